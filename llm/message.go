@@ -1,0 +1,122 @@
+// Package llm is the neutral vocabulary that agents and model providers share:
+// messages, the [Model] interface, usage and provider errors.
+//
+// Most programs only pass a Model to an agent. Implement Model to add a
+// provider, and check the result with the suite in package modeltest.
+package llm
+
+import (
+	"encoding/json"
+	"strings"
+)
+
+// Role says who wrote a message.
+type Role string
+
+// The roles. System instructions are not a message: see [Request].
+const (
+	User      Role = "user"
+	Assistant Role = "assistant"
+	// Tool messages hold the results of the calls in the message before them.
+	Tool Role = "tool"
+	// Context messages come from the runtime: a summary, recalled notes, a
+	// correction. Their text says so, as providers receive them in a user turn.
+	Context Role = "context"
+)
+
+// A Message is one turn of a conversation. It must not change once it has been
+// in a [Request], because adapters keep its encoded form.
+type Message struct {
+	Role  Role   `json:"role"`
+	Parts []Part `json:"parts"`
+	// Origin names the API and model that wrote an assistant message. An adapter
+	// sets it, and sends reasoning and opaque data back only where they belong.
+	Origin string `json:"origin,omitempty"`
+}
+
+// PartKind says what a [Part] holds.
+type PartKind string
+
+// The kinds of part.
+const (
+	TextPart      PartKind = "text"
+	ReasoningPart PartKind = "reasoning"
+	ImagePart     PartKind = "image"
+	FilePart      PartKind = "file"
+	CallPart      PartKind = "call"
+	ResultPart    PartKind = "result"
+)
+
+// A Part is one piece of a message. Kind says which fields are in use.
+type Part struct {
+	Kind PartKind `json:"kind"`
+	// Text is the text, the reasoning, or a tool's result.
+	Text string `json:"text,omitempty"`
+
+	// ID pairs a call with its result.
+	ID string `json:"id,omitempty"`
+	// Name is the tool of a call or result, or a file's name.
+	Name string `json:"name,omitempty"`
+	// Args holds a call's arguments and is always a JSON object. When the model
+	// wrote something else, Args is {} and Text holds what it wrote.
+	Args json.RawMessage `json:"args,omitempty"`
+	// Failed marks a result that reports an error.
+	Failed bool `json:"failed,omitempty"`
+	// Files holds the images and files that come with a result.
+	Files []Part `json:"files,omitempty"`
+
+	// An image or file has a MediaType, and either Data or a URL.
+	MediaType string `json:"media_type,omitempty"`
+	Data      []byte `json:"data,omitempty"`
+	URL       string `json:"url,omitempty"`
+
+	// Opaque is what the message's origin needs back unchanged, such as a signature.
+	Opaque json.RawMessage `json:"opaque,omitempty"`
+}
+
+// Text returns a text part.
+func Text(text string) Part { return Part{Kind: TextPart, Text: text} }
+
+// File returns an image part if mediaType is an image type, and otherwise a file part.
+func File(name, mediaType string, data []byte) Part {
+	kind := FilePart
+	if strings.HasPrefix(mediaType, "image/") {
+		kind = ImagePart
+	}
+	return Part{Kind: kind, Name: name, MediaType: mediaType, Data: data}
+}
+
+// NewMessage returns a message of one text part.
+func NewMessage(role Role, text string) *Message {
+	return &Message{Role: role, Parts: []Part{Text(text)}}
+}
+
+// Text joins the message's text parts.
+func (m *Message) Text() string { return m.join(TextPart) }
+
+// Reasoning joins the message's reasoning parts.
+func (m *Message) Reasoning() string { return m.join(ReasoningPart) }
+
+// Calls returns the message's tool calls in order.
+func (m *Message) Calls() []Part {
+	var calls []Part
+	for i := range m.Parts {
+		if m.Parts[i].Kind == CallPart {
+			calls = append(calls, m.Parts[i])
+		}
+	}
+	return calls
+}
+
+func (m *Message) join(kind PartKind) string {
+	if len(m.Parts) == 1 && m.Parts[0].Kind == kind {
+		return m.Parts[0].Text
+	}
+	var joined strings.Builder
+	for i := range m.Parts {
+		if m.Parts[i].Kind == kind {
+			joined.WriteString(m.Parts[i].Text)
+		}
+	}
+	return joined.String()
+}
