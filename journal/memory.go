@@ -8,15 +8,16 @@ import (
 	"maps"
 	"slices"
 	"sync"
+	"time"
 )
 
 // NewMemory returns a store that lasts as long as the process.
 func NewMemory() Store {
-	return &memory{
+	return Checked(&memory{
 		logs:   map[string]*memoryLog{},
 		claims: map[string]*memoryWriter{},
 		spaces: map[string]map[string][]byte{},
-	}
+	})
 }
 
 type memory struct {
@@ -32,12 +33,14 @@ type memoryLog struct {
 	posts   map[string][]byte
 }
 
+func stored(t time.Time) time.Time { return t.Truncate(time.Microsecond).UTC() }
+
 func missing(id string) error {
-	return &Error{Kind: ErrNotFound, Message: fmt.Sprintf("%q is not in this store", id)}
+	return &Error{Kind: ErrNotFound, Message: fmt.Sprintf("%q is not in this store", id), Suggestion: "Check the spelling, and that this is the store it was saved in."}
 }
 
 func claimed(id string) error {
-	return &Error{Kind: ErrConflict, Message: fmt.Sprintf("%q has another owner", id)}
+	return &Error{Kind: ErrConflict, Message: fmt.Sprintf("%q has another owner", id), Suggestion: "Wait for its owner to finish, or cancel the run."}
 }
 
 func (m *memory) Claim(_ context.Context, id string, notify func()) (Writer, error) {
@@ -56,6 +59,7 @@ func (m *memory) Claim(_ context.Context, id string, notify func()) (Writer, err
 
 func (m *memory) headOf(log *memoryLog) Head {
 	head := log.head
+	head.Labels = maps.Clone(head.Labels)
 	if head.Status == Running && m.claims[head.ID] == nil {
 		head.Status = Interrupted
 	}
@@ -79,7 +83,7 @@ func (m *memory) Read(_ context.Context, id string, from int64, limit int) ([]Re
 	if log == nil {
 		return nil, missing(id)
 	}
-	records := log.records[min(max(from, 1)-1, log.head.Seq):]
+	records := log.records[min(from-1, log.head.Seq):]
 	if limit > 0 {
 		records = records[:min(limit, len(records))]
 	}
@@ -98,7 +102,7 @@ func (m *memory) List(_ context.Context, q Query) ([]Head, error) {
 	slices.SortFunc(heads, func(a, b Head) int {
 		return cmp.Or(b.Created.Compare(a.Created), cmp.Compare(b.ID, a.ID))
 	})
-	return heads[:min(len(heads), cmp.Or(max(q.Limit, 0), 100))], nil
+	return heads[:min(len(heads), q.Limit)], nil
 }
 
 func (q Query) matches(h Head, posted bool) bool {
@@ -107,11 +111,11 @@ func (q Query) matches(h Head, posted bool) bool {
 			return false
 		}
 	}
-	return h.Kind == cmp.Or(q.Kind, RunLog) &&
+	return h.Kind == q.Kind &&
 		(q.Name == "" || h.Name == q.Name) &&
 		(len(q.Status) == 0 || slices.Contains(q.Status, h.Status)) &&
 		(q.Due.IsZero() || posted || !h.Wake.IsZero() && !h.Wake.After(q.Due)) &&
-		(q.Before.IsZero() || cmp.Or(h.Created.Compare(q.Before), cmp.Compare(h.ID, q.BeforeID)) < 0)
+		(q.Before.IsZero() || cmp.Or(h.Created.Compare(stored(q.Before)), cmp.Compare(h.ID, q.BeforeID)) < 0)
 }
 
 func (m *memory) Post(_ context.Context, id, key string, data []byte) ([]byte, error) {
@@ -150,6 +154,11 @@ func (m *memory) Delete(_ context.Context, id string) error {
 func (m *memory) Close() error {
 	m.mu.Lock()
 	defer m.mu.Unlock()
+	for _, w := range m.claims {
+		if w.notify != nil {
+			w.notify()
+		}
+	}
 	clear(m.claims)
 	return nil
 }
@@ -167,25 +176,23 @@ func (w *memoryWriter) Append(_ context.Context, b Batch) error {
 	m := w.store
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	if m.claims[w.id] != w || len(b.Records) > 0 && b.Records[0].Seq != w.seq+1 {
+	if m.claims[w.id] != w {
 		return claimed(w.id)
 	}
 	log := m.logs[w.id]
 	if log == nil {
-		if b.Head == nil || len(b.Records) == 0 {
-			return missing(w.id)
-		}
-		log = &memoryLog{head: Head{ID: w.id, Kind: b.Head.Kind, Created: b.Records[0].Time}}
+		log = &memoryLog{head: Head{ID: w.id, Kind: b.Head.Kind, Created: stored(b.Records[0].Time)}}
 		m.logs[w.id] = log
 	}
 	if h := b.Head; h != nil {
-		log.head.Name, log.head.Status, log.head.Wake = h.Name, h.Status, h.Wake
-		log.head.Labels, log.head.Summary = maps.Clone(h.Labels), h.Summary
+		log.head.Name, log.head.Status, log.head.Wake = h.Name, h.Status, stored(h.Wake)
+		log.head.Labels, log.head.Summary = maps.Clone(h.Labels), bytes.Clone(h.Summary)
 	}
-	if n := len(b.Records); n > 0 {
-		log.records = append(log.records, b.Records...)
-		w.seq = b.Records[n-1].Seq
-		log.head.Seq, log.head.Updated = w.seq, b.Records[n-1].Time
+	log.records = slices.Grow(log.records, len(b.Records))
+	for _, r := range b.Records {
+		r.Time = stored(r.Time)
+		log.records = append(log.records, r)
+		w.seq, log.head.Seq, log.head.Updated = r.Seq, r.Seq, r.Time
 	}
 	for _, key := range b.Taken {
 		delete(log.posts, key)

@@ -29,7 +29,7 @@ func (m *memory) Add(_ context.Context, space, key string, value []byte) error {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	if _, ok := m.spaces[space][key]; ok {
-		return &Error{Kind: ErrConflict, Message: fmt.Sprintf("%q already has a value", key)}
+		return &Error{Kind: ErrConflict, Message: fmt.Sprintf("%q already has a value", key), Suggestion: "Use another key, or replace the value."}
 	}
 	m.set(space, key, value)
 	return nil

@@ -11,11 +11,12 @@ import (
 	"time"
 )
 
-// Limits that every store accepts, and that callers stay within.
+// Limits that every store accepts. Past them the error is [ErrLimit].
 const (
-	MaxID   = 256      // bytes in a log id, and in the key or value of a label
-	MaxKey  = 1024     // bytes in a space or key of a [KV]
-	MaxData = 64 << 20 // bytes in a record's data, a post or a value
+	MaxID     = 256      // bytes in a log id, and in the key or value of a label
+	MaxKey    = 1024     // bytes in a log's name, a post's key, and a space or key of a [KV]
+	MaxLabels = 64       // labels on a log
+	MaxData   = 64 << 20 // bytes in a record's data, a post or a value
 )
 
 // A Record is one entry of a log.

@@ -46,11 +46,13 @@ type Writer interface {
 	// Append stores a whole batch or none of it. If the claim is lost or
 	// released, or the first record is not numbered Seq()+1, the error is
 	// [ErrConflict]. The store does not keep b.Records, though it may keep their Data.
+	// A cancelled context does not stop it, so that its outcome is known. After
+	// [ErrStore] the same batch may be appended again, and is never doubled.
 	Append(ctx context.Context, b Batch) error
 	// Inbox returns the posts that have not been taken, ordered by key. If the
 	// claim is lost, the error is [ErrConflict].
 	Inbox(ctx context.Context) ([]Entry, error)
-	// Release gives up the claim. Releasing it again does nothing.
+	// Release gives up the claim, even if ctx is done. Releasing it again does nothing.
 	Release(ctx context.Context) error
 }
 
@@ -87,7 +89,7 @@ type Query struct {
 }
 
 // KV is durable key-value data, kept apart by space. Spaces and keys are valid
-// UTF-8 without NUL; values are any bytes.
+// UTF-8 without NUL, and a key is not empty; values are any bytes.
 type KV interface {
 	// Get returns a value, or fails with [ErrNotFound].
 	Get(ctx context.Context, space, key string) ([]byte, error)

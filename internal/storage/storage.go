@@ -1,0 +1,94 @@
+// Package storage holds what the SQLite, Postgres and Redis stores share: the
+// bookkeeping of claims, retries, common errors and the encoding of heads.
+package storage
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/synth/synth/journal"
+)
+
+// Missing reports that a log or key does not exist.
+func Missing(id string) error {
+	return &journal.Error{Kind: journal.ErrNotFound, Message: fmt.Sprintf("%q is not in this store", id),
+		Suggestion: "Check the spelling, and that this is the store it was saved in."}
+}
+
+// Claimed reports that the caller does not own a log.
+func Claimed(id string) error {
+	return &journal.Error{Kind: journal.ErrConflict, Message: fmt.Sprintf("%q has another owner", id),
+		Suggestion: "Wait for its owner to finish, or cancel the run."}
+}
+
+// Exists reports that a key to be added is there already.
+func Exists(key string) error {
+	return &journal.Error{Kind: journal.ErrConflict, Message: fmt.Sprintf("%q already has a value", key),
+		Suggestion: "Use another key, or replace the value."}
+}
+
+// Newer reports a store whose format this version does not know.
+func Newer(store string, version, known int64) error {
+	return &journal.Error{Kind: journal.ErrConfig,
+		Message:    fmt.Sprintf("%s was written by a newer version of Synth (format %d; this version reads up to %d)", store, version, known),
+		Suggestion: "Upgrade Synth, or use another store. Nothing was changed."}
+}
+
+// ErrClosed reports the use of a closed store.
+var ErrClosed error = &journal.Error{Kind: journal.ErrStore, Message: "the store is closed",
+	Suggestion: "Close the store only after its runs have ended."}
+
+// Time reads a stored time, which is microseconds since 1970.
+func Time(micros int64) time.Time { return time.UnixMicro(micros).UTC() }
+
+// Wake returns a head's wake time as an SQL value.
+func Wake(h *journal.Head) any {
+	if h.Wake.IsZero() {
+		return nil
+	}
+	return h.Wake.UnixMicro()
+}
+
+// Labels encodes labels as a JSON object, the same text for the same labels.
+func Labels(labels map[string]string) string {
+	if len(labels) == 0 {
+		return "{}"
+	}
+	text, _ := json.Marshal(labels) // strings always encode
+	return string(text)
+}
+
+// ScanHead reads the columns id, kind, name, status, labels, wake, summary,
+// created, updated and seq.
+func ScanHead(row interface{ Scan(...any) error }) (journal.Head, error) {
+	var (
+		h                journal.Head
+		labels           string
+		wake             *int64
+		created, updated int64
+	)
+	err := row.Scan(&h.ID, &h.Kind, &h.Name, (*string)(&h.Status), &labels, &wake, (*[]byte)(&h.Summary), &created, &updated, &h.Seq)
+	if err != nil {
+		return h, err
+	}
+	h.Created, h.Updated = Time(created), Time(updated)
+	if wake != nil {
+		h.Wake = Time(*wake)
+	}
+	if labels != "{}" {
+		err = json.Unmarshal([]byte(labels), &h.Labels)
+	}
+	return h, err
+}
+
+// StoredStatuses returns the statuses under which the logs that q asks for may
+// be stored. Stores index logs by status, and merge one range for each of these.
+func StoredStatuses(q journal.Query) []journal.Status {
+	all := []journal.Status{"", journal.Queued, journal.Running, journal.Paused, journal.Interrupted, journal.Done, journal.Failed, journal.Cancelled}
+	return slices.DeleteFunc(all, func(s journal.Status) bool {
+		return len(q.Status) > 0 && !slices.Contains(q.Status, s) &&
+			(s != journal.Running || !slices.Contains(q.Status, journal.Interrupted))
+	})
+}

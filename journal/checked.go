@@ -1,0 +1,188 @@
+package journal
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode/utf8"
+)
+
+// Checked returns a store that refuses what breaks this package's limits and
+// rules before it reaches s, so that every store refuses alike. It is for
+// authors of stores: those that come with Synth already use it.
+//
+// It also fills in defaults: s always sees a Query's Kind and Limit, a first
+// Head's Kind, a from of at least 1 and no negative limit.
+func Checked(s Store) Store { return checked{s} }
+
+type checked struct{ store Store }
+
+var statuses = []Status{"", Queued, Running, Paused, Interrupted, Done, Failed, Cancelled}
+
+func checkText(what, s string, most int) error {
+	if len(s) > most {
+		return &Error{ErrLimit, fmt.Sprintf("%s has %d bytes; the limit is %d", what, len(s), most), "Use a shorter one, such as its hash."}
+	}
+	if !utf8.ValidString(s) || strings.ContainsRune(s, 0) {
+		return &Error{ErrLimit, fmt.Sprintf("%s %q is not UTF-8 text without NUL", what, s), "Encode it as text, for example in hex."}
+	}
+	return nil
+}
+
+func checkName(what, s string, most int) error {
+	if s == "" {
+		return &Error{ErrLimit, what + " is empty", "Give it at least one character."}
+	}
+	return checkText(what, s, most)
+}
+
+func checkID(id string) error { return checkName("the id", id, MaxID) }
+
+func checkKey(space, key string) error {
+	return cmp.Or(checkText("the space", space, MaxKey), checkName("the key", key, MaxKey))
+}
+
+func checkSize(what string, data []byte) error {
+	if len(data) > MaxData {
+		return &Error{ErrLimit, fmt.Sprintf("%s has %d bytes; the limit is %d", what, len(data), MaxData), "Keep large data in a file or an object store, and pass its name."}
+	}
+	return nil
+}
+
+func checkListed(kind, name string, labels map[string]string, status ...Status) error {
+	if len(labels) > MaxLabels {
+		return &Error{ErrLimit, fmt.Sprintf("there are %d labels; the limit is %d", len(labels), MaxLabels), "Use fewer labels."}
+	}
+	for key, value := range labels {
+		if err := cmp.Or(checkText("a label's key", key, MaxID), checkText("a label's value", value, MaxID)); err != nil {
+			return err
+		}
+	}
+	for _, s := range status {
+		if !slices.Contains(statuses, s) {
+			return &Error{ErrConfig, fmt.Sprintf("%q is not a status", s), fmt.Sprintf("Use one of %v.", statuses[1:])}
+		}
+	}
+	return cmp.Or(checkText("the kind", kind, MaxID), checkText("the name", name, MaxKey))
+}
+
+func (c checked) Claim(ctx context.Context, id string, notify func()) (Writer, error) {
+	if err := checkID(id); err != nil {
+		return nil, err
+	}
+	w, err := c.store.Claim(ctx, id, notify)
+	if err != nil {
+		return nil, err
+	}
+	return checkedWriter{w, id}, nil
+}
+
+func (c checked) Head(ctx context.Context, id string) (Head, error) {
+	if err := checkID(id); err != nil {
+		return Head{}, err
+	}
+	return c.store.Head(ctx, id)
+}
+
+func (c checked) Read(ctx context.Context, id string, from int64, limit int) ([]Record, error) {
+	if err := checkID(id); err != nil {
+		return nil, err
+	}
+	return c.store.Read(ctx, id, max(from, 1), max(limit, 0))
+}
+
+func (c checked) List(ctx context.Context, q Query) ([]Head, error) {
+	if err := cmp.Or(checkListed(q.Kind, q.Name, q.Labels, q.Status...), checkText("the id", q.BeforeID, MaxID)); err != nil {
+		return nil, err
+	}
+	q.Kind, q.Limit = cmp.Or(q.Kind, RunLog), cmp.Or(max(q.Limit, 0), 100)
+	return c.store.List(ctx, q)
+}
+
+func (c checked) Post(ctx context.Context, id, key string, data []byte) ([]byte, error) {
+	if err := cmp.Or(checkID(id), checkKey("", key), checkSize("the post", data)); err != nil {
+		return nil, err
+	}
+	return c.store.Post(ctx, id, key, data)
+}
+
+func (c checked) Delete(ctx context.Context, id string) error {
+	if err := checkID(id); err != nil {
+		return err
+	}
+	return c.store.Delete(ctx, id)
+}
+
+func (c checked) Get(ctx context.Context, space, key string) ([]byte, error) {
+	if err := checkKey(space, key); err != nil {
+		return nil, err
+	}
+	return c.store.Get(ctx, space, key)
+}
+
+func (c checked) Put(ctx context.Context, space, key string, value []byte) error {
+	if err := cmp.Or(checkKey(space, key), checkSize("the value", value)); err != nil {
+		return err
+	}
+	return c.store.Put(ctx, space, key, value)
+}
+
+func (c checked) Add(ctx context.Context, space, key string, value []byte) error {
+	if err := cmp.Or(checkKey(space, key), checkSize("the value", value)); err != nil {
+		return err
+	}
+	return c.store.Add(ctx, space, key, value)
+}
+
+func (c checked) Remove(ctx context.Context, space, key string) error {
+	if err := checkKey(space, key); err != nil {
+		return err
+	}
+	return c.store.Remove(ctx, space, key)
+}
+
+func (c checked) Scan(ctx context.Context, space, after string, limit int) ([]Entry, error) {
+	if err := checkKey(space, cmp.Or(after, "-")); err != nil {
+		return nil, err
+	}
+	return c.store.Scan(ctx, space, after, max(limit, 0))
+}
+
+func (c checked) Close() error { return c.store.Close() }
+
+type checkedWriter struct {
+	Writer
+	id string
+}
+
+func (w checkedWriter) Append(ctx context.Context, b Batch) error {
+	seq := w.Seq()
+	for i, r := range b.Records {
+		if want := seq + int64(i) + 1; r.Seq != want {
+			return &Error{ErrConflict, fmt.Sprintf("the next record of %q is number %d, not %d", w.id, want, r.Seq), "Number records on from the writer's Seq."}
+		}
+		if err := checkSize("a record", r.Data); err != nil {
+			return err
+		}
+	}
+	for _, key := range b.Taken {
+		if err := checkKey("", key); err != nil {
+			return err
+		}
+	}
+	if seq == 0 && (b.Head == nil || len(b.Records) == 0) {
+		return &Error{ErrNotFound, fmt.Sprintf("%q is not in this store", w.id), "Give a log's first batch a Head and a record."}
+	}
+	if h := b.Head; h != nil {
+		if err := cmp.Or(checkListed(h.Kind, h.Name, h.Labels, h.Status), checkSize("the summary", h.Summary)); err != nil {
+			return err
+		}
+		if h.Kind == "" {
+			head := *h
+			head.Kind, b.Head = RunLog, &head
+		}
+	}
+	return w.Writer.Append(ctx, b)
+}

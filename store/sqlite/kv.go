@@ -1,0 +1,55 @@
+package sqlite
+
+import (
+	"cmp"
+	"context"
+	"database/sql"
+
+	"github.com/synth/synth/internal/storage"
+	"github.com/synth/synth/journal"
+)
+
+func (s *store) Get(ctx context.Context, space, key string) (value []byte, err error) {
+	found := false
+	err = s.query(ctx, "SELECT value FROM kv WHERE space = ? AND key = ?", []any{space, key}, func(rows *sql.Rows) error {
+		found = true
+		return rows.Scan(&value)
+	})
+	if err == nil && !found {
+		err = storage.Missing(key)
+	}
+	return value, err
+}
+
+func (s *store) Put(_ context.Context, space, key string, value []byte) error {
+	return s.write(true, func(tx *tx) error { return tx.exec("REPLACE INTO kv VALUES (?, ?, ?)", space, key, value) })
+}
+
+func (s *store) Add(_ context.Context, space, key string, value []byte) error {
+	return s.write(true, func(tx *tx) error {
+		added, err := tx.changed("INSERT OR IGNORE INTO kv VALUES (?, ?, ?)", space, key, value)
+		if err == nil && !added {
+			return storage.Exists(key)
+		}
+		return err
+	})
+}
+
+func (s *store) Remove(_ context.Context, space, key string) error {
+	return s.write(true, func(tx *tx) error { return tx.exec("DELETE FROM kv WHERE space = ? AND key = ?", space, key) })
+}
+
+func (s *store) Scan(ctx context.Context, space, after string, limit int) ([]journal.Entry, error) {
+	var entries []journal.Entry
+	err := s.query(ctx, "SELECT key, value FROM kv WHERE space = ? AND key > ? ORDER BY key LIMIT ?",
+		[]any{space, after, cmp.Or(limit, -1)}, func(rows *sql.Rows) error {
+			var e journal.Entry
+			err := rows.Scan(&e.Key, &e.Value)
+			entries = append(entries, e)
+			return err
+		})
+	if err != nil {
+		return nil, err
+	}
+	return entries, nil
+}

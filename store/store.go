@@ -1,0 +1,49 @@
+// Package store opens any of Synth's stores by its address.
+//
+// It links every driver. A program that needs only one imports store/sqlite,
+// store/postgres or store/redis instead.
+package store
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/synth/synth/journal"
+	"github.com/synth/synth/store/sqlite"
+)
+
+// Open opens the store at an address:
+//
+//	runs.db, sqlite:runs.db, sqlite:///var/lib/runs.db   a SQLite file
+//	memory:                                              this process's memory
+//	postgres://user:password@host/database               PostgreSQL (also postgresql://)
+//	redis://:password@host:6379/0                        Redis or Valkey (rediss:// for TLS)
+func Open(ctx context.Context, address string) (journal.Store, error) {
+	address = strings.TrimSpace(address)
+	scheme, rest, found := strings.Cut(address, ":")
+	if !found {
+		scheme = ""
+	}
+	switch strings.ToLower(scheme) {
+	case "sqlite", "sqlite3", "file":
+		if rest = strings.TrimPrefix(rest, "//"); rest == ":memory:" {
+			return journal.NewMemory(), nil
+		}
+		return sqlite.Open(ctx, rest)
+	case "memory":
+		return journal.NewMemory(), nil
+		//DRIVERS
+	}
+	const choices = "Use a file's path, memory:, postgres://… or redis://…."
+	switch {
+	case address == ":memory:":
+		return journal.NewMemory(), nil
+	case len(scheme) > 1 && strings.HasPrefix(rest, "//"): // one letter is a Windows drive
+		return nil, &journal.Error{Kind: journal.ErrConfig, Message: fmt.Sprintf("%q is not a kind of store", scheme), Suggestion: choices}
+	case strings.Contains(address, "password=") || strings.Contains(address, "dbname=") || found && strings.Contains(rest, "@") && len(scheme) > 1:
+		// Taken as a path, this would put a password in a file's name.
+		return nil, &journal.Error{Kind: journal.ErrConfig, Message: "the store's address looks like a server's, but is not a URL", Suggestion: choices}
+	}
+	return sqlite.Open(ctx, address)
+}
