@@ -1,0 +1,53 @@
+// Package testenv gives tests the real programs and data that they need. A
+// server starts on loopback in a temporary folder and stops when the test ends.
+package testenv
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"testing"
+)
+
+// Missing skips a test that lacks something, or fails it in CI, which installs everything.
+func Missing(t testing.TB, what string) {
+	t.Helper()
+	if os.Getenv("CI") == "true" {
+		t.Fatalf("%s is missing; .ci/setup must install it", what)
+	}
+	t.Skipf("%s is missing; .ci/setup installs it", what)
+}
+
+// Program returns the path of a program on PATH, or calls [Missing].
+func Program(t testing.TB, name string) string {
+	t.Helper()
+	path, err := exec.LookPath(name)
+	if err != nil {
+		Missing(t, name)
+	}
+	return path
+}
+
+// Root returns the folder of the module under test.
+func Root(t testing.TB) string {
+	t.Helper()
+	dir, err := os.Getwd()
+	for ; err == nil && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if _, err := os.Stat(filepath.Join(dir, "go.mod")); err == nil {
+			return dir
+		}
+	}
+	t.Fatalf("no go.mod above the working folder (%v)", err)
+	return ""
+}
+
+// Shared returns a path in the folder "shared" beside the module, which holds
+// public test data. Without it the test is skipped, in CI too.
+func Shared(t testing.TB, name string) string {
+	t.Helper()
+	path := filepath.Join(Root(t), "..", "shared", filepath.FromSlash(name))
+	if _, err := os.Stat(path); err != nil {
+		t.Skipf("the optional test data ../shared/%s is missing", name)
+	}
+	return path
+}
