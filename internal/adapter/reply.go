@@ -1,0 +1,180 @@
+package adapter
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/synth/synth/llm"
+)
+
+var noArgs = json.RawMessage("{}")
+
+// A Reply assembles a message from the pieces of a response, and passes each
+// piece on to the consumer.
+type Reply struct {
+	Blocks []*Block
+	Usage  llm.Usage
+	// Stop is empty until the provider gives a reason.
+	Stop llm.Stop
+	// Done is set once the response has nothing more to say.
+	Done bool
+
+	conversation *Conversation
+	yield        func(llm.Chunk, error) bool
+	yielded      bool
+	abandoned    bool
+}
+
+// A Block is a part of a message in the making.
+type Block struct {
+	Kind llm.PartKind
+	// Index is the provider's number for the block.
+	Index    int
+	ID, Name string
+	// Opaque is JSON that the provider needs back.
+	Opaque []byte
+	// Cut marks a call that the provider says is incomplete.
+	Cut bool
+
+	text strings.Builder
+}
+
+// Text returns the text, reasoning or arguments so far.
+func (b *Block) Text() string { return b.text.String() }
+
+// Open adds a block.
+func (r *Reply) Open(kind llm.PartKind, index int) *Block {
+	block := &Block{Kind: kind, Index: index}
+	r.Blocks = append(r.Blocks, block)
+	return block
+}
+
+// OpenCall adds a call.
+func (r *Reply) OpenCall(index int, id, name string) *Block {
+	call := r.Open(llm.CallPart, index)
+	// The clones let go of the event that the strings are part of.
+	call.ID, call.Name = strings.Clone(id), strings.Clone(name)
+	return call
+}
+
+// Find returns the latest block of a kind and index, or nil.
+func (r *Reply) Find(kind llm.PartKind, index int) *Block {
+	for _, block := range slices.Backward(r.Blocks) {
+		if block.Kind == kind && block.Index == index {
+			return block
+		}
+	}
+	return nil
+}
+
+// Block returns the latest block of a kind and index, adding it if there is none.
+func (r *Reply) Block(kind llm.PartKind, index int) *Block {
+	if block := r.Find(kind, index); block != nil {
+		return block
+	}
+	return r.Open(kind, index)
+}
+
+// Add writes text to the block of a kind and index.
+func (r *Reply) Add(kind llm.PartKind, index int, text string) {
+	if text != "" {
+		r.Write(r.Block(kind, index), text)
+	}
+}
+
+// Write adds text to a block, and yields it.
+func (r *Reply) Write(block *Block, text string) {
+	if text == "" {
+		return
+	}
+	block.text.WriteString(text)
+	switch block.Kind {
+	case llm.TextPart:
+		r.emit(llm.Chunk{Text: text})
+	case llm.ReasoningPart:
+		r.emit(llm.Chunk{Reasoning: text})
+	default:
+		r.emit(llm.Chunk{Tool: r.givenName(block.Name), Args: text})
+	}
+}
+
+// Alive ends an event. It yields a sign of life if the event yielded nothing, and
+// returns an error if the consumer has left.
+func (r *Reply) Alive() error {
+	if !r.yielded {
+		r.emit(llm.Chunk{})
+	}
+	r.yielded = false
+	if r.abandoned {
+		return errAbandoned
+	}
+	return nil
+}
+
+func (r *Reply) emit(chunk llm.Chunk) {
+	r.yielded = true
+	r.abandoned = r.abandoned || !r.yield(chunk, nil)
+}
+
+func (r *Reply) givenName(sent string) string { return cmp.Or(r.conversation.renamed[sent], sent) }
+
+func (r *Reply) finish() *llm.Reply {
+	out := &llm.Reply{Stop: cmp.Or(r.Stop, llm.StopOther), Usage: r.Usage}
+	out.Usage.Reasoning = min(out.Usage.Reasoning, out.Usage.Output)
+	parts := make([]llm.Part, 0, len(r.Blocks))
+	for _, block := range r.Blocks {
+		part := llm.Part{Kind: block.Kind, Text: block.Text(), Opaque: block.Opaque}
+		if block.Kind == llm.CallPart {
+			if block.Cut || !r.completeCall(&part, block, parts) {
+				continue
+			}
+		} else if part.Text == "" && part.Opaque == nil {
+			continue
+		}
+		parts = append(parts, part)
+	}
+	switch calls := Has(parts, llm.CallPart); {
+	case calls && out.Stop == llm.StopEnd:
+		out.Stop = llm.StopTools
+	case !calls && out.Stop == llm.StopTools:
+		out.Stop = llm.StopOther
+	}
+	out.Message = llm.Message{Role: llm.Assistant, Parts: parts, Origin: r.conversation.origin}
+	return out
+}
+
+// completeCall fills in a call, and reports false if it was cut off.
+func (r *Reply) completeCall(call *llm.Part, block *Block, earlier []llm.Part) bool {
+	call.ID, call.Name = block.ID, r.givenName(block.Name)
+	if call.ID == "" || slices.ContainsFunc(earlier, func(p llm.Part) bool { return p.ID == call.ID }) {
+		call.ID = newID()
+	}
+	switch args := strings.TrimSpace(call.Text); {
+	case IsObject(args):
+		call.Args, call.Text = []byte(args), ""
+		if strings.Contains(args, "\n") { // as in a whole reply that the server indented
+			var compact bytes.Buffer
+			if json.Compact(&compact, call.Args) == nil {
+				call.Args = compact.Bytes()
+			}
+		}
+	case r.Stop == llm.StopLength || r.Stop == llm.StopRefusal:
+		return false
+	case args == "" || args == "null":
+		call.Args, call.Text = noArgs, ""
+	default:
+		call.Args = noArgs
+	}
+	return true
+}
+
+// IsObject reports whether text is one complete JSON object.
+func IsObject(text string) bool {
+	text = strings.TrimSpace(text)
+	return strings.HasPrefix(text, "{") && strings.HasSuffix(text, "}") && gjson.Valid(text)
+}

@@ -1,0 +1,154 @@
+// Package openai reaches OpenAI's models, and any server that speaks its Chat
+// Completions API: vLLM, llama.cpp, DeepSeek, Groq, Mistral, OpenRouter, xAI,
+// Azure and others.
+//
+//	model := openai.Chat("gpt-5.4-mini")
+//	local := openai.Config{BaseURL: "http://127.0.0.1:8000/v1"}.Chat("my-model")
+//
+// Making a model never fails and makes no request. A fault such as a missing key
+// comes from its first call, as an [llm.ErrConfig].
+package openai
+
+import (
+	"cmp"
+	"context"
+	"net/http"
+	"os"
+	"strings"
+
+	sdk "github.com/openai/openai-go/v3"
+	"github.com/openai/openai-go/v3/option"
+
+	"github.com/synth/synth/internal/adapter"
+	"github.com/synth/synth/llm"
+)
+
+const defaultBaseURL = "https://api.openai.com/v1"
+
+// Config says how to reach a server. The zero value reaches OpenAI.
+type Config struct {
+	// BaseURL usually ends in /v1. The default is OPENAI_BASE_URL, or OpenAI's.
+	BaseURL string
+	// APIKey defaults to the variable of the service at BaseURL, such as
+	// OPENAI_API_KEY or GROQ_API_KEY. No other server gets a key from the environment.
+	APIKey string
+	// Provider names the server in [llm.Info] and in errors, in place of the default.
+	Provider string
+	// AllowHTTP lets a key travel unencrypted to another machine.
+	AllowHTTP bool
+	// NoStream asks for whole replies.
+	NoStream bool
+	// Window and Price replace what the built-in table says of the model.
+	Window int
+	Price  *llm.Price
+	// Header is added to every request, and Extra to its body, by dotted path.
+	Header http.Header
+	Extra  map[string]any
+	// HTTPClient replaces the shared client.
+	HTTPClient *http.Client
+}
+
+// Chat returns an OpenAI model on the Chat Completions API. An empty name means OPENAI_MODEL.
+func Chat(name string) llm.Model { return Config{}.Chat(name) }
+
+// Chat returns a model on the Chat Completions API. An empty name means OPENAI_MODEL.
+func (c Config) Chat(name string) llm.Model {
+	model, host := c.model("openai-chat", name)
+	api := newChat(model.About, host)
+	model.API, model.Path = api, "chat/completions"
+	model.About.Schema = !api.deepSeek
+	// Elsewhere a schema becomes a grammar, which leaves the model no way to call a tool.
+	model.About.SchemaWithTools = host.openAI
+	if api.mistral {
+		model.LegalID = adapter.ShortID
+	}
+	return model
+}
+
+func (c Config) model(api, name string) (*adapter.Model, service) {
+	endpoint, host := c.endpoint(api)
+	if name = cmp.Or(name, os.Getenv("OPENAI_MODEL")); name == "" {
+		endpoint.Fail("no model is named", "Name one, such as "+endpoint.Provider+"/gpt-5.4-mini, or set OPENAI_MODEL.")
+	}
+	info := llm.Info{Provider: endpoint.Provider, Name: name, Window: c.Window, Price: c.Price, NoStream: c.NoStream}
+	return &adapter.Model{Endpoint: endpoint, About: info, Extra: c.Extra}, host
+}
+
+func (c Config) endpoint(api string) (adapter.Endpoint, service) {
+	e := adapter.Endpoint{Provider: cmp.Or(c.Provider, api)}
+	envURL := os.Getenv("OPENAI_BASE_URL")
+	if !e.SetURL(cmp.Or(c.BaseURL, envURL, defaultBaseURL)) {
+		return e, service{}
+	}
+	host := serviceAt(e.URL.Hostname())
+	e.Provider = cmp.Or(c.Provider, host.name, api)
+	key, variable := c.APIKey, host.keyVariable
+	if key == "" && variable != "" {
+		key = os.Getenv(variable)
+	}
+	header := http.Header{}
+	if c.Provider == "" && e.At(envURL) || e.At(defaultBaseURL) {
+		key, variable = cmp.Or(key, os.Getenv("OPENAI_API_KEY")), cmp.Or(variable, "OPENAI_API_KEY")
+		header = headerFromEnvironment()
+	}
+	for name, values := range c.Header {
+		header[http.CanonicalHeaderKey(name)] = values
+	}
+	key = strings.TrimSpace(key)
+	e.Protect(key, header, c.AllowHTTP)
+	if key == "" && host.keyVariable != "" && len(e.Secrets) == 0 && c.HTTPClient == nil {
+		e.Fail("there is no API key", "Set "+variable+" in the environment or in a .env file.")
+	}
+	e.Advice = map[llm.ErrorKind]string{llm.ErrAuth: "Check the key in " + variable + ", and that it may use this model."}
+	if variable == "" || c.APIKey != "" {
+		e.Advice[llm.ErrAuth] = "Give this server's key as api_key (APIKey in Go). OPENAI_API_KEY goes only to OpenAI and to OPENAI_BASE_URL."
+	}
+	e.Send = c.sender(e, host, key, header)
+	return e, host
+}
+
+// headerFromEnvironment reads the variables that OpenAI's own clients do.
+func headerFromEnvironment() http.Header {
+	header := http.Header{}
+	for name, variable := range map[string]string{"OpenAI-Organization": "OPENAI_ORG_ID", "OpenAI-Project": "OPENAI_PROJECT_ID"} {
+		if value := os.Getenv(variable); value != "" {
+			header.Set(name, value)
+		}
+	}
+	for line := range strings.Lines(os.Getenv("OPENAI_CUSTOM_HEADERS")) {
+		if name, value, ok := strings.Cut(line, ":"); ok {
+			header.Set(strings.TrimSpace(name), strings.TrimSpace(value))
+		}
+	}
+	return header
+}
+
+func (c Config) sender(e adapter.Endpoint, host service, key string, header http.Header) func(context.Context, string, []byte) (*http.Response, error) {
+	base := *e.URL
+	base.RawQuery = ""
+	options := []option.RequestOption{
+		option.WithBaseURL(base.String()), option.WithMaxRetries(0), option.WithHTTPClient(adapter.Client(c.HTTPClient)),
+	}
+	for name, values := range e.URL.Query() { // such as Azure's api-version
+		options = append(options, option.WithQuery(name, values[0]))
+	}
+	switch {
+	case key != "" && host.name == "azure":
+		options = append(options, option.WithHeader("Api-Key", key))
+	case key != "":
+		options = append(options, option.WithHeader("Authorization", "Bearer "+key))
+	}
+	for name, values := range header {
+		options = append(options, option.WithHeader(name, strings.Join(values, ", ")))
+	}
+	// NewClient would add the environment's key and headers, whatever the host.
+	client := &sdk.Client{Options: options[:len(options):len(options)]}
+	return func(ctx context.Context, path string, body []byte) (*http.Response, error) {
+		var resp *http.Response
+		err := client.Post(ctx, path, body, &resp)
+		if resp != nil && resp.StatusCode >= http.StatusBadRequest {
+			return resp, nil
+		}
+		return resp, err
+	}
+}
