@@ -1,0 +1,130 @@
+// Package search finds files by name and by content inside an os.Root. It
+// follows no links, and skips what .gitignore files name.
+package search
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/bmatcuk/doublestar/v4"
+)
+
+// Folders that hold a tool's own state: history, and the journal of this very run.
+var stateFolders = []string{".git", ".hg", ".svn", ".synth"}
+
+type walker struct {
+	root *os.Root
+	// pattern, if set, is what a file's path must match below start.
+	pattern, start string
+	// visit receives the files of one folder in order, and returns false to stop.
+	visit func(dir string, files []fs.DirEntry) bool
+	notes []string
+}
+
+func (w *walker) run(ctx context.Context) error {
+	if w.pattern != "" {
+		if !strings.Contains(w.pattern, "/") {
+			w.pattern = "**/" + w.pattern
+		}
+		if !doublestar.ValidatePattern(w.pattern) {
+			return fmt.Errorf("the pattern %q has an unclosed bracket or brace", w.pattern)
+		}
+		// Starting at the pattern's fixed folder is faster, and reaches into an ignored one.
+		base, rest := doublestar.SplitPattern(strings.TrimPrefix(w.pattern, "./"))
+		if info, err := w.root.Stat(path.Join(w.start, base)); err == nil && info.IsDir() {
+			w.start, w.pattern = path.Join(w.start, base), rest
+		}
+	}
+	info, err := w.root.Stat(w.start)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return fmt.Errorf("%s does not exist", w.start)
+	case err != nil:
+		return err
+	case info.Mode().IsRegular():
+		w.visit(path.Dir(w.start), []fs.DirEntry{fs.FileInfoToDirEntry(info)})
+		return nil
+	case !info.IsDir():
+		return fmt.Errorf("%s is neither a file nor a folder", w.start)
+	}
+	rules := ignoreRules(nil).with(w.root, ".git/info/exclude", ".")
+	if w.start != "." {
+		above := "."
+		for name := range strings.SplitSeq(w.start, "/") {
+			rules = rules.with(w.root, path.Join(above, ".gitignore"), above)
+			above = path.Join(above, name)
+		}
+	}
+	w.walk(ctx, w.root, w.start, w.start, rules)
+	return ctx.Err()
+}
+
+// walk opens each folder from its parent, as a long path costs a call per name.
+func (w *walker) walk(ctx context.Context, parent *os.Root, name, dir string, rules ignoreRules) bool {
+	folder, err := parent.OpenRoot(name)
+	var entries []fs.DirEntry
+	if err == nil {
+		defer folder.Close()
+		entries, err = fs.ReadDir(folder.FS(), ".")
+	}
+	if err != nil {
+		w.notes = append(w.notes, fmt.Sprintf("%s was skipped: %v", dir, err))
+		return true
+	}
+	if slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() == ".gitignore" }) {
+		rules = rules.with(folder, ".gitignore", dir)
+	}
+	var files, folders []fs.DirEntry
+	for _, entry := range entries {
+		full := path.Join(dir, entry.Name())
+		switch {
+		case slices.Contains(stateFolders, entry.Name()) || rules.ignore(full, entry.IsDir()):
+		case entry.IsDir():
+			folders = append(folders, entry)
+		case entry.Type().IsRegular() && (w.pattern == "" || doublestar.MatchUnvalidated(w.pattern, below(w.start, full))):
+			files = append(files, entry)
+		}
+	}
+	if ctx.Err() != nil || len(files) > 0 && !w.visit(dir, files) {
+		return false
+	}
+	for _, entry := range folders {
+		if !w.walk(ctx, folder, entry.Name(), path.Join(dir, entry.Name()), rules) {
+			return false
+		}
+	}
+	return true
+}
+
+func below(dir, name string) string {
+	if dir == "." {
+		return name
+	}
+	return name[len(dir)+1:]
+}
+
+// Glob lists the files under start that match pattern, newest first. The notes
+// name what could not be read.
+func Glob(ctx context.Context, root *os.Root, start, pattern string) (names, notes []string, err error) {
+	modified := map[string]time.Time{}
+	w := walker{root: root, start: start, pattern: pattern, visit: func(dir string, files []fs.DirEntry) bool {
+		for _, file := range files {
+			if info, err := file.Info(); err == nil {
+				name := path.Join(dir, file.Name())
+				names, modified[name] = append(names, name), info.ModTime()
+			}
+		}
+		return true
+	}}
+	err = w.run(ctx)
+	slices.SortFunc(names, func(a, b string) int { return cmp.Or(modified[b].Compare(modified[a]), strings.Compare(a, b)) })
+	return names, w.notes, err
+}
