@@ -6,6 +6,7 @@ require (
 	github.com/bmatcuk/doublestar/v4 v4.10.7
 	github.com/gofrs/flock v0.13.2
 	github.com/google/go-cmp v0.7.0
+	github.com/google/jsonschema-go v0.4.4
 	github.com/pressly/goose/v3 v3.30.2
 	golang.org/x/sync v0.25.0
 	modernc.org/sqlite v1.64.0

@@ -3,9 +3,12 @@ package synth
 import (
 	"context"
 	"encoding/json"
+	"reflect"
+	"strings"
 	"time"
 
-	"github.com/synth/synth/llm"
+	"github.com/synth/synth/internal/plain"
+	"github.com/synth/synth/internal/schema"
 )
 
 // A Tool is something that a model can call. [NewTool] makes one from a typed
@@ -27,9 +30,57 @@ type Tool struct {
 	// Run does the work. An error goes back to the model, unless it is [Fatal]
 	// or [ErrInDoubt].
 	Run func(ctx context.Context, args json.RawMessage) (Value, error) `json:"-"`
+	// Runner is the agent or flow behind the tool, if there is one.
+	Runner Runner `json:"-"`
 }
 
-// Middleware wraps a tool, usually by replacing its Run. See [Agent.Middleware].
+// NewTool makes a tool from a function. It is a [Write] unless an effect is given.
+//
+// The schema comes from In, a struct or a map. A field is optional if it is a
+// pointer, is tagged omitempty or omitzero, or has a default. These tags describe it:
+//
+//	Unit string `json:"unit" jsonschema:"unit of the reading" enum:"C,F" default:"C"`
+//	Days int    `json:"days" min:"1" max:"14"` // bounds a number, a length or a count
+//
+// A string or [Value] result goes to the model as it is, and any other as JSON.
+// NewTool panics with an [*Error] if the description is missing or a type is unusable.
+func NewTool[In, Out any](name, description string, fn func(context.Context, In) (Out, error), effect ...Effect) Tool {
+	refuse := func(cure, format string, args ...any) {
+		panic(failure(ErrConfig, "tool", cure, "tool %q: "+format+". "+cure, append([]any{name}, args...)...))
+	}
+	if strings.TrimSpace(name) == "" || strings.TrimSpace(description) == "" {
+		refuse("Say what it does: the model chooses by it.", "it needs a name and a description")
+	}
+	args, err := schema.For(reflect.TypeFor[In]())
+	if err == nil {
+		err = plain.Storable(reflect.TypeFor[Out]())
+	}
+	if err != nil {
+		refuse("Change the field, or tag it `json:\"-\"`.", "%v", err)
+	}
+	if checker, err := schema.Compile(args); err != nil || checker.Type() != "object" {
+		refuse("Wrap it in a struct.", "its argument type %v is not a struct or a map", reflect.TypeFor[In]())
+	}
+	tool := Tool{Name: name, Description: description, Schema: args, Effect: Write}
+	for _, e := range effect {
+		tool.Effect = e
+	}
+	tool.Run = func(ctx context.Context, args json.RawMessage) (Value, error) {
+		var in In
+		if err := plain.Unmarshal(args, &in); err != nil {
+			return Value{}, badArguments(name, err)
+		}
+		out, err := fn(ctx, in)
+		if err != nil {
+			return Value{}, err
+		}
+		return encodeValue(out)
+	}
+	return tool
+}
+
+// Middleware wraps a tool, usually by replacing its Run. It is applied anew for
+// each run, so state that outlives a run belongs outside the function.
 type Middleware func(Tool) Tool
 
 // A Toolkit bundles tools with what goes with them. Every field is optional.
@@ -84,35 +135,3 @@ type Ruling struct {
 	// Deadline, if positive, is how long the person has before the call is refused.
 	Deadline time.Duration
 }
-
-// A Value is what goes into and comes out of a runner or a tool.
-type Value struct {
-	Text string `json:"text,omitempty"`
-	// JSON is structured data. A model reads it when there is no Text.
-	JSON json.RawMessage `json:"json,omitempty"`
-	// Files holds images and documents.
-	Files []llm.Part `json:"files,omitempty"`
-	// History, on an input, is a conversation that came before it.
-	History []*llm.Message `json:"history,omitempty"`
-	// Stop, on an answer, says why the model stopped.
-	Stop llm.Stop `json:"stop,omitempty"`
-}
-
-// Effect says what a step does to the world, and so what happens when a run
-// resumes with the step unfinished.
-type Effect string
-
-// The effects.
-const (
-	// Read changes nothing, and runs again.
-	Read Effect = "read"
-	// Idempotent is safe to repeat, perhaps thanks to [RunInfo.IdempotencyKey], and runs again.
-	Idempotent Effect = "idempotent"
-	// Write never runs again by itself: the run pauses with the step in doubt.
-	Write Effect = "write"
-	// Group only arranges other steps. It is entered again, and only a group can pause.
-	Group Effect = "group"
-)
-
-// A Guard is a rule that can stop a run.
-type Guard struct{}

@@ -1,0 +1,167 @@
+package synth
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"iter"
+	"math"
+	"slices"
+	"time"
+
+	"github.com/synth/synth/llm"
+)
+
+// An Agent answers with a model and tools. It holds no run state, so one agent
+// serves any number of goroutines; do not change it while it does.
+type Agent struct {
+	// Name is "agent" if empty.
+	Name        string
+	Description string
+
+	Model llm.Model
+	// Fallback models are tried in order when Model and its retries have failed.
+	Fallback     []llm.Model
+	Instructions string
+	// A ToolChoice that forces a call applies to the first turn only.
+	Settings llm.Settings
+
+	Tools    []Tool
+	Toolkits []Toolkit
+	// Middleware wraps every tool, the first listed outermost.
+	Middleware []Middleware
+	// Permissions decides on each call. Nil allows all.
+	Permissions Policy
+	Guards      []Guard
+
+	// InputSchema, if set, is the JSON Schema that the input must fit.
+	InputSchema json.RawMessage
+	// OutputSchema, if set, is the JSON Schema that the answer must fit. [RunAs] sets it for one run.
+	OutputSchema json.RawMessage
+	// OutputMode is chosen by what the models can do, if empty.
+	OutputMode OutputMode
+
+	Context ContextPolicy
+	Limits  Limits
+	Hooks   Hooks
+
+	// Loop, if set, takes the place of the model-and-tools loop. It reaches the
+	// agent's tools and model with [CallTool] and [CallModel], under the agent's
+	// permissions, guards and limits. See [Func].
+	Loop func(ctx context.Context, in Value) (Value, error)
+}
+
+// Limits bound one run of an agent. Zero means the default, and negative means none.
+// A run that reaches one fails with [ErrLimit], and can resume under a higher one.
+type Limits struct {
+	MaxTurns     int // 100
+	MaxToolCalls int // 500
+	// MaxRepeats is how often in a row the model may make the same calls and get the same results: 5.
+	MaxRepeats int
+	// MaxConcurrency is how many tools run at once: 10.
+	MaxConcurrency int
+	// MaxResultBytes is how much of a tool's result the model sees at once:
+	// 50,000, or less for a small context window.
+	MaxResultBytes int
+	// MaxRetries is how often a failed model call, or an answer that does not fit
+	// its schema, is tried again: 3. Negative means never.
+	MaxRetries int
+	// RetryBackoff is the first wait, which then doubles: 1 s. A provider's Retry-After overrides it.
+	RetryBackoff time.Duration
+	// Timeout bounds active time, from the start or the latest resume: 10 min.
+	Timeout     time.Duration
+	ToolTimeout time.Duration // 2 min
+	// IdleTimeout is how long a model's stream may be silent: 2 min.
+	IdleTimeout time.Duration
+}
+
+const defaultResultBytes = 50_000
+
+func (l Limits) withDefaults() Limits {
+	count := func(n, usual int) int {
+		if n < 0 {
+			return math.MaxInt32
+		}
+		return cmp.Or(n, usual)
+	}
+	return Limits{
+		MaxTurns:       count(l.MaxTurns, 100),
+		MaxToolCalls:   count(l.MaxToolCalls, 500),
+		MaxRepeats:     count(l.MaxRepeats, 5),
+		MaxConcurrency: count(l.MaxConcurrency, 10),
+		MaxResultBytes: count(l.MaxResultBytes, 0),
+		MaxRetries:     max(0, cmp.Or(l.MaxRetries, 3)),
+		RetryBackoff:   max(0, cmp.Or(l.RetryBackoff, time.Second)),
+		Timeout:        cmp.Or(l.Timeout, 10*time.Minute),
+		ToolTimeout:    cmp.Or(l.ToolTimeout, 2*time.Minute),
+		IdleTimeout:    cmp.Or(l.IdleTimeout, 2*time.Minute),
+	}
+}
+
+// Run is [Run] for this agent.
+func (a *Agent) Run(ctx context.Context, input any, opts ...Option) (*Result, error) {
+	return Run(ctx, a, input, opts...)
+}
+
+// Stream is [Stream] for this agent.
+func (a *Agent) Stream(ctx context.Context, input any, opts ...Option) iter.Seq2[Event, error] {
+	return Stream(ctx, a, input, opts...)
+}
+
+// directProvider marks the model that is none: its agent's input names a tool to run.
+const directProvider = "direct"
+
+// Describe implements [Runner]. It leaves out tools that a toolkit would have to load.
+func (a *Agent) Describe() Spec {
+	spec := Spec{
+		Name: cmp.Or(a.Name, "agent"), Kind: "agent", Description: a.Description,
+		InputSchema: a.InputSchema, OutputSchema: a.OutputSchema, Tools: slices.Clip(a.Tools),
+	}
+	for _, kit := range a.Toolkits {
+		spec.Tools = append(spec.Tools, kit.Tools...)
+	}
+	if a.Model != nil {
+		spec.Model = a.Model.Info().String()
+	}
+	switch {
+	case a.Loop != nil && a.Model == nil:
+		spec.Kind = "func"
+	case a.Loop == nil && a.isDirect():
+		spec.Kind = directProvider
+	}
+	return spec
+}
+
+func (a *Agent) isDirect() bool { return a.Model != nil && a.Model.Info().Provider == directProvider }
+
+var errAgentTimeout = errors.New("the agent's time ran out")
+
+// Execute implements [Runner]. Programs call [Agent.Run].
+func (a *Agent) Execute(ctx context.Context, in Value) (Value, error) {
+	outer := scopeOf(ctx)
+	if outer == nil {
+		return Value{}, outsideRun("Execute")
+	}
+	limits := a.Limits.withDefaults()
+	if limits.Timeout > 0 {
+		var cancel func()
+		ctx, cancel = outer.run.clock.withTimeout(ctx, limits.Timeout, errAgentTimeout)
+		defer cancel()
+	}
+	s := newSession(ctx, a, outer, limits)
+	answer, err := s.answer(in)
+	if err == nil && ctx.Err() != nil && outer.Err() == nil && a.Loop != nil {
+		err = outer.run.stopped(ctx) // the loop may have passed over a step that was cut off
+	}
+	if err == nil || errors.Is(err, ErrPaused) {
+		return answer, err
+	}
+	if errors.Is(context.Cause(ctx), errAgentTimeout) && outer.Err() == nil {
+		err = failure(ErrLimit, "limits", "Resume the run, or raise the timeout.", "%s was active for more than %v", cmp.Or(a.Name, "the agent"), limits.Timeout)
+	}
+	if a.Hooks.Error != nil {
+		a.Hooks.Error(ctx, err)
+	}
+	return Value{}, err
+}

@@ -1,0 +1,103 @@
+package synth
+
+import (
+	"context"
+	"encoding/json"
+	"maps"
+
+	"github.com/synth/synth/journal"
+)
+
+// An Option sets how a run is carried out. Inside a run, only [WithName] and
+// [WithObserver] apply to a child, and [WithStore] or [WithRunID] make a separate run.
+type Option func(*options)
+
+type options struct {
+	store     journal.Store
+	runID     string
+	name      string
+	thread    string
+	labels    map[string]string
+	origin    Origin
+	answers   []Answer
+	approver  func(context.Context, Pending) (Answer, error)
+	observers []*observer
+	schema    json.RawMessage
+	replay    []journal.Record
+	liveTools bool
+}
+
+type observer struct {
+	below *node // nil for the whole run
+	see   func(context.Context, Event)
+}
+
+func collect(opts []Option) *options {
+	o := new(options)
+	for _, opt := range opts {
+		opt(o)
+	}
+	return o
+}
+
+// WithStore keeps the run's journal in store, so that it can resume.
+func WithStore(store journal.Store) Option { return func(o *options) { o.store = store } }
+
+// WithRunID names the run. If the store has a run of that name it goes on from
+// where it stopped, or gives its recorded result; another input is [ErrConflict].
+func WithRunID(id string) Option { return func(o *options) { o.runID = id } }
+
+// WithName names a child's step, which is otherwise named after its runner.
+// Names are unique under their parent.
+func WithName(name string) Option { return func(o *options) { o.name = name } }
+
+// WithThread continues the conversation with this id in the run's store.
+func WithThread(id string) Option { return func(o *options) { o.thread = id } }
+
+// WithLabels adds labels to a new run, by which runs can be listed.
+func WithLabels(labels map[string]string) Option {
+	return func(o *options) {
+		if o.labels == nil {
+			o.labels = map[string]string{}
+		}
+		maps.Copy(o.labels, labels)
+	}
+}
+
+// An Origin says where a run came from, so that another process can resume it.
+type Origin struct {
+	// Caller is who started the run.
+	Caller string `json:"caller,omitempty"`
+	// Target is the file, folder or bundle that holds the runner.
+	Target    string            `json:"target,omitempty"`
+	Overrides map[string]string `json:"overrides,omitempty"`
+}
+
+// WithOrigin records where a new run came from.
+func WithOrigin(origin Origin) Option { return func(o *options) { o.origin = origin } }
+
+// WithAnswers answers pending items before the run goes on. If one is not
+// acceptable, none is recorded.
+func WithAnswers(answers ...Answer) Option {
+	return func(o *options) { o.answers = append(o.answers, answers...) }
+}
+
+// WithApprover has pending items answered on the spot, one at a time. The answer
+// needs no ID. An answer without an Action leaves the item pending, and an error
+// fails the run, which can resume.
+func WithApprover(approve func(context.Context, Pending) (Answer, error)) Option {
+	return func(o *options) { o.approver = approve }
+}
+
+// WithObserver passes each event to see, one at a time and in order. The run
+// waits for it, so it must be quick, and must not call back into the run.
+func WithObserver(see func(context.Context, Event)) Option {
+	return func(o *options) { o.observers = append(o.observers, &observer{see: see}) }
+}
+
+// WithReplay runs against a recorded journal, for tests: model calls, answers and,
+// unless liveTools is set, tools and steps give their recorded results. Anything
+// that differs from the recording is [ErrDiverged]. Package synthtest builds on it.
+func WithReplay(recording []journal.Record, liveTools bool) Option {
+	return func(o *options) { o.replay, o.liveTools = recording, liveTools }
+}

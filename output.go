@@ -1,0 +1,173 @@
+package synth
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+
+	"github.com/synth/synth/internal/plain"
+	"github.com/synth/synth/internal/schema"
+	"github.com/synth/synth/internal/window"
+	"github.com/synth/synth/llm"
+)
+
+// OutputMode is how a model is held to an answer's schema. The answer is validated in every mode.
+type OutputMode string
+
+// The modes, from the most preferred.
+const (
+	// OutputNative uses the provider's own constraint.
+	OutputNative OutputMode = "native"
+	// OutputTool has the model give the answer as the arguments of a tool.
+	OutputTool OutputMode = "tool"
+	// OutputText asks for JSON in the instructions, and finds it in the reply.
+	OutputText OutputMode = "text"
+)
+
+const resultTool = "final_answer"
+
+// An outputPlan reads answers out of replies. Without a checker they are plain text.
+type outputPlan struct {
+	mode    OutputMode
+	schema  json.RawMessage
+	checker *schema.Checker
+	// wrapped is set if the answer is not an object, so that models give it as {"value": …}.
+	wrapped bool
+	asked   json.RawMessage
+	misses  int
+}
+
+func (s *session) planOutput() (*outputPlan, error) {
+	o := &outputPlan{schema: s.schema}
+	if o.schema == nil {
+		o.schema = s.def.OutputSchema
+	}
+	if o.schema == nil {
+		return o, nil
+	}
+	var err error
+	if o.checker, err = schema.Compile(o.schema); err != nil {
+		return nil, failure(ErrConfig, "output", "Correct the output schema.", "%v", err)
+	}
+	if o.asked = o.schema; o.checker.Type() != "object" {
+		o.wrapped, o.asked = true, schema.Wrap(o.schema, "value")
+	}
+	hasTools := len(s.def.Tools)+len(s.def.Toolkits) > 0
+	native, tools := true, true
+	for _, model := range append([]llm.Model{s.def.Model}, s.def.Fallback...) {
+		info := model.Info()
+		native, tools = native && info.Schema && (!hasTools || info.SchemaWithTools), tools && !info.NoTools
+	}
+	switch o.mode = s.def.OutputMode; {
+	case o.mode == OutputNative || o.mode == OutputTool || o.mode == OutputText:
+	case o.mode != "":
+		return nil, failure(ErrConfig, "output", "Use native, tool or text.", "the output mode %q is unknown", o.mode)
+	case native:
+		o.mode = OutputNative
+	case tools:
+		o.mode = OutputTool
+	default:
+		o.mode = OutputText
+	}
+	return o, nil
+}
+
+func (o *outputPlan) spec() llm.ToolSpec {
+	return llm.ToolSpec{Name: resultTool, Description: "Give your final answer. Call this alone, once you are done.", Schema: o.asked}
+}
+
+func (o *outputPlan) shape(req *llm.Request) {
+	switch o.mode {
+	case OutputNative:
+		req.Schema = o.asked
+	case OutputTool:
+		req.Instructions += "\n\nGive your final answer by calling " + resultTool + "."
+	case OutputText:
+		req.Instructions += "\n\nGive your final answer as JSON alone, fitting this JSON Schema:\n" + string(o.asked)
+	}
+}
+
+// read returns the answer that a reply gives, or what is wrong with it, or nils if it calls tools.
+func (o *outputPlan) read(reply *llm.Reply, calls []llm.Part) (*Value, error) {
+	stop := cmp.Or(reply.Stop, llm.StopEnd)
+	var candidates []json.RawMessage
+	switch {
+	case o.checker != nil && len(calls) == 1 && calls[0].Name == resultTool:
+		if candidates, stop = append(candidates, calls[0].Args), llm.StopEnd; calls[0].Text != "" {
+			return nil, errors.New("it is not valid JSON")
+		}
+	case len(calls) > 0:
+		return nil, nil
+	case o.checker != nil:
+		candidates = plain.Candidates(reply.Message.Text())
+	}
+	if stop == llm.StopTools {
+		stop = llm.StopOther // it claimed calls, and made none
+	}
+	if o.checker == nil {
+		return &Value{Text: reply.Message.Text(), Stop: stop}, nil
+	}
+	complaint := errors.New("it holds no JSON")
+	for _, candidate := range candidates {
+		var wrapper map[string]json.RawMessage
+		if o.wrapped && json.Unmarshal(candidate, &wrapper) == nil && len(wrapper) == 1 && wrapper["value"] != nil {
+			candidate = wrapper["value"]
+		}
+		var valid json.RawMessage
+		if valid, complaint = o.checker.Check(candidate); complaint == nil {
+			return &Value{JSON: plain.Must(valid), Stop: stop}, nil
+		}
+	}
+	return nil, complaint
+}
+
+// rejectAnswer withdraws an answer that does not fit, and fails if no try is left.
+// Only new misses count, so that a resume gets fresh tries.
+func (t *turn) rejectAnswer(reply *llm.Reply, complaint error) error {
+	t.gate.discard()
+	if t.gate = nil; !t.live {
+		return nil
+	}
+	switch t.output.misses++; {
+	case reply.Stop == llm.StopRefusal:
+		return failure(ErrOutput, "output", "Change the request.", "the model refused to answer")
+	case reply.Stop == llm.StopLength:
+		return failure(ErrOutput, "output", "Raise the limit on output tokens, and resume the run.", "the answer was cut off by the limit on output tokens")
+	case t.output.misses <= t.limits.MaxRetries:
+		return nil
+	case t.held: // the complaint may quote what no guard has passed
+		complaint = errors.New("see the journal")
+	}
+	return failure(ErrOutput, "output", "Simplify the schema, describe its fields, or use a stronger model.",
+		"the answer did not fit its schema in %d tries: %v", t.output.misses, complaint)
+}
+
+func (o *outputPlan) correction(calls []llm.Part, complaint error) *llm.Message {
+	text := fmt.Sprintf("The answer does not fit its schema: %v. Give the whole answer again.", complaint)
+	if len(calls) == 0 {
+		return window.Note(text)
+	}
+	return &llm.Message{Role: llm.Tool, Parts: []llm.Part{{Kind: llm.ResultPart, ID: calls[0].ID, Name: calls[0].Name, Text: text, Failed: true}}}
+}
+
+// stillFits checks an answer that came from elsewhere than the model.
+func (o *outputPlan) stillFits(text string) error {
+	if o.checker == nil {
+		return nil
+	}
+	if _, err := o.checker.Check(json.RawMessage(text)); err != nil {
+		return failure(ErrOutput, "output", "Loosen the schema, or change the guard or final tool that wrote the answer.", "the answer does not fit its schema: %v", err)
+	}
+	return nil
+}
+
+// field returns a member of the answer if it is valid by itself.
+func (o *outputPlan) field(name string, value json.RawMessage) (json.RawMessage, bool) {
+	checker := o.checker.Field(name)
+	if checker == nil {
+		return nil, false
+	}
+	value, err := checker.Check(value)
+	return value, err == nil
+}

@@ -1,0 +1,90 @@
+package synth
+
+import (
+	"context"
+	"iter"
+	"sync"
+)
+
+// Stream is [Run] with events as they happen. The last event carries the Result,
+// and comes with Run's error, if any. Leaving the loop early interrupts the run.
+func Stream(ctx context.Context, r Runner, input any, opts ...Option) iter.Seq2[Event, error] {
+	return func(yield func(Event, error) bool) {
+		// Within a run the loop's body may take steps itself, so it must never hold the run up.
+		q := &eventQueue{bounded: scopeOf(ctx) == nil}
+		q.changed.L = &q.mu
+		ctx, cancel := context.WithCancel(ctx)
+		var res *Result
+		var err error
+		go func() {
+			defer q.close()
+			res, err = Run(ctx, r, input, append([]Option{WithObserver(q.put)}, opts...)...)
+		}()
+		defer func() {
+			cancel()
+			for q.take(nil) != nil { //nolint:revive // wait for the run to record how it stopped
+			}
+		}()
+		for batch := q.take(nil); batch != nil; batch = q.take(batch) {
+			for i := range batch {
+				if !yield(batch[i], nil) {
+					return
+				}
+			}
+		}
+		var seq int64
+		if res != nil {
+			seq = int64(len(res.Journal))
+		}
+		yield(lastEvent(res, seq), err)
+	}
+}
+
+// streamAhead is how many events a run may be ahead of its consumer.
+const streamAhead = 64
+
+// An eventQueue hands events over in batches, which saves a goroutine switch for most deltas.
+type eventQueue struct {
+	mu      sync.Mutex
+	changed sync.Cond
+	events  []Event
+	bounded bool
+	closed  bool
+}
+
+func (q *eventQueue) put(_ context.Context, ev Event) {
+	if ev.Result != nil {
+		return
+	}
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	for q.bounded && len(q.events) >= streamAhead {
+		q.changed.Wait()
+	}
+	q.events = append(q.events, ev)
+	q.changed.Broadcast()
+}
+
+// take waits for events and returns them all, or nil at the end. It reuses spent.
+func (q *eventQueue) take(spent []Event) []Event {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	for len(q.events) == 0 {
+		if q.closed {
+			return nil
+		}
+		q.changed.Wait()
+	}
+	batch := q.events
+	clear(spent)
+	q.events = spent[:0]
+	q.changed.Broadcast()
+	return batch
+}
+
+func (q *eventQueue) close() {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	q.closed = true
+	q.changed.Broadcast()
+}

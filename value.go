@@ -1,0 +1,155 @@
+package synth
+
+import (
+	"encoding/json"
+	"errors"
+	"reflect"
+	"strings"
+
+	"github.com/synth/synth/internal/plain"
+	"github.com/synth/synth/internal/schema"
+	"github.com/synth/synth/llm"
+)
+
+// maxStepBytes bounds the input and the output of one step.
+const maxStepBytes = 32 << 20
+
+// A Value is what goes into and comes out of a runner or a tool.
+type Value struct {
+	Text string `json:"text,omitempty"`
+	// JSON is structured data. A model reads it when there is no Text.
+	JSON json.RawMessage `json:"json,omitempty"`
+	// Files holds images and documents.
+	Files []llm.Part `json:"files,omitempty"`
+	// History, on an input, is a conversation that came before it.
+	History []*llm.Message `json:"history,omitempty"`
+	// Stop, on an answer, says why the model stopped.
+	Stop llm.Stop `json:"stop,omitempty"`
+}
+
+// String returns the text or, if there is none, the JSON.
+func (v Value) String() string {
+	if v.Text == "" {
+		return string(v.JSON)
+	}
+	return v.Text
+}
+
+// withText returns v with what String gives replaced.
+func (v Value) withText(text string) Value {
+	switch {
+	case text == v.String():
+	case v.Text == "" && v.JSON != nil && json.Valid([]byte(text)):
+		v.JSON = json.RawMessage(text)
+	default:
+		v.Text, v.JSON = text, nil
+	}
+	return v
+}
+
+func (v Value) message(role llm.Role) *llm.Message {
+	m := &llm.Message{Role: role}
+	if text := v.String(); text != "" || len(v.Files) == 0 {
+		m.Parts = append(m.Parts, llm.Text(text))
+	}
+	m.Parts = append(m.Parts, v.Files...)
+	return m
+}
+
+func encodeValue(x any) (v Value, err error) {
+	switch x := x.(type) {
+	case nil:
+	case string:
+		v.Text = x
+	case Value:
+		v = x
+	case llm.Part:
+		return encodeValue([]llm.Part{x})
+	case []llm.Part:
+		var texts []string
+		for _, part := range x {
+			if part.Kind == llm.TextPart {
+				texts = append(texts, part.Text)
+			} else {
+				v.Files = append(v.Files, part)
+			}
+		}
+		v.Text = strings.Join(texts, "\n\n")
+	case []*llm.Message:
+		if len(x) == 0 || x[len(x)-1] == nil || x[len(x)-1].Role != llm.User {
+			return v, failure(ErrConfig, "input", "End it with the message to answer.", "the conversation does not end with a user message")
+		}
+		v, err = encodeValue(x[len(x)-1].Parts)
+		v.History = x[:len(x)-1]
+	default:
+		v.JSON, err = marshal(x, "the value")
+	}
+	v.Text = strings.ToValidUTF8(v.Text, "\uFFFD")
+	return v, err
+}
+
+// isUntyped reports whether values of type t need no schema.
+func isUntyped(t reflect.Type) bool {
+	return t == reflect.TypeFor[string]() || t == reflect.TypeFor[Value]()
+}
+
+func decodeValue[T any](v Value) (out T, err error) {
+	switch target := any(&out).(type) {
+	case *Value:
+		*target = v
+	case *string:
+		*target = v.String()
+	default:
+		data := v.JSON
+		if data == nil {
+			data = json.RawMessage(v.Text)
+		}
+		if len(data) == 0 {
+			return out, errors.New("it is empty")
+		}
+		err = plain.Unmarshal(data, target)
+	}
+	return out, err
+}
+
+func marshal(v any, what string) (json.RawMessage, error) {
+	data, err := plain.Marshal(v)
+	if err != nil {
+		return nil, failure(ErrConfig, "journal", "Use values that JSON can hold.", "%s cannot be stored: %v", what, err)
+	}
+	if len(data) > maxStepBytes {
+		return nil, failure(ErrLimit, "journal", "Keep large data elsewhere, and pass its name.",
+			"%s has %d bytes, and a step holds at most %d", what, len(data), maxStepBytes)
+	}
+	return data, nil
+}
+
+// endOf returns the end record of a step whose output is v.
+func endOf(v Value) (endRecord, error) {
+	v.Text = strings.ToValidUTF8(v.Text, "\uFFFD")
+	data, err := marshal(&v, "the result")
+	if v.JSON != nil {
+		return endRecord{Output: data}, err // storing changes its layout, so it is read back
+	}
+	return endRecord{Output: data, decoded: &v}, err
+}
+
+// checkInput holds an input to its runner's schema. JSON may be given as text.
+func checkInput(spec Spec, in Value) (Value, error) {
+	if spec.Name == "" || spec.Kind == "" {
+		return in, failure(ErrConfig, "runner", "Give it a name.", "the runner's Describe gives no name or no kind")
+	}
+	if spec.InputSchema == nil {
+		return in, nil
+	}
+	data := in.JSON
+	if data == nil {
+		data = json.RawMessage(in.Text)
+	}
+	checked, err := schema.Check(spec.InputSchema, data)
+	if err != nil {
+		return in, failure(ErrConfig, "input", "Pass JSON that fits this schema: "+string(spec.InputSchema), "the input of %s: %v", spec.Name, err)
+	}
+	in.Text, in.JSON = "", checked
+	return in, nil
+}
