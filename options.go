@@ -97,7 +97,8 @@ func WithObserver(see func(context.Context, Event)) Option {
 
 // WithReplay runs against a recorded journal, for tests: model calls, answers and,
 // unless liveTools is set, tools and steps give their recorded results. Anything
-// that differs from the recording is [ErrDiverged]. Package synthtest builds on it.
+// that differs from the recording is [ErrDiverged], and a nil input is the recorded
+// one. Package synthtest builds on it.
 func WithReplay(recording []journal.Record, liveTools bool) Option {
 	return func(o *options) { o.replay, o.liveTools = recording, liveTools }
 }

@@ -136,6 +136,15 @@ func drive(ctx context.Context, runner Runner, input any, o *options) (*Result, 
 // begin records a new run, or checks that a recorded one is the same.
 func (r *run) begin(spec Spec, input any) error {
 	o := r.opts
+	if o.replay != nil {
+		var err error
+		if r.replay, err = foldRecords("recording", o.replay, nil); err != nil {
+			return err
+		}
+		if input == nil {
+			input, o.schema = r.replay.first.Input, r.replay.first.Schema
+		}
+	}
 	in, err := encodeValue(input)
 	if err == nil && input != nil {
 		in, err = checkInput(spec, in)
@@ -143,9 +152,6 @@ func (r *run) begin(spec Spec, input any) error {
 	var data []byte
 	if err == nil {
 		data, err = marshal(in, "the input")
-	}
-	if err == nil && o.replay != nil {
-		r.replay, err = foldRecords("recording", o.replay, nil)
 	}
 	switch {
 	case err != nil:
