@@ -102,6 +102,9 @@ func Fatal(err error) error {
 	return fatalError{err}
 }
 
+// IsFatal reports whether err was marked by [Fatal], for middleware that retries.
+func IsFatal(err error) bool { return err != nil && flatten(err).stored.Fatal }
+
 type fatalError struct{ error }
 
 func (f fatalError) Unwrap() error { return f.error }
