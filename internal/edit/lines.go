@@ -18,6 +18,8 @@ func (l line) end() int { return l.start + len(l.text) }
 
 func indentOf(text string) string { return text[:len(text)-len(strings.TrimLeft(text, " \t"))] }
 
+func endsInSpace(text string) bool { return strings.TrimRight(text, " \t") != text }
+
 func contentLines(text string) []line {
 	var lines []line
 	start := 0
@@ -143,6 +145,9 @@ func rewrite(text string, file, found, quoted []line, search, replacement string
 		original[quoted[i].text] = found[i].text
 	}
 
+	// Trailing space that the model imagined in the quote is not meant in new lines either.
+	strayEnds := !slices.EqualFunc(found, quoted, func(f, q line) bool { return endsInSpace(f.text) || !endsInSpace(q.text) })
+
 	var out strings.Builder
 	if head == 0 {
 		out.WriteString(strings.Repeat("\n", max(0, wanted[0].number-quoted[0].number)))
@@ -159,6 +164,9 @@ func rewrite(text string, file, found, quoted []line, search, replacement string
 		indent, ok := indents.translate(indentOf(raw), i == 0)
 		if !ok {
 			return splice{}, false
+		}
+		if strayEnds {
+			raw = strings.TrimRight(raw, " \t")
 		}
 		out.WriteString(indent + raw[len(indentOf(raw)):])
 	}
