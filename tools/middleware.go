@@ -1,0 +1,160 @@
+package tools
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"log/slog"
+	"math/rand/v2"
+	"sync"
+	"time"
+
+	"github.com/hashicorp/golang-lru/v2/simplelru"
+	"golang.org/x/time/rate"
+
+	"github.com/synth/synth"
+)
+
+// around makes middleware from a function that is given the tool it wraps.
+func around(wrap func(ctx context.Context, tool synth.Tool, args json.RawMessage) (synth.Value, error)) synth.Middleware {
+	return func(tool synth.Tool) synth.Tool {
+		wrapped := tool
+		wrapped.Run = func(ctx context.Context, args json.RawMessage) (synth.Value, error) { return wrap(ctx, tool, args) }
+		return wrapped
+	}
+}
+
+// Log logs each call with its tool, run, duration and error. Arguments and results
+// may be private, and are added only at the debug level. Nil means [slog.Default].
+func Log(logger *slog.Logger) synth.Middleware {
+	return around(func(ctx context.Context, tool synth.Tool, args json.RawMessage) (synth.Value, error) {
+		logger, start := cmp.Or(logger, slog.Default()), time.Now()
+		value, err := tool.Run(ctx, args)
+		level := slog.LevelInfo
+		attrs := []slog.Attr{
+			slog.String("tool", tool.Name), slog.String("run", synth.Info(ctx).RunID), slog.Duration("duration", time.Since(start)),
+		}
+		if err != nil {
+			level, attrs = slog.LevelWarn, append(attrs, slog.String("error", err.Error()))
+		}
+		if logger.Enabled(ctx, slog.LevelDebug) {
+			attrs = append(attrs, slog.String("args", string(args)), slog.String("result", cmp.Or(value.Text, string(value.JSON))))
+		}
+		logger.LogAttrs(ctx, level, "tool call", attrs...)
+		return value, err
+	})
+}
+
+// Cache keeps up to size results of read tools for lifetime, by the tool's name and
+// arguments, and for all runs alike: do not use it where a result depends on who
+// asks. A call to any other tool through the same Cache empties it.
+func Cache(size int, lifetime time.Duration) synth.Middleware {
+	entries, _ := simplelru.NewLRU[[sha256.Size]byte, cached](max(size, 1), nil) // fails only on a size below 1
+	c := &cache{entries: entries, lifetime: lifetime}
+	return around(c.run)
+}
+
+type cache struct {
+	lifetime time.Duration
+
+	mu      sync.Mutex
+	entries *simplelru.LRU[[sha256.Size]byte, cached]
+	writes  int
+}
+
+type cached struct {
+	value   synth.Value
+	expires time.Time
+}
+
+func (c *cache) run(ctx context.Context, tool synth.Tool, args json.RawMessage) (synth.Value, error) {
+	if tool.Effect != synth.Read {
+		defer c.empty()
+		return tool.Run(ctx, args)
+	}
+	// Encoding a map sorts its keys, and raw values keep their digits.
+	var fields map[string]json.RawMessage
+	canonical := args
+	if json.Unmarshal(args, &fields) == nil {
+		canonical, _ = json.Marshal(fields)
+	}
+	key := sha256.Sum256(append([]byte(tool.Name+"\x00"), canonical...))
+
+	c.mu.Lock()
+	entry, found := c.entries.Get(key)
+	writes := c.writes
+	c.mu.Unlock()
+	if found && time.Now().Before(entry.expires) {
+		return entry.value, nil
+	}
+	value, err := tool.Run(ctx, args)
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if err == nil && writes == c.writes {
+		c.entries.Add(key, cached{value, time.Now().Add(c.lifetime)})
+	}
+	return value, err
+}
+
+func (c *cache) empty() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.entries.Purge()
+	c.writes++
+}
+
+// RateLimit lets the tools that it wraps start calls times per period between them,
+// in a burst if they like. Further calls wait, or fail at once if they would time out.
+func RateLimit(calls int, period time.Duration) synth.Middleware {
+	limiter := rate.NewLimiter(rate.Limit(float64(calls)/period.Seconds()), calls)
+	return around(func(ctx context.Context, tool synth.Tool, args json.RawMessage) (synth.Value, error) {
+		if limiter.Wait(ctx) != nil {
+			return synth.Value{}, cmp.Or(ctx.Err(), fmt.Errorf("%s was not run: the limit is %d calls in %s", tool.Name, calls, period))
+		}
+		return tool.Run(ctx, args)
+	})
+}
+
+// Retry makes up to attempts calls of a read or idempotent tool that fails. It
+// waits about backoff, and twice as long each time. A write is never retried,
+// and nor is a [synth.Fatal] error.
+func Retry(attempts int, backoff time.Duration) synth.Middleware {
+	return around(func(ctx context.Context, tool synth.Tool, args json.RawMessage) (synth.Value, error) {
+		for attempt, wait := 1, max(backoff, 0); ; attempt, wait = attempt+1, max(wait, min(2*wait, time.Minute)) {
+			value, err := tool.Run(ctx, args)
+			if err == nil || attempt >= attempts || !repeatable(tool) || synth.IsFatal(err) || errors.Is(err, synth.ErrInDoubt) {
+				return value, err
+			}
+			select {
+			case <-ctx.Done():
+				return synth.Value{}, ctx.Err()
+			case <-time.After(wait + rand.N(wait/4+1)):
+			}
+		}
+	})
+}
+
+func repeatable(tool synth.Tool) bool {
+	return tool.Effect == synth.Read || tool.Effect == synth.Idempotent
+}
+
+// Timeout ends a call's context after limit. Listed after [Retry], it bounds each
+// attempt. A write that it cuts short is in doubt.
+func Timeout(limit time.Duration) synth.Middleware {
+	return around(func(ctx context.Context, tool synth.Tool, args json.RawMessage) (synth.Value, error) {
+		limited, cancel := context.WithTimeout(ctx, limit)
+		defer cancel()
+		value, err := tool.Run(limited, args)
+		if err == nil || limited.Err() == nil || ctx.Err() != nil {
+			return value, err
+		}
+		err = fmt.Errorf("%s timed out after %s", tool.Name, limit)
+		if !repeatable(tool) && tool.Effect != synth.Group {
+			err = fmt.Errorf("%w: %w", synth.ErrInDoubt, err)
+		}
+		return synth.Value{}, err
+	})
+}

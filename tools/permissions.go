@@ -1,0 +1,206 @@
+package tools
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/synth/synth"
+	"github.com/synth/synth/internal/shellparse"
+)
+
+// Permissions says which tool calls run, which wait for a person, and which are
+// refused. Deny wins; then the most specific rule; a tie asks.
+//
+// A rule is a tool's name, in which * matches anything, and may be followed by a
+// pattern for the call's command, path or url:
+//
+//	delete_*
+//	shell(git status*)
+//	edit_file(docs/**)
+//	web_fetch(*.go.dev)
+//
+// Every command, substitution, assignment and redirection in a shell line is
+// judged alone, and the strictest verdict stands.
+type Permissions struct {
+	// Default is "allow", "ask" or "deny". Empty means "allow", unless there are
+	// Allow rules and no Ask rules: those would mean nothing, so it is then "ask".
+	Default          string
+	Allow, Ask, Deny []string
+	// Deadline, if positive, is how long a person has before the call is refused.
+	Deadline time.Duration
+	// Root is the folder that path patterns start from. It should be [Kit.Root].
+	Root string
+}
+
+type verdict int
+
+const (
+	allow verdict = iota
+	ask
+	deny
+)
+
+var verdictNames = []string{"allow", "ask", "deny"}
+
+// Policy checks the rules and returns them as a value for [synth.Agent.Permissions].
+func (p Permissions) Policy() (synth.Policy, error) {
+	j := &judge{root: workspace{dir: p.Root}}
+	switch named := slices.Index(verdictNames, strings.ToLower(p.Default)); {
+	case named >= 0:
+		j.fallback = verdict(named)
+	case p.Default != "":
+		return nil, configError(fmt.Sprintf("the default permission %q is unknown", p.Default), "Use allow, ask or deny.")
+	case len(p.Allow) > 0 && len(p.Ask) == 0:
+		j.fallback = ask
+	}
+	for v, sources := range [][]string{allow: p.Allow, ask: p.Ask, deny: p.Deny} {
+		for _, source := range sources {
+			r, err := parseRule(source, verdict(v))
+			if err != nil {
+				return nil, err
+			}
+			j.rules = append(j.rules, r)
+		}
+	}
+	return func(_ context.Context, call synth.ToolCall) synth.Ruling {
+		switch f := j.call(call); f.verdict {
+		case deny:
+			return synth.Ruling{Deny: true, Reason: f.reason}
+		case ask:
+			return synth.Ruling{Ask: true, Reason: f.reason, Deadline: p.Deadline}
+		default:
+			return synth.Ruling{}
+		}
+	}, nil
+}
+
+type judge struct {
+	rules    []rule
+	fallback verdict
+	root     workspace
+}
+
+type finding struct {
+	verdict verdict
+	reason  string
+}
+
+func stricter(a, b finding) finding {
+	if b.verdict > a.verdict {
+		return b
+	}
+	return a
+}
+
+func (j *judge) call(call synth.ToolCall) finding {
+	rules := j.rulesFor(call.Name)
+	var args map[string]any
+	_ = json.Unmarshal(call.Args, &args) // anything but an object has no named arguments
+
+	var found finding
+	judged := false
+	for _, key := range slices.Sorted(maps.Keys(args)) {
+		value, ok := args[key].(string)
+		if !ok {
+			continue
+		}
+		// Go matches JSON keys in any letter case, so a tool may read any of these.
+		switch name := strings.ToLower(key); {
+		case name == "command" && (call.Name == "shell" || slices.ContainsFunc(rules, rule.hasPattern)):
+			found = stricter(found, j.line(rules, value))
+		case name == "path":
+			for _, spelling := range j.root.spellings(value) {
+				found = stricter(found, decide(rules, subject{aPath, spelling}, j.fallback))
+			}
+		case name == "url":
+			found = stricter(found, decide(rules, subject{aURL, value}, j.fallback))
+		default:
+			continue
+		}
+		judged = true
+	}
+	if judged {
+		return found
+	}
+	canonical, _ := json.Marshal(args) // it came from JSON
+	return decide(rules, subject{anyArgs, string(canonical)}, j.fallback)
+}
+
+func (j *judge) rulesFor(tool string) []rule {
+	var rules []rule
+	for _, r := range j.rules {
+		if r.tool.MatchString(tool) {
+			rules = append(rules, r)
+		}
+	}
+	return rules
+}
+
+func (j *judge) line(rules []rule, line string) finding {
+	parts, err := shellparse.Parse(line)
+	if err != nil {
+		return stricter(finding{ask, "the command could not be parsed: " + err.Error()},
+			decide(rules, subject{aCommand, line}, j.fallback))
+	}
+	if len(parts) == 0 {
+		return decide(rules, subject{aCommand, ""}, j.fallback)
+	}
+	var found finding
+	for _, part := range parts {
+		switch part.Kind {
+		case shellparse.Command:
+			found = stricter(found, decide(rules, subject{aCommand, part.Text}, j.fallback))
+		case shellparse.Wrapped:
+			found = stricter(found, restrict(rules, subject{aCommand, part.Text}))
+		case shellparse.Reads:
+			found = stricter(found, j.redirection(rules, "< ", part.Text, "read_file"))
+		case shellparse.Writes:
+			found = stricter(found, j.redirection(rules, "> ", part.Text, "write_file"))
+		}
+	}
+	return found
+}
+
+// redirection also applies the path rules of the file tool that does the same.
+func (j *judge) redirection(rules []rule, operator, target, fileTool string) finding {
+	var found finding
+	for _, spelling := range j.root.spellings(target) {
+		found = stricter(found, decide(rules, subject{aRedirection, operator + spelling}, j.fallback))
+		found = stricter(found, restrict(j.rulesFor(fileTool), subject{aPath, spelling}))
+	}
+	return found
+}
+
+// restrict applies only rules with patterns, and allows what they do not name.
+func restrict(rules []rule, s subject) finding {
+	patterned := slices.DeleteFunc(slices.Clone(rules), func(r rule) bool { return !r.hasPattern() })
+	return decide(patterned, s, allow)
+}
+
+func decide(rules []rule, s subject, fallback verdict) finding {
+	var best *rule
+	var doubt finding
+	for i := range rules {
+		r := &rules[i]
+		switch {
+		case !r.matches(s):
+			if r.verdict != allow && r.mightMatch(s) {
+				doubt = finding{ask, fmt.Sprintf("%s may turn out to match the rule %s", s, r)}
+			}
+		case r.verdict == deny:
+			return finding{deny, fmt.Sprintf("%s matches the rule %s", s, r)}
+		case best == nil || r.outranks(best):
+			best = r
+		}
+	}
+	if best == nil {
+		reason := fmt.Sprintf("%s matches no rule, and the default is %s", s, verdictNames[fallback])
+		return stricter(finding{fallback, reason}, doubt)
+	}
+	return stricter(finding{best.verdict, fmt.Sprintf("%s matches the rule %s", s, best)}, doubt)
+}

@@ -1,0 +1,51 @@
+package tools
+
+import (
+	"context"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+
+	"github.com/synth/synth"
+)
+
+// sandbox returns the words that confine the command after them. It tries them
+// first, so that a sandbox that cannot start is not taken for a failed command.
+func sandbox(ctx context.Context, dir string, writable []string, shell string) ([]string, error) {
+	refuse := func(cause string) error {
+		return synth.Fatal(configError("the shell's sandbox is unavailable, so the command was not run: "+cause,
+			"It needs Linux, the bubblewrap package, and user namespaces enabled."))
+	}
+	bwrap, err := exec.LookPath("bwrap")
+	if err != nil {
+		return nil, refuse("bwrap is not on PATH")
+	}
+	argv := []string{
+		bwrap, "--unshare-all", "--die-with-parent", "--new-session", "--cap-drop", "ALL",
+		"--ro-bind", "/", "/", "--dev", "/dev", "--proc", "/proc", "--remount-ro", "/proc",
+		"--tmpfs", "/tmp", "--setenv", "TMPDIR", "/tmp", "--setenv", "XDG_CACHE_HOME", "/tmp/.cache",
+	}
+	// A read-only mount does not stop a connection to a socket, and daemons keep theirs here.
+	if _, err := os.Stat("/run"); err == nil {
+		argv = append(argv, "--tmpfs", "/run")
+	}
+	for _, folder := range append([]string{dir}, writable...) {
+		if !filepath.IsAbs(folder) {
+			folder = filepath.Join(dir, folder)
+		}
+		folder = followLinks(folder)
+		argv = append(argv, "--bind", folder, folder)
+	}
+	argv = append(argv, "--chdir", followLinks(dir), "--")
+
+	trial := exec.CommandContext(ctx, bwrap, argv[1:]...)
+	trial.Args = append(trial.Args, shell, "-c", ":")
+	if output, err := trial.CombinedOutput(); err != nil {
+		if ctx.Err() != nil {
+			return nil, ctx.Err()
+		}
+		return nil, refuse(strings.TrimSpace(string(output) + " " + err.Error()))
+	}
+	return argv, nil
+}

@@ -1,0 +1,96 @@
+// Package tools has what an agent needs for real work: files, search, a shell
+// and the web, with permissions and middleware for any tool.
+//
+// [Kit] gives the built-in tools. File tools cannot leave its root, web tools
+// reach only public HTTPS addresses, and there is no shell until one is asked for:
+//
+//	agent.Toolkits = append(agent.Toolkits, tools.Kit{Root: "repo"}.All())
+//
+// [Permissions] decides which calls run, and [Log], [Cache], [RateLimit], [Retry]
+// and [Timeout] are middleware.
+package tools
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/synth/synth"
+)
+
+// A Kit configures the built-in tools. The zero value works in the current folder.
+type Kit struct {
+	// Root is the folder that file tools are confined to and commands start in.
+	Root string
+	// ReadOnly leaves every tool that can change something out of [Kit.All].
+	ReadOnly bool
+	// Shell, if set, adds the shell tool to [Kit.All].
+	Shell *Shell
+	Web   Web
+}
+
+var builtins = []struct {
+	name string
+	make func(Kit) synth.Tool
+}{
+	{"read_file", readFileTool},
+	{"write_file", writeFileTool},
+	{"edit_file", editFileTool},
+	{"glob", globTool},
+	{"grep", grepTool},
+	{"shell", shellTool},
+	{"http_request", httpRequestTool},
+	{"web_fetch", webFetchTool},
+	{"web_search", webSearchTool},
+}
+
+// Names lists the built-in tools.
+func Names() []string {
+	names := make([]string, len(builtins))
+	for i, b := range builtins {
+		names[i] = b.name
+	}
+	return names
+}
+
+// All returns the file and web tools, with web_search if it has a key and shell
+// if k.Shell is set.
+func (k Kit) All() synth.Toolkit {
+	var tools []synth.Tool
+	for _, b := range builtins {
+		if b.name == "shell" && k.Shell == nil || b.name == "web_search" && !canSearch() {
+			continue
+		}
+		if tool := b.make(k); !k.ReadOnly || tool.Effect == synth.Read {
+			tools = append(tools, tool)
+		}
+	}
+	return k.toolkit(tools)
+}
+
+// Only returns the named tools. Naming shell opts into it.
+func (k Kit) Only(names ...string) (synth.Toolkit, error) {
+	known := Names()
+	var tools []synth.Tool
+	for _, name := range names {
+		i := slices.Index(known, name)
+		if i < 0 {
+			return synth.Toolkit{}, configError(fmt.Sprintf("there is no built-in tool %q", name),
+				"Use one of "+strings.Join(known, ", ")+".")
+		}
+		tools = append(tools, builtins[i].make(k))
+	}
+	return k.toolkit(tools), nil
+}
+
+func (k Kit) toolkit(tools []synth.Tool) synth.Toolkit {
+	kit := synth.Toolkit{Name: "builtin", Tools: tools}
+	if slices.ContainsFunc(tools, func(t synth.Tool) bool { return writesFiles(t.Name) }) {
+		kit.Brief = workspace{k.Root}.brief
+	}
+	return kit
+}
+
+func configError(message, suggestion string) error {
+	return &synth.Error{Kind: synth.ErrConfig, Component: "tools", Message: message, Suggestion: suggestion}
+}
