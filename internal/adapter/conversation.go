@@ -23,6 +23,8 @@ type Turn struct {
 	Own bool
 	// After is the role of the turn before.
 	After llm.Role
+	// Index is the turn's place in the conversation.
+	Index int
 }
 
 // An Encoded turn is what [API.AppendMessage] made of a [Turn].
@@ -102,7 +104,7 @@ func (c *Conversation) last() Encoded {
 
 func (c *Conversation) add(m *Model, messages []*llm.Message) error {
 	first, before, turn := messages[0], c.last(), &c.scratch
-	*turn = Turn{Role: first.Role, Parts: turn.Parts[:0], Own: first.Origin == c.origin, After: before.Role}
+	*turn = Turn{Role: first.Role, Parts: turn.Parts[:0], Own: first.Origin == c.origin, After: before.Role, Index: len(c.Turns)}
 	if fromUser(first) {
 		turn.Role = llm.User
 	}
@@ -221,6 +223,9 @@ func (c *Conversation) updateTools(api API, specs []llm.ToolSpec) error {
 	c.Tools, c.specs, c.renamed = encoded, specs, renamed
 	return nil
 }
+
+// HasCalls reports whether the history holds a tool call.
+func (c *Conversation) HasCalls() bool { return len(c.usedIDs) > 0 }
 
 // size estimates the length of a request's body.
 func (c *Conversation) size(req *llm.Request) int {

@@ -16,13 +16,15 @@ import (
 	"github.com/synth/synth/llm"
 )
 
+// A Sender makes one request, and returns a response of any status.
+type Sender func(ctx context.Context, path string, body []byte) (*http.Response, error)
+
 // An Endpoint is a provider's server and the means to reach it.
 type Endpoint struct {
 	Provider string
 	// URL is the base URL. It is nil until [Endpoint.SetURL] succeeds.
-	URL *url.URL
-	// Send makes one request, and returns a response of any status.
-	Send func(ctx context.Context, path string, body []byte) (*http.Response, error)
+	URL  *url.URL
+	Send Sender
 	// Secrets are removed from errors.
 	Secrets []string
 	// Advice replaces the general suggestion for a kind of error.
@@ -147,9 +149,7 @@ func (e *Endpoint) post(ctx context.Context, path string, body []byte) (*http.Re
 	if resp.StatusCode < http.StatusMultipleChoices {
 		return resp, nil
 	}
-	defer func() { _ = resp.Body.Close() }()
-	text, _ := io.ReadAll(io.LimitReader(resp.Body, 1<<20)) // the status alone will do
-	return nil, Classify(resp.StatusCode, resp.Header, string(text))
+	return nil, Classify(resp.StatusCode, resp.Header, Peek(resp))
 }
 
 // explain completes an error for the user: it names the provider, adds a
@@ -199,4 +199,27 @@ func (e *Endpoint) connectionError(err error) llm.Error {
 		server = e.URL.Host
 	}
 	return llm.Error{Kind: llm.ErrConnection, Message: fmt.Sprintf("the connection to %s failed: %v", server, err), Retry: true}
+}
+
+// AnyStatus undoes a vendor SDK's turning of an error response into an error of its own.
+func AnyStatus(resp *http.Response, err error) (*http.Response, error) {
+	if resp != nil && resp.StatusCode >= http.StatusMultipleChoices {
+		return resp, nil
+	}
+	return resp, err
+}
+
+// Redact removes from an error response a secret that was not known in advance.
+func Redact(resp *http.Response, secret string) {
+	if text := Peek(resp); secret != "" {
+		resp.Body = io.NopCloser(strings.NewReader(strings.ReplaceAll(text, secret, "[redacted]")))
+	}
+}
+
+// Peek returns the text of an error response, and leaves it to be read again.
+func Peek(resp *http.Response) string {
+	text, _ := io.ReadAll(io.LimitReader(resp.Body, 1<<20)) // the status alone will do
+	_ = resp.Body.Close()
+	resp.Body = io.NopCloser(bytes.NewReader(text))
+	return string(text)
 }

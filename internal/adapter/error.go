@@ -35,6 +35,12 @@ func CutOff() error {
 		Suggestion: "Try again. If it keeps happening, look for a proxy that closes long responses."}
 }
 
+// BadGeneration returns the error of a reply that the provider itself found malformed.
+func BadGeneration(detail string) error {
+	return &llm.Error{Kind: llm.ErrServer, Message: "the model wrote a malformed reply: " + strings.TrimSpace(detail), Retry: true,
+		Suggestion: "Try again. If it keeps happening, simplify the tools' schemas or choose another model."}
+}
+
 // Unreadable returns the error of a successful response that is not in the API's format.
 func Unreadable(text string) error {
 	return &llm.Error{Kind: llm.ErrServer, Message: "the response is not in this API's format: " + text,

@@ -86,13 +86,3 @@ func Has(parts []llm.Part, kind llm.PartKind) bool {
 
 // Count returns a number in a JSON object, or 0.
 func Count(object gjson.Result, path string) int { return int(object.Get(path).Int()) }
-
-// SchemaInWords adds a schema to the instructions, for a model that cannot be held to it.
-func SchemaInWords(instructions string, schema []byte) string {
-	return strings.TrimSpace(instructions + "\n\nGive your final answer as one JSON object that fits this JSON Schema, and nothing else:\n" + string(schema))
-}
-
-// Forced reports whether a request demands a tool call.
-func Forced(req *llm.Request) bool {
-	return len(req.Tools) > 0 && req.ToolChoice != "" && req.ToolChoice != "auto" && req.ToolChoice != "none"
-}

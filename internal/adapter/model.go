@@ -93,11 +93,15 @@ func (m *Model) encode(req *llm.Request, c *Conversation) ([]byte, error) {
 	if err != nil {
 		return nil, refused(err)
 	}
-	if len(m.Extra) == 0 {
+	return setExtra(body, m.Extra)
+}
+
+func setExtra(body []byte, extra map[string]any) (_ []byte, err error) {
+	if len(extra) == 0 {
 		return body, nil
 	}
-	for _, path := range slices.Sorted(maps.Keys(m.Extra)) {
-		if body, err = sjson.SetBytes(body, path, m.Extra[path]); err != nil {
+	for _, path := range slices.Sorted(maps.Keys(extra)) {
+		if body, err = sjson.SetBytes(body, path, extra[path]); err != nil {
 			return nil, ConfigError("the extra request field "+path+" cannot be set: "+err.Error(), "Give it a value that encodes as JSON.")
 		}
 	}

@@ -47,6 +47,9 @@ type Block struct {
 // Text returns the text, reasoning or arguments so far.
 func (b *Block) Text() string { return b.text.String() }
 
+// Reset forgets the text so far.
+func (b *Block) Reset() { b.text.Reset() }
+
 // Open adds a block.
 func (r *Reply) Open(kind llm.PartKind, index int) *Block {
 	block := &Block{Kind: kind, Index: index}
@@ -177,4 +180,20 @@ func (r *Reply) completeCall(call *llm.Part, block *Block, earlier []llm.Part) b
 func IsObject(text string) bool {
 	text = strings.TrimSpace(text)
 	return strings.HasPrefix(text, "{") && strings.HasSuffix(text, "}") && gjson.Valid(text)
+}
+
+// Keep adds to a piece of opaque text, such as a signature, that the block holds under field.
+func (b *Block) Keep(field, piece string) {
+	if piece != "" {
+		whole := gjson.GetBytes(b.Opaque, field).Str + piece
+		b.Opaque = append(String(String(make([]byte, 0, len(whole)+32), "{", field), ":", whole), '}')
+	}
+}
+
+// CutLastCall marks the call that a reply ends with as incomplete, if the reply was
+// stopped. It is for servers that close the brackets of cut-off arguments.
+func (r *Reply) CutLastCall() {
+	if n := len(r.Blocks); n > 0 && (r.Stop == llm.StopLength || r.Stop == llm.StopRefusal) {
+		r.Blocks[n-1].Cut = true
+	}
 }

@@ -19,6 +19,7 @@ type Dialect struct {
 	keywords []string // those allowed; nil allows all
 	inline   bool     // references are replaced by what they refer to
 	bareRefs bool     // a reference takes no siblings
+	bareRoot bool     // the root has only type, properties and required
 	closed   bool     // every object must list all its properties
 	required bool     // and must require them all
 	acyclic  bool     // no recursion
@@ -32,6 +33,8 @@ var (
 		prefixItems minItems maxItems minimum maximum anyOf properties additionalProperties required`)}
 	// Ollama is what Ollama keeps of a tool's parameters.
 	Ollama = Dialect{inline: true, keywords: strings.Fields(`type description enum items properties required anyOf`)}
+	// Nova is for Amazon's Nova models, which take only type, properties and required at the root.
+	Nova = Dialect{inline: true, bareRoot: true}
 	// OpenAIStrict is the subset of OpenAI's structured outputs.
 	OpenAIStrict = Dialect{closed: true, required: true, bareRefs: true, keywords: strings.Fields(`$defs $ref type title
 		description enum items minItems maxItems minimum maximum exclusiveMinimum exclusiveMaximum multipleOf anyOf
@@ -110,6 +113,10 @@ func (t *translator) schema(value gjson.Result, depth int) {
 	n.repair(depth == 0)
 	if t.keywords != nil {
 		t.restrict(&n)
+	}
+	if t.bareRoot && depth == 0 {
+		n.notes = nil
+		n.members = slices.DeleteFunc(n.members, func(m member) bool { return m.key != "type" && m.key != "properties" && m.key != "required" })
 	}
 	t.write(n, depth)
 	t.open = t.open[:opened]

@@ -15,11 +15,12 @@ import (
 // chat is the Chat Completions API, with the ways in which its servers differ.
 type chat struct {
 	family
-	name     string
-	stream   bool
-	host     service
-	deepSeek bool
-	mistral  bool
+	name        string
+	stream      bool
+	host        service
+	deepSeek    bool
+	mistral     bool
+	holdsSchema bool
 }
 
 func newChat(info llm.Info, host service) *chat {
@@ -134,7 +135,7 @@ func (c *chat) appendAssistant(b []byte, turn *adapter.Turn) []byte {
 func (c *chat) AppendRequest(b []byte, req *llm.Request, history *adapter.Conversation) ([]byte, error) {
 	b = append(adapter.String(b, `{"model":`, c.name), `,"messages":[`...)
 	instructions := req.Instructions
-	if req.Schema != nil && !c.host.openAI { // other servers enforce a schema without showing it to the model
+	if req.Schema != nil && (!c.host.openAI || !c.holdsSchema) { // other servers enforce a schema without showing it to the model
 		instructions = adapter.SchemaInWords(instructions, req.Schema)
 	}
 	if instructions != "" {
@@ -146,7 +147,7 @@ func (c *chat) AppendRequest(b []byte, req *llm.Request, history *adapter.Conver
 	}
 	if req.Schema != nil && c.deepSeek {
 		b = append(b, `,"response_format":{"type":"json_object"}`...)
-	} else if req.Schema != nil {
+	} else if req.Schema != nil && c.holdsSchema {
 		var err error
 		if b, err = appendOutputSchema(append(b, `,"response_format":{"type":"json_schema","json_schema":{`...), req.Schema); err != nil {
 			return nil, err

@@ -2,7 +2,7 @@
 // Completions API: vLLM, llama.cpp, DeepSeek, Groq, Mistral, OpenRouter, xAI,
 // Azure and others.
 //
-//	model := openai.Chat("gpt-5.4-mini")
+//	model := openai.Model("gpt-5.4-mini")
 //	local := openai.Config{BaseURL: "http://127.0.0.1:8000/v1"}.Chat("my-model")
 //
 // Making a model never fails and makes no request. A fault such as a missing key
@@ -14,12 +14,15 @@ import (
 	"context"
 	"net/http"
 	"os"
+	"slices"
 	"strings"
 
 	sdk "github.com/openai/openai-go/v3"
 	"github.com/openai/openai-go/v3/option"
+	"github.com/tidwall/gjson"
 
 	"github.com/synth/synth/internal/adapter"
+	"github.com/synth/synth/internal/catalog"
 	"github.com/synth/synth/llm"
 )
 
@@ -48,6 +51,41 @@ type Config struct {
 	HTTPClient *http.Client
 }
 
+// Model returns an OpenAI model on the Responses API, which keeps a model's reasoning
+// between turns. An empty name means OPENAI_MODEL.
+func Model(name string) llm.Model { return Config{}.Model(name) }
+
+// Model returns a model on the Responses API. It asks the server to store nothing.
+func (c Config) Model(name string) llm.Model {
+	model, _ := c.model("openai", name)
+	api := &responses{family: familyOf(model.About.Name), name: model.About.Name, stream: !c.NoStream}
+	model.API, model.Path = api, "responses"
+	model.About.Schema = !api.schemaless
+	model.About.SchemaWithTools = model.About.Schema && (api.reasons || api.plain)
+	return model
+}
+
+// Embedder returns an OpenAI embedding model, such as "text-embedding-3-small".
+func Embedder(name string) llm.Embedder { return Config{}.Embedder(name) }
+
+// Embedder returns an embedding model.
+func (c Config) Embedder(name string) llm.Embedder {
+	endpoint, _ := c.endpoint("openai")
+	return &adapter.Embedder{
+		// 32 texts of the greatest length stay below OpenAI's limit on the tokens of a request.
+		Endpoint: endpoint, Path: "embeddings", Batch: 32, Extra: c.Extra,
+		Request: func(texts []string) any { return map[string]any{"model": name, "input": texts} },
+		Vectors: func(body gjson.Result) []gjson.Result {
+			items := body.Get("data").Array()
+			slices.SortStableFunc(items, func(a, b gjson.Result) int { return adapter.Count(a, "index") - adapter.Count(b, "index") })
+			for i, item := range items {
+				items[i] = item.Get("embedding")
+			}
+			return items
+		},
+	}
+}
+
 // Chat returns an OpenAI model on the Chat Completions API. An empty name means OPENAI_MODEL.
 func Chat(name string) llm.Model { return Config{}.Chat(name) }
 
@@ -56,9 +94,10 @@ func (c Config) Chat(name string) llm.Model {
 	model, host := c.model("openai-chat", name)
 	api := newChat(model.About, host)
 	model.API, model.Path = api, "chat/completions"
-	model.About.Schema = !api.deepSeek
+	model.About.Schema = !api.deepSeek && !api.schemaless && host.name != "groq" // few of Groq's models take one
 	// Elsewhere a schema becomes a grammar, which leaves the model no way to call a tool.
-	model.About.SchemaWithTools = host.openAI
+	model.About.SchemaWithTools = model.About.Schema && host.openAI
+	api.holdsSchema = model.About.Schema
 	if api.mistral {
 		model.LegalID = adapter.ShortID
 	}
@@ -71,6 +110,16 @@ func (c Config) model(api, name string) (*adapter.Model, service) {
 		endpoint.Fail("no model is named", "Name one, such as "+endpoint.Provider+"/gpt-5.4-mini, or set OPENAI_MODEL.")
 	}
 	info := llm.Info{Provider: endpoint.Provider, Name: name, Window: c.Window, Price: c.Price, NoStream: c.NoStream}
+	switch {
+	case c.Provider != "":
+		catalog.Fill(&info, c.Provider)
+	case host.name == "azure":
+		catalog.Fill(&info, "azure", "openai")
+	case host.name == "" && !strings.Contains(name, "gpt-oss"): // open weights cost what their host asks
+		catalog.Fill(&info, "openai")
+	default:
+		catalog.Fill(&info, strings.TrimSuffix(host.name, "-chat"))
+	}
 	return &adapter.Model{Endpoint: endpoint, About: info, Extra: c.Extra}, host
 }
 
@@ -123,7 +172,7 @@ func headerFromEnvironment() http.Header {
 	return header
 }
 
-func (c Config) sender(e adapter.Endpoint, host service, key string, header http.Header) func(context.Context, string, []byte) (*http.Response, error) {
+func (c Config) sender(e adapter.Endpoint, host service, key string, header http.Header) adapter.Sender {
 	base := *e.URL
 	base.RawQuery = ""
 	options := []option.RequestOption{
@@ -142,13 +191,10 @@ func (c Config) sender(e adapter.Endpoint, host service, key string, header http
 		options = append(options, option.WithHeader(name, strings.Join(values, ", ")))
 	}
 	// NewClient would add the environment's key and headers, whatever the host.
-	client := &sdk.Client{Options: options[:len(options):len(options)]}
+	client := &sdk.Client{Options: slices.Clip(options)}
 	return func(ctx context.Context, path string, body []byte) (*http.Response, error) {
 		var resp *http.Response
 		err := client.Post(ctx, path, body, &resp)
-		if resp != nil && resp.StatusCode >= http.StatusBadRequest {
-			return resp, nil
-		}
-		return resp, err
+		return adapter.AnyStatus(resp, err)
 	}
 }

@@ -39,19 +39,21 @@ func serviceAt(host string) service {
 var (
 	reasoningModel = regexp.MustCompile(`^(ft:)?(o\d|gpt-([5-9]|[12]\d)|codex)`)
 	olderModel     = regexp.MustCompile(`^(ft:)?(gpt-[34]|chatgpt-)|^gpt-.*-chat`)
+	oldestModel    = regexp.MustCompile(`^gpt-(3|4($|-))`)
 	firstGPT5      = regexp.MustCompile(`^gpt-5($|-)`)
 	mistralModel   = regexp.MustCompile(`(?i)(mi[sx]|mini|magi|dev|code|pix)s?tral`)
 )
 
 // A family says which settings a model takes.
 type family struct {
-	reasons bool   // one of OpenAI's reasoning models, which refuse a temperature
-	plain   bool   // one of OpenAI's other models, which refuse an effort
-	least   string // the lowest effort
+	reasons    bool   // one of OpenAI's reasoning models, which refuse a temperature
+	plain      bool   // one of OpenAI's other models, which refuse an effort
+	schemaless bool   // one from before structured outputs
+	least      string // the lowest effort
 }
 
 func familyOf(name string) family {
-	f := family{plain: olderModel.MatchString(name), least: "none"}
+	f := family{plain: olderModel.MatchString(name), schemaless: oldestModel.MatchString(name), least: "none"}
 	f.reasons = !f.plain && reasoningModel.MatchString(name)
 	switch {
 	case f.reasons && (name[0] == 'o' || strings.Contains(name, "codex")):

@@ -1,0 +1,99 @@
+// Package bedrock reaches the models of Amazon Bedrock through its Converse API.
+//
+//	model := bedrock.Model("global.anthropic.claude-sonnet-5-5")
+//
+// Making a model never fails and makes no request. A fault such as missing
+// credentials comes from its first call, as an [llm.ErrConfig].
+package bedrock
+
+import (
+	"cmp"
+	"net/http"
+	"os"
+	"strings"
+
+	"github.com/aws/smithy-go/encoding/httpbinding"
+	"github.com/tidwall/gjson"
+
+	"github.com/synth/synth/internal/adapter"
+	"github.com/synth/synth/internal/catalog"
+	"github.com/synth/synth/internal/claude"
+	"github.com/synth/synth/llm"
+)
+
+const defaultModel = "global.anthropic.claude-sonnet-5-5"
+
+// Config says how to reach Bedrock. The zero value reads AWS's own variables and files.
+type Config struct {
+	// Region and Profile replace AWS_REGION and AWS_PROFILE.
+	Region, Profile string
+	// BaseURL defaults to AWS_ENDPOINT_URL_BEDROCK_RUNTIME, or the region's endpoint.
+	BaseURL string
+	// APIKey defaults to AWS_BEARER_TOKEN_BEDROCK. Without one, requests are signed
+	// with credentials from AWS's usual chain. Neither of those goes to a BaseURL
+	// outside AWS and this machine.
+	APIKey string
+	// NoCache turns prompt caching off.
+	NoCache bool
+	// AllowHTTP lets a key travel unencrypted to another machine.
+	AllowHTTP bool
+	// NoStream asks for whole replies.
+	NoStream bool
+	// Window and Price replace what the built-in table says of the model.
+	Window int
+	Price  *llm.Price
+	// Header is added to every request, and Extra to its body, by dotted path.
+	Header http.Header
+	Extra  map[string]any
+	// HTTPClient replaces the shared client.
+	HTTPClient *http.Client
+}
+
+// Model returns a model by its id, inference profile or ARN. An empty id means
+// BEDROCK_MODEL, or a current Claude Sonnet.
+func Model(id string) llm.Model { return Config{}.Model(id) }
+
+// Model returns a model by its id, inference profile or ARN. An empty id means
+// BEDROCK_MODEL, or a current Claude Sonnet.
+func (c Config) Model(id string) llm.Model {
+	id = cmp.Or(id, os.Getenv("BEDROCK_MODEL"), defaultModel)
+	api := &converse{claude: claude.Named(id), nova: strings.Contains(id, "amazon.nova"), cache: !c.NoCache}
+	info := llm.Info{Provider: "bedrock", Name: id, Window: c.Window, Price: c.Price, NoStream: c.NoStream,
+		Schema: api.claude.HoldsSchema(), SchemaWithTools: api.claude.HoldsSchema()}
+	catalog.Fill(&info, "bedrock")
+	api.origin = info.String()
+	model := &adapter.Model{Endpoint: c.endpoint(), About: info, API: api, Path: path(id, "converse-stream"), Extra: c.Extra}
+	if c.NoStream {
+		model.Path = path(id, "converse")
+	}
+	if strings.Contains(id, "mistral.") {
+		model.LegalID = adapter.ShortID
+	}
+	return model
+}
+
+func path(id, action string) string {
+	return "model/" + httpbinding.EscapePath(id, true) + "/" + action
+}
+
+// Embedder returns a Titan or Cohere embedding model, such as "amazon.titan-embed-text-v2:0".
+func Embedder(id string) llm.Embedder { return Config{}.Embedder(id) }
+
+// Embedder returns a Titan or Cohere embedding model.
+func (c Config) Embedder(id string) llm.Embedder {
+	e := &adapter.Embedder{Endpoint: c.endpoint(), Path: path(id, "invoke"), Batch: 1, Extra: c.Extra}
+	switch {
+	case strings.Contains(id, "cohere."):
+		e.Batch = 96
+		e.Request = func(texts []string) any {
+			return map[string]any{"texts": texts, "input_type": "search_document", "embedding_types": []string{"float"}}
+		}
+		e.Vectors = func(body gjson.Result) []gjson.Result { return body.Get("embeddings.float").Array() }
+	case strings.Contains(id, "amazon.titan"):
+		e.Request = func(texts []string) any { return map[string]any{"inputText": texts[0]} }
+		e.Vectors = func(body gjson.Result) []gjson.Result { return []gjson.Result{body.Get("embedding")} }
+	default:
+		e.Fail("the embedding format of "+id+" is not known", "Use a Titan or Cohere model, such as amazon.titan-embed-text-v2:0.")
+	}
+	return e
+}

@@ -1,0 +1,104 @@
+package bedrock
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"net/http"
+	"os"
+	"strings"
+	"time"
+
+	"github.com/aws/aws-sdk-go-v2/aws"
+	v4 "github.com/aws/aws-sdk-go-v2/aws/signer/v4"
+	"github.com/aws/aws-sdk-go-v2/config"
+	"github.com/aws/aws-sdk-go-v2/service/bedrockruntime"
+	"github.com/aws/smithy-go/logging"
+
+	"github.com/synth/synth/internal/adapter"
+	"github.com/synth/synth/llm"
+)
+
+const credentialsCure = "Set AWS_BEARER_TOKEN_BEDROCK, or AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, or log in to an AWS_PROFILE."
+
+func (c Config) endpoint() adapter.Endpoint {
+	e := adapter.Endpoint{Provider: "bedrock", Advice: map[llm.ErrorKind]string{
+		llm.ErrAuth:     "Check that the AWS credentials are current, and may invoke this model in this region.",
+		llm.ErrNotFound: "Check the model's id, and that this region offers it.",
+	}}
+	// This reads variables and files. Credentials are fetched at the first call.
+	shared, err := config.LoadDefaultConfig(context.Background(), config.WithRegion(c.Region),
+		config.WithSharedConfigProfile(c.Profile), config.WithLogger(logging.Nop{}))
+	if err != nil {
+		e.Fail("the AWS configuration cannot be read: "+err.Error(), "Check AWS_PROFILE and the files in ~/.aws.")
+		return e
+	}
+	if shared.Region == "" && c.BaseURL == "" {
+		e.Fail("no AWS region is set", "Set AWS_REGION, such as us-east-1.")
+		return e
+	}
+	region := cmp.Or(shared.Region, "us-east-1")
+	usual, err := resolve(shared, region)
+	if err != nil {
+		e.Fail(err.Error(), "Check AWS_REGION and AWS_ENDPOINT_URL_BEDROCK_RUNTIME.")
+		return e
+	}
+	if !e.SetURL(cmp.Or(c.BaseURL, usual)) {
+		return e
+	}
+
+	host := strings.ToLower(e.URL.Hostname())
+	trusted := e.At(usual) || e.Loopback() || strings.Contains(host, "bedrock-runtime") && strings.HasSuffix(host, ".amazonaws.com")
+	key := c.APIKey
+	if trusted {
+		key = cmp.Or(key, os.Getenv("AWS_BEARER_TOKEN_BEDROCK"))
+	}
+	key = strings.TrimSpace(key)
+	e.Protect(key, c.Header, c.AllowHTTP)
+	signs := key == "" && trusted
+	if signs {
+		e.RequireTLS(c.AllowHTTP)
+		e.Secrets = append(e.Secrets, os.Getenv("AWS_SECRET_ACCESS_KEY"), os.Getenv("AWS_SESSION_TOKEN"))
+	}
+	base, client, signer := e.URL, adapter.Client(c.HTTPClient), v4.NewSigner()
+	e.Send = func(ctx context.Context, path string, body []byte) (*http.Response, error) {
+		req, err := adapter.NewRequest(ctx, base, path, c.Header, body)
+		if err != nil {
+			return nil, err
+		}
+		if key != "" {
+			req.Header.Set("Authorization", "Bearer "+key)
+		}
+		if !signs {
+			return client.Do(req)
+		}
+		credentials, err := shared.Credentials.Retrieve(ctx)
+		if err == nil {
+			sum := sha256.Sum256(body)
+			err = signer.SignHTTP(ctx, credentials, req, hex.EncodeToString(sum[:]), "bedrock", region, time.Now())
+		}
+		if err != nil {
+			return nil, adapter.ConfigError("there are no AWS credentials: "+err.Error(), credentialsCure)
+		}
+		resp, err := client.Do(req)
+		if err == nil && resp.StatusCode == http.StatusForbidden {
+			// A refused signature is explained by quoting the request, token and all.
+			adapter.Redact(resp, credentials.SessionToken)
+		}
+		return resp, err
+	}
+	return e
+}
+
+// resolve returns the base URL that AWS's own client would use.
+func resolve(shared aws.Config, region string) (string, error) {
+	options := bedrockruntime.NewFromConfig(shared).Options()
+	endpoint, err := options.EndpointResolverV2.ResolveEndpoint(context.Background(), bedrockruntime.EndpointParameters{
+		Region:       &region,
+		Endpoint:     options.BaseEndpoint,
+		UseFIPS:      new(options.EndpointOptions.UseFIPSEndpoint == aws.FIPSEndpointStateEnabled),
+		UseDualStack: new(options.EndpointOptions.UseDualStackEndpoint == aws.DualStackEndpointStateEnabled),
+	})
+	return endpoint.URI.String(), err
+}

@@ -1,0 +1,129 @@
+// Package gemini reaches Google's Gemini models, with an API key or on Vertex AI.
+//
+//	model := gemini.Model("gemini-3.8-flash")
+//
+// Making a model never fails and makes no request. A fault such as a missing key
+// comes from its first call, as an [llm.ErrConfig].
+package gemini
+
+import (
+	"cmp"
+	"context"
+	"net/http"
+	"net/url"
+	"os"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/synth/synth/internal/adapter"
+	"github.com/synth/synth/internal/catalog"
+	"github.com/synth/synth/llm"
+)
+
+const (
+	defaultBaseURL = "https://generativelanguage.googleapis.com"
+	defaultModel   = "gemini-3.8-flash"
+)
+
+// Config says how to reach the API. The zero value reads the environment.
+type Config struct {
+	// BaseURL has no API version. The default is GOOGLE_GEMINI_BASE_URL, or Google's.
+	BaseURL string
+	// APIKey defaults to GOOGLE_API_KEY or GEMINI_API_KEY, which go only to the
+	// default base URL and to this machine.
+	APIKey string
+	// Project selects Vertex AI, with Application Default Credentials. So do
+	// GOOGLE_GENAI_USE_VERTEXAI and GOOGLE_CLOUD_PROJECT together.
+	// Location defaults to GOOGLE_CLOUD_LOCATION, or "global".
+	Project, Location string
+	// AllowHTTP lets a key travel unencrypted to another machine.
+	AllowHTTP bool
+	// NoStream asks for whole replies.
+	NoStream bool
+	// Window and Price replace what the built-in table says of the model.
+	Window int
+	Price  *llm.Price
+	// Header is added to every request, and Extra to its body, by dotted path.
+	Header http.Header
+	Extra  map[string]any
+	// HTTPClient replaces the shared client.
+	HTTPClient *http.Client
+}
+
+// Model returns a model. An empty name means GEMINI_MODEL, or a current Flash.
+func Model(name string) llm.Model { return Config{}.Model(name) }
+
+// Model returns a model. An empty name means GEMINI_MODEL, or a current Flash.
+func (c Config) Model(name string) llm.Model {
+	name = strings.TrimPrefix(cmp.Or(name, os.Getenv("GEMINI_MODEL"), defaultModel), "models/")
+	api := &generateContent{version: versionOf(name), pro: strings.Contains(name, "-pro"), vertex: c.project() != ""}
+	info := llm.Info{Provider: "gemini", Name: name, Window: c.Window, Price: c.Price, NoStream: c.NoStream,
+		Schema: api.version > 0, SchemaWithTools: api.version >= 3}
+	catalog.Fill(&info, "gemini")
+	method := ":streamGenerateContent?alt=sse"
+	if c.NoStream {
+		method = ":generateContent"
+	}
+	return &adapter.Model{Endpoint: c.endpoint(), About: info, API: api, Path: "models/" + url.PathEscape(name) + method, Extra: c.Extra}
+}
+
+// Embedder returns an embedding model, such as "gemini-embedding-001".
+func Embedder(name string) llm.Embedder { return Config{}.Embedder(name) }
+
+// Embedder returns an embedding model.
+func (c Config) Embedder(name string) llm.Embedder {
+	type object = map[string]any
+	name = strings.TrimPrefix(name, "models/")
+	e := &adapter.Embedder{Endpoint: c.endpoint(), Path: "models/" + url.PathEscape(name), Extra: c.Extra}
+	if c.project() != "" {
+		e.Path, e.Batch = e.Path+":predict", 1
+		e.Request = func(texts []string) any { return object{"instances": []object{{"content": texts[0]}}} }
+		e.Vectors = func(body gjson.Result) []gjson.Result { return body.Get("predictions.#.embeddings.values").Array() }
+		return e
+	}
+	e.Path, e.Batch = e.Path+":batchEmbedContents", 100
+	e.Request = func(texts []string) any {
+		requests := make([]object, len(texts))
+		for i, text := range texts {
+			requests[i] = object{"model": "models/" + name, "content": object{"parts": []object{{"text": text}}}}
+		}
+		return object{"requests": requests}
+	}
+	e.Vectors = func(body gjson.Result) []gjson.Result { return body.Get("embeddings.#.values").Array() }
+	return e
+}
+
+func (c Config) endpoint() adapter.Endpoint {
+	if c.project() != "" {
+		return c.vertexEndpoint()
+	}
+	e := adapter.Endpoint{Provider: "gemini", Advice: map[llm.ErrorKind]string{
+		llm.ErrAuth: "Check GOOGLE_API_KEY or GEMINI_API_KEY. A server at another base URL needs its key as api_key (APIKey in Go).",
+	}}
+	envURL := os.Getenv("GOOGLE_GEMINI_BASE_URL")
+	if !e.SetURL(cmp.Or(c.BaseURL, envURL, defaultBaseURL)) {
+		return e
+	}
+	key := c.APIKey
+	if e.At(defaultBaseURL) || e.At(envURL) || e.Loopback() {
+		key = cmp.Or(key, os.Getenv("GOOGLE_API_KEY"), os.Getenv("GEMINI_API_KEY"))
+	}
+	key = strings.TrimSpace(key)
+	e.Protect(key, c.Header, c.AllowHTTP)
+	if e.At(defaultBaseURL) && len(e.Secrets) == 0 && c.HTTPClient == nil {
+		e.Fail("there is no API key", "Set GOOGLE_API_KEY or GEMINI_API_KEY in the environment or in a .env file.")
+	}
+	base, client := e.URL.JoinPath(cmp.Or(os.Getenv("GOOGLE_GENAI_API_VERSION"), "v1beta")), adapter.Client(c.HTTPClient)
+	e.Send = func(ctx context.Context, path string, body []byte) (*http.Response, error) {
+		req, err := adapter.NewRequest(ctx, base, path, c.Header, body)
+		if err != nil {
+			return nil, err
+		}
+		if key != "" {
+			req.Header.Set("X-Goog-Api-Key", key)
+		}
+		return client.Do(req)
+	}
+	return e
+}

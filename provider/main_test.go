@@ -1,0 +1,77 @@
+package provider_test
+
+import (
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/synth/synth/llm"
+	"github.com/synth/synth/provider"
+)
+
+const testKey = "sk-test-0123456789"
+
+// startingEnvironment is kept for the live tests.
+var startingEnvironment = os.Environ()
+
+// TestMain hides the machine's own credentials and servers from the tests.
+func TestMain(m *testing.M) {
+	for _, entry := range startingEnvironment {
+		name, _, _ := strings.Cut(entry, "=")
+		for prefix := range strings.FieldsSeq("ANTHROPIC_ OPENAI_ AZURE_ GOOGLE_ GEMINI_ AWS_ OLLAMA_ VLLM_ BEDROCK_ DEEPSEEK_ GROQ_ MISTRAL_ OPENROUTER_ XAI_ SYNTH_") {
+			if strings.HasPrefix(name, prefix) {
+				_ = os.Unsetenv(name)
+			}
+		}
+	}
+	for name, value := range map[string]string{
+		"AWS_EC2_METADATA_DISABLED": "true", "AWS_CONFIG_FILE": os.DevNull, "AWS_SHARED_CREDENTIALS_FILE": os.DevNull,
+		"AWS_REGION": "us-east-1", "ANTHROPIC_CONFIG_DIR": os.DevNull,
+	} {
+		_ = os.Setenv(name, value)
+	}
+	m.Run()
+}
+
+// serve returns the model that config names, aimed at handler.
+func serve(t testing.TB, config provider.Config, handler http.HandlerFunc) llm.Model {
+	t.Helper()
+	server := httptest.NewServer(handler)
+	t.Cleanup(server.Close)
+	config.BaseURL, config.APIKey = server.URL, testKey
+	model, err := provider.New(config)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return model
+}
+
+func ask(text string) *llm.Request {
+	return &llm.Request{Messages: []*llm.Message{llm.NewMessage(llm.User, text)}}
+}
+
+func bodyOf(r *http.Request) []byte {
+	body, _ := io.ReadAll(r.Body)
+	return body
+}
+
+// generate collects a reply, and checks that its text is that of its chunks.
+func generate(t testing.TB, model llm.Model, req *llm.Request) (*llm.Reply, error) {
+	t.Helper()
+	var text strings.Builder
+	var reply *llm.Reply
+	for chunk, err := range model.Generate(t.Context(), req) {
+		if err != nil {
+			return nil, err
+		}
+		text.WriteString(chunk.Text)
+		reply = chunk.Reply
+	}
+	if reply.Message.Text() != text.String() {
+		t.Errorf("the chunks say %q, the reply %q", text.String(), reply.Message.Text())
+	}
+	return reply, nil
+}

@@ -1,0 +1,132 @@
+// Package ollama reaches an Ollama server through its own API, which, unlike its
+// OpenAI-compatible one, can set the context size.
+//
+//	model := ollama.Model("qwen3")
+//
+// Making a model never fails and makes no request. A fault such as a missing name
+// comes from its first call, as an [llm.ErrConfig].
+package ollama
+
+import (
+	"cmp"
+	"context"
+	"net"
+	"net/http"
+	"os"
+	"strconv"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/synth/synth/internal/adapter"
+	"github.com/synth/synth/llm"
+)
+
+const (
+	defaultPort   = "11434"
+	cloudURL      = "https://ollama.com"
+	defaultWindow = 16384
+)
+
+// Config says how to reach a server. The zero value reads the environment.
+type Config struct {
+	// BaseURL defaults to OLLAMA_BASE_URL, OLLAMA_HOST, or port 11434 of this machine.
+	BaseURL string
+	// APIKey defaults to OLLAMA_API_KEY, which goes only to ollama.com.
+	APIKey string
+	// AllowHTTP lets a key travel unencrypted to another machine.
+	AllowHTTP bool
+	// NoStream asks for whole replies.
+	NoStream bool
+	// Window is the context size to ask for, which decides the server's use of
+	// memory. The default is OLLAMA_CONTEXT_LENGTH, or 16,384 tokens.
+	Window int
+	// Price defaults to zero for a model on this machine, and is otherwise unknown.
+	Price *llm.Price
+	// Header is added to every request, and Extra to its body, by dotted path.
+	Header http.Header
+	Extra  map[string]any
+	// HTTPClient replaces the shared client.
+	HTTPClient *http.Client
+}
+
+// Model returns a model that the server has pulled. An empty name means OLLAMA_MODEL.
+func Model(name string) llm.Model { return Config{}.Model(name) }
+
+// Model returns a model that the server has pulled. An empty name means OLLAMA_MODEL.
+func (c Config) Model(name string) llm.Model {
+	name = cmp.Or(name, os.Getenv("OLLAMA_MODEL"))
+	e := c.endpoint(name)
+	envWindow, _ := strconv.Atoi(os.Getenv("OLLAMA_CONTEXT_LENGTH"))
+	cloud := e.URL == nil || e.At(cloudURL) || strings.HasSuffix(name, "cloud")
+	info := llm.Info{Provider: "ollama", Name: name, Window: cmp.Or(c.Window, max(0, envWindow), defaultWindow),
+		Price: c.Price, NoStream: c.NoStream, Schema: !cloud}
+	if info.Price == nil && !cloud && e.Loopback() {
+		info.Price = &llm.Price{}
+	}
+	api := &chat{info: info}
+	e.Send = api.withoutRefusedThinking(e.Send)
+	return &adapter.Model{Endpoint: e, About: info, API: api, Path: "api/chat", Extra: c.Extra}
+}
+
+// Embedder returns an embedding model that the server has pulled.
+func Embedder(name string) llm.Embedder { return Config{}.Embedder(name) }
+
+// Embedder returns an embedding model that the server has pulled. A text that is
+// too long for it is an error, and is not cut.
+func (c Config) Embedder(name string) llm.Embedder {
+	return &adapter.Embedder{
+		Endpoint: c.endpoint(name), Path: "api/embed", Batch: 64, Extra: c.Extra,
+		Request: func(texts []string) any { return map[string]any{"model": name, "input": texts, "truncate": false} },
+		Vectors: func(body gjson.Result) []gjson.Result { return body.Get("embeddings").Array() },
+	}
+}
+
+func (c Config) endpoint(model string) adapter.Endpoint {
+	e := adapter.Endpoint{Provider: "ollama", Advice: map[llm.ErrorKind]string{
+		llm.ErrNotFound:        "Run: ollama pull " + model,
+		llm.ErrConnection:      "Start the server with ollama serve, or set OLLAMA_BASE_URL to its address.",
+		llm.ErrContextOverflow: "Raise window (Window in Go) if the model and the memory allow, or shorten the input.",
+	}}
+	if model == "" {
+		e.Fail("no model is named", "Write ollama/NAME with a name from ollama list, or set OLLAMA_MODEL.")
+	}
+	if !e.SetURL(address(cmp.Or(c.BaseURL, os.Getenv("OLLAMA_BASE_URL"), os.Getenv("OLLAMA_HOST")))) {
+		return e
+	}
+	key := c.APIKey
+	if e.At(cloudURL) {
+		key = cmp.Or(key, os.Getenv("OLLAMA_API_KEY"))
+	}
+	key = strings.TrimSpace(key)
+	e.Protect(key, c.Header, c.AllowHTTP)
+	base, client := e.URL, adapter.Client(c.HTTPClient)
+	e.Send = func(ctx context.Context, path string, body []byte) (*http.Response, error) {
+		req, err := adapter.NewRequest(ctx, base, path, c.Header, body)
+		if err != nil {
+			return nil, err
+		}
+		if key != "" {
+			req.Header.Set("Authorization", "Bearer "+key)
+		}
+		return client.Do(req)
+	}
+	return e
+}
+
+// address completes the short forms that OLLAMA_HOST takes, and drops the endings
+// that people copy from other clients' settings.
+func address(given string) string {
+	given = strings.TrimSuffix(strings.TrimSuffix(strings.TrimRight(strings.TrimSpace(given), "/"), "/v1"), "/api")
+	if strings.Contains(given, "://") {
+		return strings.Replace(given, "://0.0.0.0", "://127.0.0.1", 1)
+	}
+	host, port, err := net.SplitHostPort(given)
+	if err != nil {
+		host, port = strings.Trim(given, "[]"), defaultPort
+	}
+	if host == "" || host == "0.0.0.0" || host == "::" { // where the server listens, not where it is
+		host = "127.0.0.1"
+	}
+	return "http://" + net.JoinHostPort(host, port)
+}
