@@ -21,7 +21,7 @@ var startingEnvironment = os.Environ()
 func TestMain(m *testing.M) {
 	for _, entry := range startingEnvironment {
 		name, _, _ := strings.Cut(entry, "=")
-		for prefix := range strings.FieldsSeq("ANTHROPIC_ OPENAI_ AZURE_ GOOGLE_ GEMINI_ AWS_ OLLAMA_ VLLM_ BEDROCK_ DEEPSEEK_ GROQ_ MISTRAL_ OPENROUTER_ XAI_ SYNTH_") {
+		for prefix := range strings.FieldsSeq("ANTHROPIC_ OPENAI_ AZURE_ GOOGLE_ GEMINI_ AWS_ OLLAMA_ VLLM_ BEDROCK_ DEEPSEEK_ GROQ_ MISTRAL_ OPENROUTER_ XAI_ SYNTH_PROVIDERS") {
 			if strings.HasPrefix(name, prefix) {
 				_ = os.Unsetenv(name)
 			}

@@ -9,16 +9,12 @@
 package provider
 
 import (
-	"cmp"
 	"context"
+	"io"
 	"iter"
 	"net/http"
-	"os"
-	"strings"
 
-	"github.com/synth/synth/internal/adapter"
 	"github.com/synth/synth/llm"
-	"github.com/synth/synth/provider/openai"
 )
 
 // Config names a model and says how to reach it. All of it is optional.
@@ -26,6 +22,9 @@ type Config struct {
 	// Model is "provider/name", a well-known bare name such as "gpt-5.4-mini",
 	// any name if BaseURL is set, "direct", "test", or "auto", which is the default.
 	Model string
+	// Priority lists the providers that "auto" tries. The default is the
+	// comma-separated SYNTH_PROVIDERS, or anthropic, bedrock, openai, gemini, vllm, ollama.
+	Priority []string
 	// BaseURL is the server's address, as the provider's own SDK reads it.
 	BaseURL string
 	// APIKey replaces the key from the provider's usual variable.
@@ -34,6 +33,8 @@ type Config struct {
 	AllowHTTP bool
 	// NoStream asks for whole replies.
 	NoStream bool
+	// NoCache turns prompt caching off, where it must be asked for.
+	NoCache bool
 	// Window and Price replace what the built-in table says of the model.
 	Window int
 	Price  *llm.Price
@@ -42,6 +43,8 @@ type Config struct {
 	Extra  map[string]any
 	// HTTPClient replaces the shared client.
 	HTTPClient *http.Client
+	// Progress receives a line for each stage of a local/ model's download and start.
+	Progress io.Writer
 }
 
 // Model returns the model of that name: see [Config.Model]. It never fails. A fault
@@ -49,41 +52,24 @@ type Config struct {
 func Model(name string) llm.Model { return Config{Model: name}.pick() }
 
 // New returns the model that c describes, or an [llm.ErrConfig] that says what is
-// missing. It calls no model.
-func New(c Config) (llm.Model, error) {
-	model := c.pick()
-	if checked, ok := model.(interface{ Err() error }); ok && checked.Err() != nil {
-		return nil, checked.Err()
+// missing. It calls no model. A local/ model is an [io.Closer], which stops its server.
+func New(c Config) (llm.Model, error) { return checked(c.pick()) }
+
+// Embedder returns the embedding model of that name, such as "text-embedding-3-small"
+// or "ollama/nomic-embed-text". Like [Model], it never fails.
+func Embedder(name string) llm.Embedder { return Config{Model: name}.pickEmbedder() }
+
+// NewEmbedder is [New] for an embedding model, which must be named: vectors of
+// different models cannot be compared, so there is no "auto".
+func NewEmbedder(c Config) (llm.Embedder, error) { return checked(c.pickEmbedder()) }
+
+func checked[T any](model T) (none T, _ error) {
+	if configured, ok := any(model).(interface{ Err() error }); ok {
+		if err := configured.Err(); err != nil {
+			return none, err
+		}
 	}
 	return model, nil
-}
-
-func (c Config) pick() llm.Model {
-	if c.Model == "direct" {
-		return direct{}
-	}
-	prefix, name, _ := strings.Cut(c.Model, "/")
-	switch prefix {
-	case "openai-chat":
-		return c.openAI().Chat(name)
-	case "vllm":
-		config := c.openAI()
-		config.Provider = "vllm"
-		config.BaseURL = cmp.Or(c.BaseURL, os.Getenv("VLLM_BASE_URL"), "http://127.0.0.1:8000/v1")
-		config.APIKey = cmp.Or(c.APIKey, os.Getenv("VLLM_API_KEY"))
-		return config.Chat(cmp.Or(name, os.Getenv("VLLM_MODEL")))
-	}
-	if c.BaseURL != "" {
-		return c.openAI().Chat(c.Model)
-	}
-	model := &adapter.Model{About: llm.Info{Provider: prefix, Name: name}}
-	model.Fail("no provider is known for the model "+c.Model, "Write it as provider/name, or give a base URL.")
-	return model
-}
-
-func (c Config) openAI() openai.Config {
-	return openai.Config{BaseURL: c.BaseURL, APIKey: c.APIKey, AllowHTTP: c.AllowHTTP, NoStream: c.NoStream,
-		Window: c.Window, Price: c.Price, Header: c.Header, Extra: c.Extra, HTTPClient: c.HTTPClient}
 }
 
 // direct stands for no model at all: an agent that has it runs the tool that its input names.

@@ -7,12 +7,14 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
 	gocmp "github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 
+	"github.com/synth/synth/internal/testenv"
 	"github.com/synth/synth/llm"
 	"github.com/synth/synth/provider"
 )
@@ -20,9 +22,9 @@ import (
 // sharedData lists files of the public test data, which is kept beside the repository.
 func sharedData(t *testing.T, pattern string) []string {
 	t.Helper()
-	paths, _ := filepath.Glob(filepath.Join("..", "..", "shared", "data", pattern))
+	paths, _ := filepath.Glob(filepath.Join(testenv.Shared(t, "data"), pattern))
 	if len(paths) == 0 {
-		t.Skip("the public test data is not in ../shared/data")
+		t.Fatalf("the public test data has no %s", pattern)
 	}
 	return paths
 }
@@ -94,15 +96,17 @@ func (r recording) check(t *testing.T, reply *llm.Reply, err error) {
 	got := want
 	got.Text, got.Stop, got.Calls = reply.Message.Text(), string(reply.Stop), nil
 	got.HasReasoning = reply.Message.Reasoning() != ""
-	for _, part := range reply.Message.Parts {
-		// The recordings count reasoning that came only signed or encrypted.
-		got.HasReasoning = got.HasReasoning || want.HasReasoning && part.Opaque != nil
-	}
+	// The recordings also count reasoning that came only signed, encrypted or counted.
+	signed := slices.ContainsFunc(reply.Message.Parts, func(p llm.Part) bool { return p.Opaque != nil })
+	got.HasReasoning = got.HasReasoning || want.HasReasoning && (signed || reply.Usage.Reasoning > 0)
 	for _, call := range reply.Message.Calls() {
 		got.Calls = append(got.Calls, recordedCall{call.Name, decode[any](t, call.Args)})
 	}
 	if got.Input, got.Output = nil, nil; !reply.Usage.Unknown {
 		got.Input, got.Output = &reply.Usage.Input, &reply.Usage.Output
+	}
+	if want.Input != nil && want.Output == nil && reply.Usage.Output == 0 { // Gemini leaves out a count of zero
+		got.Output = nil
 	}
 	if want.Cached != nil {
 		got.Cached = &reply.Usage.Cached

@@ -82,9 +82,9 @@ func (n *node) is(name string) bool { return strings.Contains(n.get("type").Raw,
 
 // typeNames maps the names that Python programs write to JSON Schema's.
 var typeNames = map[string]string{
-	"object": "object", "dict": "object", "array": "array", "list": "array", "tuple": "array",
+	"object": "object", "dict": "object", "array": "array", "hashmap": "object", "list": "array", "arraylist": "array", "tuple": "array",
 	"string": "string", "str": "string", "number": "number", "float": "number", "double": "number",
-	"integer": "integer", "int": "integer", "boolean": "boolean", "bool": "boolean", "null": "null",
+	"integer": "integer", "int": "integer", "long": "integer", "boolean": "boolean", "bool": "boolean", "null": "null",
 }
 
 // repair mends what real schemas get wrong, and adds what providers insist on.

@@ -27,9 +27,10 @@ func (c Config) endpoint() adapter.Endpoint {
 		llm.ErrAuth:     "Check that the AWS credentials are current, and may invoke this model in this region.",
 		llm.ErrNotFound: "Check the model's id, and that this region offers it.",
 	}}
-	// This reads variables and files. Credentials are fetched at the first call.
+	// This reads variables and files. Credentials are fetched at the first call, and
+	// the defaults mode is fixed because "auto" would ask the instance metadata service.
 	shared, err := config.LoadDefaultConfig(context.Background(), config.WithRegion(c.Region),
-		config.WithSharedConfigProfile(c.Profile), config.WithLogger(logging.Nop{}))
+		config.WithSharedConfigProfile(c.Profile), config.WithLogger(logging.Nop{}), config.WithDefaultsMode(aws.DefaultsModeLegacy))
 	if err != nil {
 		e.Fail("the AWS configuration cannot be read: "+err.Error(), "Check AWS_PROFILE and the files in ~/.aws.")
 		return e

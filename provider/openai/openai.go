@@ -1,6 +1,6 @@
-// Package openai reaches OpenAI's models, and any server that speaks its Chat
-// Completions API: vLLM, llama.cpp, DeepSeek, Groq, Mistral, OpenRouter, xAI,
-// Azure and others.
+// Package openai reaches OpenAI's models through the Responses API, and any server
+// that speaks Chat Completions: vLLM, llama.cpp, DeepSeek, Groq, Mistral,
+// OpenRouter, xAI, Azure and others.
 //
 //	model := openai.Model("gpt-5.4-mini")
 //	local := openai.Config{BaseURL: "http://127.0.0.1:8000/v1"}.Chat("my-model")
@@ -57,7 +57,10 @@ func Model(name string) llm.Model { return Config{}.Model(name) }
 
 // Model returns a model on the Responses API. It asks the server to store nothing.
 func (c Config) Model(name string) llm.Model {
-	model, _ := c.model("openai", name)
+	model, host := c.model("openai", name)
+	if !host.openAI && model.Fault == nil {
+		model.Advice[llm.ErrNotFound] = "Check the model's name and the base URL. For a server without the Responses API, write openai-chat/" + model.About.Name + "."
+	}
 	api := &responses{family: familyOf(model.About.Name), name: model.About.Name, stream: !c.NoStream}
 	model.API, model.Path = api, "responses"
 	model.About.Schema = !api.schemaless
@@ -111,10 +114,10 @@ func (c Config) model(api, name string) (*adapter.Model, service) {
 	}
 	info := llm.Info{Provider: endpoint.Provider, Name: name, Window: c.Window, Price: c.Price, NoStream: c.NoStream}
 	switch {
-	case c.Provider != "":
-		catalog.Fill(&info, c.Provider)
 	case host.name == "azure":
 		catalog.Fill(&info, "azure", "openai")
+	case c.Provider != "":
+		catalog.Fill(&info, c.Provider)
 	case host.name == "" && !strings.Contains(name, "gpt-oss"): // open weights cost what their host asks
 		catalog.Fill(&info, "openai")
 	default:
@@ -129,7 +132,7 @@ func (c Config) endpoint(api string) (adapter.Endpoint, service) {
 	if !e.SetURL(cmp.Or(c.BaseURL, envURL, defaultBaseURL)) {
 		return e, service{}
 	}
-	host := serviceAt(e.URL.Hostname())
+	host := cmp.Or(serviceAt(e.URL.Hostname()), serviceBehindProxy(c.Provider))
 	e.Provider = cmp.Or(c.Provider, host.name, api)
 	key, variable := c.APIKey, host.keyVariable
 	if key == "" && variable != "" {

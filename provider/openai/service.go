@@ -36,6 +36,17 @@ func serviceAt(host string) service {
 	return service{}
 }
 
+// serviceBehindProxy returns the named service's rules, without the variable of
+// its key, which goes only to its own host.
+func serviceBehindProxy(name string) service {
+	for _, s := range services {
+		if name != "" && s.name == name {
+			return service{name: name, openAI: s.openAI}
+		}
+	}
+	return service{}
+}
+
 var (
 	reasoningModel = regexp.MustCompile(`^(ft:)?(o\d|gpt-([5-9]|[12]\d)|codex)`)
 	olderModel     = regexp.MustCompile(`^(ft:)?(gpt-[34]|chatgpt-)|^gpt-.*-chat`)
