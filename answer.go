@@ -82,6 +82,12 @@ func (p *Pending) lapse() *Answer {
 	return fitted
 }
 
+// Check reports whether a is an answer that the item accepts.
+func (p *Pending) Check(a Answer) error {
+	_, err := p.fit(a)
+	return err
+}
+
 // fit checks that a answers p, and returns it in the one form that is stored.
 func (p *Pending) fit(a Answer) (*Answer, error) {
 	allowed := map[string][]Action{

@@ -92,6 +92,15 @@ func (e *Error) As(target any) bool {
 	return e.stored.DetailType == want.Type().String() && json.Unmarshal(e.stored.Detail, target) == nil
 }
 
+// AsError describes any error as a run would report it, with the kind and
+// suggestion of whatever it wraps. It returns nil for nil.
+func AsError(err error) *Error {
+	if err == nil {
+		return nil
+	}
+	return flatten(err)
+}
+
 func causeOf(err error) string { return fmt.Sprintf("%T %s", err, clip.Head(err.Error(), 200)) }
 
 // Fatal marks a tool's error as one that ends the run, rather than going back to the model.

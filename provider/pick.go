@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/synth/synth/internal/adapter"
+	"github.com/synth/synth/internal/scripted"
 	"github.com/synth/synth/llm"
 	"github.com/synth/synth/provider/anthropic"
 	"github.com/synth/synth/provider/bedrock"
@@ -62,6 +63,8 @@ func (c Config) pick() llm.Model {
 		return broken(c.Model, err)
 	}
 	switch name := route.Name; route.Provider {
+	case "test":
+		return scripted.Echo()
 	case "direct":
 		return direct{}
 	case "anthropic":

@@ -37,7 +37,7 @@ func (r Route) String() string {
 // files, and makes no request, not even to a cloud's metadata service.
 func (c Config) Route() (Route, error) {
 	switch name := strings.TrimSpace(c.Model); {
-	case name == "direct":
+	case name == "direct" || name == "test":
 		return Route{Provider: name, Reason: "it is named"}, nil
 	case name != "" && name != "auto":
 		prefix, name, err := c.split()

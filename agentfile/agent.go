@@ -1,0 +1,150 @@
+package agentfile
+
+import (
+	"cmp"
+	"encoding/json"
+	"os"
+	"strings"
+	"time"
+
+	"github.com/synth/synth"
+	"github.com/synth/synth/internal/schema"
+	"github.com/synth/synth/internal/yamlkeys"
+	"github.com/synth/synth/llm"
+)
+
+// A definition is one agent as it is written. Each capability has its keys and
+// their meaning in a file of its own.
+type definition struct {
+	yamlkeys.At
+	SchemaURL   string `key:"$schema" doc:"The JSON Schema of this file, for editors."`
+	Name        string `key:"name" doc:"The agent's name. The file's name by default."`
+	Description string `key:"description" doc:"What the agent does, for people and other agents."`
+
+	modelKeys
+	Fallback []modelDef `key:"fallback" doc:"Models to try in order when the model fails."`
+
+	Instructions     string `key:"instructions" doc:"The system prompt."`
+	InstructionsFile string `key:"instructions_file" doc:"A text file to add to the instructions."`
+	settingKeys
+
+	Workdir string `key:"workdir" doc:"The root of the file tools and of commands."`
+	toolKeys
+
+	InputSchema  json.RawMessage `key:"input_schema" doc:"A JSON Schema that the input must fit."`
+	OutputSchema json.RawMessage `key:"output_schema" doc:"A JSON Schema that the answer must fit."`
+	OutputMode   string          `key:"output_mode" enum:"native,tool,text" doc:"How the model is held to the output schema."`
+
+	Context contextDef `key:"context" doc:"How requests are kept within the model's window."`
+	Limits  limitsDef  `key:"limits" doc:"Bounds on one run."`
+}
+
+type settingKeys struct {
+	Temperature *float64 `key:"temperature" doc:"How varied the model's words are."`
+	MaxTokens   int      `key:"max_tokens" doc:"The most tokens in one reply."`
+	ToolChoice  string   `key:"tool_choice" doc:"auto, none, required, or the tool that the first turn must call."`
+	Effort      string   `key:"effort" enum:"none,low,medium,high" doc:"How hard the model reasons."`
+}
+
+type contextDef struct {
+	MaxTokens   int       `key:"max_tokens" doc:"The window, in place of the model's own."`
+	CompactAt   float64   `key:"compact_at" doc:"The share of the window at which compaction begins."`
+	Reserve     int       `key:"reserve" doc:"Tokens kept for the reply."`
+	Summarizer  *modelDef `key:"summarizer" doc:"A model that summarises the turns that are dropped."`
+	SummarizeAt int       `key:"summarize_at" doc:"Summarise old turns once a request has this many tokens."`
+	MaxMessages int       `key:"max_messages" doc:"Send only this many of the latest messages."`
+}
+
+type limitsDef struct {
+	MaxTurns       int            `key:"max_turns" doc:"Replies of the model."`
+	MaxToolCalls   int            `key:"max_tool_calls" doc:"Tool calls."`
+	MaxRepeats     int            `key:"max_repeats" doc:"The same calls with the same results in a row."`
+	MaxConcurrency int            `key:"max_concurrency" doc:"Tools that run at once."`
+	MaxResultBytes int            `key:"max_result_bytes" doc:"How much of a tool's result the model sees at once."`
+	MaxRetries     *int           `key:"max_retries" doc:"Further tries of a failed model call."`
+	RetryBackoff   *time.Duration `key:"retry_backoff" doc:"The first wait between tries."`
+	Timeout        time.Duration  `key:"timeout" doc:"Active time. Waiting for a person is not timed."`
+	ToolTimeout    time.Duration  `key:"tool_timeout" doc:"Time for one tool call."`
+	IdleTimeout    time.Duration  `key:"idle_timeout" doc:"How long a model's stream may be silent."`
+}
+
+func (b *builder) runner(def *definition) (synth.Runner, error) { return b.agent(def) }
+
+func (b *builder) agent(def *definition) (*synth.Agent, error) {
+	agent := &synth.Agent{
+		Name: def.Name, Description: def.Description, Instructions: def.Instructions,
+		Settings: llm.Settings(def.settingKeys), Limits: def.Limits.limits(),
+		InputSchema: def.InputSchema, OutputSchema: def.OutputSchema, OutputMode: synth.OutputMode(def.OutputMode),
+	}
+	def.Workdir = b.resolve(def.Workdir)
+	if info, err := os.Stat(def.Workdir); err != nil || !info.IsDir() {
+		return nil, b.fail(def.LineOf("workdir"), "Create it. A path is relative to the agent file.", "the workdir %s is not a folder", def.Workdir)
+	}
+	for _, add := range []func(*definition, *synth.Agent) error{
+		b.addInstructions,
+		b.addModels,
+		b.addContext,
+		b.checkSchemas,
+		b.addTools,
+		b.addSkills,
+		b.addPermissions,
+	} {
+		if err := add(def, agent); err != nil {
+			return nil, err
+		}
+	}
+	return agent, b.checkToolNames(def, agent)
+}
+
+func (l limitsDef) limits() synth.Limits {
+	limits := synth.Limits{
+		MaxTurns: l.MaxTurns, MaxToolCalls: l.MaxToolCalls, MaxRepeats: l.MaxRepeats, MaxConcurrency: l.MaxConcurrency,
+		MaxResultBytes: l.MaxResultBytes, Timeout: l.Timeout, ToolTimeout: l.ToolTimeout, IdleTimeout: l.IdleTimeout,
+	}
+	// Whoever writes 0 here means none, not the default.
+	if l.MaxRetries != nil {
+		limits.MaxRetries = cmp.Or(*l.MaxRetries, -1)
+	}
+	if l.RetryBackoff != nil {
+		limits.RetryBackoff = cmp.Or(*l.RetryBackoff, -1)
+	}
+	return limits
+}
+
+func (b *builder) addInstructions(def *definition, agent *synth.Agent) error {
+	if def.InstructionsFile == "" {
+		return nil
+	}
+	data, err := b.read(b.resolve(def.InstructionsFile))
+	if err != nil {
+		return b.fail(def.LineOf("instructions_file"), "A path is relative to the agent file.", "%s: %v", def.InstructionsFile, err)
+	}
+	agent.Instructions = strings.TrimSpace(agent.Instructions + "\n\n" + strings.ReplaceAll(string(data), "\r\n", "\n"))
+	return nil
+}
+
+func (b *builder) addContext(def *definition, agent *synth.Agent) error {
+	c := def.Context
+	if c.CompactAt < 0 || c.CompactAt > 1 {
+		return b.fail(def.LineOf("context"), "Write 0.85 for 85%.", "compact_at is a share between 0 and 1")
+	}
+	agent.Context = synth.ContextPolicy{MaxTokens: c.MaxTokens, CompactAt: c.CompactAt, Reserve: c.Reserve, SummarizeAt: c.SummarizeAt, MaxMessages: c.MaxMessages}
+	if c.Summarizer != nil {
+		agent.Context.Summarizer = b.model(c.Summarizer.modelKeys, c.Summarizer.Line)
+	}
+	return nil
+}
+
+func (b *builder) checkSchemas(def *definition, _ *synth.Agent) error {
+	return cmp.Or(b.checkSchema(def.At, "input_schema", def.InputSchema), b.checkSchema(def.At, "output_schema", def.OutputSchema))
+}
+
+func (b *builder) checkSchema(at yamlkeys.At, key string, data json.RawMessage) error {
+	if data == nil {
+		return nil
+	}
+	if _, err := schema.Compile(data); err != nil {
+		return b.fail(at.LineOf(key), "Write a JSON Schema, such as {type: object, properties: {name: {type: string}}}.", "%s: %v", key, err)
+	}
+	return nil
+}

@@ -1,0 +1,157 @@
+// Package agentfile builds agents from YAML or JSON files.
+//
+//	file, err := agentfile.Load(ctx, "support.yaml", agentfile.Options{})
+//	defer file.Close()
+//	res, err := synth.Run(ctx, file.Runner, "Where is order 17?")
+//
+// docs/agent-files.md lists the keys. A file can name commands to run, so load
+// only files that you would run as a script.
+package agentfile
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/synth/synth"
+	"github.com/synth/synth/internal/utf8text"
+	"github.com/synth/synth/internal/yamlkeys"
+	"github.com/synth/synth/journal"
+)
+
+const maxFileBytes = 4 << 20
+
+// Options change how a file is built. All are optional.
+type Options struct {
+	// Model replaces the model of every agent.
+	Model string
+	// Name stands in for the file's name as the name of an agent that has none.
+	Name string
+	// Store keeps the data of agents that have memory.
+	Store journal.Store
+	// Progress is told of slow work, such as a local model's download.
+	Progress io.Writer
+}
+
+// A File is a loaded agent file.
+type File struct {
+	// Path is absolute.
+	Path string
+	// Runner is what the file describes.
+	Runner synth.Runner
+	// Sources are the files that it was built from.
+	Sources []string
+	// Warnings are faults that did not keep it from loading.
+	Warnings []string
+
+	unready error
+	closers []io.Closer
+}
+
+// Load reads and checks a file. It calls no model and starts no process. Its
+// error is a [*synth.Error] of kind config, with the file's name and line.
+func Load(ctx context.Context, path string, opts Options) (*File, error) {
+	absolute, err := filepath.Abs(path)
+	if err != nil {
+		return nil, err
+	}
+	file := &File{Path: absolute}
+	top := &builder{ctx: ctx, opts: opts, file: file}
+	if file.Runner, err = top.load(path); err != nil {
+		return nil, errors.Join(err, file.Close())
+	}
+	return file, nil
+}
+
+// Ready reports what a run would lack, such as a provider's key.
+func (f *File) Ready() error { return f.unready }
+
+// Close stops whatever the file's agents have started.
+func (f *File) Close() error {
+	var err error
+	for _, closer := range slices.Backward(f.closers) {
+		err = errors.Join(err, closer.Close())
+	}
+	f.closers = nil
+	return err
+}
+
+// A builder turns one file's definitions into runners.
+type builder struct {
+	ctx  context.Context
+	opts Options
+	file *File
+	// path is the file as the user named it, and above holds those that led to it.
+	path  string
+	above []string
+}
+
+// load builds the runner in another file.
+func (b *builder) load(path string) (synth.Runner, error) {
+	inner := &builder{ctx: b.ctx, opts: b.opts, file: b.file, path: path}
+	source := inner.resolve(filepath.Base(path))
+	if inner.above = append(slices.Clip(b.above), source); slices.Contains(b.above, source) {
+		return nil, inner.fail(0, "Remove one of the references.", "the file leads back to itself: %s", strings.Join(inner.above, " → "))
+	}
+	data, err := inner.read(source)
+	if err != nil {
+		return nil, inner.fail(0, "Check the path. An agent file is YAML or JSON.", "%v", err)
+	}
+	var def definition
+	if err := yamlkeys.Decode(data, &def); err != nil {
+		fault := &yamlkeys.Error{Message: err.Error()}
+		errors.As(err, &fault)
+		return nil, inner.fail(fault.Line, fault.Suggestion, "%s", fault.Message)
+	}
+	if b.above == nil {
+		def.Name = cmp.Or(def.Name, b.opts.Name)
+	}
+	def.Name = cmp.Or(def.Name, strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)))
+	return inner.runner(&def)
+}
+
+func (b *builder) read(path string) ([]byte, error) {
+	b.file.Sources = append(b.file.Sources, path)
+	return readBounded(path)
+}
+
+func readBounded(path string) ([]byte, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, errors.Unwrap(err)
+	}
+	defer file.Close()
+	data, err := io.ReadAll(io.LimitReader(utf8text.Reader(file), maxFileBytes+1))
+	if len(data) > maxFileBytes {
+		return nil, fmt.Errorf("it is larger than %d MiB", maxFileBytes>>20)
+	}
+	return data, err
+}
+
+// resolve makes a path in the file absolute.
+func (b *builder) resolve(path string) string {
+	if !filepath.IsAbs(path) {
+		path, _ = filepath.Abs(filepath.Join(filepath.Dir(b.path), path)) // Load has found the working folder
+	}
+	return path
+}
+
+func (b *builder) fail(line int, suggestion, format string, args ...any) error {
+	where := b.path
+	if line > 0 {
+		where = fmt.Sprintf("%s, line %d", b.path, line)
+	}
+	return &synth.Error{Kind: synth.ErrConfig, Component: "agent file", Message: where + ": " + fmt.Sprintf(format, args...), Suggestion: suggestion}
+}
+
+// blame gives another package's error a line.
+func (b *builder) blame(line int, err error) error {
+	described := synth.AsError(err)
+	return b.fail(line, described.Suggestion, "%s", described.Message)
+}

@@ -1,0 +1,29 @@
+package agentfile
+
+import (
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// telltale matches a key that agent files have and a folder's other YAML and JSON seldom does.
+var telltale = regexp.MustCompile(`(?im)^([\s{]*")?(model|instructions|instructions_file|tools|pipeline|team|graph|entrypoints)"?\s*:`)
+
+// Find returns the files in dir that look like agent files, sound or not.
+func Find(dir string) []string {
+	var found []string
+	entries, _ := os.ReadDir(dir) // a folder that cannot be read has none
+	for _, entry := range entries {
+		name, path := strings.ToLower(entry.Name()), filepath.Join(dir, entry.Name())
+		extension := filepath.Ext(name)
+		if entry.IsDir() || strings.HasPrefix(name, ".") || !slices.Contains([]string{".yaml", ".yml", ".json"}, extension) {
+			continue
+		}
+		if data, _ := readBounded(path); name == "agent"+extension || telltale.Match(data) {
+			found = append(found, path)
+		}
+	}
+	return found
+}

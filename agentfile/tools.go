@@ -1,0 +1,154 @@
+package agentfile
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/synth/synth"
+	"github.com/synth/synth/internal/spell"
+	"github.com/synth/synth/internal/yamlkeys"
+	"github.com/synth/synth/skill"
+	"github.com/synth/synth/tools"
+)
+
+type toolKeys struct {
+	Tools       []toolDef       `key:"tools" doc:"Built-in tools by name, commands, and other agents."`
+	Shell       shellDef        `key:"shell" doc:"Settings of the shell tool. Listing it under tools turns it on."`
+	Web         webDef          `key:"web" doc:"Where the web tools may go."`
+	Skills      []string        `key:"skills" doc:"A skill's folder, or a folder of them."`
+	Permissions *permissionsDef `key:"permissions" doc:"Which calls run, wait for a person, or are refused."`
+}
+
+type toolDef struct {
+	yamlkeys.At
+	Name        string            `key:"name,short" doc:"The tool's name."`
+	Description string            `key:"description" doc:"What it does. The model chooses by this."`
+	Command     []string          `key:"command" doc:"A program and its arguments. It reads JSON on stdin and prints its result."`
+	Env         map[string]string `key:"env" doc:"Variables for the command. ${NAME} is a variable's value."`
+	Parameters  json.RawMessage   `key:"parameters" doc:"The JSON Schema of the arguments."`
+	Effect      string            `key:"effect" enum:"read,idempotent,write" doc:"What it does to the world. A write, the default, never runs again by itself."`
+	Concurrent  bool              `key:"concurrent" doc:"Let it run beside other calls, as read tools do."`
+	Final       bool              `key:"final" doc:"Make its result the agent's answer."`
+	Timeout     time.Duration     `key:"timeout" doc:"In place of limits.tool_timeout."`
+}
+
+type shellDef struct {
+	Timeout  time.Duration `key:"timeout" doc:"How long a command may run."`
+	Sandbox  bool          `key:"sandbox" doc:"Confine writes to the workdir, and cut the network."`
+	Writable []string      `key:"writable" doc:"Further folders that a sandboxed command may change."`
+}
+
+type webDef struct {
+	AllowHTTP    bool `key:"allow_http" doc:"Allow addresses without TLS."`
+	AllowPrivate bool `key:"allow_private" doc:"Allow loopback and private addresses."`
+}
+
+type permissionsDef struct {
+	Default  string        `key:"default" enum:"allow,ask,deny" doc:"For a call that no rule matches."`
+	Allow    []string      `key:"allow" doc:"Calls that run."`
+	Ask      []string      `key:"ask" doc:"Calls that wait for a person."`
+	Deny     []string      `key:"deny" doc:"Calls that are refused."`
+	Deadline time.Duration `key:"deadline" doc:"How long a person has before the call is refused."`
+}
+
+func (b *builder) addTools(def *definition, agent *synth.Agent) error {
+	var builtIn []string
+	for _, t := range def.Tools {
+		switch {
+		case t.Name == "":
+			return b.fail(t.Line, "Add name: to it.", "a tool has no name")
+		case t.Has("command"):
+			tool, err := b.commandTool(def, t)
+			if err != nil {
+				return err
+			}
+			agent.Tools = append(agent.Tools, tool)
+		default:
+			name, err := b.builtInName(t)
+			if err != nil {
+				return err
+			}
+			if !slices.Contains(builtIn, name) {
+				builtIn = append(builtIn, name)
+			}
+		}
+	}
+	if builtIn == nil {
+		return nil
+	}
+	kit := tools.Kit{
+		Root: def.Workdir, Web: tools.Web{AllowHTTP: def.Web.AllowHTTP, AllowPrivate: def.Web.AllowPrivate},
+		Shell: &tools.Shell{Timeout: def.Shell.Timeout, Sandbox: def.Shell.Sandbox},
+	}
+	for _, folder := range def.Shell.Writable {
+		kit.Shell.Writable = append(kit.Shell.Writable, b.resolve(folder))
+	}
+	toolkit, err := kit.Only(builtIn...)
+	if err != nil {
+		return b.blame(def.LineOf("tools"), err)
+	}
+	agent.Toolkits = append(agent.Toolkits, toolkit)
+	return nil
+}
+
+func (b *builder) builtInName(t toolDef) (string, error) {
+	names := tools.Names()
+	i := slices.IndexFunc(names, func(name string) bool { return yamlkeys.Fold(name) == yamlkeys.Fold(t.Name) })
+	if i < 0 {
+		return "", b.fail(t.Line, fmt.Sprintf("Did you mean %q? A tool of your own needs a command. The built-in ones are %s.", spell.Nearest(t.Name, names), strings.Join(names, ", ")),
+			"there is no built-in tool %q", t.Name)
+	}
+	if slices.ContainsFunc([]string{"description", "env", "parameters", "effect", "concurrent", "final", "timeout"}, t.Has) {
+		return "", b.fail(t.Line, "List it by name alone, or add a command to make it a tool of your own.", "the built-in tool %s takes no settings here", t.Name)
+	}
+	return names[i], nil
+}
+
+func (b *builder) addSkills(def *definition, agent *synth.Agent) error {
+	if len(def.Skills) == 0 {
+		return nil
+	}
+	var set skill.Set
+	for _, path := range def.Skills {
+		skills, err := skill.Load(b.resolve(path))
+		if err != nil {
+			return b.blame(def.LineOf("skills"), err)
+		}
+		set.Skills = append(set.Skills, skills...)
+	}
+	for _, s := range set.Skills {
+		for _, warning := range s.Warnings {
+			b.file.Warnings = append(b.file.Warnings, "skill "+s.Name+": "+warning)
+		}
+	}
+	toolkit, err := set.Toolkit()
+	if err != nil {
+		return b.blame(def.LineOf("skills"), err)
+	}
+	agent.Toolkits = append(agent.Toolkits, toolkit)
+	return nil
+}
+
+func (b *builder) addPermissions(def *definition, agent *synth.Agent) (err error) {
+	if p := def.Permissions; p != nil {
+		rules := tools.Permissions{Default: p.Default, Allow: p.Allow, Ask: p.Ask, Deny: p.Deny, Deadline: p.Deadline, Root: def.Workdir}
+		if agent.Permissions, err = rules.Policy(); err != nil {
+			return b.blame(def.LineOf("permissions"), err)
+		}
+	}
+	return nil
+}
+
+func (b *builder) checkToolNames(def *definition, agent *synth.Agent) error {
+	seen := map[string]bool{}
+	for _, tool := range agent.Describe().Tools {
+		if seen[tool.Name] {
+			return b.fail(def.LineOf("tools"), "Rename one of them, or leave one out.", "two tools are named %q", tool.Name)
+		}
+		seen[tool.Name] = true
+	}
+	return nil
+}

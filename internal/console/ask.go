@@ -1,0 +1,125 @@
+package console
+
+import (
+	"bufio"
+	"context"
+	"fmt"
+	"os/user"
+	"strings"
+
+	"github.com/synth/synth"
+)
+
+// Person names whoever runs this process, for the record of an answer.
+func Person() string {
+	if u, err := user.Current(); err == nil {
+		return u.Username
+	}
+	return ""
+}
+
+// DescribeItem shows a pending item whole, since an approval covers all of its
+// arguments. With a resume command it also shows the ways to answer.
+func (c *Console) DescribeItem(item synth.Pending, resume string) {
+	c.Say(Bold, "%s: %s", map[string]string{"approval": "Approval", "question": "Question", "in_doubt": "In doubt"}[item.Kind], item.Prompt)
+	if args := string(item.Args); args != "" && args != "null" {
+		c.Say(Plain, "  %s", strings.TrimSpace(item.Tool+" "+args))
+	}
+	if !item.Deadline.IsZero() {
+		c.Say(Dim, "  until %s", item.Deadline.Local().Format("2006-01-02 15:04:05"))
+	}
+	if resume == "" {
+		return
+	}
+	for _, flag := range map[string][]string{
+		"approval": {"--approve %s", "--reject %s"}, "question": {"--answer %s=VALUE"}, "in_doubt": {"--retry %s", "--settle %s=RESULT"},
+	}[item.Kind] {
+		c.Say(Plain, "  %s "+flag, resume, item.ID)
+	}
+}
+
+// An asker puts pending items to the person at the terminal.
+type asker struct {
+	*Console
+	lines *bufio.Reader
+}
+
+func (c *Console) newAsker() *asker { return &asker{c, bufio.NewReader(c.In)} }
+
+// all returns the answers that the person gives. The other items stay pending.
+func (a *asker) all(ctx context.Context, items []synth.Pending) (answers []synth.Answer) {
+	for _, item := range items {
+		a.DescribeItem(item, "")
+		for {
+			answer, ok := a.one(ctx, item)
+			if !ok {
+				break
+			}
+			answer.ID, answer.By = item.ID, Person()
+			if err := item.Check(answer); err != nil {
+				a.Report(err)
+				continue
+			}
+			answers = append(answers, answer)
+			break
+		}
+		if ctx.Err() != nil {
+			return nil
+		}
+	}
+	return answers
+}
+
+func (a *asker) one(ctx context.Context, item synth.Pending) (synth.Answer, bool) {
+	if item.Kind == "question" {
+		prompt := "Your answer (Enter leaves it for later): "
+		if item.Default != nil {
+			prompt = fmt.Sprintf("Your answer (Enter for %s): ", item.Default)
+		}
+		line, ok := a.read(ctx, prompt)
+		if line == "" {
+			return synth.Answer{Action: synth.Approve}, ok && item.Default != nil
+		}
+		return synth.Answer{Action: synth.Reply, Value: line}, true
+	}
+	prompt, actions := "Allow it? [y]es, [n]o, [l]ater: ", map[string]synth.Action{"yes": synth.Approve, "no": synth.Reject}
+	if item.Kind == "in_doubt" {
+		prompt, actions = "[r]etry it, [s]ettle it with a result, or decide [l]ater: ", map[string]synth.Action{"retry": synth.Retry, "settle": synth.Settle}
+	}
+	for {
+		line, ok := a.read(ctx, prompt)
+		if line = strings.ToLower(line); !ok || line != "" && strings.HasPrefix("later", line) {
+			return synth.Answer{}, false
+		}
+		for word, action := range actions {
+			if line == "" || !strings.HasPrefix(word, line) {
+				continue
+			}
+			if action != synth.Settle {
+				return synth.Answer{Action: action}, true
+			}
+			result, ok := a.read(ctx, "Its result: ")
+			return synth.Answer{Action: action, Value: result}, ok
+		}
+	}
+}
+
+func (a *asker) read(ctx context.Context, prompt string) (string, bool) {
+	fmt.Fprint(a.Err, Safe(prompt))
+	typed := make(chan string, 1)
+	go func() {
+		defer close(typed)
+		if line, err := a.lines.ReadString('\n'); err == nil {
+			typed <- strings.TrimSpace(line)
+		}
+	}()
+	select {
+	case line, ok := <-typed:
+		if ok {
+			return line, true
+		}
+	case <-ctx.Done():
+	}
+	fmt.Fprintln(a.Err)
+	return "", false
+}
