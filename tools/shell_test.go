@@ -3,7 +3,9 @@
 package tools
 
 import (
+	"context"
 	"errors"
+	"io"
 	"net"
 	"os"
 	"os/exec"
@@ -11,6 +13,7 @@ import (
 	"runtime"
 	"strconv"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 
@@ -95,5 +98,24 @@ func TestAnUnavailableSandboxRefusesToRun(t *testing.T) {
 			t.Errorf("got %v", err)
 		}
 		check(t, os.WriteFile(filepath.Join(bin, "bwrap"), []byte("#!/bin/sh\necho no namespaces; exit 1"), 0o755))
+	}
+}
+
+func TestCancellingEndsTheCommandsChildren(t *testing.T) {
+	k := folder(t)
+	pipe := filepath.Join(k.Root, "pipe")
+	check(t, syscall.Mkfifo(pipe, 0o600))
+	ctx, cancel := context.WithCancel(t.Context())
+	ended := make(chan error)
+	go func() {
+		_, err := must(k.Only("shell")).Tools[0].Run(ctx, []byte(`{"command": "sleep 600 > pipe & wait"}`))
+		ended <- err
+	}()
+	reader := must(os.Open(pipe)) // returns once the child has it open
+	defer reader.Close()
+	cancel()
+	must(io.ReadAll(reader)) // returns once the child is gone
+	if err := <-ended; !errors.Is(err, context.Canceled) {
+		t.Errorf("got %v", err)
 	}
 }

@@ -1,0 +1,16 @@
+# Copy this file to the top of a repository, then:
+#   synth run agent.yaml "Make the failing test pass."
+name: coder
+model: auto
+instructions: |
+  You are a careful programmer working in this repository.
+  Find and read the code before you change it, and keep each change small.
+  Run the tests when you are done, and say what you changed and what you saw.
+workdir: .
+tools: [read_file, write_file, edit_file, glob, grep, shell, web_fetch]
+permissions:
+  default: allow
+  deny: ["*_file(.env)", "write_file(.git)", "edit_file(.git)", "shell(git push*)"]
+  ask: [shell, web_fetch, write_file(agent.yaml), edit_file(agent.yaml)]
+  allow: [shell(ls), "shell(git status*)", "shell(git diff)"]
+limits: {timeout: 30m}
