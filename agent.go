@@ -160,8 +160,6 @@ func (a *Agent) Execute(ctx context.Context, in Value) (Value, error) {
 	if errors.Is(context.Cause(ctx), errAgentTimeout) && outer.Err() == nil {
 		err = failure(ErrLimit, "limits", "Resume the run, or raise the timeout.", "%s was active for more than %v", cmp.Or(a.Name, "the agent"), limits.Timeout)
 	}
-	if a.Hooks.Error != nil {
-		a.Hooks.Error(ctx, err)
-	}
+	a.Hooks.tellError(ctx, err)
 	return Value{}, err
 }

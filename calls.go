@@ -301,7 +301,7 @@ func (s *session) invoke(at *scope, c *invocation, fromModel bool) {
 		s.run.mu.Unlock()
 		hooks.ToolResult(at, call)
 	}
-	if hooks.Error != nil && c.err != nil && c.stop() == nil {
-		hooks.Error(at, c.err)
+	if c.err != nil && c.stop() == nil {
+		hooks.tellError(at, c.err)
 	}
 }

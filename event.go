@@ -58,10 +58,17 @@ type Hooks struct {
 	TurnEnd    func(ctx context.Context, turn int)
 	ToolUse    func(ctx context.Context, call ToolCall)
 	ToolResult func(ctx context.Context, call ToolCall)
-	// Error sees each failed model attempt and tool call, and the error that ends the agent.
+	// Error sees each failed model attempt and tool call that the agent goes on from, and
+	// the error that ends it.
 	Error func(ctx context.Context, err error)
 	// Compaction sees the estimated size of a request, in tokens, before and after.
 	Compaction func(ctx context.Context, before, after int)
+}
+
+func (h *Hooks) tellError(ctx context.Context, err error) {
+	if h.Error != nil {
+		h.Error(ctx, err)
+	}
 }
 
 // Events yields the stored events of a run's journal.

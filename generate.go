@@ -95,6 +95,7 @@ func (s *session) generate(at *scope, key string, req *llm.Request, t *turn) (*n
 		if _, err := at.execute(at, step, func(*scope) (endRecord, error) { return endRecord{}, nil }); err != nil {
 			return nil, err
 		}
+		s.def.Hooks.tellError(at, err)
 		earlier := err
 		model = next
 		if n, err = s.retry(at, key, model, req, t); err != nil && n != nil {
@@ -124,9 +125,6 @@ func (s *session) retry(at *scope, key string, model llm.Model, req *llm.Request
 		if stop := s.run.stopped(at); stop != nil {
 			return nil, stop
 		}
-		if s.def.Hooks.Error != nil {
-			s.def.Hooks.Error(at, err)
-		}
 		if s.run.replay != nil && s.run.expects(s.run.unused(key)) && !errors.Is(err, llm.ErrContextOverflow) {
 			continue
 		}
@@ -139,6 +137,7 @@ func (s *session) retry(at *scope, key string, model llm.Model, req *llm.Request
 		if s.limits.Timeout > 0 && fault.RetryAfter > s.limits.Timeout-time.Since(s.began) {
 			return n, fmt.Errorf("%w (the provider asks for a wait of %v, which is more than the time left)", err, fault.RetryAfter)
 		}
+		s.def.Hooks.tellError(at, err)
 		select {
 		case <-time.After(wait):
 		case <-at.Done():

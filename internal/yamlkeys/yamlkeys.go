@@ -156,7 +156,7 @@ func (d *decoder) decode(n *yaml.Node, v reflect.Value, name string) error {
 }
 
 func decodeScalar(n *yaml.Node, v reflect.Value, name string) error {
-	bare, want := *n, "text"
+	bare, want := *n, "a whole number, such as 1000"
 	switch v.Kind() {
 	case reflect.String:
 		if n.Kind == yaml.ScalarNode {
@@ -168,8 +168,6 @@ func decodeScalar(n *yaml.Node, v reflect.Value, name string) error {
 		want = "true or false"
 	case reflect.Float64:
 		want = "a number, such as 0.5"
-	default:
-		want = "a whole number, such as 1000"
 	}
 	bare.Tag, bare.Style = "", 0 // "5" in quotes is still five
 	fraction, _ := strconv.ParseFloat(n.Value, 64)
