@@ -7,7 +7,7 @@ import (
 	"github.com/synth/synth/llm"
 )
 
-// This file is the stored format of a run. docs/journal.md describes it.
+// This file is the stored format of a run. docs/runs.md describes it.
 
 const formatVersion = 1
 
