@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -141,7 +142,7 @@ func (t *tree) applyStart(r journal.Record, start *startRecord) *node {
 		t.nodes[n.key] = n
 		if n.runner = n; n.parent == nil {
 			t.root = n
-		} else if n.parent.children = append(n.parent.children, n); start.Runner {
+		} else if n.parent.adopt(n); start.Runner {
 			n.depth = n.parent.depth + 1
 		} else {
 			n.runner, n.depth = n.parent.runner, n.parent.depth
@@ -163,6 +164,28 @@ func (t *tree) applyStart(r journal.Record, start *startRecord) *node {
 		t.asked[n.pending.ID] = n
 	}
 	return n
+}
+
+// adopt adds a child. The calls of one reply keep their order, whichever began first.
+func (n *node) adopt(child *node) {
+	at := len(n.children)
+	if turn, number := callNumber(child.key); number > 0 {
+		for ; at > 0; at-- {
+			if otherTurn, other := callNumber(n.children[at-1].key); otherTurn != turn || other < number {
+				break
+			}
+		}
+	}
+	n.children = slices.Insert(n.children, at, child)
+}
+
+// callNumber splits a key such as agent/turn-2/tool-3. The number of any other is 0.
+func callNumber(key string) (turn string, number int) {
+	turn = turnOf(key)
+	if digits, ok := strings.CutPrefix(key[len(turn):], "/tool-"); ok {
+		number, _ = strconv.Atoi(digits)
+	}
+	return turn, number
 }
 
 func (t *tree) applyEnd(r journal.Record, end *endRecord) *node {
