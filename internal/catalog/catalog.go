@@ -11,8 +11,8 @@ import (
 	"github.com/synth/synth/llm"
 )
 
-//go:generate uv run generate.py
-
+// `make prices` writes the table.
+//
 //go:embed models.tsv
 var table string
 

@@ -1,8 +1,4 @@
-# /// script
-# requires-python = ">=3.11"
-# dependencies = ["genai-prices==0.4.0"]
-# ///
-"""Writes models.tsv from the genai-prices package. Raise its version above to update the table."""
+"""Writes models.tsv from the genai-prices package. Raise its version in .ci/setup, and run `make prices`."""
 
 import re
 from datetime import UTC, date, datetime, time
@@ -64,8 +60,8 @@ def main() -> None:
     today = datetime.now(UTC).date()
     lines = [
         f"# {today} from genai-prices {version('genai-prices')} (MIT, Pydantic Services Inc.). Written by generate.py.",
-        "# provider, names, first day, window, then dollars per million input, output, cached and cache-write tokens,"
-        " and the same above a number of input tokens",
+        "# provider, names, first day, window, then dollars per million input, output, cached and cache-write tokens,",
+        "# and the same above a number of input tokens",
     ]
     for provider in providers:
         for model in provider.models if provider.id in NAMES else []:
@@ -80,4 +76,5 @@ def main() -> None:
     Path(__file__).with_name("models.tsv").write_text("\n".join(lines) + "\n")
 
 
-main()
+if __name__ == "__main__":
+    main()
