@@ -3,7 +3,6 @@ package provider_test
 import (
 	"bytes"
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"net/http"
 	"path/filepath"
@@ -42,7 +41,7 @@ func TestSecondRequestCarriesBackWhatTheRealOneDid(t *testing.T) {
 			for i, call := range reply.Message.Calls() {
 				results.Parts = append(results.Parts, llm.Part{Kind: llm.ResultPart, ID: call.ID, Name: call.Name, Text: texts[i].Str})
 			}
-			stored := decode[llm.Message](t, encode(t, reply.Message))
+			stored := decode[llm.Message](t, []byte(jsonOf(reply.Message)))
 			req.Messages = append(req.Messages, &stored, results)
 			reply, err = generate(t, model, req)
 			rec.Turns[1].check(t, reply, err)
@@ -53,15 +52,6 @@ func TestSecondRequestCarriesBackWhatTheRealOneDid(t *testing.T) {
 			}
 		})
 	}
-}
-
-func encode(t *testing.T, value any) []byte {
-	t.Helper()
-	data, err := json.Marshal(value)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return data
 }
 
 // echoed returns a request's history after the user's first message.
@@ -75,7 +65,7 @@ func echoed(t *testing.T, request, reply []byte) any {
 
 func resultTexts(t *testing.T, history any) []gjson.Result {
 	t.Helper()
-	all := gjson.ParseBytes(encode(t, history))
+	all := gjson.Parse(jsonOf(history))
 	for _, path := range []string{
 		`#(role=="tool")#.content`, `#(type=="function_call_output")#.output`, `1.content.#.content`,
 		`1.content.#.toolResult.content`, `1.parts.#.functionResponse.response.output`,

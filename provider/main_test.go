@@ -1,6 +1,7 @@
 package provider_test
 
 import (
+	"errors"
 	"io"
 	"net/http"
 	"net/http/httptest"
@@ -10,6 +11,7 @@ import (
 
 	"github.com/synth/synth/llm"
 	"github.com/synth/synth/provider"
+	"github.com/synth/synth/synthtest/modeltest"
 )
 
 const testKey = "sk-test-0123456789"
@@ -58,20 +60,38 @@ func bodyOf(r *http.Request) []byte {
 	return body
 }
 
-// generate collects a reply, and checks that its text is that of its chunks.
 func generate(t testing.TB, model llm.Model, req *llm.Request) (*llm.Reply, error) {
 	t.Helper()
-	var text strings.Builder
-	var reply *llm.Reply
-	for chunk, err := range model.Generate(t.Context(), req) {
-		if err != nil {
-			return nil, err
-		}
-		text.WriteString(chunk.Text)
-		reply = chunk.Reply
+	reply, err := modeltest.Generate(t.Context(), model, req)
+	if errors.Is(err, modeltest.ErrContract) {
+		t.Fatal(err)
 	}
-	if reply.Message.Text() != text.String() {
-		t.Errorf("the chunks say %q, the reply %q", text.String(), reply.Message.Text())
+	return reply, err
+}
+
+func mustGenerate(t testing.TB, model llm.Model, req *llm.Request) *llm.Reply {
+	t.Helper()
+	reply, err := generate(t, model, req)
+	if err != nil {
+		t.Fatal(err)
 	}
-	return reply, nil
+	return reply
+}
+
+// failure returns err as an error of the given kind, with a suggestion.
+func failure(t testing.TB, err error, kind llm.ErrorKind) *llm.Error {
+	t.Helper()
+	found, ok := errors.AsType[*llm.Error](err)
+	if !ok || found.Kind != kind || found.Suggestion == "" {
+		t.Fatalf("got %#v, want a %s error with a suggestion", err, kind)
+	}
+	return found
+}
+
+// setenv sets variables given as NAME=value, separated by spaces.
+func setenv(t *testing.T, variables string) {
+	for variable := range strings.FieldsSeq(variables) {
+		name, value, _ := strings.Cut(variable, "=")
+		t.Setenv(name, value)
+	}
 }

@@ -3,7 +3,6 @@ package provider_test
 import (
 	"cmp"
 	"encoding/json"
-	"errors"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -85,9 +84,7 @@ func (r recording) check(t *testing.T, reply *llm.Reply, err error) {
 	t.Helper()
 	want := r.Expect
 	if want.Error != "" {
-		if failure, ok := errors.AsType[*llm.Error](err); !ok || string(failure.Kind) != want.Error || failure.Suggestion == "" {
-			t.Fatalf("got %#v, want a %s error with a suggestion", err, want.Error)
-		}
+		_ = failure(t, err, llm.ErrorKind(want.Error))
 		return
 	}
 	if err != nil {

@@ -129,15 +129,27 @@ var sharedTransport = &http.Transport{
 	TLSHandshakeTimeout: 10 * time.Second,
 }
 
+// A Doer sends an adapter's requests.
+type Doer struct{ *http.Client }
+
+// Do lets net/http take a new connection if the server had closed the idle one that
+// it chose, as llama.cpp does after every stream. The empty header is not sent.
+func (d Doer) Do(req *http.Request) (*http.Response, error) {
+	if _, set := req.Header["Idempotency-Key"]; !set {
+		req.Header["Idempotency-Key"] = nil
+	}
+	return d.Client.Do(req)
+}
+
 // Client returns a copy of the user's client, or the default one. It follows no
 // redirect, which would carry a key in a custom header to another host.
-func Client(custom *http.Client) *http.Client {
+func Client(custom *http.Client) Doer {
 	client := http.Client{Transport: sharedTransport}
 	if custom != nil {
 		client = *custom
 	}
 	client.CheckRedirect = func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
-	return &client
+	return Doer{&client}
 }
 
 // post returns a successful response, or the error that another stands for.

@@ -84,5 +84,8 @@ func Has(parts []llm.Part, kind llm.PartKind) bool {
 	return false
 }
 
+// Given reports whether a field has a value. Gateways write null for one that has none.
+func Given(object gjson.Result, path string) bool { return object.Get(path).Type != gjson.Null }
+
 // Count returns a number in a JSON object, or 0.
 func Count(object gjson.Result, path string) int { return int(object.Get(path).Int()) }

@@ -27,7 +27,7 @@ type decoder struct {
 
 func (d *decoder) Whole(body gjson.Result) error {
 	switch {
-	case body.Get("error").Exists():
+	case adapter.Given(body, "error"):
 		return adapter.Classify(0, nil, body.Raw)
 	case !body.Get("content").IsArray():
 		return adapter.Unreadable(body.Raw)

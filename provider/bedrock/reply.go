@@ -95,6 +95,9 @@ func (d decoder) Whole(body gjson.Result) error {
 // block takes a whole block, a block's start, or a delta of text or reasoning.
 func (d decoder) block(index int, block gjson.Result) {
 	block.ForEach(func(kind, value gjson.Result) bool {
+		if value.Type == gjson.Null {
+			return true
+		}
 		switch kind.Str {
 		case "text":
 			d.Add(llm.TextPart, index, value.Str)
@@ -109,7 +112,7 @@ func (d decoder) block(index int, block gjson.Result) {
 		case "reasoningContent":
 			reasoning := d.Block(llm.ReasoningPart, index)
 			reasoning.Keep("redacted", value.Get("redactedContent").Str)
-			if whole := value.Get("reasoningText"); whole.Exists() {
+			if whole := value.Get("reasoningText"); whole.IsObject() {
 				value = whole
 			}
 			d.Write(reasoning, value.Get("text").Str)

@@ -35,7 +35,7 @@ func (d decoder) Whole(body gjson.Result) error {
 }
 
 func (d decoder) Event(event gjson.Result) error {
-	if usage := event.Get("usageMetadata"); usage.Get("promptTokenCount").Exists() {
+	if usage := event.Get("usageMetadata"); adapter.Given(usage, "promptTokenCount") {
 		thoughts := adapter.Count(usage, "thoughtsTokenCount")
 		d.Usage = llm.Usage{
 			Input: adapter.Count(usage, "promptTokenCount"), Output: adapter.Count(usage, "candidatesTokenCount") + thoughts,
@@ -44,18 +44,17 @@ func (d decoder) Event(event gjson.Result) error {
 	}
 	candidate := event.Get("candidates.0")
 	if !candidate.Exists() {
-		if event.Get("error").Exists() {
+		if adapter.Given(event, "error") {
 			return adapter.Classify(0, nil, event.Raw)
 		}
-		if event.Get("promptFeedback.blockReason").Exists() {
+		if adapter.Given(event, "promptFeedback.blockReason") {
 			d.Stop = llm.StopRefusal
 		}
 		return nil
 	}
-	candidate.Get("content.parts").ForEach(func(_, part gjson.Result) bool {
+	for _, part := range candidate.Get("content.parts").Array() {
 		d.part(part)
-		return true
-	})
+	}
 	switch reason := candidate.Get("finishReason").Str; reason {
 	case "", "FINISH_REASON_UNSPECIFIED":
 	case "STOP":
@@ -77,7 +76,7 @@ func (d decoder) Event(event gjson.Result) error {
 
 func (d decoder) part(part gjson.Result) {
 	signature := part.Get("thoughtSignature").Str
-	if call := part.Get("functionCall"); call.Exists() {
+	if call := part.Get("functionCall"); call.IsObject() {
 		block := d.OpenCall(0, call.Get("id").Str, call.Get("name").Str)
 		block.Keep("signature", signature)
 		d.Write(block, call.Get("args").Raw)

@@ -43,7 +43,7 @@ func (c Config) vertexEndpoint() adapter.Endpoint {
 		if err := config.UseDefaultCredentials(); err != nil {
 			return nil, adapter.ConfigError(err.Error(), "")
 		}
-		config.HTTPClient = client
+		config.HTTPClient = client.Client
 		sdk, err := genai.NewClient(context.Background(), config)
 		if err != nil {
 			message, _, _ := strings.Cut(err.Error(), "ClientConfig:") // what follows holds credentials

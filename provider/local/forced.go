@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tidwall/gjson"
+
 	"github.com/synth/synth/llm"
 )
 
@@ -97,7 +99,8 @@ func intoCall(reply *llm.Reply, turn int) error {
 		}
 	}
 	reply.Stop = llm.StopTools
-	reply.Message.Parts = []llm.Part{{Kind: llm.CallPart, ID: fmt.Sprintf("call_%d", turn), Name: answer.Call.Action, Args: answer.Call.Arguments}}
+	args := json.RawMessage(gjson.GetBytes(answer.Call.Arguments, "@ugly").Raw)
+	reply.Message.Parts = []llm.Part{{Kind: llm.CallPart, ID: fmt.Sprintf("call_%d", turn), Name: answer.Call.Action, Args: args}}
 	return nil
 }
 

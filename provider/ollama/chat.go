@@ -157,10 +157,9 @@ func (d decoder) Whole(line gjson.Result) error {
 	message := line.Get("message")
 	d.Add(llm.ReasoningPart, 0, message.Get("thinking").Str)
 	d.Add(llm.TextPart, 0, message.Get("content").Str)
-	message.Get("tool_calls").ForEach(func(_, call gjson.Result) bool {
+	for _, call := range message.Get("tool_calls").Array() {
 		d.Write(d.OpenCall(0, call.Get("id").Str, call.Get("function.name").Str), call.Get("function.arguments").Raw)
-		return true
-	})
+	}
 	if d.Done = done.Bool(); !d.Done {
 		return nil
 	}

@@ -251,7 +251,7 @@ func (d *chatDecoder) keepEcho() (err error) {
 }
 
 func (d *chatDecoder) usage(usage gjson.Result) {
-	if !usage.Get("prompt_tokens").Exists() {
+	if !adapter.Given(usage, "prompt_tokens") {
 		return
 	}
 	input := adapter.Count(usage, "prompt_tokens")

@@ -70,7 +70,7 @@ func (d *responsesDecoder) Event(event gjson.Result) error {
 	case "error":
 		return adapter.Classify(0, nil, event.Raw)
 	case "":
-		if event.Get("error").Exists() {
+		if adapter.Given(event, "error") {
 			return adapter.Classify(0, nil, event.Raw)
 		}
 	}
