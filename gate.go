@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"strings"
 
+	"github.com/synth/synth/internal/clip"
 	"github.com/synth/synth/internal/plain"
 	"github.com/synth/synth/llm"
 )
@@ -16,7 +17,8 @@ type textGate struct {
 	muted, guarded, shut bool
 
 	waiting string
-	tried   int // len(waiting) when the guards were last asked
+	before  string // the end of what the guards have seen
+	tried   int    // len(waiting) when the guards were last asked
 	shown   strings.Builder
 	any     bool
 
@@ -74,6 +76,8 @@ func (g *textGate) showField(name string, value json.RawMessage) {
 	}
 }
 
+const lookBehind = 256
+
 // filter shows the start of the waiting text that every output guard is sure of.
 func (g *textGate) filter(text string) {
 	// Ask less often as unsettled text piles up, so that the work stays linear.
@@ -93,7 +97,8 @@ func (g *textGate) filter(text string) {
 		}
 	}
 	check := g.s.newCheck(OnOutput, g.waiting[:settled])
-	g.waiting = g.waiting[settled:]
+	check.Before = g.before
+	g.before, g.waiting = clip.Tail(g.before+check.Text, lookBehind), g.waiting[settled:]
 	if g.tried, check.Partial = len(g.waiting), true; settled == 0 {
 		return
 	}

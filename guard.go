@@ -53,8 +53,12 @@ type Check struct {
 	// Text is the input, output or answer. If JSON is set, it must stay valid JSON.
 	Text string
 	JSON bool
-	// Partial marks a piece of a stream. The whole text is checked again afterwards.
+	// Partial marks a piece of a stream, and Before is the end of the text that
+	// preceded it. The whole text is checked again afterwards.
 	Partial bool
+	Before  string
+	// Earlier marks a message of the conversation that came with the input.
+	Earlier bool
 	// Call is set at OnToolCall.
 	Call *ToolCall
 
@@ -66,8 +70,10 @@ type Check struct {
 	Model llm.Model
 	Usage llm.Usage
 	Cost  *float64
-	// Calls holds the agent's tool calls, at OnAnswer and OnDone.
-	Calls []ToolCall
+	// At OnAnswer and OnDone: the agent's tool calls, and the schema that its
+	// model's answer was held to, if any.
+	Calls  []ToolCall
+	Schema json.RawMessage
 }
 
 func (s *session) holdsText() bool { return s.stages&(OnOutput|OnAnswer) != 0 }
@@ -87,7 +93,7 @@ func runGuards(ctx context.Context, guards []Guard, c *Check) error {
 			if flatten(err).Kind != errOther || ctx.Err() != nil {
 				return err
 			}
-			return fmt.Errorf("%w: %w", failure(ErrGuard, g.Name, "", "guard %s", g.Name), err)
+			return fmt.Errorf("%w: %w", failure(ErrGuard, g.Name, "Start a new run with a request that the guard allows.", "guard %s", g.Name), err)
 		}
 	}
 	return nil
@@ -124,6 +130,7 @@ func (s *session) checkInput(in Value) (Value, error) {
 	checked, _, err := s.guardStep(s.scope, s.node.key+"/input", OnInput, func(at *scope) (checked checkedRecord, _ error) {
 		for _, m := range in.History {
 			earlier := s.newCheck(OnInput, m.Text())
+			earlier.Earlier = true
 			if err := runGuards(at, s.guards, earlier); err != nil {
 				return checked, err
 			}
@@ -228,10 +235,18 @@ func (c *checkedRecord) rewrite(m *llm.Message) *llm.Message {
 	return &passed
 }
 
+func (s *session) answerCheck(stage Stage, answer Value) *Check {
+	c := s.newCheck(stage, answer.String())
+	c.JSON, c.Calls = answer.Text == "" && answer.JSON != nil, s.toolCalls()
+	if s.output != nil {
+		c.Schema = s.output.schema
+	}
+	return c
+}
+
 func (s *session) checkAnswer(answer Value) (Value, error) {
 	checked, ran, err := s.guardStep(s.scope, s.node.key+"/answer", OnAnswer|OnOutput, func(at *scope) (checkedRecord, error) {
-		c := s.newCheck(OnAnswer, answer.String())
-		c.JSON, c.Calls = answer.Text == "" && answer.JSON != nil, s.toolCalls()
+		c := s.answerCheck(OnAnswer, answer)
 		err := runGuards(at, s.guards, c)
 		if c.Stage = OnOutput; err == nil {
 			err = runGuards(at, s.guards, c)
@@ -255,9 +270,7 @@ func (s *session) checkAnswer(answer Value) (Value, error) {
 
 func (s *session) checkDone(answer Value) error {
 	_, _, err := s.guardStep(s.scope, s.node.key+"/done", OnDone, func(at *scope) (checkedRecord, error) {
-		c := s.newCheck(OnDone, answer.String())
-		c.JSON, c.Calls = answer.Text == "" && answer.JSON != nil, s.toolCalls()
-		return checkedRecord{}, runGuards(at, s.guards, c)
+		return checkedRecord{}, runGuards(at, s.guards, s.answerCheck(OnDone, answer))
 	})
 	return err
 }

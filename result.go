@@ -102,7 +102,7 @@ type Span struct {
 // span describes n without the steps below it.
 func (t *tree) span(n *node) *Span {
 	s := &Span{
-		Key: n.key, Kind: n.Kind, Name: n.name(), Effect: n.Effect, Status: t.statusOf(n), Input: n.Input,
+		Key: n.key, Kind: n.Kind, Name: n.name(), Effect: n.Effect, Status: t.statusOf(n), Input: n.shownInput(),
 		Start: n.started, Attempts: n.attempts, Inherited: t.inherited(n.startSeq),
 	}
 	if n.spend != (spend{}) {
@@ -114,6 +114,14 @@ func (t *tree) span(n *node) *Span {
 		}
 	}
 	return s
+}
+
+// shownInput leaves out what may be text that a guard has yet to pass.
+func (n *node) shownInput() json.RawMessage {
+	if n.inGuard && n.pending == nil || n.Runner && n.Held {
+		return nil
+	}
+	return n.Input
 }
 
 func (t *tree) statusOf(n *node) journal.Status {
@@ -156,8 +164,8 @@ func (t *tree) resultOf(n *node) *Result {
 		RunID: t.id, Name: n.name(), Step: n.key, Status: t.statusOf(n), Started: n.started,
 		ToolCalls: []ToolCall{}, Pending: []Pending{}, Notes: maps.Clone(n.notes),
 	}
-	if n.Input != nil {
-		_ = json.Unmarshal(n.Input, &res.Input) // it is ours
+	if input := n.shownInput(); input != nil {
+		_ = json.Unmarshal(input, &res.Input) // it is ours
 	}
 	res.Usage, res.Cost = n.spend.totals()
 	var latest *node
@@ -192,7 +200,9 @@ func (t *tree) gather(n *node, res *Result, inTool bool, latest **node) []*Span 
 		switch {
 		case child.Runner:
 			inner := t.resultOf(child)
-			spans[i].Steps, res.Children = inner.Steps, append(res.Children, inner)
+			if spans[i].Steps = inner.Steps; !child.inGuard {
+				res.Children = append(res.Children, inner)
+			}
 			if !inTool {
 				res.ToolCalls, res.Model = append(res.ToolCalls, inner.ToolCalls...), cmp.Or(inner.Model, res.Model)
 			}

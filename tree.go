@@ -42,6 +42,7 @@ type node struct {
 	attempts         int
 	reopened         bool // its error ended the run, and it has not started again
 	writes           bool // it or a descendant is a write
+	inGuard          bool // it is part of a guard's check, so its input may be text that is then blocked
 	stale            bool // a question that the code no longer asks
 	spend            spend
 
@@ -140,6 +141,7 @@ func (t *tree) applyStart(r journal.Record, start *startRecord) *node {
 	if n == nil {
 		n = &node{key: r.Step, parent: t.above(r.Step), startSeq: r.Seq}
 		t.nodes[n.key] = n
+		n.inGuard = n.parent != nil && (n.parent.inGuard || n.parent.Kind == kindGuard)
 		if n.runner = n; n.parent == nil {
 			t.root = n
 		} else if n.parent.adopt(n); start.Runner {
