@@ -1,0 +1,167 @@
+package guard
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/synth/synth"
+	"github.com/synth/synth/internal/clip"
+	"github.com/synth/synth/internal/pii"
+	"github.com/synth/synth/internal/plain"
+)
+
+// A Kind is a kind of personal data.
+type Kind string
+
+// The kinds. Names and street addresses have no fixed form, and are not found.
+const (
+	Email Kind = pii.Email
+	Phone Kind = pii.Phone
+	Card  Kind = pii.Card
+	SSN   Kind = pii.SSN
+	IBAN  Kind = pii.IBAN
+	IP    Kind = pii.IP
+	// Secret is an API key or token of a well-known form, or a private key.
+	Secret Kind = pii.Secret
+)
+
+// Kinds lists the kinds of personal data.
+func Kinds() []Kind { return []Kind{Email, Phone, Card, SSN, IBAN, IP, Secret} }
+
+// A Match is personal data at text[Start:End].
+type Match struct {
+	Kind       Kind
+	Start, End int
+}
+
+// FindPII returns the personal data of these kinds, or of all if none is given.
+func FindPII(text string, kinds ...Kind) []Match {
+	var found []Match
+	for _, m := range pii.Find(text) {
+		if len(kinds) == 0 || slices.Contains(kinds, Kind(m.Kind)) {
+			found = append(found, Match{Kind(m.Kind), m.Start, m.End})
+		}
+	}
+	return found
+}
+
+// NoPII stops a run that has personal data at the given stages, such as [Outgoing]
+// or [synth.OnInput]. A stream stays live, about one word behind.
+func NoPII(on synth.Stage, kinds ...Kind) synth.Guard {
+	name := "no_pii"
+	switch on {
+	case synth.OnInput:
+		name = "no_pii_input"
+	case synth.OnOutput, Outgoing:
+		name = "no_pii_output"
+	}
+	return piiGuard(name, on, kinds, false)
+}
+
+// RedactPII is [NoPII], but replaces the data with its kind, such as [EMAIL], and goes on.
+func RedactPII(on synth.Stage, kinds ...Kind) synth.Guard {
+	return piiGuard("redact_pii", on, kinds, true)
+}
+
+func piiGuard(name string, on synth.Stage, kinds []Kind, redact bool) synth.Guard {
+	if on == 0 || on&(synth.OnModel|synth.OnDone) != 0 {
+		return misconfigured(name, "it needs a stage where text can be stopped", "Use OnInput, OnToolCall, OnAnswer or OnOutput.")
+	}
+	for _, kind := range kinds {
+		if !slices.Contains(Kinds(), kind) {
+			return misconfigured(name, fmt.Sprintf("%q is no kind of personal data", kind), fmt.Sprintf("Use one of %v.", Kinds()))
+		}
+	}
+	return synth.Guard{Name: name, On: on, Settled: pii.Settled, Check: func(_ context.Context, c *synth.Check) error {
+		r := redactor{kinds: kinds}
+		var clean string
+		where := "the output"
+		switch {
+		case c.Call != nil:
+			clean, where = r.json(string(c.Call.Args)), "a tool call"
+		case c.JSON:
+			clean = r.json(c.Text)
+		default:
+			clean = r.text(c.Before, c.Text)
+		}
+		if c.Stage == synth.OnInput {
+			where = "the input"
+		}
+		switch {
+		case len(r.seen) == 0:
+		case !redact:
+			return (&Violation{
+				Guard: name, Rule: ErrPII, Reason: fmt.Sprintf("%s holds personal data (%s)", where, strings.Join(r.seen, ", ")),
+				Remedy: "Keep that data out of the request and the answer, or have the guard redact it.",
+			}).stop()
+		case c.Call != nil:
+			c.Call.Args = json.RawMessage(clean)
+		default:
+			c.Text = clean
+		}
+		return nil
+	}}
+}
+
+type redactor struct {
+	kinds []Kind
+	seen  []string
+}
+
+// text redacts text. What came before it only helps to tell what a number is.
+func (r *redactor) text(before, text string) string {
+	var out strings.Builder
+	done := 0
+	for _, m := range FindPII(before+text, r.kinds...) {
+		if m.End <= len(before) || text == "" {
+			continue
+		}
+		out.WriteString(text[done:max(0, m.Start-len(before))])
+		out.WriteString("[" + strings.ToUpper(string(m.Kind)) + "]")
+		if done = m.End - len(before); !slices.Contains(r.seen, string(m.Kind)) {
+			r.seen = append(r.seen, string(m.Kind))
+		}
+	}
+	if done == 0 {
+		return text
+	}
+	return out.String() + text[done:]
+}
+
+// json redacts each key, string and number as it reads once decoded, and keeps all other bytes.
+func (r *redactor) json(data string) string {
+	if !json.Valid([]byte(data)) {
+		return r.text("", data)
+	}
+	decoder := json.NewDecoder(strings.NewReader(data))
+	decoder.UseNumber()
+	var out strings.Builder
+	label := ""
+	for done := 0; ; {
+		token, err := decoder.Token()
+		if err != nil { // the end, since it is valid
+			return out.String() + data[done:]
+		}
+		end := int(decoder.InputOffset())
+		raw := strings.TrimLeft(data[done:end], " \t\r\n,:")
+		out.WriteString(data[done : end-len(raw)])
+		done = end
+		value, isText := token.(string)
+		if number, ok := token.(json.Number); ok {
+			value = number.String()
+		}
+		isKey := isText && strings.HasPrefix(strings.TrimLeft(data[end:], " \t\r\n"), ":")
+		if isKey {
+			label = ""
+		}
+		if clean := r.text(label, value); clean != value {
+			raw = string(plain.Must(clean))
+		}
+		if out.WriteString(raw); isKey {
+			label = clip.Tail(value, 64) + ": "
+		}
+	}
+}
