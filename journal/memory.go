@@ -95,7 +95,7 @@ func (m *memory) List(_ context.Context, q Query) ([]Head, error) {
 	defer m.mu.Unlock()
 	var heads []Head
 	for _, log := range m.logs {
-		if head := m.headOf(log); q.matches(head, len(log.posts) > 0) {
+		if head := m.headOf(log); q.Matches(head, len(log.posts) > 0) {
 			heads = append(heads, head)
 		}
 	}
@@ -103,19 +103,6 @@ func (m *memory) List(_ context.Context, q Query) ([]Head, error) {
 		return cmp.Or(b.Created.Compare(a.Created), cmp.Compare(b.ID, a.ID))
 	})
 	return heads[:min(len(heads), q.Limit)], nil
-}
-
-func (q Query) matches(h Head, posted bool) bool {
-	for key, want := range q.Labels {
-		if got, ok := h.Labels[key]; !ok || got != want {
-			return false
-		}
-	}
-	return h.Kind == q.Kind &&
-		(q.Name == "" || h.Name == q.Name) &&
-		(len(q.Status) == 0 || slices.Contains(q.Status, h.Status)) &&
-		(q.Due.IsZero() || posted || !h.Wake.IsZero() && !h.Wake.After(q.Due)) &&
-		(q.Before.IsZero() || cmp.Or(h.Created.Compare(stored(q.Before)), cmp.Compare(h.ID, q.BeforeID)) < 0)
 }
 
 func (m *memory) Post(_ context.Context, id, key string, data []byte) ([]byte, error) {

@@ -1,7 +1,9 @@
 package journal
 
 import (
+	"cmp"
 	"context"
+	"slices"
 	"time"
 )
 
@@ -86,6 +88,20 @@ type Query struct {
 	BeforeID string
 	// Limit is 100 if not positive.
 	Limit int
+}
+
+// Matches reports whether q selects a log, given whether it has posts waiting.
+func (q Query) Matches(h Head, posted bool) bool {
+	for key, want := range q.Labels {
+		if got, ok := h.Labels[key]; !ok || got != want {
+			return false
+		}
+	}
+	return h.Kind == cmp.Or(q.Kind, RunLog) &&
+		(q.Name == "" || h.Name == q.Name) &&
+		(len(q.Status) == 0 || slices.Contains(q.Status, h.Status)) &&
+		(q.Due.IsZero() || posted || !h.Wake.IsZero() && !h.Wake.After(q.Due)) &&
+		(q.Before.IsZero() || cmp.Or(h.Created.Compare(stored(q.Before)), cmp.Compare(h.ID, q.BeforeID)) < 0)
 }
 
 // KV is durable key-value data, kept apart by space. Spaces and keys are valid

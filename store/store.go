@@ -10,6 +10,8 @@ import (
 	"strings"
 
 	"github.com/synth/synth/journal"
+	"github.com/synth/synth/store/postgres"
+	"github.com/synth/synth/store/redis"
 	"github.com/synth/synth/store/sqlite"
 )
 
@@ -33,15 +35,19 @@ func Open(ctx context.Context, address string) (journal.Store, error) {
 		return sqlite.Open(ctx, rest)
 	case "memory":
 		return journal.NewMemory(), nil
-		//DRIVERS
+	case "postgres", "postgresql":
+		return postgres.Open(ctx, address)
+	case "redis", "rediss":
+		return redis.Open(ctx, address)
 	}
 	const choices = "Use a file's path, memory:, postgres://… or redis://…."
+	drive := len(scheme) == 1 && strings.IndexAny(rest, `\/`) == 0
 	switch {
 	case address == ":memory:":
 		return journal.NewMemory(), nil
-	case len(scheme) > 1 && strings.HasPrefix(rest, "//"): // one letter is a Windows drive
+	case !drive && strings.HasPrefix(rest, "//"):
 		return nil, &journal.Error{Kind: journal.ErrConfig, Message: fmt.Sprintf("%q is not a kind of store", scheme), Suggestion: choices}
-	case strings.Contains(address, "password=") || strings.Contains(address, "dbname=") || found && strings.Contains(rest, "@") && len(scheme) > 1:
+	case strings.Contains(address, "password=") || strings.Contains(address, "dbname=") || !drive && strings.Contains(rest, "@"):
 		// Taken as a path, this would put a password in a file's name.
 		return nil, &journal.Error{Kind: journal.ErrConfig, Message: "the store's address looks like a server's, but is not a URL", Suggestion: choices}
 	}

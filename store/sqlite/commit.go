@@ -122,7 +122,7 @@ func (t *tx) begin(sync bool) error {
 
 func (t *tx) apply(group []*change) error {
 	for _, c := range group {
-		if c.err = c.apply(t); c.err != nil && !refusal(c.err) {
+		if c.err = c.apply(t); c.err != nil && !storage.Explained(c.err) {
 			return c.err
 		}
 	}

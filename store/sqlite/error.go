@@ -16,7 +16,7 @@ import (
 
 // explain turns a failure into one that says what to do.
 func (s *store) explain(err error) error {
-	if err == nil || refusal(err) || errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded) {
+	if err == nil || storage.Explained(err) || errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded) {
 		return err
 	}
 	if s.closed.Load() {
@@ -38,10 +38,4 @@ func (s *store) explain(err error) error {
 		kind, problem, cure = journal.ErrConfig, "cannot be opened for writing", "Choose a path in a folder that you may write to."
 	}
 	return &journal.Error{Kind: kind, Message: fmt.Sprintf("the store %s %s: %v", s.path, problem, err), Suggestion: cure}
-}
-
-// refusal reports whether err is the store's own answer rather than SQLite's failure.
-func refusal(err error) bool {
-	_, ok := errors.AsType[*journal.Error](err)
-	return ok
 }
