@@ -8,6 +8,7 @@ import (
 	"reflect"
 	"strings"
 
+	"github.com/synth/synth/journal"
 	"github.com/synth/synth/llm"
 )
 
@@ -70,6 +71,8 @@ type RunInfo struct {
 	RunID, ThreadID string
 	Caller          string
 	Labels          map[string]string
+	// Store is nil if the run has none.
+	Store journal.Store
 	// Step is the step's key, and Depth counts the runners above its own.
 	Step  string
 	Depth int
@@ -88,7 +91,7 @@ func Info(ctx context.Context) RunInfo {
 	first, n := &s.run.first, s.node
 	sum := sha256.Sum256([]byte(first.Nonce + n.key))
 	return RunInfo{
-		RunID: s.run.id, ThreadID: first.Thread, Caller: first.Origin.Caller, Labels: first.Labels,
+		RunID: s.run.id, ThreadID: first.Thread, Caller: first.Origin.Caller, Labels: first.Labels, Store: s.run.opts.store,
 		Step: n.key, Depth: n.depth, Attempt: n.attempts, IdempotencyKey: hex.EncodeToString(sum[:16]),
 	}
 }
