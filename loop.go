@@ -13,7 +13,10 @@ import (
 
 // loop alternates between the model and its tools until there is an answer.
 func (s *session) loop() (Value, error) {
-	var err error
+	err := s.checkContextPolicy()
+	if err != nil {
+		return Value{}, err
+	}
 	if s.output, err = s.planOutput(); err != nil {
 		return Value{}, err
 	}

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/synth/synth/internal/plain"
+	"github.com/synth/synth/internal/thread"
 	"github.com/synth/synth/internal/window"
 	"github.com/synth/synth/llm"
 )
@@ -110,7 +111,8 @@ func (s *session) leaveForThread() {
 		return
 	}
 	state.said = append(slices.Clone(s.talk.Messages[len(state.before.Messages):]), s.last)
-	if state.view = new(s.talk.View()); s.holdsText() {
+	state.outlook = &thread.Outlook{View: s.talk.View(), Scale: s.talk.Scale.Lasting()}
+	if s.holdsText() {
 		for i, m := range state.said {
 			state.said[i] = withoutReasoning(m)
 		}

@@ -18,9 +18,9 @@ import (
 type threadState struct {
 	mu     sync.Mutex
 	before *thread.History
-	// said and view are set by an agent at the root, which has more to add than its answer.
-	said []*llm.Message
-	view *window.View
+	// said and outlook are set by an agent at the root, which has more to add than its answer.
+	said    []*llm.Message
+	outlook *thread.Outlook
 }
 
 // openThread makes the run its thread's writer, and returns its position there.
@@ -71,7 +71,25 @@ func closeAbandoned(ctx context.Context, store journal.Store, id string, w *thre
 	if err != nil {
 		return err
 	}
-	return w.Add(ctx, before, last.transcript(), before.View)
+	said, outlook := last.transcript(), before.Outlook
+	if view := last.lastView(); view != nil && len(said) > 0 {
+		// Its summary is paid for, and a limit that it learnt may be the thread's way out of an overflow.
+		outlook.View = view.UpTo(before.Len())
+	}
+	return w.Add(ctx, before, said, outlook)
+}
+
+// lastView returns what the root agent's last compaction decided, if it had one.
+func (t *tree) lastView() *window.View {
+	if t.root == nil {
+		return nil
+	}
+	for _, n := range slices.Backward(t.root.children) {
+		if n.Kind == kindCompact && n.end != nil && n.end.Error == nil {
+			return outputAs[window.View](n)
+		}
+	}
+	return nil
 }
 
 // transcript rebuilds an unfinished run's messages from its journal, without what no guard passed.
@@ -147,7 +165,7 @@ func (r *run) threadSoFar(ctx context.Context) (window.Conversation, error) {
 	if err != nil {
 		return window.Conversation{}, err
 	}
-	talk := window.Conversation{Base: before.Base, Messages: slices.Clip(before.Messages)}
+	talk := window.Conversation{Base: before.Base, Messages: slices.Clip(before.Messages), Scale: before.Scale}
 	talk.Task = talk.Len()
 	talk.Apply(before.View)
 	return talk, nil
@@ -173,12 +191,12 @@ func (r *run) addToThread(ctx context.Context, answer Value) error {
 	if w.Open != r.id {
 		return nil
 	}
-	said, view := r.thread.said, before.View
+	said, outlook := r.thread.said, before.Outlook
 	if said == nil {
 		said = []*llm.Message{r.first.Input.message(llm.User), Value{Text: answer.String()}.message(llm.Assistant)}
 	}
-	if r.thread.view != nil {
-		view = *r.thread.view
+	if r.thread.outlook != nil {
+		outlook = *r.thread.outlook
 	}
-	return w.Add(ctx, before, said, view)
+	return w.Add(ctx, before, said, outlook)
 }

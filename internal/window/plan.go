@@ -2,7 +2,6 @@ package window
 
 import (
 	"fmt"
-	"strings"
 
 	"github.com/synth/synth/internal/clip"
 	"github.com/synth/synth/llm"
@@ -21,14 +20,19 @@ type Budget struct {
 	Summarize, SkipPruning bool
 }
 
-// Size returns the corrected estimate of the next request.
-func (c *Conversation) Size(overhead int) int { return c.corrected(overhead + c.tokens) }
-
+// bounded returns b as it applies under the view in force.
 func (c *Conversation) bounded(b Budget) Budget {
-	if c.view.Limit > 0 {
-		b.Limit = min(b.Limit, c.view.Limit)
+	if c.view.Limit > 0 && c.view.Stated == b.Limit {
+		b.Limit = c.view.Limit
 	}
-	b.Trigger = min(b.Trigger, b.Limit)
+	return c.within(b, b.Limit)
+}
+
+func (c *Conversation) within(b Budget, limit int) Budget {
+	// A trigger that the overhead alone passes would compact on every turn, to no end.
+	if b.Limit = limit; b.Trigger > limit || b.Trigger <= c.Scale.Correct(b.Overhead) {
+		b.Trigger = limit
+	}
 	return b
 }
 
@@ -37,62 +41,140 @@ func (c *Conversation) Fits(b Budget) bool {
 	return c.Size(b.Overhead) <= c.bounded(b).Trigger && (b.Messages <= 0 || c.Len()-c.view.From <= b.Messages)
 }
 
-// SummaryBytes returns how long a summary may be.
-func (c *Conversation) SummaryBytes(b Budget) int {
-	return min(16_000, max(0, c.bounded(b).Trigger-b.Overhead)/2)
+// A Plan is a view that fits. If it drops messages and the budget says to
+// summarise, the caller replaces the summary, by way of [Plan.WithSummary].
+type Plan struct {
+	View
+	// SummaryBytes is how long the summary may be.
+	SummaryBytes int
+
+	talk   *Conversation
+	budget Budget
 }
 
-// Plan returns a view that fits. It aims at half of the room, so that the start
-// of the prompt, which providers cache, changes seldom. If the view drops
-// messages and b.Summarize is set, the caller fills in the summary.
-func (c *Conversation) Plan(b Budget) (View, error) {
-	b = c.bounded(b)
-	if fixed := c.corrected(b.Overhead); fixed >= b.Limit {
-		return View{}, fmt.Errorf("the instructions and tools take about %d tokens, and a request has room for %d", fixed, b.Limit)
+// WithSummary returns the view with as much of a summary as fits.
+func (p Plan) WithSummary(summary string) View {
+	for most := p.SummaryBytes; most > 0; most = most * 3 / 4 {
+		if p.Summary = clip.Middle(summary, most, nil); p.talk.measure(p.budget.Overhead, p.View) <= p.budget.Limit {
+			return p.View
+		}
 	}
-	v := c.view
-	v.From = max(v.From, c.Base)
-	last := c.Len() - 1
-	if c.at(last).Role == llm.Tool {
-		last--
+	p.Summary = ""
+	return p.View
+}
+
+// Plan finds a view for a budget.
+func (c *Conversation) Plan(b Budget) (Plan, error) {
+	bounded := c.bounded(b)
+	p, err := c.plan(bounded)
+	if err != nil && bounded.Limit < b.Limit { // that limit was a guess; let the provider judge
+		p, err = c.plan(c.within(b, b.Limit))
 	}
-	for b.Messages > 0 && v.From < last && (c.Len()-v.From > b.Messages || c.at(v.From).Role == llm.Tool) {
-		v.From++
+	return p, err
+}
+
+// Shrink finds a view that is smaller than the present one, which a provider refused.
+func (c *Conversation) Shrink(b Budget) (Plan, error) {
+	refused := c.Size(b.Overhead)
+	p, err := c.plan(c.within(b, min(b.Limit, refused*2/3)))
+	if err != nil {
+		p, err = c.plan(c.within(b, min(b.Limit, refused-1)))
 	}
-	size := b.Overhead + c.measure(v)
-	if c.corrected(size) <= b.Trigger && v.From == c.view.From {
-		return v, nil
+	p.Limit, p.Stated = p.budget.Limit, b.Limit
+	return p, err
+}
+
+// plan applies the layers in turn. It aims at half of the room, so that the
+// start of the prompt, which providers cache, changes seldom.
+func (c *Conversation) plan(b Budget) (Plan, error) {
+	fixed := c.Scale.Correct(b.Overhead)
+	if fixed >= b.Limit {
+		return Plan{}, fmt.Errorf("the instructions and tools take about %d tokens, and a request has room for %d", fixed, b.Limit)
 	}
-	target := b.Trigger
-	if c.corrected(size) > b.Trigger {
-		target = (c.corrected(b.Overhead) + b.Trigger) / 2
+	// The summary and the opening may each take about an eighth of the room.
+	share := min(max((b.Trigger-fixed)/2, 1000), (b.Limit-fixed)/2)
+	p := Plan{View: c.view, SummaryBytes: min(share, 16_000), talk: c, budget: b}
+	latest := c.latestTurn()
+	p.From = c.slide(b, latest)
+	if c.measure(b.Overhead, p.View) > b.Trigger {
+		c.pruneAndDrop(&p.View, b, latest, (fixed+b.Trigger)/2)
 	}
-	for at := max(v.From, v.Pruned); !b.SkipPruning && at < last && c.corrected(size) > target; at++ {
+	for at := c.Base; c.view.From == 0 && at < p.From; at++ {
+		if m := c.at(at); m.Role == llm.User {
+			p.Opening, p.OpeningAt = clip.Middle(m.Text(), min(share, 4000), nil), at
+			break
+		}
+	}
+	reserved := b.Overhead
+	if b.Summarize && p.From > c.view.From {
+		reserved += max(0, p.SummaryBytes/3-TextTokens(p.Summary))
+	}
+	return p, c.squeeze(&p.View, b, reserved)
+}
+
+// latestTurn returns where the messages begin that the model has yet to answer.
+func (c *Conversation) latestTurn() int {
+	at := c.Len() - 1
+	for at > c.Task && (c.at(at).Role == llm.Tool || c.at(at).Role == llm.Context) {
+		at--
+	}
+	return at
+}
+
+// slide returns the first message within the budget's count.
+func (c *Conversation) slide(b Budget, latest int) int {
+	from, most := max(c.view.From, c.Base), b.Messages
+	if most <= 0 || c.Len()-from <= most {
+		return from
+	}
+	if b.Summarize {
+		most /= 2 // or every turn would pay for a summary
+	}
+	for from < latest && (c.Len()-from > most || c.at(from).Role == llm.Tool) {
+		from++
+	}
+	return from
+}
+
+func (c *Conversation) pruneAndDrop(v *View, b Budget, latest, target int) {
+	size := b.Overhead + c.estimate(*v)
+	for at := max(v.From, v.Pruned); !b.SkipPruning && at < latest && c.Scale.Correct(size) > target; at++ {
 		size -= Tokens(v.show(at, c.at(at)))
 		v.Pruned = at + 1
 		size += Tokens(v.show(at, c.at(at)))
 	}
-	for v.From < last && (c.corrected(size) > target || c.at(v.From).Role == llm.Tool) {
+	for v.From < latest && (c.Scale.Correct(size) > target || c.at(v.From).Role == llm.Tool) {
 		if v.From != c.Task {
 			size -= Tokens(v.show(v.From, c.at(v.From)))
 		}
 		v.From++
 	}
-	reserved := b.Overhead
-	if b.Summarize && v.From > c.view.From {
-		reserved += max(0, c.SummaryBytes(b)/3-TextTokens(v.Summary)) + 16
-	}
-	for keep := b.Limit * 4; c.corrected(reserved+c.measure(v)) > b.Limit; keep = keep * 3 / 4 {
-		if keep < stubBytes {
-			return View{}, fmt.Errorf("the instructions and tools (about %d tokens) and the task with its latest turn (%d) exceed the %d that a request has room for",
-				c.corrected(b.Overhead), c.corrected(c.measure(v)), b.Limit)
-		}
-		v.Squeezed, v.Keep = c.Len(), keep
-	}
-	return v, nil
 }
 
-func (c *Conversation) measure(v View) (tokens int) {
+// squeeze is the last resort. It shortens the latest turn and then, as they are
+// worth less than the run, the summary and the opening.
+func (c *Conversation) squeeze(v *View, b Budget, reserved int) error {
+	for keep := b.Limit * 4; keep >= stubBytes && c.measure(reserved, *v) > b.Limit; keep = keep * 3 / 4 {
+		v.Squeezed, v.Keep = c.Len(), keep
+	}
+	summary, opening := v.Summary, v.Opening
+	for keep := max(len(summary), len(opening)); keep >= stubBytes/2 && c.measure(b.Overhead, *v) > b.Limit; keep /= 2 {
+		v.Summary, v.Opening = clip.Middle(summary, keep, nil), clip.Middle(opening, keep, nil)
+	}
+	if size := c.measure(b.Overhead, *v); size > b.Limit {
+		fixed := c.Scale.Correct(b.Overhead)
+		return fmt.Errorf("the instructions and tools (about %d tokens) and the task with its latest turn (%d) exceed the %d that a request has room for",
+			fixed, size-fixed, b.Limit)
+	}
+	return nil
+}
+
+// measure returns the corrected size of a request under v.
+func (c *Conversation) measure(overhead int, v View) int {
+	return c.Scale.Correct(overhead + c.estimate(v))
+}
+
+func (c *Conversation) estimate(v View) (tokens int) {
 	for _, m := range c.preamble(v) {
 		tokens += Tokens(m)
 	}
@@ -100,41 +182,4 @@ func (c *Conversation) measure(v View) (tokens int) {
 		tokens += Tokens(v.show(at, c.at(at)))
 	}
 	return tokens
-}
-
-// maxPages bounds the requests that one summary takes.
-const maxPages = 8
-
-// Dropped renders the task and the messages that next drops as text for a
-// summariser, in pages of about pageBytes.
-func (c *Conversation) Dropped(next View, pageBytes int) []string {
-	var text strings.Builder
-	from := max(c.view.From, c.Base)
-	if c.Task < from && c.Task >= c.Base {
-		render(&text, c.at(c.Task), pageBytes/4)
-	}
-	for at := from; at < next.From; at++ {
-		render(&text, c.at(at), min(4000, pageBytes/4))
-	}
-	var pages []string
-	for rest := clip.Middle(text.String(), maxPages*pageBytes-100, nil); rest != ""; {
-		page := clip.Head(rest, pageBytes)
-		pages, rest = append(pages, page), rest[len(page):]
-	}
-	return pages
-}
-
-func render(w *strings.Builder, m *llm.Message, most int) {
-	for _, p := range m.Parts {
-		switch p.Kind {
-		case llm.TextPart:
-			fmt.Fprintf(w, "%s: %s\n", m.Role, clip.Middle(p.Text, most, nil))
-		case llm.CallPart:
-			fmt.Fprintf(w, "call: %s %s\n", p.Name, clip.Middle(string(p.Args), most, nil))
-		case llm.ResultPart:
-			fmt.Fprintf(w, "result of %s: %s\n", p.Name, clip.Middle(p.Text, most, nil))
-		case llm.ImagePart, llm.FilePart:
-			fmt.Fprintf(w, "%s: [%s %s]\n", m.Role, p.Kind, p.Name)
-		}
-	}
 }
