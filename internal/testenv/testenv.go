@@ -3,6 +3,7 @@
 package testenv
 
 import (
+	"cmp"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -18,10 +19,14 @@ func Missing(t testing.TB, what string) {
 	t.Skipf("%s is missing; .ci/setup installs it", what)
 }
 
-// Program returns the path of a program on PATH, or calls [Missing].
+// Program returns the path of a program, or calls [Missing]. The version that
+// .ci/setup pins comes before any other on PATH.
 func Program(t testing.TB, name string) string {
 	t.Helper()
-	path, err := exec.LookPath(name)
+	path, err := exec.LookPath(filepath.Join(cmp.Or(os.Getenv("SYNTH_TOOLS"), "/opt/synth-tools"), "base", "bin", name))
+	if err != nil {
+		path, err = exec.LookPath(name)
+	}
 	if err != nil {
 		Missing(t, name)
 	}
