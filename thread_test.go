@@ -185,6 +185,19 @@ func TestLongThreadStaysWholeAndKeepsItsOpeningAndSummary(t *testing.T) {
 	}
 }
 
+func TestLongThreadsOfOneNameInTwoStoresStayApart(t *testing.T) {
+	model := synthtest.Script(synthtest.Say(strings.Repeat("ok ", 300)))
+	agent, stores := &synth.Agent{Model: model, Context: synth.ContextPolicy{MaxMessages: 61}}, []journal.Store{journal.NewMemory(), journal.NewMemory()}
+	for turn := range 200 {
+		name := []string{"first", "second"}[turn/3%2]
+		finishes(t, agent, fmt.Sprint(name, turn), onThread(stores[turn/3%2], "t")...)
+		stored := threadMessages(t, stores[turn/3%2], "t")
+		if want := sentText(stored[max(0, len(stored)-62) : len(stored)-1]); !strings.HasSuffix(sentText(model.LastRequest().Messages), want) {
+			t.Fatalf("turn %d was not sent what the %s store has", turn, name)
+		}
+	}
+}
+
 func TestThreadRecoversFromAMoveToASmallerModel(t *testing.T) {
 	db, room := journal.NewMemory(), 1<<30
 	agent := &synth.Agent{Model: windowed(0, func(req *llm.Request) synthtest.Reply {

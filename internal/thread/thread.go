@@ -10,6 +10,8 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
+	"sort"
 
 	"github.com/synth/synth/internal/window"
 	"github.com/synth/synth/journal"
@@ -36,6 +38,8 @@ type entry struct {
 	Scale window.Scale `json:"scale,omitzero"`
 	// Back is the first record that the view needs, for a turn, and the last turn, for an open.
 	Back int64 `json:"back,omitempty"`
+	// Nonce tells a turn from any in another store, or in a thread that once had this id.
+	Nonce string `json:"nonce,omitempty"`
 }
 
 func decode(r journal.Record) (entry, error) {
@@ -68,6 +72,8 @@ type place struct {
 	seq        int64
 	start, end int
 	view       *window.View
+	nonce      string
+	bytes      int
 }
 
 // Len returns the position of the next message.
@@ -95,12 +101,38 @@ func Load(ctx context.Context, store journal.Store, id string, seq int64) (*Hist
 	if kind != turnKind {
 		return nil, deleted(id)
 	}
-	return read(ctx, store, id, last.Back, int(seq-last.Back+1))
+	h, from := &History{}, last.Back
+	if known := recent.get(id); known != nil && known.turns[0].seq <= from && from <= known.last().seq && known.last().seq <= seq {
+		same, _, err := readOne(ctx, store, id, known.last().seq)
+		if err != nil {
+			return nil, err
+		}
+		if same.Nonce == known.last().nonce {
+			h, from = known.since(from), known.last().seq+1
+		}
+	}
+	if from <= seq {
+		if err := h.read(ctx, store, id, from, int(seq-from+1)); err != nil {
+			return nil, err
+		}
+		recent.put(id, h)
+	}
+	return h, nil
+}
+
+func (h *History) last() place { return h.turns[len(h.turns)-1] }
+
+// since returns a copy of h that begins at the turn record numbered seq.
+func (h *History) since(seq int64) *History {
+	turns := h.turns[sort.Search(len(h.turns), func(i int) bool { return h.turns[i].seq >= seq }):]
+	base := turns[0].start
+	return &History{Base: base, Messages: slices.Clone(h.Messages[base-h.Base:]), Outlook: h.Outlook, turns: slices.Clone(turns)}
 }
 
 // Whole returns a thread from its first message.
 func Whole(ctx context.Context, store journal.Store, id string) (*History, error) {
-	return read(ctx, store, id, 1, 0)
+	h := &History{}
+	return h, h.read(ctx, store, id, 1, 0)
 }
 
 func deleted(id string) error {
@@ -119,19 +151,19 @@ func readOne(ctx context.Context, store journal.Store, id string, seq int64) (en
 	return e, records[0].Kind, err
 }
 
-func read(ctx context.Context, store journal.Store, id string, from int64, limit int) (*History, error) {
+// read adds the turns among the given records to h.
+func (h *History) read(ctx context.Context, store journal.Store, id string, from int64, limit int) error {
 	records, err := store.Read(ctx, Prefix+id, from, limit)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	h := &History{}
 	for _, r := range records {
 		if r.Kind == openKind {
 			continue
 		}
 		e, err := decode(r)
 		if err != nil {
-			return nil, err
+			return err
 		}
 		if h.turns == nil {
 			h.Base = e.Start
@@ -140,7 +172,7 @@ func read(ctx context.Context, store journal.Store, id string, from int64, limit
 			h.View = *e.View
 		}
 		h.Messages = append(h.Messages, e.Messages...)
-		h.turns = append(h.turns, place{r.Seq, e.Start, h.Len(), e.View})
+		h.turns = append(h.turns, place{r.Seq, e.Start, h.Len(), e.View, e.Nonce, len(r.Data)})
 	}
-	return h, nil
+	return nil
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"math/rand/v2"
 	"slices"
+	"strconv"
 	"time"
 
 	"github.com/synth/synth/internal/clip"
@@ -86,6 +87,7 @@ func (w *Writer) Add(ctx context.Context, before *History, messages []*llm.Messa
 		turns = append(turns, place{seq: w.log.Seq() + int64(len(entries)), start: e.Start})
 	}
 	last := &entries[len(entries)-1]
+	last.Nonce = strconv.FormatUint(rand.Uint64(), 36)
 	if last.Scale = outlook.Scale; outlook.View != before.View {
 		last.View = &outlook.View
 	}
