@@ -1,0 +1,145 @@
+package memory
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"strings"
+	"unicode"
+
+	"github.com/synth/synth"
+	"github.com/synth/synth/internal/plain"
+	"github.com/synth/synth/journal"
+)
+
+// Data keeps JSON by namespace and key. The zero value uses the store of the run,
+// and shares its data between all runs.
+type Data struct {
+	// Store is the run's if nil.
+	Store journal.Store
+	// Scope is what the tools use: [Shared] if nil.
+	Scope Scope
+}
+
+// A Key names one value of a [Data].
+type Key struct {
+	Namespace string `json:"namespace" jsonschema:"a group of related keys, such as orders"`
+	Key       string `json:"key" jsonschema:"the value's name within the namespace"`
+}
+
+const (
+	maxNameBytes = 256
+	maxDataBytes = 1 << 20
+	// separator sorts before every character of a name, so a namespace's keys lie together.
+	separator = "\x1f"
+)
+
+func (k Key) stored() string { return k.Namespace + separator + k.Key }
+
+func (d Data) locate(ctx context.Context, k Key) (journal.Store, error) {
+	for _, name := range []string{k.Namespace, k.Key} {
+		if name == "" || len(name) > maxNameBytes || strings.ContainsFunc(name, unicode.IsControl) {
+			return nil, failure(synth.ErrLimit, "Choose another name.", "a namespace or key needs 1 to %d bytes on one line, and %.40q does not fit", maxNameBytes, name)
+		}
+	}
+	return storeFor(ctx, d.Store)
+}
+
+func dataSpace(scope string) string { return "data/" + scope }
+
+// Save stores value as JSON of at most 1 MiB, in place of what was there.
+func (d Data) Save(ctx context.Context, scope string, k Key, value any) error {
+	store, err := d.locate(ctx, k)
+	if err != nil {
+		return err
+	}
+	data, err := plain.Marshal(value)
+	if err != nil {
+		return failure(synth.ErrConfig, "Use a value that JSON can hold.", "the data cannot be stored: %v", err)
+	}
+	if len(data) > maxDataBytes {
+		return failure(synth.ErrLimit, "Split it over several keys.", "the data has %d bytes, and a key holds at most %d", len(data), maxDataBytes)
+	}
+	return store.Put(ctx, dataSpace(scope), k.stored(), data)
+}
+
+// Get returns what was saved, or fails with [synth.ErrNotFound].
+func (d Data) Get(ctx context.Context, scope string, k Key) (json.RawMessage, error) {
+	store, err := d.locate(ctx, k)
+	if err != nil {
+		return nil, err
+	}
+	data, err := store.Get(ctx, dataSpace(scope), k.stored())
+	if errors.Is(err, journal.ErrNotFound) {
+		return nil, failure(synth.ErrNotFound, "List the namespace to see its keys.", "nothing is saved under the key %q in the namespace %q", k.Key, k.Namespace)
+	}
+	return data, err
+}
+
+// Delete removes a value, if it is there.
+func (d Data) Delete(ctx context.Context, scope string, k Key) error {
+	store, err := d.locate(ctx, k)
+	if err != nil {
+		return err
+	}
+	return store.Remove(ctx, dataSpace(scope), k.stored())
+}
+
+// List returns in order the keys that follow after, from every namespace if
+// namespace is empty. A positive limit is the most to return.
+func (d Data) List(ctx context.Context, scope, namespace string, after Key, limit int) ([]Key, error) {
+	store, err := storeFor(ctx, d.Store)
+	if err != nil {
+		return nil, err
+	}
+	entries, err := store.Scan(ctx, dataSpace(scope), max(after.stored(), namespace+separator), limit)
+	keys := []Key{}
+	for _, e := range entries {
+		var k Key
+		if k.Namespace, k.Key, _ = strings.Cut(e.Key, separator); namespace == "" || k.Namespace == namespace {
+			keys = append(keys, k)
+		}
+	}
+	return keys, err
+}
+
+// Tools returns structured_data_save, structured_data_get, structured_data_list
+// and structured_data_delete.
+func (d Data) Tools() []synth.Tool {
+	scope := d.Scope
+	if scope == nil {
+		scope = Shared
+	}
+	type saving struct {
+		Key
+		Data json.RawMessage `json:"data" jsonschema:"any JSON value"`
+	}
+	return []synth.Tool{
+		scopedTool(scope, "structured_data_save", "Save JSON data under a namespace and key, in place of what was there. It lasts beyond this conversation.",
+			synth.Idempotent, func(ctx context.Context, scope string, in saving) (string, error) {
+				return "Saved.", d.Save(ctx, scope, in.Key, in.Data)
+			}),
+		scopedTool(scope, "structured_data_get", "Get the JSON data saved under a namespace and key.", synth.Read, d.Get),
+		scopedTool(scope, "structured_data_list", "List the keys that have saved data, in one namespace or in all.", synth.Read, d.listPage),
+		scopedTool(scope, "structured_data_delete", "Delete the data saved under a namespace and key, if there is any.",
+			synth.Idempotent, func(ctx context.Context, scope string, k Key) (string, error) {
+				return "Deleted.", d.Delete(ctx, scope, k)
+			}),
+	}
+}
+
+type listing struct {
+	Namespace string `json:"namespace,omitempty" jsonschema:"leave out to list every namespace"`
+	After     Key    `json:"after,omitzero" jsonschema:"the last key of the page before, to see more"`
+}
+
+type page struct {
+	Keys []Key `json:"keys"`
+	More bool  `json:"more,omitempty"`
+}
+
+func (d Data) listPage(ctx context.Context, scope string, in listing) (page, error) {
+	const size = 100
+	keys, err := d.List(ctx, scope, in.Namespace, in.After, size+1)
+	return page{keys[:min(len(keys), size)], len(keys) > size}, err
+}

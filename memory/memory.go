@@ -1,0 +1,71 @@
+// Package memory is what an agent keeps from one run to the next, in any
+// [journal.Store]:
+//
+//   - [Threads] manages the conversations that [synth.WithThread] continues.
+//   - [Semantic] recalls past turns and notes by meaning, with any embedder.
+//   - [Data] gives an agent tools to save and get JSON by namespace and key.
+//
+// A [Scope] keeps what one user or thread stored from every other. Fitting a long
+// conversation into a model's window is the job of [synth.ContextPolicy].
+package memory
+
+import (
+	"context"
+	"fmt"
+	"net/url"
+
+	"github.com/synth/synth"
+	"github.com/synth/synth/journal"
+)
+
+// A Scope names the part of a memory that a run may use. An empty name stops the
+// run, so that a run of unknown ownership never shares with another.
+type Scope func(synth.RunInfo) string
+
+// ByUser keeps users apart. The user is the run's label "user". If the run has a
+// caller, as on a server with keys, the name is within that caller's own, so a
+// label cannot reach another caller's memory.
+func ByUser(run synth.RunInfo) string {
+	user := run.Labels["user"]
+	switch {
+	case run.Caller != "":
+		return "caller/" + url.PathEscape(run.Caller) + "/" + user
+	case user != "":
+		return "user/" + user
+	}
+	return ""
+}
+
+// ByThread keeps threads apart. Its names are "thread/" and the thread's id.
+func ByThread(run synth.RunInfo) string {
+	if run.ThreadID == "" {
+		return ""
+	}
+	return "thread/" + run.ThreadID
+}
+
+// Shared gives every run the same memory, named "shared".
+func Shared(synth.RunInfo) string { return "shared" }
+
+func (s Scope) of(ctx context.Context) (string, error) {
+	if name := s(synth.Info(ctx)); name != "" {
+		return name, nil
+	}
+	return "", failure(synth.ErrConfig, `Give the run a thread or the label "user", whichever the scope needs, or use the shared scope.`,
+		"the run does not say whose memory to use")
+}
+
+// storeFor returns the given store or, without one, that of the run that ctx belongs to.
+func storeFor(ctx context.Context, store journal.Store) (journal.Store, error) {
+	if store == nil {
+		store = synth.Info(ctx).Store
+	}
+	if store == nil {
+		return nil, failure(synth.ErrConfig, "Set its Store, or run with synth.WithStore.", "the memory has no store")
+	}
+	return store, nil
+}
+
+func failure(kind synth.ErrorKind, suggestion, format string, args ...any) error {
+	return &synth.Error{Kind: kind, Component: "memory", Suggestion: suggestion, Message: fmt.Sprintf(format, args...)}
+}
