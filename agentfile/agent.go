@@ -35,6 +35,7 @@ type definition struct {
 	OutputSchema json.RawMessage `key:"output_schema" doc:"A JSON Schema that the answer must fit."`
 	OutputMode   string          `key:"output_mode" enum:"native,tool,text" doc:"How the model is held to the output schema."`
 
+	Memory  memoryDef  `key:"memory" doc:"What the agent recalls from other runs, and whose it is."`
 	Context contextDef `key:"context" doc:"How requests are kept within the model's window."`
 	Limits  limitsDef  `key:"limits" doc:"Bounds on one run."`
 }
@@ -51,7 +52,7 @@ type contextDef struct {
 	CompactAt   float64   `key:"compact_at" doc:"The share of the window at which compaction begins."`
 	Reserve     int       `key:"reserve" doc:"Tokens kept for the reply."`
 	Summarizer  *modelDef `key:"summarizer" doc:"A model that summarises the turns that are dropped."`
-	SummarizeAt int       `key:"summarize_at" doc:"Summarise old turns once a request has this many tokens."`
+	SummarizeAt int       `key:"summarize_at" doc:"Summarise old turns once the messages have this many tokens."`
 	MaxMessages int       `key:"max_messages" doc:"Send only this many of the latest messages."`
 }
 
@@ -86,6 +87,7 @@ func (b *builder) agent(def *definition) (*synth.Agent, error) {
 		b.addContext,
 		b.checkSchemas,
 		b.addTools,
+		b.addMemory,
 		b.addSkills,
 		b.addPermissions,
 	} {

@@ -85,6 +85,14 @@ func (b *builder) model(k modelKeys, line int) llm.Model {
 }
 
 func (k modelKeys) build(progress io.Writer) (llm.Model, error) {
+	c, err := k.config(progress)
+	if err != nil {
+		return nil, err
+	}
+	return provider.New(*c)
+}
+
+func (k modelKeys) config(progress io.Writer) (*provider.Config, error) {
 	c := provider.Config{Model: k.Model, AllowHTTP: k.AllowHTTP, NoStream: k.Stream != nil && !*k.Stream, Header: http.Header{}, Extra: map[string]any{}, Progress: progress}
 	var err error
 	if c.BaseURL, err = expand(k.BaseURL); err != nil {
@@ -106,7 +114,7 @@ func (k modelKeys) build(progress io.Writer) (llm.Model, error) {
 	if p := k.Price; p != nil {
 		c.Price = &llm.Price{Input: p.Input, Output: p.Output, Cached: p.Cached, CacheWrite: p.CacheWrite}
 	}
-	return provider.New(c)
+	return &c, nil
 }
 
 var variable = regexp.MustCompile(`\$\{(\w+)(:-[^}]*)?\}`)

@@ -71,7 +71,7 @@ func (b *builder) addTools(def *definition, agent *synth.Agent) error {
 			if err != nil {
 				return err
 			}
-			if !slices.Contains(builtIn, name) {
+			if !slices.Contains(builtIn, name) && slices.Contains(tools.Names(), name) { // addMemory takes the rest
 				builtIn = append(builtIn, name)
 			}
 		}
@@ -95,7 +95,7 @@ func (b *builder) addTools(def *definition, agent *synth.Agent) error {
 }
 
 func (b *builder) builtInName(t toolDef) (string, error) {
-	names := tools.Names()
+	names := slices.Concat(tools.Names(), memoryToolNames())
 	i := slices.IndexFunc(names, func(name string) bool { return yamlkeys.Fold(name) == yamlkeys.Fold(t.Name) })
 	if i < 0 {
 		return "", b.fail(t.Line, fmt.Sprintf("Did you mean %q? A tool of your own needs a command. The built-in ones are %s.", spell.Nearest(t.Name, names), strings.Join(names, ", ")),

@@ -57,6 +57,7 @@ func (in *invocation) root() *cobra.Command {
 		in.runCommand(),
 		in.resumeCommand(),
 		in.runsCommand(),
+		in.threadsCommand(),
 	)
 	return root
 }
