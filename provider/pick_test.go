@@ -46,6 +46,7 @@ const allKeys = `ANTHROPIC_API_KEY=key-anthropic OPENAI_API_KEY=key-openai OPENA
 
 func TestANameLeadsToItsProviderWithOnlyItsOwnKey(t *testing.T) {
 	const elsewhere, bedrock = "https://models.example", "https://bedrock-runtime.us-east-1.amazonaws.com/model/"
+	const private, lookalike = "https://vpce-1.bedrock-runtime.eu-west-1.vpce.amazonaws.com", "https://bedrock-runtime-1.us-east-1.elb.amazonaws.com"
 	for _, c := range []struct{ name, baseURL, env, info, url, key string }{
 		{"claude-sonnet-5-5", "", "", "anthropic/claude-sonnet-5-5", "https://api.anthropic.com/v1/messages", "anthropic"},
 		{" Anthropic/x ", "", "ANTHROPIC_BASE_URL=" + elsewhere, "anthropic/x", elsewhere + "/v1/messages", "anthropic"},
@@ -63,6 +64,8 @@ func TestANameLeadsToItsProviderWithOnlyItsOwnKey(t *testing.T) {
 		{"us.amazon.nova-2-lite-v1:0", "", "", "bedrock/us.amazon.nova-2-lite-v1:0", bedrock + "us.amazon.nova-2-lite-v1%3A0/converse-stream", "bedrock"},
 		{"arn:aws:bedrock:r:1:p/x", "", "", "bedrock/arn:aws:bedrock:r:1:p/x", bedrock + "arn%3Aaws%3Abedrock%3Ar%3A1%3Ap%2Fx/converse-stream", "bedrock"},
 		{"bedrock/m", elsewhere, "", "bedrock/m", elsewhere + "/model/m/converse-stream", ""},
+		{"bedrock/m", private, "", "bedrock/m", private + "/model/m/converse-stream", "bedrock"},
+		{"bedrock/m", lookalike, "", "bedrock/m", lookalike + "/model/m/converse-stream", ""},
 		{"vllm", "", "VLLM_MODEL=m VLLM_BASE_URL=" + elsewhere, "vllm/m", elsewhere + "/chat/completions", "vllm"},
 		{"vllm/m", elsewhere, "", "vllm/m", elsewhere + "/chat/completions", ""},
 		{"deepseek/m", "", "", "deepseek/m", "https://api.deepseek.com/v1/chat/completions", "deepseek"},

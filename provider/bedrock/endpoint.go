@@ -7,6 +7,7 @@ import (
 	"encoding/hex"
 	"net/http"
 	"os"
+	"regexp"
 	"strings"
 	"time"
 
@@ -21,6 +22,9 @@ import (
 )
 
 const credentialsCure = "Set AWS_BEARER_TOKEN_BEDROCK, or AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, or log in to an AWS_PROFILE."
+
+// ownHost is exact because anyone can have a name under amazonaws.com, such as a load balancer's.
+var ownHost = regexp.MustCompile(`(^|\.)bedrock-runtime(-fips)?\.[a-z]+(-[a-z]+)+-\d+\.(vpce\.)?amazonaws\.com$`)
 
 func (c Config) endpoint() adapter.Endpoint {
 	e := adapter.Endpoint{Provider: "bedrock", Advice: map[llm.ErrorKind]string{
@@ -49,8 +53,7 @@ func (c Config) endpoint() adapter.Endpoint {
 		return e
 	}
 
-	host := strings.ToLower(e.URL.Hostname())
-	trusted := e.At(usual) || e.Loopback() || strings.Contains(host, "bedrock-runtime") && strings.HasSuffix(host, ".amazonaws.com")
+	trusted := e.At(usual) || e.Loopback() || ownHost.MatchString(strings.ToLower(e.URL.Hostname()))
 	key := c.APIKey
 	if trusted {
 		key = cmp.Or(key, os.Getenv("AWS_BEARER_TOKEN_BEDROCK"))
