@@ -103,8 +103,8 @@ func TestAFatalErrorEndsTheRunAndAResumeRetriesIt(t *testing.T) {
 func TestNeighbouringReadsRunTogetherAndKeepTheirOrder(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		nap := func(name string, effect synth.Effect, concurrent bool) synth.Tool {
-			tool := synth.NewTool(name, "Naps.", func(_ context.Context, a struct{ S time.Duration }) (time.Duration, error) {
-				time.Sleep(a.S * time.Second)
+			tool := synth.NewTool(name, "Naps.", func(_ context.Context, a struct{ S int }) (int, error) {
+				time.Sleep(time.Duration(a.S) * time.Second)
 				return a.S, nil
 			}, effect)
 			tool.Concurrent = concurrent

@@ -20,7 +20,7 @@ func TestFilesThatCannotBeUsedAreLeftAlone(t *testing.T) {
 		"newer version": func(path string) error {
 			db, err := sql.Open("sqlite", path)
 			if err == nil {
-				_, err = db.Exec("INSERT INTO synth_migrations (version_id, is_applied) VALUES (999, 1)")
+				_, err = db.Exec("PRAGMA user_version = 999")
 			}
 			return errors.Join(err, db.Close())
 		},
