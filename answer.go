@@ -74,7 +74,7 @@ func (p *Pending) expired(now time.Time) bool { return !p.Deadline.IsZero() && n
 
 func (p *Pending) lapse() *Answer {
 	lapsed := Answer{ID: p.ID, Action: Reject, Value: "nobody answered before the deadline", By: "deadline", At: p.Deadline}
-	if p.Default != nil {
+	if p.OnDeadline == Approve {
 		lapsed.Action, lapsed.Value = Reply, p.Default
 		return &lapsed
 	}

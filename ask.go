@@ -26,19 +26,23 @@ type Pending struct {
 	Prompt string          `json:"prompt"`
 	// Schema describes the value that answers a question or settles a step.
 	Schema json.RawMessage `json:"schema,omitempty"`
-	// After the Deadline a question takes its Default, or else the item is rejected.
-	Deadline time.Time       `json:"deadline,omitzero"`
-	Default  json.RawMessage `json:"default,omitempty"`
+	// Default answers a question that is just approved.
+	Default json.RawMessage `json:"default,omitempty"`
+	// At the Deadline the item gets the action OnDeadline: it is rejected, or approved for its Default.
+	Deadline   time.Time `json:"deadline,omitzero"`
+	OnDeadline Action    `json:"on_deadline,omitempty"`
 }
 
 // A Question says more about what [Ask] asks.
 type Question struct {
 	// Details are shown with the prompt. If they differ on a resume, the run has diverged.
 	Details any
-	// Default is the answer if the person just approves, or lets the Deadline pass.
+	// Default is the answer if the person just approves.
 	Default any
-	// Deadline, if positive, is how long the person has.
-	Deadline time.Duration
+	// Deadline, if positive, is how long the person has. Then the question takes its
+	// Default, or is rejected if it has none or RejectAtDeadline is set.
+	Deadline         time.Duration
+	RejectAtDeadline bool
 }
 
 // Ask is a step that waits for a person. Until there is an answer it returns an
@@ -67,7 +71,7 @@ func Ask[T any](ctx context.Context, name, prompt string, more ...Question) (T, 
 		if err != nil {
 			return value, err
 		}
-		item.Deadline = deadlineIn(q.Deadline)
+		item.setDeadline(q.Deadline, q.Default != nil && !q.RejectAtDeadline)
 	}
 	asked, err := s.raise(ctx, item.Step, item)
 	if err != nil {
@@ -86,11 +90,13 @@ func Ask[T any](ctx context.Context, name, prompt string, more ...Question) (T, 
 	return value, nil
 }
 
-func deadlineIn(d time.Duration) time.Time {
+func (p *Pending) setDeadline(d time.Duration, takeDefault bool) {
 	if d <= 0 {
-		return time.Time{}
+		return
 	}
-	return time.Now().Add(d).UTC()
+	if p.Deadline, p.OnDeadline = time.Now().Add(d).UTC(), Reject; takeDefault {
+		p.OnDeadline = Approve
+	}
 }
 
 // raise records a pending item as a step at key, or finds the recorded one.

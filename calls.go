@@ -231,10 +231,9 @@ func (s *session) permit(at *scope, c *invocation, started bool) (err error) {
 	}
 	key := c.Step + "~approval"
 	if asked, _ := s.run.lookUp(key); asked != nil || ruling.Ask && !started {
-		c.approval, err = at.raise(at, key, Pending{
-			Kind: kindApproval, Step: c.Step, Tool: c.Name, Args: c.Args,
-			Prompt: cmp.Or(ruling.Reason, "Allow the call to "+c.Name+"?"), Deadline: deadlineIn(ruling.Deadline),
-		})
+		item := Pending{Kind: kindApproval, Step: c.Step, Tool: c.Name, Args: c.Args, Prompt: cmp.Or(ruling.Reason, "Allow the call to "+c.Name+"?")}
+		item.setDeadline(ruling.Deadline, false)
+		c.approval, err = at.raise(at, key, item)
 	}
 	return err
 }

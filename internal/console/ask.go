@@ -26,7 +26,7 @@ func (c *Console) DescribeItem(item synth.Pending, resume string) {
 		c.Say(Plain, "  %s", strings.TrimSpace(item.Tool+" "+args))
 	}
 	if !item.Deadline.IsZero() {
-		c.Say(Dim, "  until %s", item.Deadline.Local().Format("2006-01-02 15:04:05"))
+		c.Say(Dim, "  at %s: %s", item.Deadline.Local().Format("2006-01-02 15:04:05"), item.OnDeadline)
 	}
 	if resume == "" {
 		return

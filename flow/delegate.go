@@ -1,0 +1,151 @@
+package flow
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/synth/synth"
+	"github.com/synth/synth/internal/clip"
+	"github.com/synth/synth/internal/schema"
+	"github.com/synth/synth/internal/window"
+	"github.com/synth/synth/llm"
+)
+
+// A Delegation says more about a [Tool] or a [Handoff]. Every field is optional.
+type Delegation struct {
+	// Name and Description come from the runner's own by default.
+	Name, Description string
+	// MaxDepth is how long a chain of delegations may be, from this one down: 5.
+	MaxDepth int
+	// NoFurther keeps the runner from delegating in its turn.
+	NoFurther bool
+	// Concurrent lets neighbouring calls run together.
+	Concurrent bool
+}
+
+const usualDepth = 5
+
+// depthKey holds how many more delegations may nest below a context.
+type depthKey struct{}
+
+// Tool lets an agent call r, with the one argument "input". The child's Result,
+// cost, events and pauses show in the parent's. A provider's failure in the child
+// ends the run, so that a resume goes on there; other failures go back to the model.
+func Tool(r synth.Runner, how ...Delegation) synth.Tool {
+	d, spec := cmp.Or(how...), r.Describe()
+	input := spec.InputSchema
+	if input == nil {
+		input = json.RawMessage(`{"type":"string","description":"The task, with everything needed to do it."}`)
+	}
+	tool := d.tool(r, spec.Name, cmp.Or(spec.Description, "Give a task to "+spec.Name+"."), func(_ context.Context, args json.RawMessage) (in synth.Value, _ error) {
+		var call struct{ Input json.RawMessage }
+		err := json.Unmarshal(args, &call)
+		if spec.InputSchema != nil || err != nil {
+			return synth.Value{JSON: call.Input}, err
+		}
+		err = json.Unmarshal(call.Input, &in.Text)
+		return in, err
+	})
+	tool.Schema = schema.Wrap(input, "input")
+	return tool
+}
+
+// Handoff lets an agent pass the conversation to r, whose answer is then its own.
+// The tool is named transfer_to_NAME.
+func Handoff(r synth.Runner, how ...Delegation) synth.Tool {
+	spec := r.Describe()
+	tool := cmp.Or(how...).tool(r, "transfer_to_"+spec.Name, strings.TrimSpace("Hand the conversation to "+spec.Name+", who then answers in your place. "+spec.Description), handOver)
+	tool.Schema = json.RawMessage(`{"type":"object","properties":{"note":{"type":"string","description":"What the next agent should know."}}}`)
+	tool.Final = true
+	return tool
+}
+
+// handOver returns the user's latest message as the input, after the earlier
+// conversation and a note of what has been done since. The reply that holds the
+// hand-off is left out whole, since providers tie reasoning to its calls.
+func handOver(ctx context.Context, args json.RawMessage) (synth.Value, error) {
+	var call struct{ Note string }
+	history, err := synth.History(ctx)
+	if err = cmp.Or(err, json.Unmarshal(args, &call)); err != nil {
+		return synth.Value{}, err
+	}
+	last := len(history) - 1
+	for last >= 0 && history[last].Role != llm.User {
+		last--
+	}
+	if last < 0 {
+		return synth.Value{Text: call.Note}, nil
+	}
+	note := []string{strings.TrimSpace("Another agent has handed the next message to you. " + call.Note)}
+	for i := last + 1; i < len(history); i++ {
+		if history[i].Role != llm.Tool {
+			continue
+		}
+		for j, made := range history[i-1].Calls() {
+			note = append(note, fmt.Sprintf("It has already called %s with %s, and got: %s", made.Name, made.Args, clip.Middle(history[i].Parts[j].Text, 4000, nil)))
+		}
+	}
+	in := synth.Value{Text: history[last].Text(), History: append(history[:last:last], window.Note(strings.Join(note, "\n")))}
+	for _, part := range history[last].Parts {
+		if part.Kind != llm.TextPart {
+			in.Files = append(in.Files, part)
+		}
+	}
+	return in, nil
+}
+
+func (d Delegation) tool(r synth.Runner, name, description string, input func(context.Context, json.RawMessage) (synth.Value, error)) synth.Tool {
+	tool := synth.Tool{Name: cmp.Or(d.Name, name), Description: cmp.Or(d.Description, description), Effect: synth.Group, Concurrent: d.Concurrent, Runner: r}
+	tool.Run = func(ctx context.Context, args json.RawMessage) (synth.Value, error) {
+		left := cmp.Or(d.MaxDepth, usualDepth)
+		if above, ok := ctx.Value(depthKey{}).(int); ok {
+			left = min(above, cmp.Or(d.MaxDepth, above))
+		}
+		if left <= 0 {
+			return synth.Value{}, &synth.Error{Kind: synth.ErrLimit, Component: "flow", Message: "no further delegation is allowed here: do the task yourself"}
+		}
+		if d.NoFurther {
+			left = 1
+		}
+		in, err := input(ctx, args)
+		if err != nil {
+			return synth.Value{}, err
+		}
+		res, err := synth.Run(context.WithValue(ctx, depthKey{}, left-1), withoutDelegates(r, left == 1), in)
+		if err != nil {
+			return synth.Value{}, fatalIfResumable(err)
+		}
+		answer := Answer(res)
+		if answer.Stop = res.Stop; res.Stop != llm.StopEnd && !tool.Final {
+			answer.Text = fmt.Sprintf("%s\n[This answer may be incomplete: it stopped for %s.]", res.Text, res.Stop)
+		}
+		return answer, nil
+	}
+	return tool
+}
+
+// withoutDelegates spares an agent the offer of tools that would refuse.
+func withoutDelegates(r synth.Runner, strip bool) synth.Runner {
+	agent, ok := r.(*synth.Agent)
+	if !ok || !strip {
+		return r
+	}
+	alone := *agent
+	alone.Tools = slices.DeleteFunc(slices.Clone(agent.Tools), func(t synth.Tool) bool { return t.Runner != nil })
+	return &alone
+}
+
+// fatalIfResumable keeps the parent's model from papering over what an operator must mend.
+func fatalIfResumable(err error) error {
+	for _, kind := range []error{synth.ErrConfig, llm.ErrAuth, llm.ErrRateLimit, llm.ErrOverloaded, llm.ErrServer, llm.ErrConnection, llm.ErrNotFound} {
+		if errors.Is(err, kind) {
+			return synth.Fatal(err)
+		}
+	}
+	return err
+}
