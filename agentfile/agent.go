@@ -17,6 +17,7 @@ import (
 // their meaning in a file of its own.
 type definition struct {
 	yamlkeys.At
+	File        string `key:"agent,short" doc:"Another agent file to use in this place."`
 	SchemaURL   string `key:"$schema" doc:"The JSON Schema of this file, for editors."`
 	Name        string `key:"name" doc:"The agent's name. The file's name by default."`
 	Description string `key:"description" doc:"What the agent does, for people and other agents."`
@@ -30,6 +31,7 @@ type definition struct {
 
 	Workdir string `key:"workdir" doc:"The root of the file tools and of commands."`
 	toolKeys
+	flowKeys
 
 	InputSchema  json.RawMessage `key:"input_schema" doc:"A JSON Schema that the input must fit."`
 	OutputSchema json.RawMessage `key:"output_schema" doc:"A JSON Schema that the answer must fit."`
@@ -69,8 +71,6 @@ type limitsDef struct {
 	IdleTimeout    time.Duration  `key:"idle_timeout" doc:"How long a model's stream may be silent."`
 }
 
-func (b *builder) runner(def *definition) (synth.Runner, error) { return b.agent(def) }
-
 func (b *builder) agent(def *definition) (*synth.Agent, error) {
 	agent := &synth.Agent{
 		Name: def.Name, Description: def.Description, Instructions: def.Instructions,
@@ -88,6 +88,7 @@ func (b *builder) agent(def *definition) (*synth.Agent, error) {
 		b.checkSchemas,
 		b.addTools,
 		b.addMemory,
+		b.addHandoffs,
 		b.addSkills,
 		b.addPermissions,
 	} {

@@ -63,7 +63,7 @@ func Load(ctx context.Context, path string, opts Options) (*File, error) {
 	}
 	file := &File{Path: absolute}
 	top := &builder{ctx: ctx, opts: opts, file: file}
-	if file.Runner, err = top.load(path); err != nil {
+	if file.Runner, err = top.load(path, func(def *definition) { def.Name = cmp.Or(def.Name, opts.Name) }); err != nil {
 		return nil, errors.Join(err, file.Close())
 	}
 	return file, nil
@@ -92,8 +92,8 @@ type builder struct {
 	above []string
 }
 
-// load builds the runner in another file.
-func (b *builder) load(path string) (synth.Runner, error) {
+// load builds the runner in another file, once adjust has seen its definition.
+func (b *builder) load(path string, adjust func(*definition)) (synth.Runner, error) {
 	inner := &builder{ctx: b.ctx, opts: b.opts, file: b.file, path: path}
 	source := inner.resolve(filepath.Base(path))
 	if inner.above = append(slices.Clip(b.above), source); slices.Contains(b.above, source) {
@@ -109,9 +109,7 @@ func (b *builder) load(path string) (synth.Runner, error) {
 		errors.As(err, &fault)
 		return nil, inner.fail(fault.Line, fault.Suggestion, "%s", fault.Message)
 	}
-	if b.above == nil {
-		def.Name = cmp.Or(def.Name, b.opts.Name)
-	}
+	adjust(&def)
 	def.Name = cmp.Or(def.Name, strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)))
 	return inner.runner(&def)
 }

@@ -9,7 +9,7 @@ import (
 )
 
 // telltale matches a key that agent files have and a folder's other YAML and JSON seldom does.
-var telltale = regexp.MustCompile(`(?im)^([\s{]*")?(model|instructions|instructions_file|tools|pipeline|team|graph|entrypoints)"?\s*:`)
+var telltale = regexp.MustCompile(`(?im)^([\s{]*")?(model|instructions|instructions_file|tools|pipeline|parallel|team|graph|entrypoints)"?\s*:`)
 
 // Find returns the files in dir that look like agent files, sound or not.
 func Find(dir string) []string {

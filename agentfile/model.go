@@ -43,6 +43,9 @@ type priceDef struct {
 }
 
 func (b *builder) addModels(def *definition, agent *synth.Agent) error {
+	if def.arranges() && def.Model == "" && def.BaseURL == "" && b.opts.Model == "" {
+		return nil // its members may each name their own
+	}
 	keys := def.modelKeys
 	if b.opts.Model != "" && b.opts.Model != keys.Model {
 		keys = keys.replacedBy(b.opts.Model)

@@ -27,6 +27,9 @@ type toolDef struct {
 	Name        string            `key:"name,short" doc:"The tool's name."`
 	Description string            `key:"description" doc:"What it does. The model chooses by this."`
 	Command     []string          `key:"command" doc:"A program and its arguments. It reads JSON on stdin and prints its result."`
+	Agent       *definition       `key:"agent" doc:"An agent file, or an agent, that the tool gives its input to."`
+	MaxDepth    int               `key:"max_depth" doc:"How long a chain of agent tools may be, from this one down."`
+	NoFurther   bool              `key:"no_further" doc:"Keep that agent from delegating in its turn."`
 	Env         map[string]string `key:"env" doc:"Variables for the command. ${NAME} is a variable's value."`
 	Parameters  json.RawMessage   `key:"parameters" doc:"The JSON Schema of the arguments."`
 	Effect      string            `key:"effect" enum:"read,idempotent,write" doc:"What it does to the world. A write, the default, never runs again by itself."`
@@ -58,6 +61,12 @@ func (b *builder) addTools(def *definition, agent *synth.Agent) error {
 	var builtIn []string
 	for _, t := range def.Tools {
 		switch {
+		case t.Agent != nil:
+			tool, err := b.agentTool(def, t)
+			if err != nil {
+				return err
+			}
+			agent.Tools = append(agent.Tools, tool)
 		case t.Name == "":
 			return b.fail(t.Line, "Add name: to it.", "a tool has no name")
 		case t.Has("command"):
@@ -101,7 +110,7 @@ func (b *builder) builtInName(t toolDef) (string, error) {
 		return "", b.fail(t.Line, fmt.Sprintf("Did you mean %q? A tool of your own needs a command. The built-in ones are %s.", spell.Nearest(t.Name, names), strings.Join(names, ", ")),
 			"there is no built-in tool %q", t.Name)
 	}
-	if slices.ContainsFunc([]string{"description", "env", "parameters", "effect", "concurrent", "final", "timeout"}, t.Has) {
+	if slices.ContainsFunc([]string{"description", "env", "parameters", "effect", "concurrent", "final", "timeout", "max_depth", "no_further"}, t.Has) {
 		return "", b.fail(t.Line, "List it by name alone, or add a command to make it a tool of your own.", "the built-in tool %s takes no settings here", t.Name)
 	}
 	return names[i], nil

@@ -37,6 +37,8 @@ const (
 //	Spent  int            `flow:"sum"`    // their differences add up
 //	Topic  string         `flow:"input"`  // takes an input that is plain text
 //	Report string         `flow:"output"` // is the answer's text
+//
+// An input or output field that is a [synth.Value] is the whole input or answer.
 type Graph[S any] struct {
 	Name, Description string
 	// Entry is the first node that was added, if empty.

@@ -84,7 +84,7 @@ func (s *state) redo(i int, c *change) error {
 		return r
 	}
 	sum := number(s.slots[i].data)
-	if sum.Add(sum, number(c.Set)).Sub(sum, number(c.was)); sum.IsInt() {
+	if sum.Add(sum, number(c.Set)).Sub(sum, number(c.Was)); sum.IsInt() {
 		return s.set(i, []byte(sum.RatString()))
 	}
 	nearest, _ := sum.Float64()

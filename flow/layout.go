@@ -56,9 +56,9 @@ func layoutOf(t reflect.Type) (*layout, error) {
 			f.kind = reflect.Struct // only ever replaced whole
 		}
 		number := reflect.Int <= f.kind && f.kind <= reflect.Float64
+		text := f.kind == reflect.String || sf.Type == reflect.TypeFor[synth.Value]()
 		if !map[string]bool{
-			"": true, roleAppend: f.kind == reflect.Slice, roleMerge: f.kind == reflect.Map, roleSum: number,
-			roleInput: f.kind == reflect.String || sf.Type == reflect.TypeFor[synth.Value](), roleOutput: f.kind == reflect.String,
+			"": true, roleAppend: f.kind == reflect.Slice, roleMerge: f.kind == reflect.Map, roleSum: number, roleInput: text, roleOutput: text,
 		}[f.role] {
 			return nil, fmt.Errorf("the tag flow:%q does not fit the field %s: append is for slices, merge for maps, sum for numbers, and input and output for strings", f.role, sf.Name)
 		}
@@ -105,7 +105,9 @@ func (l *layout) readInput(in synth.Value, state reflect.Value) error {
 }
 
 func (l *layout) answer(state reflect.Value) (answer synth.Value, err error) {
-	if output := l.withRole(state, roleOutput); output.IsValid() {
+	if output := l.withRole(state, roleOutput); output.Kind() == reflect.Struct {
+		return output.Interface().(synth.Value), nil
+	} else if output.IsValid() {
 		answer.Text = output.String()
 	}
 	answer.JSON, err = plain.Marshal(state.Addr().Interface())

@@ -35,8 +35,8 @@ type change struct {
 	Put  map[string]json.RawMessage `json:"put,omitempty"`
 	Drop []string                   `json:"drop,omitempty"`
 
-	// was is a summed field's value before.
-	was []byte
+	// Was is a summed field's value before.
+	Was []byte `json:"-"`
 }
 
 func newState(l *layout, from reflect.Value) (*state, error) {
@@ -190,7 +190,7 @@ func (s *state) apply(changes map[string]*change) error {
 			return fmt.Errorf("the state has no field %s", name)
 		}
 		if s.fields[i].role == roleSum {
-			c.was = s.slots[i].data
+			c.Was = s.slots[i].data
 		}
 		if err := s.change(i, c); err != nil {
 			return fmt.Errorf("the field %s: %w", name, err)

@@ -58,6 +58,7 @@ func (in *invocation) root() *cobra.Command {
 		in.resumeCommand(),
 		in.runsCommand(),
 		in.threadsCommand(),
+		in.inspectCommand(),
 	)
 	return root
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/synth/synth"
 	"github.com/synth/synth/agentfile"
+	"github.com/synth/synth/flow"
 	"github.com/synth/synth/internal/console"
 	"github.com/synth/synth/internal/utf8text"
 	"github.com/synth/synth/journal"
@@ -54,7 +55,7 @@ func (in *invocation) openTarget(ctx context.Context, ref targetRef, db journal.
 	if err := file.Ready(); err != nil {
 		return nil, err
 	}
-	return &console.Local{Runners: []synth.Runner{file.Runner}, Store: db, Options: []synth.Option{synth.WithOrigin(ref.origin())}}, nil
+	return &console.Local{Runners: flow.Entrypoints(file.Runner), Store: db, Options: []synth.Option{synth.WithOrigin(ref.origin())}}, nil
 }
 
 func (in *invocation) loadFile(ctx context.Context, ref targetRef, db journal.Store) (*agentfile.File, error) {

@@ -10,6 +10,7 @@ package yamlkeys
 import (
 	"encoding/json"
 	"fmt"
+	"maps"
 	"reflect"
 	"regexp"
 	"slices"
@@ -44,6 +45,9 @@ type At struct {
 
 // LineOf returns the line of a key, or of the struct if the key was left out.
 func (a At) LineOf(key string) int { return max(a.Line, a.lines[key]) }
+
+// Keys returns the keys that were written, sorted.
+func (a At) Keys() []string { return slices.Sorted(maps.Keys(a.lines)) }
 
 // Has reports whether a key was written, even with no value.
 func (a At) Has(key string) bool { return a.lines[key] > 0 }
