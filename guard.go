@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/synth/synth/internal/plain"
 	"github.com/synth/synth/llm"
@@ -70,10 +71,11 @@ type Check struct {
 	Model llm.Model
 	Usage llm.Usage
 	Cost  *float64
-	// At OnAnswer and OnDone: the agent's tool calls, and the schema that its
-	// model's answer was held to, if any.
-	Calls  []ToolCall
-	Schema json.RawMessage
+	// At OnAnswer and OnDone: the agent's tool calls, the schema that its model's
+	// answer was held to, if any, and the time since it started or resumed.
+	Calls   []ToolCall
+	Schema  json.RawMessage
+	Elapsed time.Duration
 }
 
 func (s *session) holdsText() bool { return s.stages&(OnOutput|OnAnswer) != 0 }
@@ -238,7 +240,7 @@ func (c *checkedRecord) rewrite(m *llm.Message) *llm.Message {
 func (s *session) answerCheck(stage Stage, answer Value) *Check {
 	c := s.newCheck(stage, answer.String())
 	c.JSON, c.Calls = answer.Text == "" && answer.JSON != nil, s.toolCalls()
-	if s.output != nil {
+	if c.Elapsed = time.Since(s.began); s.output != nil {
 		c.Schema = s.output.schema
 	}
 	return c
