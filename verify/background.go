@@ -1,0 +1,145 @@
+package verify
+
+import (
+	"cmp"
+	"context"
+	"sync"
+	"time"
+)
+
+const (
+	batchSize     = 50
+	batchInterval = time.Second
+)
+
+type job struct {
+	c Case
+	// attach, if set, keeps the verdict with its run.
+	attach func(*Verdict)
+}
+
+// A queue has a worker only while it has jobs, so an idle verifier holds no goroutine.
+type queue struct {
+	mu      sync.Mutex
+	jobs    []job
+	dropped int
+	closed  bool
+	// hurry ends the worker's wait, and idle is closed when it stops. Both are nil without a worker.
+	hurry, idle chan struct{}
+}
+
+func (v *Verifier) enqueue(j job) {
+	q := &v.queue
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	if q.closed || len(q.jobs) >= cmp.Or(v.QueueSize, 10_000) {
+		if q.dropped++; q.dropped%1000 == 1 {
+			v.logger().Warn("answers are going unverified: the queue is full or closed", "dropped", q.dropped)
+		}
+		return
+	}
+	if q.jobs = append(q.jobs, j); q.idle == nil {
+		q.hurry, q.idle = make(chan struct{}, 1), make(chan struct{})
+		go v.work()
+	}
+	if len(q.jobs) >= batchSize {
+		q.wake()
+	}
+}
+
+func (q *queue) wake() {
+	select {
+	case q.hurry <- struct{}{}:
+	default:
+	}
+}
+
+func (v *Verifier) work() {
+	for batch := v.queue.next(); batch != nil; batch = v.queue.next() {
+		v.verifyBatch(batch)
+	}
+}
+
+// next waits for a batch to fill or fall due. It returns nil, and retires the worker, if there are no jobs.
+func (q *queue) next() []job {
+	due := time.After(batchInterval)
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	if len(q.jobs) == 0 {
+		close(q.idle)
+		q.jobs, q.hurry, q.idle = nil, nil, nil
+		return nil
+	}
+	for waiting, hurry := true, q.hurry; waiting && !q.closed && len(q.jobs) < batchSize; {
+		q.mu.Unlock()
+		select {
+		case <-hurry:
+		case <-due:
+			waiting = false
+		}
+		q.mu.Lock()
+	}
+	n := min(len(q.jobs), batchSize)
+	batch := q.jobs[:n:n]
+	q.jobs = q.jobs[n:]
+	return batch
+}
+
+func (v *Verifier) verifyBatch(batch []job) {
+	defer clear(batch)
+	var remote []*Verdict
+	if v.Backend != nil {
+		cases := make([]Case, len(batch))
+		for i, j := range batch {
+			cases[i] = j.c
+		}
+		ctx, cancel := context.WithTimeout(context.Background(), v.timeout())
+		defer cancel()
+		remote = v.scoreRemotely(ctx, cases)
+	}
+	// A few at a time, so that neither a judge's provider nor the timeout is swamped.
+	slots := make(chan struct{}, 8)
+	var reporting sync.Mutex
+	var wg sync.WaitGroup
+	for i, j := range batch {
+		slots <- struct{}{}
+		wg.Go(func() {
+			defer func() { <-slots }()
+			var verdict *Verdict
+			if remote != nil {
+				verdict = remote[i]
+			} else {
+				verdict = v.Verify(context.Background(), j.c)
+			}
+			if j.attach != nil {
+				j.attach(verdict)
+			}
+			reporting.Lock()
+			defer reporting.Unlock()
+			v.report(context.Background(), j.c, verdict)
+		})
+	}
+	wg.Wait()
+}
+
+// Dropped counts the answers that went unverified because the queue was full or closed.
+func (v *Verifier) Dropped() int {
+	v.queue.mu.Lock()
+	defer v.queue.mu.Unlock()
+	return v.queue.dropped
+}
+
+// Close verifies whatever is still queued, and returns when that is done. Close the
+// verifier before the store that its verdicts go to.
+func (v *Verifier) Close() error {
+	q := &v.queue
+	q.mu.Lock()
+	q.closed = true
+	q.wake()
+	idle := q.idle
+	q.mu.Unlock()
+	if idle != nil {
+		<-idle
+	}
+	return nil
+}
