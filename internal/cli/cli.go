@@ -4,6 +4,7 @@ package cli
 import (
 	"context"
 
+	"github.com/redis/go-redis/v9/logging"
 	"github.com/spf13/cobra"
 
 	"github.com/synth/synth/internal/console"
@@ -20,6 +21,7 @@ type invocation struct {
 
 // Main runs the command and returns its exit status.
 func Main(args []string) int {
+	logging.Disable() // go-redis would print every failed dial; the store reports an outage once
 	ctx, stop := console.Interruptible(context.Background())
 	defer stop()
 	return execute(ctx, console.Standard(), args)
