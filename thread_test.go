@@ -242,12 +242,13 @@ func TestBlockedTextNeverReachesAThread(t *testing.T) {
 	}
 }
 
-// BenchmarkThreadTurn times turns on threads of 100 and 10,000 messages of 400
-// bytes in SQLite. They alternate, so that both meet the same machine.
+// BenchmarkThreadTurn times turns on threads of 100 and 10,000 messages in
+// SQLite. They alternate, so that both meet the same machine.
 func BenchmarkThreadTurn(b *testing.B) {
-	text := strings.Repeat("four", 100)
-	for _, size := range []int{8192, 32_000, 200_000} {
-		b.Run(fmt.Sprint("window=", size), func(b *testing.B) {
+	// In the last case the window holds all 10,000, so the request itself is 100 times as long.
+	for _, c := range [][2]int{{8192, 400}, {32_000, 400}, {200_000, 400}, {200_000, 20}} {
+		size, text := c[0], strings.Repeat("x", c[1])
+		b.Run(fmt.Sprintf("window=%d/bytes=%d", size, len(text)), func(b *testing.B) {
 			db, err := sqlite.Open(b.Context(), filepath.Join(b.TempDir(), "runs.db"))
 			if err != nil {
 				b.Fatal(err)

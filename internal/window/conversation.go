@@ -48,6 +48,9 @@ func (c *Conversation) Add(m *llm.Message) {
 // Apply changes the view.
 func (c *Conversation) Apply(v View) {
 	c.view, c.sent, c.tokens, c.digest = v, nil, 0, [sha256.Size]byte{}
+	if kept := c.Len() - max(v.From, c.Base); kept > 0 {
+		c.sent = make([]*llm.Message, 0, kept+8)
+	}
 	for _, m := range c.preamble(v) {
 		c.send(m)
 	}
