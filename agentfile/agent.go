@@ -33,6 +33,9 @@ type definition struct {
 	toolKeys
 	flowKeys
 
+	Guards []guardDef `key:"guards" doc:"Rules that stop a run, or redact what passes through it."`
+	Verify *verifyDef `key:"verify" doc:"Score each answer against the tool results, and flag, correct or block it."`
+
 	InputSchema  json.RawMessage `key:"input_schema" doc:"A JSON Schema that the input must fit."`
 	OutputSchema json.RawMessage `key:"output_schema" doc:"A JSON Schema that the answer must fit."`
 	OutputMode   string          `key:"output_mode" enum:"native,tool,text" doc:"How the model is held to the output schema."`
@@ -91,6 +94,8 @@ func (b *builder) agent(def *definition) (*synth.Agent, error) {
 		b.addHandoffs,
 		b.addSkills,
 		b.addPermissions,
+		b.addGuards,
+		b.addVerifier,
 	} {
 		if err := add(def, agent); err != nil {
 			return nil, err

@@ -59,6 +59,7 @@ func (in *invocation) root() *cobra.Command {
 		in.runCommand(),
 		in.resumeCommand(),
 		in.runsCommand(),
+		in.verifyCommand(),
 		in.threadsCommand(),
 		in.inspectCommand(),
 	)

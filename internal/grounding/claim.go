@@ -15,7 +15,6 @@ const (
 	newWords feature = iota
 	newShare
 	newRun
-	newPhrases
 	scattered
 	newNumber
 	newCount
@@ -26,7 +25,6 @@ const (
 	contraryField
 	doubtfulField
 	wrongSchedule
-	fromStructure
 	featureCount
 )
 
@@ -99,7 +97,6 @@ func eachLeaf(label string, value any, visit func(label, text string)) {
 func (x *index) judge(c *Claim) {
 	x.judgeWords(c)
 	if x.structured {
-		c.features[fromStructure] = 1
 		x.judgeFlags(c)
 		x.judgeSchedule(c)
 	}
@@ -115,11 +112,8 @@ func (x *index) judge(c *Claim) {
 }
 
 func (x *index) judgeWords(c *Claim) {
-	var unknown, run, longest, phrases float64
-	for i, t := range c.words {
-		if i > 0 && !x.phrases[[2]string{c.words[i-1].key, t.key}] {
-			phrases++
-		}
+	var unknown, run, longest float64
+	for _, t := range c.words {
 		if x.knows(t) {
 			run = 0
 			continue
@@ -137,7 +131,6 @@ func (x *index) judgeWords(c *Claim) {
 	}
 	c.features[newWords], c.features[newRun] = math.Log1p(unknown), math.Log1p(longest)
 	c.features[newShare] = unknown / float64(len(c.words)+1)
-	c.features[newPhrases] = math.Log1p(phrases)
 }
 
 // isTitle reports whether capitals are the claim's style, and so mark no names.

@@ -13,8 +13,9 @@ type structure struct {
 	structured bool
 	// flags holds the fields that are true, false or null, by their last word.
 	flags map[string][]*flag
-	// keysWith holds the distinct names that a word is part of.
-	keysWith map[string]map[string]bool
+	// names holds the words of each field's name, and namesWith counts the names that have a word.
+	names     map[string][]token
+	namesWith map[string]int
 	// inValues holds the keys of words in text values.
 	inValues map[string]bool
 	// schedule holds the times that each day of the week has.
@@ -29,6 +30,8 @@ const (
 	no
 	mixed // records disagree, so a mention proves nothing
 )
+
+var truthWords = map[string]truth{"yes": yes, "true": yes, "no": no, "false": no}
 
 type flag struct {
 	name          string
@@ -59,9 +62,24 @@ func keyWords(key string) []token {
 
 func (x *index) addJSON(value any) {
 	if !x.structured {
-		x.structure = structure{true, map[string][]*flag{}, map[string]map[string]bool{}, map[string]bool{}, map[int][]token{}}
+		x.structure = structure{true, map[string][]*flag{}, map[string][]token{}, map[string]int{}, map[string]bool{}, map[int][]token{}}
 	}
 	x.addPassage(x.addValue("", nil, value))
+}
+
+func (x *index) addKey(key string) []token {
+	words, seen := x.names[key]
+	if !seen {
+		words = slices.Clip(keyWords(key))
+		x.names[key] = words
+		for _, w := range words {
+			x.namesWith[w.key]++
+		}
+		if n := len(words); n > 1 { // TakeOut is also written as one word
+			x.given[stem(words[n-2].lower+words[n-1].lower)] = true
+		}
+	}
+	return words
 }
 
 // longValue is the length from which a value is prose, not part of its record.
@@ -69,23 +87,14 @@ const longValue = 100
 
 // addValue returns the tokens that belong to the record around the value.
 func (x *index) addValue(key string, parent []token, value any) []token {
-	words := keyWords(key)
-	if n := len(words); n > 1 { // TakeOut is also written as one word
-		x.given[stem(words[n-2].lower+words[n-1].lower)] = true
-	}
-	for _, w := range words {
-		if x.keysWith[w.key] == nil {
-			x.keysWith[w.key] = map[string]bool{}
-		}
-		x.keysWith[w.key][key] = true
-	}
+	words := x.addKey(key)
 	switch value := value.(type) {
 	case map[string]any:
-		record := slices.Clone(words)
+		record := [][]token{words}
 		for _, name := range slices.Sorted(maps.Keys(value)) {
-			record = append(record, x.addValue(name, words, value[name])...)
+			record = append(record, x.addValue(name, words, value[name]))
 		}
-		x.addPassage(record)
+		x.addPassage(slices.Concat(record...))
 		return nil
 	case []any:
 		x.given[strconv.Itoa(len(value))] = true
@@ -95,11 +104,11 @@ func (x *index) addValue(key string, parent []token, value any) []token {
 	case nil:
 		x.addFlag(key, words, parent, unknown)
 	case bool:
-		x.addFlag(key, words, parent, map[bool]truth{true: yes, false: no}[value])
+		x.addFlag(key, words, parent, truthWords[strconv.FormatBool(value)])
 	case json.Number:
 		words = append(words, tokenize(value.String())...)
 	case string:
-		if t, ok := map[string]truth{"yes": yes, "true": yes, "no": no, "false": no}[strings.ToLower(value)]; ok {
+		if t, ok := truthWords[strings.ToLower(value[:min(len(value), 6)])]; ok {
 			x.addFlag(key, words, parent, t)
 			break
 		}
@@ -148,7 +157,7 @@ func (x *index) settleFields() {
 	for _, flags := range x.flags {
 		for _, f := range flags {
 			head := f.words[len(f.words)-1]
-			f.words = append(slices.DeleteFunc(f.words[:len(f.words)-1], func(t token) bool { return len(x.keysWith[t.key]) > 1 }), head)
+			f.words = append(slices.DeleteFunc(f.words[:len(f.words)-1], func(t token) bool { return x.namesWith[t.key] > 1 }), head)
 		}
 	}
 }

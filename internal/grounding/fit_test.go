@@ -17,8 +17,8 @@ import (
 
 var refit = flags.Bool("fit", false, "fit the weights to all rows, and rewrite weights.go")
 
-var featureNames = strings.Fields(`newWords newShare newRun newPhrases scattered newNumber newCount newName swapped reversed
-	emptyField contraryField doubtfulField wrongSchedule fromStructure`)
+var featureNames = strings.Fields(`newWords newShare newRun scattered newNumber newCount newName swapped reversed
+	emptyField contraryField doubtfulField wrongSchedule`)
 
 type row struct {
 	Task, Input, Output string

@@ -12,8 +12,7 @@ type index struct {
 	// places lists the passages that have a key.
 	places map[string][]int
 	// given holds keys that an answer may use though no passage has them.
-	given   map[string]bool
-	phrases map[[2]string]bool
+	given map[string]bool
 	// initials holds short forms such as "CA", by their first letter.
 	initials map[byte][]byte
 	values   []float64
@@ -23,7 +22,7 @@ type index struct {
 }
 
 func newIndex(sources, given []string) *index {
-	x := &index{places: map[string][]int{}, given: map[string]bool{}, phrases: map[[2]string]bool{}, initials: map[byte][]byte{}}
+	x := &index{places: make(map[string][]int, 512), given: map[string]bool{}, initials: map[byte][]byte{}}
 	for _, source := range sources {
 		if value, ok := parseJSON(source); ok {
 			x.addJSON(value)
@@ -53,7 +52,7 @@ const maxPassage = 300
 
 func (x *index) addPassage(tokens []token) {
 	for passage := range slices.Chunk(tokens, maxPassage) {
-		id, previous := len(x.passages), ""
+		id := len(x.passages)
 		x.passages = append(x.passages, passage)
 		for _, t := range passage {
 			if t.lower == "one" {
@@ -71,7 +70,6 @@ func (x *index) addPassage(tokens []token) {
 			if t.kind == number || t.kind == spelled {
 				x.values = append(x.values, t.value)
 			}
-			x.phrases[[2]string{previous, t.key}], previous = true, t.key
 		}
 	}
 }

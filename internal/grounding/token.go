@@ -97,6 +97,9 @@ func appendWord(tokens []token, text string, opening bool) []token {
 	if len(tokens) > 0 {
 		last = &tokens[len(tokens)-1]
 	}
+	if functionWords[lower] && (lower != "may" || !t.name) {
+		return append(tokens, t)
+	}
 	value, isNumber := numberWords[lower]
 	switch {
 	case last != nil && (last.kind == number || last.kind == spelled) && scales[lower] > 0:
@@ -114,9 +117,7 @@ func appendWord(tokens []token, text string, opening bool) []token {
 		t.setClock(12, 0)
 	case lower == "midnight":
 		t.setClock(0, 0)
-	case lower == "may" && t.name:
-		t.kind, t.key = word, lower
-	case functionWords[lower] || negations[lower] || len(lower) == 1:
+	case negations[lower] || len(lower) == 1:
 	default:
 		if t.capital && len(lower) <= 4 && len(lower) >= 3 {
 			if i := slices.IndexFunc(months, func(m string) bool { return strings.HasPrefix(m, lower) }); i >= 0 {
@@ -225,6 +226,9 @@ func meridiem(text string) int {
 // markNegation marks from a negation to the end of its clause, and the subject too
 // where the clause is like "parking is not offered".
 func markNegation(tokens []token) {
+	if !slices.ContainsFunc(tokens, func(t token) bool { return t.kind == filler && negations[t.lower] }) {
+		return
+	}
 	clause, negated, denied := 0, false, false
 	for i := range tokens {
 		t := &tokens[i]

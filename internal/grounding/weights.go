@@ -4,19 +4,17 @@ package grounding
 
 // fitted comes from answers labelled by the annotators of RAGTruth (MIT licence).
 var fitted = model{bias: -5.04, weights: [featureCount]float64{
-	newWords:      0.68,
+	newWords:      0.69,
 	newShare:      0.83,
-	newRun:        1.00,
-	newPhrases:    0.00,
-	scattered:     0.72,
-	newNumber:     2.68,
+	newRun:        0.99,
+	scattered:     0.73,
+	newNumber:     2.67,
 	newCount:      0.25,
-	newName:       1.55,
+	newName:       1.54,
 	swapped:       0.51,
 	reversed:      0.21,
-	emptyField:    1.12,
-	contraryField: 1.50,
+	emptyField:    1.13,
+	contraryField: 1.52,
 	doubtfulField: 0.30,
 	wrongSchedule: 1.22,
-	fromStructure: 0.00,
 }}

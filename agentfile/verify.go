@@ -1,0 +1,101 @@
+package agentfile
+
+import (
+	"cmp"
+	"encoding/json"
+	"time"
+
+	"github.com/synth/synth"
+	"github.com/synth/synth/internal/yamlkeys"
+	"github.com/synth/synth/llm"
+	"github.com/synth/synth/verify"
+)
+
+type verifyDef struct {
+	yamlkeys.At
+	Mode         string          `key:"mode,short" enum:"background,inline,true,false" doc:"Only inline can block. true means background, the default."`
+	Checks       []string        `key:"checks" doc:"schema, support, drift, contradiction or loops. The default is all."`
+	Schema       json.RawMessage `key:"schema" doc:"A JSON Schema for the schema check, in place of the output schema."`
+	Judge        *modelDef       `key:"judge" doc:"A model that judges support, drift, contradiction and the requirements."`
+	Requirements []string        `key:"requirements" doc:"Sentences that the judge holds the answer to."`
+	Thresholds   thresholdsDef   `key:"thresholds" doc:"The confidences at which the action changes."`
+	Timeout      time.Duration   `key:"timeout" doc:"Time for one verification: 2s, or 12s with correction."`
+	Unverified   string          `key:"unverified" enum:"flag,block" doc:"What becomes of an answer that could not be verified."`
+	Correct      bool            `key:"correct" doc:"Have a model mend an answer that does not pass. It implies inline."`
+	Model        *modelDef       `key:"model" doc:"The model that corrects, in place of the agent's."`
+	MaxAttempts  int             `key:"max_attempts" doc:"Corrections of one answer."`
+	Transparent  bool            `key:"transparent" doc:"Put the original answer and the attempts in the verdict."`
+	Window       int             `key:"window" doc:"Earlier turns that the checks see."`
+}
+
+type thresholdsDef struct {
+	Pass  float64  `key:"pass" doc:"Pass from this confidence: 0.8."`
+	Flag  float64  `key:"flag" doc:"Below this a flag is severe: 0.5."`
+	Block *float64 `key:"block" doc:"Block below this: 0.3."`
+}
+
+func (b *builder) addVerifier(def *definition, agent *synth.Agent) error {
+	d := def.Verify
+	if d == nil {
+		return nil
+	}
+	modes := []string{"background", "inline", "true", "false"}
+	mode, err := b.choose(d.LineOf("mode"), "mode", cmp.Or(d.Mode, "true"), modes)
+	if err != nil || modes[mode] == "false" {
+		return err
+	}
+	if d.Correct && modes[mode] == "background" {
+		return b.fail(d.LineOf("correct"), "Set mode to inline.", "an answer cannot be corrected in the background")
+	}
+	v := &verify.Verifier{
+		Inline: modes[mode] == "inline", Timeout: d.Timeout, BlockUnverified: d.Unverified == "block", Window: d.Window,
+		Correct: d.Correct, Model: b.optionalModel(d.Model), MaxAttempts: d.MaxAttempts, Transparent: d.Transparent,
+		Thresholds: verify.Thresholds{Pass: d.Thresholds.Pass, Flag: d.Thresholds.Flag},
+	}
+	if block := d.Thresholds.Block; block != nil {
+		v.Thresholds.Block = cmp.Or(*block, -1) // whoever writes 0 means never
+	}
+	if v.Checks, err = b.checks(d); err != nil {
+		return err
+	}
+	if err := v.Validate(); err != nil {
+		return b.blame(d.Line, err)
+	}
+	agent.Guards = append(agent.Guards, v.Guard())
+	b.file.closers = append(b.file.closers, v)
+	return nil
+}
+
+func (b *builder) optionalModel(def *modelDef) llm.Model {
+	if def == nil {
+		return nil
+	}
+	return b.model(def.modelKeys, def.Line)
+}
+
+func (b *builder) checks(d *verifyDef) ([]verify.Check, error) {
+	judge := b.optionalModel(d.Judge)
+	all := []verify.Check{verify.Schema(d.Schema), verify.Support(judge), verify.Drift(judge), verify.Contradiction(judge), verify.Loops()}
+	var names []string
+	for _, check := range all {
+		names = append(names, check.Name)
+	}
+	var checks []verify.Check
+	for _, name := range d.Checks {
+		i, err := b.choose(d.LineOf("checks"), "check", name, names)
+		if err != nil {
+			return nil, err
+		}
+		checks = append(checks, all[i])
+	}
+	if checks == nil {
+		checks = all
+	}
+	if judge == nil && len(d.Requirements) > 0 {
+		return nil, b.fail(d.LineOf("requirements"), "Name a model under judge.", "requirements need a judge")
+	}
+	for _, requirement := range d.Requirements {
+		checks = append(checks, verify.Judged("requirement", judge, requirement))
+	}
+	return checks, b.checkSchema(d.At, "schema", d.Schema)
+}
