@@ -1,7 +1,9 @@
 package skill
 
 import (
+	"bytes"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path"
@@ -12,8 +14,8 @@ import (
 	"unicode/utf8"
 
 	"go.yaml.in/yaml/v3"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+
+	"github.com/synth/synth/internal/utf8text"
 )
 
 const (
@@ -96,7 +98,7 @@ func (src source) read(folder, file string) (*Skill, error) {
 	}
 	data, err := fs.ReadFile(src.fsys, name)
 	if err == nil {
-		data, _, err = transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), data)
+		data, err = io.ReadAll(utf8text.Reader(bytes.NewReader(data)))
 	}
 	if err != nil {
 		return nil, err

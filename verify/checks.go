@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"math"
 	"strings"
 
 	"github.com/synth/synth/internal/clip"
@@ -93,7 +94,7 @@ func supportByWords(c Case) (Finding, error) {
 	if !ok {
 		return skip("the answer makes no claim")
 	}
-	return Finding{Score: score, Problems: problems(unsupported)}, nil
+	return Finding{Score: math.Floor(score*1e4) / 1e4, Problems: problems(unsupported)}, nil
 }
 
 // driftByWords only ever flags an answer that has words: a good one may share none with its task.
@@ -112,11 +113,11 @@ func driftByWords(c Case) (Finding, error) {
 		return skip("the task or the answer is too short to compare")
 	}
 	if evidence := c.evidence(); c.checkSize(evidence) == nil {
-		if _, _, drawn := grounding.Topic(strings.Join(evidence, "\n"), c.Output); 2*drawn >= inAnswer {
+		if _, _, drawn := grounding.Topic(strings.Join(evidence, "\n"), c.Output); 4*drawn >= inAnswer {
 			return skip("the answer has the words of its sources, not of its task")
 		}
 	}
-	return Finding{Score: 0.6 - 0.05*float64(min(inTask, 4)), Problems: []string{"the answer shares no topic with the task"}}, nil
+	return Finding{Score: []float64{0.5, 0.4}[min(inTask/4, 1)], Problems: []string{"the answer shares no topic with the task"}}, nil
 }
 
 func contradictionByWords(c Case) (Finding, error) {

@@ -106,7 +106,13 @@ func (x *index) judge(c *Claim) {
 		c.features[newWords], c.features[newShare], c.features[newRun] = 0, 0, 0
 		return
 	}
-	if f, reason := conflict(c.words, passage, func(t token) bool { return x.given[t.key] }); reason != "" && (reason != saysOpposite || !x.structured) {
+	// What the question supplied is no evidence against a value that the passage has in the same place.
+	asked := func(t token) bool {
+		return x.given[t.key] && !slices.ContainsFunc(passage, func(rival token) bool {
+			return t.isValue() && rival.isValue() && !has(c.words, rival.key) && sameNeighbour(c.words, passage, t, rival)
+		})
+	}
+	if f, reason := conflict(c.words, passage, asked); reason != "" && (reason != saysOpposite || !x.structured) {
 		c.add(f, "the closest passage "+reason)
 	}
 }
@@ -197,7 +203,7 @@ func conflict(words, passage []token, asked func(token) bool) (feature, string) 
 func sameNeighbour(as, bs []token, a, b token) bool {
 	bs = content(bs)
 	i, j := slices.Index(as, a), slices.Index(bs, b)
-	if !a.name && (i+1 == len(as) || !strings.HasSuffix(as[i+1].lower, "ed")) {
+	if !a.name && !a.isValue() && (i+1 == len(as) || !strings.HasSuffix(as[i+1].lower, "ed")) {
 		return false // a capital that opens a sentence is taken for a name only before a verb
 	}
 	return j >= 0 && (i > 0 && j > 0 && as[i-1].key == bs[j-1].key || i+1 < len(as) && j+1 < len(bs) && as[i+1].key == bs[j+1].key)

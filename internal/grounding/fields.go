@@ -101,6 +101,10 @@ func (x *index) addValue(key string, parent []token, value any) []token {
 		for _, item := range value {
 			words = append(words, x.addValue("", nil, item)...)
 		}
+		if len(words) > maxPassage {
+			x.addPassage(words)
+			return nil
+		}
 	case nil:
 		x.addFlag(key, words, parent, unknown)
 	case bool:

@@ -48,6 +48,14 @@ func TestShortAnswers(t *testing.T) {
 	}
 }
 
+func TestTheQuestionSupportsAValueUnlessASourceHasAnother(t *testing.T) {
+	for answer, passes := range map[string]bool{"The total is $45.": false, "The total for booking 18 is $40.": true} {
+		if score, _, _ := Support(answer, []string{`{"total": 40, "days": 5}`}, []string{"Is the total for booking 18 $45?"}); score >= passing != passes {
+			t.Errorf("%q: got %.2f", answer, score)
+		}
+	}
+}
+
 func TestContradictions(t *testing.T) {
 	earlier := []string{"Order 17 costs $40. The shop is open on Sundays."}
 	for _, c := range []struct {

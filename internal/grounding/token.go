@@ -102,7 +102,7 @@ func appendWord(tokens []token, text string, opening bool) []token {
 	}
 	value, isNumber := numberWords[lower]
 	switch {
-	case last != nil && (last.kind == number || last.kind == spelled) && scales[lower] > 0:
+	case last != nil && (last.kind == number || last.kind == spelled) && scales[lower] > 0 && len(last.text) < 40:
 		last.text += " " + text
 		last.setValue(last.value * scales[lower])
 		return tokens
