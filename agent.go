@@ -143,6 +143,12 @@ func (a *Agent) Execute(ctx context.Context, in Value) (Value, error) {
 	if outer == nil {
 		return Value{}, outsideRun("Execute")
 	}
+	if model := outer.run.opts.model; model != nil && (a.Model != nil || a.Loop == nil) {
+		a = new(*a)
+		if a.Model, a.Fallback = model, nil; a.Context.Summarizer != nil {
+			a.Context.Summarizer = model
+		}
+	}
 	limits := a.Limits.withDefaults()
 	if limits.Timeout > 0 {
 		var cancel func()

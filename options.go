@@ -6,6 +6,7 @@ import (
 	"maps"
 
 	"github.com/synth/synth/journal"
+	"github.com/synth/synth/llm"
 )
 
 // An Option sets how a run is carried out. Inside a run, only [WithName] and
@@ -25,6 +26,7 @@ type options struct {
 	schema    json.RawMessage
 	replay    []journal.Record
 	liveTools bool
+	model     llm.Model
 }
 
 type observer struct {
@@ -63,6 +65,10 @@ func WithLabels(labels map[string]string) Option {
 		maps.Copy(o.labels, labels)
 	}
 }
+
+// WithModel replaces the models of every agent in the run, their fallbacks and
+// summarisers too. It is not stored: pass it again when the run resumes.
+func WithModel(model llm.Model) Option { return func(o *options) { o.model = model } }
 
 // An Origin says where a run came from, so that another process can resume it.
 type Origin struct {

@@ -155,6 +155,37 @@ func Enqueue(ctx context.Context, runner Runner, input any, opts ...Option) (*Re
 	return r.commit(&statusRecord{Status: journal.Queued})
 }
 
+// Requeue records answers and queues a run that has stopped, for a worker to
+// [Resume]. If the run is being run, it is [Post].
+func Requeue(ctx context.Context, store journal.Store, runID string, answers ...Answer) (*Result, error) {
+	r, err := claimStored(ctx, store, runID)
+	for wait := time.Millisecond; errors.Is(err, ErrConflict) && wait < time.Second; wait *= 2 {
+		if head, err := store.Head(ctx, runID); err != nil || head.Status == journal.Running {
+			break
+		}
+		time.Sleep(wait) // its owner is just letting go
+		r, err = claimStored(ctx, store, runID)
+	}
+	if errors.Is(err, ErrConflict) {
+		if err := Post(ctx, store, runID, answers...); err != nil {
+			return nil, err
+		}
+		return Load(ctx, store, runID)
+	}
+	if err != nil {
+		return nil, err
+	}
+	defer r.close()
+	r.takePosts()
+	if err := r.acceptAnswers(answers); err != nil {
+		return nil, err
+	}
+	if res := r.snapshotIfFinal(); res != nil {
+		return res, nil
+	}
+	return r.commit(&statusRecord{Status: journal.Queued})
+}
+
 func (r *run) interruptedIfRunning() {
 	r.mu.Lock()
 	defer r.mu.Unlock()
