@@ -61,6 +61,8 @@ func (in *invocation) root() *cobra.Command {
 		in.runsCommand(),
 		in.verifyCommand(),
 		in.threadsCommand(),
+		in.serveCommand(),
+		in.keysCommand(),
 		in.inspectCommand(),
 	)
 	return root

@@ -1,0 +1,209 @@
+// Package client talks to a Synth server.
+//
+//	c := &client.Client{URL: "http://127.0.0.1:8080", Key: os.Getenv("SYNTH_API_KEY")}
+//	res, err := c.Run(ctx, client.RunRequest{Agent: "support", Input: "Where is order 17?"})
+//
+// Errors are [*synth.Error] values with the kinds that package synth gives.
+package client
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"strconv"
+	"strings"
+
+	"github.com/synth/synth"
+	"github.com/synth/synth/flow"
+	"github.com/synth/synth/internal/plain"
+	"github.com/synth/synth/journal"
+	"github.com/synth/synth/memory"
+)
+
+// ErrConnection is the kind of error for a server that cannot be reached, or broke off.
+const ErrConnection synth.ErrorKind = "connection"
+
+// A Client is safe for concurrent use.
+type Client struct {
+	// URL is where the server is mounted, without /v1.
+	URL string
+	Key string
+	// HTTP is [http.DefaultClient] if nil. A Timeout on it also cuts streams short.
+	HTTP *http.Client
+}
+
+// Run starts a run and waits for it. As with [synth.Run], a run that paused or
+// failed gives its Result beside an error.
+func (c *Client) Run(ctx context.Context, req RunRequest) (*synth.Result, error) {
+	req.Reply = Reply{Wait: true}
+	return c.run(ctx, "/v1/runs", req)
+}
+
+// Start returns once the run is stored.
+func (c *Client) Start(ctx context.Context, req RunRequest) (*synth.Result, error) {
+	req.Reply = Reply{}
+	return call[synth.Result](ctx, c, http.MethodPost, "/v1/runs", req)
+}
+
+// Resume answers pending items, if any, and waits for the run as Run does.
+func (c *Client) Resume(ctx context.Context, runID string, answers ...synth.Answer) (*synth.Result, error) {
+	return c.run(ctx, runPath(runID)+"/resume", ResumeRequest{answers, Reply{Wait: true}})
+}
+
+// Fork copies a run and starts the copy.
+func (c *Client) Fork(ctx context.Context, runID string, req ForkRequest) (*synth.Result, error) {
+	req.Stream = false
+	return call[synth.Result](ctx, c, http.MethodPost, runPath(runID)+"/fork", req)
+}
+
+// Cancel ends a run for good. One that is being run stops soon after.
+func (c *Client) Cancel(ctx context.Context, runID string) (*synth.Result, error) {
+	return call[synth.Result](ctx, c, http.MethodPost, runPath(runID)+"/cancel", nil)
+}
+
+// Get returns where a run stands.
+func (c *Client) Get(ctx context.Context, runID string) (*synth.Result, error) {
+	return call[synth.Result](ctx, c, http.MethodGet, runPath(runID), nil)
+}
+
+// Runs lists runs.
+func (c *Client) Runs(ctx context.Context, q Query) (*RunPage, error) {
+	return call[RunPage](ctx, c, http.MethodGet, "/v1/runs"+q.encode(), nil)
+}
+
+// Pending lists what paused runs wait for.
+func (c *Client) Pending(ctx context.Context, q Query) (*PendingPage, error) {
+	return call[PendingPage](ctx, c, http.MethodGet, "/v1/pending"+q.encode(), nil)
+}
+
+// Threads lists conversations.
+func (c *Client) Threads(ctx context.Context, q Query) (*ThreadPage, error) {
+	return call[ThreadPage](ctx, c, http.MethodGet, "/v1/threads"+q.encode(), nil)
+}
+
+// Thread returns a conversation with its messages.
+func (c *Client) Thread(ctx context.Context, id string) (*memory.Thread, error) {
+	return call[memory.Thread](ctx, c, http.MethodGet, "/v1/threads/"+url.PathEscape(id), nil)
+}
+
+// Tools lists the tools of the server's entrypoints.
+func (c *Client) Tools(ctx context.Context, q Query) (*ToolPage, error) {
+	return call[ToolPage](ctx, c, http.MethodGet, "/v1/tools"+q.encode(), nil)
+}
+
+// Agents describes all that the server can run.
+func (c *Client) Agents(ctx context.Context) (all []*flow.Report, _ error) {
+	for q := (Query{}); ; {
+		page, err := call[AgentPage](ctx, c, http.MethodGet, "/v1/agents"+q.encode(), nil)
+		if err != nil {
+			return nil, err
+		}
+		if all, q.Cursor = append(all, page.Agents...), page.Next; page.Next == "" {
+			return all, nil
+		}
+	}
+}
+
+func runPath(id string) string { return "/v1/runs/" + url.PathEscape(id) }
+
+func (q Query) encode() string {
+	values := url.Values{}
+	for _, status := range q.Status {
+		values.Add("status", string(status))
+	}
+	for key, value := range q.Labels {
+		values.Add("label", key+"="+value)
+	}
+	for name, value := range map[string]string{"agent": q.Agent, "cursor": q.Cursor, "limit": strconv.Itoa(q.Limit)} {
+		if value != "" && (name != "limit" || q.Limit != 0) {
+			values.Set(name, value)
+		}
+	}
+	return "?" + values.Encode()
+}
+
+func (c *Client) run(ctx context.Context, path string, body any) (*synth.Result, error) {
+	res, err := call[synth.Result](ctx, c, http.MethodPost, path, body)
+	if err != nil {
+		return nil, err
+	}
+	return res, outcome(res)
+}
+
+// outcome is the error that synth.Run would give beside res.
+func outcome(res *synth.Result) error {
+	switch {
+	case res.Status == journal.Done:
+		return nil
+	case res.Status == journal.Paused:
+		return &synth.Error{Kind: synth.ErrPaused, Message: fmt.Sprintf("run %s is paused", res.RunID), Suggestion: "Answer its pending items."}
+	case res.Error != nil:
+		return res.Error
+	}
+	return &synth.Error{Kind: synth.ErrInterrupted, Message: fmt.Sprintf("run %s is still %s", res.RunID, res.Status), Suggestion: "Follow its events, or resume it."}
+}
+
+func call[T any](ctx context.Context, c *Client, method, path string, body any) (*T, error) {
+	resp, err := c.send(ctx, method, path, body)
+	if err != nil {
+		return nil, err
+	}
+	defer resp.Body.Close()
+	data, err := io.ReadAll(resp.Body)
+	if err != nil {
+		return nil, broken(ctx, err)
+	}
+	value := new(T)
+	if err := plain.Unmarshal(data, value); err != nil {
+		return nil, broken(ctx, fmt.Errorf("the reply is not a Synth server's: %w", err))
+	}
+	return value, nil
+}
+
+// send passes a reader as it is, and any other body as JSON.
+func (c *Client) send(ctx context.Context, method, path string, body any) (*http.Response, error) {
+	content, isRaw := body.(io.Reader)
+	if body != nil && !isRaw {
+		data, err := plain.Marshal(body)
+		if err != nil {
+			return nil, &synth.Error{Kind: synth.ErrConfig, Component: "client", Message: err.Error(), Suggestion: "Use values that JSON can hold."}
+		}
+		content = bytes.NewReader(data)
+	}
+	req, err := http.NewRequestWithContext(ctx, method, strings.TrimSuffix(c.URL, "/")+path, content)
+	if err != nil {
+		return nil, broken(ctx, err)
+	}
+	if !isRaw {
+		req.Header.Set("Content-Type", "application/json")
+	}
+	if c.Key != "" {
+		req.Header.Set("Authorization", "Bearer "+c.Key)
+	}
+	resp, err := cmp.Or(c.HTTP, http.DefaultClient).Do(req)
+	if err != nil {
+		return nil, broken(ctx, err)
+	}
+	if resp.StatusCode < http.StatusMultipleChoices {
+		return resp, nil
+	}
+	defer resp.Body.Close()
+	var refusal struct{ Error *synth.Error }
+	data, _ := io.ReadAll(io.LimitReader(resp.Body, 1<<20)) // the status says enough
+	if plain.Unmarshal(data, &refusal) != nil || refusal.Error == nil {
+		return nil, broken(ctx, errors.New("it answered "+resp.Status))
+	}
+	return nil, refusal.Error
+}
+
+func broken(ctx context.Context, err error) error {
+	if ctx.Err() != nil {
+		return ctx.Err()
+	}
+	return &synth.Error{Kind: ErrConnection, Component: "client", Message: "talking to the server: " + err.Error(), Suggestion: "Check its address, and that it is running."}
+}

@@ -1,0 +1,108 @@
+package client
+
+import (
+	"encoding/json"
+
+	"github.com/synth/synth"
+	"github.com/synth/synth/flow"
+	"github.com/synth/synth/journal"
+	"github.com/synth/synth/llm"
+	"github.com/synth/synth/memory"
+)
+
+// Reply says when a request that sets a run going is answered. By default that is
+// as soon as the run is stored.
+type Reply struct {
+	// Wait answers once the run has ended or paused.
+	Wait bool `json:"wait,omitempty"`
+	// Stream answers with the run's events, from the first.
+	Stream bool `json:"stream,omitempty"`
+}
+
+// A RunRequest starts a run.
+type RunRequest struct {
+	// Agent names the entrypoint, or a bundle's as BUNDLE[@VERSION][/ENTRYPOINT].
+	// Empty means the server's first.
+	Agent string `json:"agent,omitempty"`
+	// Input is a string, or any other JSON value.
+	Input   any            `json:"input,omitempty"`
+	Files   []llm.Part     `json:"files,omitempty"`
+	History []*llm.Message `json:"history,omitempty"`
+	// RunID makes the request safe to repeat.
+	RunID    string            `json:"run_id,omitempty"`
+	ThreadID string            `json:"thread_id,omitempty"`
+	Labels   map[string]string `json:"labels,omitempty"`
+	Reply
+}
+
+// A ResumeRequest goes on with a run that paused, failed or was interrupted.
+type ResumeRequest struct {
+	Answers []synth.Answer `json:"answers,omitempty"`
+	Reply
+}
+
+// A ForkRequest copies a run as [synth.ForkPoint] says, and runs the copy.
+type ForkRequest struct {
+	Step  string `json:"step,omitempty"`
+	Input any    `json:"input,omitempty"`
+	RunID string `json:"run_id,omitempty"`
+	Reply
+}
+
+// A Query filters and pages a listing. Zero fields match everything.
+type Query struct {
+	Agent  string
+	Status []journal.Status
+	Labels map[string]string
+	// Limit is 100 by default, and at most 1,000.
+	Limit int
+	// Cursor is the Next of the page before.
+	Cursor string
+}
+
+// A RunPage holds summaries of runs, newest first, as [synth.List] gives them.
+type RunPage struct {
+	Runs []*synth.Result `json:"runs"`
+	// Next is empty on the last page.
+	Next string `json:"next,omitempty"`
+}
+
+// A PendingPage holds the items of a page of paused runs.
+type PendingPage struct {
+	Pending []Pending `json:"pending"`
+	Next    string    `json:"next,omitempty"`
+}
+
+// Pending is an item with the run that waits for it.
+type Pending struct {
+	RunID string `json:"run_id"`
+	Agent string `json:"agent"`
+	synth.Pending
+}
+
+// A ThreadPage holds threads without their messages, newest first.
+type ThreadPage struct {
+	Threads []*memory.Thread `json:"threads"`
+	Next    string           `json:"next,omitempty"`
+}
+
+// An AgentPage describes entrypoints.
+type AgentPage struct {
+	Agents []*flow.Report `json:"agents"`
+	Next   string         `json:"next,omitempty"`
+}
+
+// A ToolPage holds the tools of entrypoints and of their members.
+type ToolPage struct {
+	Tools []Tool `json:"tools"`
+	Next  string `json:"next,omitempty"`
+}
+
+// Tool is a tool with the entrypoint that reaches it.
+type Tool struct {
+	Agent       string          `json:"agent"`
+	Name        string          `json:"name"`
+	Description string          `json:"description"`
+	Schema      json.RawMessage `json:"schema,omitempty"`
+	Effect      synth.Effect    `json:"effect"`
+}

@@ -1,0 +1,77 @@
+package cli
+
+import (
+	"context"
+
+	"github.com/spf13/cobra"
+
+	"github.com/synth/synth"
+	"github.com/synth/synth/internal/console"
+	"github.com/synth/synth/internal/serving"
+	"github.com/synth/synth/server"
+)
+
+// serveFlags are the flags of the commands that start a server.
+type serveFlags struct {
+	serving.Flags
+	ref targetRef
+}
+
+func (f *serveFlags) bind(cmd *cobra.Command, addr string) {
+	f.Bind(cmd.Flags(), addr)
+	f.ref.bind(cmd)
+}
+
+func (in *invocation) serveCommand() *cobra.Command {
+	var flags serveFlags
+	cmd := &cobra.Command{
+		Use: "serve [TARGET...]", Short: "Serve agents over HTTP, and drive their runs",
+		Example: "  synth serve agent.yaml\n  SYNTH_API_KEY=secret synth serve support.yaml ./billing --addr :8080",
+		RunE: func(cmd *cobra.Command, args []string) error {
+			cfg, err := in.serverConfig(cmd.Context(), &flags, args)
+			if err != nil {
+				return err
+			}
+			srv, err := server.New(cfg)
+			if err != nil {
+				return err
+			}
+			return flags.Serve(cmd.Context(), in.Console, srv)
+		},
+	}
+	flags.bind(cmd, "127.0.0.1:8080")
+	return cmd
+}
+
+// serverConfig opens the store and the targets, until the command ends.
+func (in *invocation) serverConfig(ctx context.Context, flags *serveFlags, targets []string) (cfg server.Config, err error) {
+	refs := make([]targetRef, len(targets))
+	for i, path := range targets {
+		if refs[i], err = in.locate(targetRef{path: path, model: flags.ref.model}); err != nil {
+			return cfg, err
+		}
+	}
+	if cfg.Store, err = in.openStore(ctx); err != nil {
+		return cfg, err
+	}
+	cfg.Origins = map[string]synth.Origin{}
+	for _, ref := range refs {
+		// A signal drains the server, so its targets must outlast ctx.
+		target, err := in.openTarget(context.WithoutCancel(ctx), ref, cfg.Store)
+		if err != nil {
+			return cfg, err
+		}
+		for _, r := range runnersOf(target) {
+			cfg.Runners, cfg.Origins[r.Describe().Name] = append(cfg.Runners, r), ref.origin()
+		}
+		if local, ok := target.(*console.Local); ok {
+			cfg.Options = local.Options
+		}
+	}
+	return flags.Apply(in.Console, cfg), nil
+}
+
+// runnersOf returns what a server is to be given for a target.
+func runnersOf(target console.Target) []synth.Runner {
+	return target.(*console.Local).Runners
+}

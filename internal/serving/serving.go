@@ -1,0 +1,82 @@
+// Package serving holds what `synth serve` and a Go program's own serve command share.
+package serving
+
+import (
+	"cmp"
+	"context"
+	"log/slog"
+	"os"
+	"time"
+
+	"github.com/spf13/pflag"
+
+	"github.com/synth/synth/internal/console"
+	"github.com/synth/synth/server"
+)
+
+// Flags set a server's configuration.
+type Flags struct {
+	Addr string
+
+	set                server.Config
+	bodyMiB, bundleMiB int64
+	logJSON, verbose   bool
+}
+
+// BindWorker adds the flags of a process that drives runs.
+func (f *Flags) BindWorker(flags *pflag.FlagSet) {
+	flags.IntVar(&f.set.Workers, "workers", 0, "the most runs to drive at once (default 5000)")
+	flags.DurationVar(&f.set.Drain, "drain", 0, "how long runs may go on after SIGTERM (default 25s)")
+	flags.BoolVar(&f.logJSON, "log-json", false, "write the log as JSON")
+	flags.BoolVarP(&f.verbose, "verbose", "v", false, "log every request")
+}
+
+// Bind adds the flags of a server that listens at addr unless told otherwise.
+func (f *Flags) Bind(flags *pflag.FlagSet, addr string) {
+	f.BindWorker(flags)
+	flags.StringVar(&f.Addr, "addr", addr, "the `HOST:PORT` to listen on")
+	flags.StringSliceVar(&f.set.Hosts, "allow-host", nil, "answer to this host `name` too")
+	flags.StringSliceVar(&f.set.WebOrigins, "allow-origin", nil, "let pages from this `origin` call the server")
+	flags.Int64Var(&f.bodyMiB, "max-body", 0, "the largest request, in `MiB` (default 32)")
+	flags.Int64Var(&f.bundleMiB, "max-bundle", 0, "the largest bundle, in `MiB` (default 128)")
+	flags.IntVar(&f.set.Limits.Queue, "max-queue", 0, "the most runs that may wait for a worker (default 10000)")
+	flags.IntVar(&f.set.Limits.Rate, "max-rate", 0, "requests a second for each key (default 5000)")
+}
+
+// Apply returns cfg with the flags that were given, and SYNTH_API_KEY.
+func (f *Flags) Apply(c *console.Console, cfg server.Config) server.Config {
+	cfg.APIKey = cmp.Or(cfg.APIKey, os.Getenv("SYNTH_API_KEY"))
+	cfg.Workers, cfg.Drain = cmp.Or(f.set.Workers, cfg.Workers), cmp.Or(f.set.Drain, cfg.Drain)
+	cfg.Hosts, cfg.WebOrigins = append(f.set.Hosts, cfg.Hosts...), append(f.set.WebOrigins, cfg.WebOrigins...)
+	l := &cfg.Limits
+	l.Body, l.Bundle = cmp.Or(f.bodyMiB<<20, l.Body), cmp.Or(f.bundleMiB<<20, l.Bundle)
+	l.Queue, l.Rate = cmp.Or(f.set.Limits.Queue, l.Queue), cmp.Or(f.set.Limits.Rate, l.Rate)
+	options := &slog.HandlerOptions{}
+	if f.verbose {
+		options.Level = slog.LevelDebug
+	}
+	if f.logJSON {
+		cfg.Logger = slog.New(slog.NewJSONHandler(c.Err, options))
+	} else if cfg.Logger == nil {
+		cfg.Logger = slog.New(slog.NewTextHandler(c.Err, options))
+	}
+	return cfg
+}
+
+// Serve listens, says where, and serves until ctx ends. It closes the server.
+func (f *Flags) Serve(ctx context.Context, c *console.Console, srv *server.Server) error {
+	defer srv.Close()
+	listener, err := srv.Listen(ctx, f.Addr)
+	if err != nil {
+		return err
+	}
+	c.Say(console.Plain, "Listening on http://%s", listener.Addr())
+	return srv.Serve(ctx, listener)
+}
+
+// Work drives runs until ctx ends, and then drains.
+func Work(ctx context.Context, c *console.Console, srv *server.Server) error {
+	c.Say(console.Plain, "Working since %s", time.Now().Format(time.TimeOnly))
+	<-ctx.Done()
+	return srv.Close()
+}

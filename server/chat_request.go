@@ -1,0 +1,106 @@
+package server
+
+import (
+	"encoding/base64"
+	"encoding/json"
+	"strings"
+
+	"github.com/synth/synth/client"
+	"github.com/synth/synth/llm"
+)
+
+// A chatRequest is the part of OpenAI's that applies. An agent has its own settings,
+// so fields such as temperature are ignored.
+type chatRequest struct {
+	Model         string        `json:"model"`
+	Messages      []chatMessage `json:"messages"`
+	Stream        bool          `json:"stream,omitempty"`
+	StreamOptions struct {
+		IncludeUsage bool `json:"include_usage,omitempty"`
+	} `json:"stream_options,omitzero"`
+	N     int               `json:"n,omitempty"`
+	Tools []json.RawMessage `json:"tools,omitempty"`
+}
+
+type chatMessage struct {
+	Role string `json:"role"`
+	// Content is text, or a list of parts.
+	Content json.RawMessage `json:"content"`
+}
+
+// run makes the last message the input, and the others its history. The agent keeps
+// its own instructions, so system messages go before the input as the user's words.
+func (c *chatRequest) run() (client.RunRequest, error) {
+	req := client.RunRequest{Agent: c.Model, RunID: newID(), Reply: client.Reply{Wait: true, Stream: c.Stream}}
+	if c.N > 1 || len(c.Tools) > 0 {
+		return req, badRequest(`Leave out "n" and "tools".`, "an agent gives one answer, and calls its own tools")
+	}
+	var texts []string
+	for i, m := range c.Messages {
+		parts, err := m.parts()
+		if err != nil {
+			return req, err
+		}
+		message := &llm.Message{Role: llm.Role(m.Role), Parts: parts}
+		switch m.Role {
+		case "system", "developer":
+			texts = append(texts, message.Text())
+		case "user", "assistant":
+			if len(parts) > 0 {
+				req.History = append(req.History, message)
+			}
+		default:
+			return req, badRequest("Send system, user and assistant messages.", "message %d has the role %.20q", i+1, m.Role)
+		}
+	}
+	last := len(req.History) - 1
+	if last < 0 || req.History[last].Role != llm.User {
+		return req, badRequest("End them with the message to answer.", "the messages do not end with a user's")
+	}
+	for _, part := range req.History[last].Parts {
+		if part.Kind == llm.TextPart {
+			texts = append(texts, part.Text)
+		} else {
+			req.Files = append(req.Files, part)
+		}
+	}
+	req.History, req.Input = req.History[:last], strings.Join(texts, "\n\n")
+	return req, nil
+}
+
+func (m chatMessage) parts() (parts []llm.Part, _ error) {
+	var text string
+	if m.Content == nil || json.Unmarshal(m.Content, &text) == nil {
+		if text == "" {
+			return nil, nil
+		}
+		return []llm.Part{llm.Text(text)}, nil
+	}
+	var listed []struct {
+		Type, Text string
+		ImageURL   struct{ URL string } `json:"image_url"`
+		File       struct {
+			Filename string
+			Data     string `json:"file_data"`
+		}
+	}
+	if err := json.Unmarshal(m.Content, &listed); err != nil {
+		return nil, badRequest("Give text, or a list of parts.", "a message's content: %v", err)
+	}
+	for _, p := range listed {
+		address := p.ImageURL.URL + p.File.Data
+		mediaType, encoded, inline := strings.Cut(strings.TrimPrefix(address, "data:"), ";base64,")
+		data, err := base64.StdEncoding.DecodeString(encoded)
+		switch {
+		case p.Type == "text":
+			parts = append(parts, llm.Text(p.Text))
+		case inline && err == nil:
+			parts = append(parts, llm.File(p.File.Filename, mediaType, data))
+		case p.Type == "image_url" && strings.HasPrefix(address, "http"):
+			parts = append(parts, llm.Part{Kind: llm.ImagePart, URL: address})
+		default:
+			return nil, badRequest("Send text, an image's URL, or an image or file as a base64 data URL.", "a part of type %.20q cannot be read", p.Type)
+		}
+	}
+	return parts, nil
+}

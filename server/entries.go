@@ -1,0 +1,106 @@
+package server
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"os"
+	"reflect"
+	"strings"
+
+	"github.com/synth/synth"
+	"github.com/synth/synth/flow"
+)
+
+// A Remote is a runner whose code is in another process, which reaches the same
+// store. The server asks it to drive its runs, and never calls its Execute.
+type Remote interface {
+	synth.Runner
+	// Inspect is [flow.Inspect] as the other process sees it.
+	Inspect() *flow.Report
+	// Resume is [synth.Resume], with the events passed to see.
+	Resume(ctx context.Context, runID string, see func(context.Context, synth.Event)) (*synth.Result, error)
+}
+
+// An entry is something that can be run by name.
+type entry struct {
+	runner synth.Runner
+	report *flow.Report
+	origin synth.Origin
+}
+
+func (s *Server) addEntries() error {
+	for _, top := range s.cfg.Runners {
+		for _, r := range flow.Entrypoints(top) {
+			e := &entry{runner: r, origin: s.cfg.Origins[top.Describe().Name]}
+			if remote, ok := r.(Remote); ok {
+				e.report = remote.Inspect()
+			} else {
+				e.report = flow.Inspect(r)
+			}
+			if other := s.own(e.report.Name); other != nil {
+				if reflect.ValueOf(r).Comparable() && other.runner == r {
+					continue // a system's entrypoint that is also listed by itself
+				}
+				return misconfigured("Give one of them another name.", "two entrypoints are named %q", e.report.Name)
+			}
+			s.entries = append(s.entries, e)
+		}
+	}
+	return nil
+}
+
+func (s *Server) own(name string) *entry {
+	for _, e := range s.entries {
+		if e.report.Name == name {
+			return e
+		}
+	}
+	return nil
+}
+
+// Agents describes what the server can run.
+func (s *Server) Agents(context.Context) ([]*flow.Report, error) {
+	reports := make([]*flow.Report, len(s.entries))
+	for i, e := range s.entries {
+		reports[i] = e.report
+	}
+	return reports, nil
+}
+
+// named returns the entry that a request asks for.
+func (s *Server) named(ctx context.Context, name string) (*entry, error) {
+	if name == "" && len(s.entries) > 0 {
+		return s.entries[0], nil
+	}
+	if e := s.own(name); e != nil {
+		return e, nil
+	}
+	reports, err := s.Agents(ctx)
+	if err != nil {
+		return nil, err
+	}
+	var names []string
+	for _, r := range reports {
+		names = append(names, r.Name)
+	}
+	return nil, notFound(fmt.Sprintf("It has: %.500s.", strings.Join(names, ", ")), "the server has no agent %.100q", name)
+}
+
+// entryOf returns the entry that goes on with a stored run. A run that began with
+// another model, or another target that is still there, is not this server's.
+func (s *Server) entryOf(_ context.Context, name string, origin synth.Origin) (*entry, error) {
+	e := s.own(name)
+	if e != nil && maps.Equal(e.origin.Overrides, origin.Overrides) {
+		if origin.Target == e.origin.Target || e.origin.Target == "" {
+			return e, nil
+		}
+		if _, err := os.Stat(origin.Target); err != nil {
+			return e, nil
+		}
+	}
+	return nil, &synth.Error{
+		Kind: synth.ErrConflict, Component: "server", Suggestion: "Serve its target with the same --model, or use `synth resume`.",
+		Message: fmt.Sprintf("the run belongs to an agent %q that is not served here", name),
+	}
+}

@@ -1,0 +1,165 @@
+package server
+
+import (
+	"context"
+	"sync"
+
+	"github.com/synth/synth"
+	"github.com/synth/synth/journal"
+)
+
+// mostBehind is how many events wait for a watcher. One that falls further behind
+// loses its deltas, and reads the rest from the journal.
+const mostBehind = 8192
+
+// A hub passes the events of runs that are driven here to their watchers.
+type hub struct {
+	mu             sync.Mutex
+	feeds          map[string]*feed
+	live, watching int
+}
+
+// A feed lasts while its run is driven here or watched.
+type feed struct {
+	users int // guarded by hub.mu
+
+	mu       sync.Mutex
+	live     bool
+	seq      int64 // of the last record seen
+	watchers map[*watcher]bool
+}
+
+// A watcher is guarded by its feed.
+type watcher struct {
+	feed     *feed
+	lastOnly bool
+	ready    chan struct{}
+	// queue follows the record numbered base.
+	queue []synth.Event
+	base  int64
+}
+
+func (h *hub) hold(id string, gauge *int) *feed {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if h.feeds == nil {
+		h.feeds = map[string]*feed{}
+	}
+	f := h.feeds[id]
+	if f == nil {
+		f = &feed{watchers: map[*watcher]bool{}}
+		h.feeds[id] = f
+	}
+	f.users++
+	*gauge++
+	return f
+}
+
+func (h *hub) drop(id string, f *feed, gauge *int) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	*gauge--
+	if f.users--; f.users == 0 {
+		delete(h.feeds, id)
+	}
+}
+
+func (h *hub) read(gauge *int) float64 {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	return float64(*gauge)
+}
+
+// begin marks a run as driven here from record seq on. It returns nil if it already is.
+func (h *hub) begin(id string, seq int64) *feed {
+	f := h.hold(id, &h.live)
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if f.live {
+		h.drop(id, f, &h.live)
+		return nil
+	}
+	f.live, f.seq = true, seq
+	for w := range f.watchers {
+		if len(w.queue) == 0 {
+			w.base = seq
+		}
+	}
+	return f
+}
+
+func (h *hub) end(id string, f *feed, res *synth.Result) {
+	defer h.drop(id, f, &h.live)
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	f.live = false
+	for w := range f.watchers {
+		if res != nil && stopped(res.Status) {
+			w.queue = append(w.queue, lastEvent(res))
+		}
+		signal(w.ready)
+	}
+}
+
+// stopped reports whether a run stays as it is until someone acts.
+func stopped(status journal.Status) bool {
+	return status.Final() || status == journal.Paused || status == journal.Failed
+}
+
+func lastEvent(res *synth.Result) synth.Event {
+	ev := synth.Event{Type: synth.EventDone, RunID: res.RunID, Step: res.Step, Seq: int64(len(res.Journal)), Agent: res.Name, Result: res}
+	if res.Status == journal.Paused {
+		ev.Type = synth.EventPause
+	}
+	return ev
+}
+
+// see is the run's observer. It never waits for a watcher.
+func (f *feed) see(_ context.Context, ev synth.Event) {
+	if ev.Result != nil {
+		return
+	}
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	f.seq = max(f.seq, ev.Seq)
+	for w := range f.watchers {
+		if w.lastOnly {
+			continue
+		}
+		if w.queue = append(w.queue, ev); len(w.queue) > mostBehind {
+			w.queue, w.base = nil, f.seq
+		}
+		signal(w.ready)
+	}
+}
+
+func (h *hub) watch(id string, lastOnly bool) (_ *watcher, leave func()) {
+	f := h.hold(id, &h.watching)
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	w := &watcher{feed: f, lastOnly: lastOnly, ready: make(chan struct{}, 1)}
+	if f.watchers[w] = true; f.live {
+		w.base = f.seq
+	}
+	return w, func() {
+		f.mu.Lock()
+		delete(f.watchers, w)
+		f.mu.Unlock()
+		h.drop(id, f, &h.watching)
+	}
+}
+
+// take returns the waiting events, and the number of the record that they follow.
+func (w *watcher) take() (events []synth.Event, base int64, live bool) {
+	w.feed.mu.Lock()
+	defer w.feed.mu.Unlock()
+	events, w.queue = w.queue, nil
+	return events, w.base, w.feed.live
+}
+
+// fed reports whether the feed has, or will have, something to say.
+func (w *watcher) fed() bool {
+	w.feed.mu.Lock()
+	defer w.feed.mu.Unlock()
+	return w.feed.live || len(w.queue) > 0
+}

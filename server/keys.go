@@ -1,0 +1,100 @@
+package server
+
+import (
+	"context"
+	"crypto/rand"
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"fmt"
+	"regexp"
+	"slices"
+	"time"
+
+	"github.com/synth/synth/internal/plain"
+	"github.com/synth/synth/journal"
+)
+
+// A Scope is something that a key may do.
+type Scope string
+
+const (
+	// Public marks a handler that needs no key.
+	Public Scope = "public"
+	// Read lists, reads and watches.
+	Read Scope = "read"
+	// Run starts, resumes, forks and cancels runs, and sees their results.
+	Run Scope = "run"
+	// Approve answers pending items.
+	Approve Scope = "approve"
+	// Deploy uploads bundles.
+	Deploy Scope = "deploy"
+
+	// anyScope marks a handler that checks scopes itself.
+	anyScope Scope = "any"
+)
+
+var allScopes = []Scope{Read, Run, Approve, Deploy}
+
+// A Key is an API key, without its secret. Runs and answers record its name.
+type Key struct {
+	Name    string    `json:"name"`
+	Scopes  []Scope   `json:"scopes"`
+	Created time.Time `json:"created"`
+}
+
+// keySpace holds keys by the SHA-256 of their secrets, which are random and so need no salt.
+const keySpace = "synth/keys"
+
+func hashKey(secret string) string {
+	sum := sha256.Sum256([]byte(secret))
+	return hex.EncodeToString(sum[:])
+}
+
+var keyName = regexp.MustCompile(`^[\w.@-]{1,64}$`)
+
+// CreateKey stores a new key and returns its secret, which cannot be read again.
+func CreateKey(ctx context.Context, store journal.KV, name string, scopes ...Scope) (string, error) {
+	if !keyName.MatchString(name) || name == mainKey.Name {
+		return "", misconfigured("Use up to 64 letters, digits and . _ - @.", "%.80q cannot name a key", name)
+	}
+	if len(scopes) == 0 || slices.ContainsFunc(scopes, func(s Scope) bool { return !slices.Contains(allScopes, s) }) {
+		return "", misconfigured(fmt.Sprintf("Give one or more of %v.", allScopes), "%v are not the scopes of a key", scopes)
+	}
+	keys, err := Keys(ctx, store)
+	if err != nil {
+		return "", err
+	}
+	if slices.ContainsFunc(keys, func(k Key) bool { return k.Name == name }) {
+		return "", misconfigured("Revoke it first, or choose another name.", "there is already a key named %q", name)
+	}
+	secret := "synth_" + rand.Text()
+	return secret, store.Add(ctx, keySpace, hashKey(secret), plain.Must(Key{name, scopes, time.Now().UTC()}))
+}
+
+// Keys lists the stored keys, oldest first.
+func Keys(ctx context.Context, store journal.KV) ([]Key, error) {
+	entries, err := store.Scan(ctx, keySpace, "", 0)
+	keys := make([]Key, len(entries))
+	for i, e := range entries {
+		if err := json.Unmarshal(e.Value, &keys[i]); err != nil {
+			return nil, err
+		}
+	}
+	slices.SortFunc(keys, func(a, b Key) int { return a.Created.Compare(b.Created) })
+	return keys, err
+}
+
+// RevokeKey removes a key. Servers refuse it within a second.
+func RevokeKey(ctx context.Context, store journal.KV, name string) error {
+	entries, err := store.Scan(ctx, keySpace, "", 0)
+	if err != nil {
+		return err
+	}
+	for _, e := range entries {
+		if key := (Key{}); json.Unmarshal(e.Value, &key) == nil && key.Name == name {
+			return store.Remove(ctx, keySpace, e.Key)
+		}
+	}
+	return notFound("`synth keys list` shows them.", "there is no key named %.80q", name)
+}

@@ -1,0 +1,197 @@
+package server
+
+import (
+	"cmp"
+	"encoding/base64"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/synth/synth"
+	"github.com/synth/synth/client"
+	"github.com/synth/synth/flow"
+	"github.com/synth/synth/journal"
+	"github.com/synth/synth/memory"
+)
+
+const maxPage = 1000
+
+func (s *Server) listRoutes() []route {
+	return []route{
+		listing("GET /v1/runs", "List runs, newest first", s.listRuns, "agent", "status", "label", "thread_id"),
+		listing("GET /v1/pending", "List what paused runs wait for", s.listPending, "agent", "label", "thread_id", "kind"),
+		listing("GET /v1/threads", "List conversations, newest first", s.listThreads),
+		listing("GET /v1/agents", "Describe the entrypoints", s.listAgents, "agent", "kind"),
+		listing("GET /v1/tools", "List the entrypoints' tools", s.listTools, "agent"),
+		{pattern: "GET /v1/threads/{id}", scope: Read, summary: "Get a conversation", response: memory.Thread{}, handle: s.getThread},
+	}
+}
+
+// A listQuery is a request's filters and page.
+type listQuery struct {
+	journal.Query
+	kind string
+}
+
+// listing makes the route of a paged list. A filter that it does not know is an
+// error, since ignoring it would give a wrong list.
+func listing[Page any](pattern, summary string, list func(*http.Request, listQuery) (Page, error), filters ...string) route {
+	filters = append(filters, "limit", "cursor")
+	return route{pattern: pattern, scope: Read, summary: summary, query: filters, response: *new(Page), handle: func(w http.ResponseWriter, r *http.Request) error {
+		values := r.URL.Query()
+		for name := range values {
+			if !slices.Contains(filters, name) {
+				return badRequest(fmt.Sprintf("Use any of %v.", filters), "this list has no parameter %.40q", name)
+			}
+		}
+		q, err := parseQuery(values)
+		if err != nil {
+			return err
+		}
+		page, err := list(r, q)
+		if err == nil {
+			writeJSON(w, http.StatusOK, page)
+		}
+		return err
+	}}
+}
+
+var statuses = []journal.Status{journal.Queued, journal.Running, journal.Paused, journal.Interrupted, journal.Done, journal.Failed, journal.Cancelled}
+
+func parseQuery(values url.Values) (q listQuery, err error) {
+	q.Name, q.kind, q.Labels = values.Get("agent"), values.Get("kind"), map[string]string{}
+	if q.Limit, err = strconv.Atoi(cmp.Or(values.Get("limit"), "100")); err != nil || q.Limit < 1 || q.Limit > maxPage {
+		return q, badRequest(`Page with "cursor" for more.`, "limit must be a number from 1 to %d", maxPage)
+	}
+	for word := range strings.FieldsFuncSeq(strings.Join(values["status"], ","), func(r rune) bool { return r == ',' || r == ' ' }) {
+		status := journal.Status(strings.ToLower(word))
+		if !slices.Contains(statuses, status) {
+			return q, badRequest(fmt.Sprintf("Use any of %v.", statuses), "there is no status %.40q", word)
+		}
+		q.Status = append(q.Status, status)
+	}
+	for _, label := range values["label"] {
+		key, value, ok := strings.Cut(label, "=")
+		if !ok {
+			return q, badRequest("Write it as label=KEY=VALUE.", "the label %.40q has no value", label)
+		}
+		q.Labels[key] = value
+	}
+	if thread := values.Get("thread_id"); thread != "" {
+		q.Labels["thread"] = thread
+	}
+	if cursor := values.Get("cursor"); cursor != "" {
+		decoded, decodeErr := base64.RawURLEncoding.DecodeString(cursor)
+		at, id, _ := strings.Cut(string(decoded), " ")
+		micros, err := strconv.ParseInt(at, 10, 64)
+		if err != nil || decodeErr != nil {
+			return q, badRequest(`Pass the "next" of the page before.`, "that is not a cursor")
+		}
+		q.Before, q.BeforeID = time.UnixMicro(micros), id
+	}
+	return q, nil
+}
+
+func cursorAt(created time.Time, id string) string {
+	return base64.RawURLEncoding.EncodeToString(fmt.Appendf(nil, "%d %s", created.UnixMicro(), id))
+}
+
+func (s *Server) listRuns(r *http.Request, q listQuery) (page client.RunPage, err error) {
+	q.Limit++ // the extra one shows whether there is a next page
+	if page.Runs, err = synth.List(r.Context(), s.store, q.Query); len(page.Runs) == q.Limit {
+		page.Runs = page.Runs[:q.Limit-1]
+		page.Next = cursorAt(page.Runs[q.Limit-2].Started, page.Runs[q.Limit-2].RunID)
+	}
+	return page, err
+}
+
+func (s *Server) listPending(r *http.Request, q listQuery) (client.PendingPage, error) {
+	q.Status = []journal.Status{journal.Paused}
+	runs, err := s.listRuns(r, q)
+	page := client.PendingPage{Pending: []client.Pending{}, Next: runs.Next}
+	for _, summary := range runs.Runs {
+		res, err := synth.Load(r.Context(), s.store, summary.RunID) // a summary leaves out what is being approved
+		if errors.Is(err, synth.ErrNotFound) {
+			continue
+		} else if err != nil {
+			return page, err
+		}
+		for _, item := range res.Pending {
+			if q.kind == "" || q.kind == item.Kind {
+				page.Pending = append(page.Pending, client.Pending{RunID: res.RunID, Agent: res.Name, Pending: item})
+			}
+		}
+	}
+	return page, err
+}
+
+func (s *Server) listThreads(r *http.Request, q listQuery) (client.ThreadPage, error) {
+	q.Kind, q.Limit = journal.ThreadLog, q.Limit+1
+	heads, err := s.store.List(r.Context(), q.Query)
+	page := client.ThreadPage{Threads: []*memory.Thread{}}
+	if len(heads) == q.Limit {
+		heads = heads[:q.Limit-1]
+		page.Next = cursorAt(heads[q.Limit-2].Created, heads[q.Limit-2].ID)
+	}
+	for _, head := range heads {
+		_, id, _ := strings.Cut(head.ID, "/")
+		page.Threads = append(page.Threads, &memory.Thread{ID: id, Title: head.Name, Created: head.Created, Updated: head.Updated})
+	}
+	return page, err
+}
+
+func (s *Server) getThread(w http.ResponseWriter, r *http.Request) error {
+	thread, err := memory.Threads{Store: s.store}.Read(r.Context(), r.PathValue("id"))
+	if err == nil {
+		writeJSON(w, http.StatusOK, thread)
+	}
+	return err
+}
+
+// pageOf pages a list that is held whole. Its cursor holds a position.
+func pageOf[T any](all []T, q listQuery) (_ []T, next string) {
+	from, _ := strconv.Atoi(q.BeforeID)
+	from = min(max(from, 0), len(all))
+	to := min(from+q.Limit, len(all))
+	if to < len(all) {
+		next = cursorAt(time.Unix(0, 0), strconv.Itoa(to))
+	}
+	return append([]T{}, all[from:to]...), next
+}
+
+func (s *Server) matchingAgents(r *http.Request, q listQuery) ([]*flow.Report, error) {
+	reports, err := s.Agents(r.Context())
+	return slices.DeleteFunc(reports, func(r *flow.Report) bool {
+		return q.Name != "" && r.Name != q.Name || q.kind != "" && r.Kind != q.kind
+	}), err
+}
+
+func (s *Server) listAgents(r *http.Request, q listQuery) (page client.AgentPage, _ error) {
+	reports, err := s.matchingAgents(r, q)
+	page.Agents, page.Next = pageOf(reports, q)
+	return page, err
+}
+
+func (s *Server) listTools(r *http.Request, q listQuery) (page client.ToolPage, _ error) {
+	var tools []client.Tool
+	var gather func(agent string, report *flow.Report)
+	gather = func(agent string, report *flow.Report) {
+		for _, t := range report.Tools {
+			tools = append(tools, client.Tool{Agent: agent, Name: t.Name, Description: t.Description, Schema: t.Schema, Effect: cmp.Or(t.Effect, synth.Write)})
+		}
+		for _, member := range report.Members {
+			gather(agent, member)
+		}
+	}
+	reports, err := s.matchingAgents(r, q)
+	for _, report := range reports {
+		gather(report.Name, report)
+	}
+	page.Tools, page.Next = pageOf(tools, q)
+	return page, err
+}

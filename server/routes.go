@@ -1,0 +1,135 @@
+package server
+
+import (
+	"context"
+	"fmt"
+	"log/slog"
+	"net/http"
+	"slices"
+	"strings"
+	"time"
+)
+
+// A route is one operation of the API. The OpenAPI document is made from these.
+type route struct {
+	pattern string // as http.ServeMux reads it, with a method
+	scope   Scope
+	summary string
+	query   []string // names from queryParameters
+	// request and response are values of the bodies' types, or a mediaType.
+	request, response any
+	handle            func(http.ResponseWriter, *http.Request) error
+	// maxBody replaces Limits.Body.
+	maxBody int64
+}
+
+// A mediaType stands for a body that is not JSON.
+type mediaType string
+
+// routes gathers the API. Each group has a file of its own.
+func (s *Server) routes() []route {
+	return slices.Concat(
+		s.runRoutes(),
+		s.listRoutes(),
+		s.chatRoutes(),
+		s.statusRoutes(),
+	)
+}
+
+func (s *Server) addRoutes() {
+	for _, rt := range s.routes() {
+		s.add(rt)
+	}
+}
+
+// Handle mounts a further handler, at a pattern as [http.ServeMux] reads it, behind
+// the server's keys, limits, and Host and Origin checks. Use [Public] for static files.
+func (s *Server) Handle(pattern string, scope Scope, h http.Handler) {
+	s.add(route{pattern: pattern, scope: scope, handle: func(w http.ResponseWriter, r *http.Request) error {
+		h.ServeHTTP(w, r)
+		return nil
+	}})
+}
+
+func (s *Server) add(rt route) {
+	if rt.maxBody == 0 {
+		rt.maxBody = s.cfg.Limits.Body
+	}
+	s.mux.HandleFunc(rt.pattern, func(w http.ResponseWriter, r *http.Request) {
+		began, seen := time.Now(), &recorder{ResponseWriter: w, status: http.StatusOK}
+		key, err := s.admit(r, rt.scope)
+		if err == nil && r.ContentLength > rt.maxBody {
+			err = tooLarge(rt.maxBody)
+		}
+		if err == nil {
+			r = r.WithContext(context.WithValue(r.Context(), callerKey{}, key))
+			r.Body = http.MaxBytesReader(w, r.Body, rt.maxBody)
+			err = rt.handle(seen, r)
+		}
+		level := slog.LevelDebug
+		if err != nil && r.Context().Err() == nil {
+			if WriteError(seen, err); seen.status >= http.StatusInternalServerError {
+				level = slog.LevelWarn
+			}
+		}
+		s.metrics.GetOrCreateCounter(fmt.Sprintf(`synth_http_requests_total{route=%q,code="%d"}`, rt.pattern, seen.status)).Inc()
+		s.log.Log(r.Context(), level, "request", "route", rt.pattern, "status", seen.status, "key", key.Name, "took", time.Since(began), "error", err)
+	})
+}
+
+// ServeHTTP implements [http.Handler].
+func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	w.Header().Set("X-Content-Type-Options", "nosniff")
+	if err := s.checkSource(w, r); err != nil {
+		WriteError(w, err)
+		return
+	}
+	if r.Method == http.MethodOptions && r.Header.Get("Origin") != "" {
+		w.Header().Set("Access-Control-Allow-Methods", "GET, POST, DELETE")
+		w.Header().Set("Access-Control-Allow-Headers", r.Header.Get("Access-Control-Request-Headers"))
+		w.WriteHeader(http.StatusNoContent)
+		return
+	}
+	if _, pattern := s.mux.Handler(r); pattern == "" {
+		WriteError(w, s.noRoute(w, r))
+		return
+	}
+	s.mux.ServeHTTP(w, r)
+}
+
+func (s *Server) noRoute(w http.ResponseWriter, r *http.Request) error {
+	if _, err := s.admit(r, anyScope); err != nil {
+		return err
+	}
+	var allowed []string
+	for _, method := range []string{http.MethodGet, http.MethodPost, http.MethodDelete} {
+		other := *r
+		other.Method = method
+		if _, pattern := s.mux.Handler(&other); pattern != "" {
+			allowed = append(allowed, method)
+		}
+	}
+	if allowed == nil {
+		return notFound("/v1/openapi.json lists the routes.", "there is no route %.200q", r.URL.Path)
+	}
+	w.Header().Set("Allow", strings.Join(allowed, ", "))
+	return refuse(http.StatusMethodNotAllowed, "bad_request", "Use "+strings.Join(allowed, " or ")+".", "%.200q does not take %.20s", r.URL.Path, r.Method)
+}
+
+// A recorder remembers a response's status.
+type recorder struct {
+	http.ResponseWriter
+	status int
+}
+
+func (r *recorder) WriteHeader(status int) {
+	r.status = status
+	r.ResponseWriter.WriteHeader(status)
+}
+
+func (r *recorder) Unwrap() http.ResponseWriter { return r.ResponseWriter }
+
+// Flush is for mounted handlers that look for an [http.Flusher].
+func (r *recorder) Flush() { _ = r.FlushError() }
+
+func (r *recorder) FlushError() error { return http.NewResponseController(r.ResponseWriter).Flush() }

@@ -1,0 +1,286 @@
+package server
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"encoding/json"
+	"errors"
+	"iter"
+	"net/http"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/synth/synth"
+	"github.com/synth/synth/client"
+	"github.com/synth/synth/internal/plain"
+	"github.com/synth/synth/internal/sse"
+	"github.com/synth/synth/journal"
+)
+
+const runIDHeader = "Synth-Run-Id"
+
+func (s *Server) runRoutes() []route {
+	return []route{
+		{pattern: "POST /v1/runs", scope: Run, summary: "Start a run", request: client.RunRequest{}, response: synth.Result{}, handle: s.startRun},
+		{pattern: "GET /v1/runs/{id}", scope: Read, summary: "Get a run", response: synth.Result{}, handle: s.getRun},
+		{pattern: "GET /v1/runs/{id}/events", scope: Read, summary: "Follow a run's events", query: []string{"after"}, response: eventStream, handle: s.runEvents},
+		{pattern: "POST /v1/runs/{id}/resume", scope: anyScope, summary: "Go on with a run: answers need the scope approve, and a plain resume run", request: client.ResumeRequest{}, response: synth.Result{}, handle: s.resumeRun},
+		{pattern: "POST /v1/runs/{id}/cancel", scope: Run, summary: "End a run for good", response: synth.Result{}, handle: s.cancelRun},
+		{pattern: "POST /v1/runs/{id}/fork", scope: Run, summary: "Copy a run up to a step, and run the copy", request: client.ForkRequest{}, response: synth.Result{}, handle: s.forkRun},
+	}
+}
+
+func valueOf(req client.RunRequest) (synth.Value, error) {
+	in := synth.Value{Files: req.Files, History: req.History}
+	data, err := plain.Marshal(req.Input)
+	switch {
+	case err != nil:
+		return in, badRequest("Use values that JSON can hold.", "the input: %v", err)
+	case data[0] == '"':
+		err = json.Unmarshal(data, &in.Text)
+	case string(data) != "null":
+		in.JSON = data
+	}
+	if strings.TrimSpace(in.String()) == "" && len(in.Files) == 0 {
+		return in, badRequest(`Give it as "input": text, or any JSON value.`, "the run has no input")
+	}
+	if slices.Contains(in.History, nil) {
+		return in, badRequest("Remove it.", "a message of the history is null")
+	}
+	return in, err
+}
+
+func newID() string { return strings.ToLower(rand.Text()[:16]) }
+
+func (s *Server) enqueue(ctx context.Context, req client.RunRequest) (*synth.Result, error) {
+	e, err := s.named(ctx, req.Agent)
+	if err != nil {
+		return nil, err
+	}
+	in, err := valueOf(req)
+	if err = cmp.Or(err, s.hasRoom(ctx)); err != nil {
+		return nil, err
+	}
+	origin := e.origin
+	origin.Caller = cmp.Or(Caller(ctx).Name, origin.Caller)
+	return synth.Enqueue(ctx, e.runner, in, synth.WithStore(s.store), synth.WithRunID(req.RunID),
+		synth.WithThread(req.ThreadID), synth.WithLabels(req.Labels), synth.WithOrigin(origin))
+}
+
+// requeue durably records answers, and that the run is to go on.
+func (s *Server) requeue(ctx context.Context, id string, answers []synth.Answer) (*synth.Result, error) {
+	res, err := synth.Load(ctx, s.store, id)
+	if err == nil && !res.Status.Final() {
+		_, err = s.entryOf(ctx, res.Name, res.Origin)
+	}
+	if err != nil {
+		return nil, err
+	}
+	answers = slices.Clone(answers)
+	for i := range answers {
+		// Only the main key, which belongs to a program, may speak for a person.
+		if name := Caller(ctx).Name; name != "" && (name != mainKey.Name || answers[i].By == "") {
+			answers[i].By = name
+		}
+	}
+	if s.taking.Err() != nil {
+		return nil, draining()
+	}
+	return synth.Requeue(ctx, s.store, id, answers...)
+}
+
+// launch stores a run with queue, and has it driven. With emit it also follows the run
+// from there, and begun, if set, is called in between. A run that is over is replayed.
+func (s *Server) launch(ctx context.Context, id string, reply client.Reply, queue func() (*synth.Result, error), begun func() error, emit func([]synth.Event) error) (*synth.Result, error) {
+	w, leave := s.hub.watch(id, !reply.Stream)
+	defer leave()
+	res, err := queue()
+	if err != nil {
+		return nil, err
+	}
+	f := follower{watcher: w, s: s, id: id, emit: emit}
+	going := !stopped(res.Status)
+	if going {
+		f.from = int64(len(res.Journal))
+		f.sent = f.from
+		s.wake(ctx, id)
+	}
+	if !reply.Stream && (!reply.Wait || !going) {
+		return res, nil
+	}
+	if !reply.Stream {
+		f.emit = func([]synth.Event) error { return nil }
+	} else if err := begun(); err != nil {
+		return nil, err
+	}
+	return f.follow(ctx, going)
+}
+
+// Stream is for a mounted handler: it starts a run for the request's [Caller], as
+// POST /v1/runs does, and yields its events as [Server.Events] does.
+func (s *Server) Stream(ctx context.Context, req client.RunRequest) iter.Seq2[synth.Event, error] {
+	req.RunID = cmp.Or(req.RunID, newID())
+	return s.stream(ctx, req.RunID, func() (*synth.Result, error) { return s.enqueue(ctx, req) })
+}
+
+// Resume is [Server.Stream] for a stored run. The handler must check the caller's scopes.
+func (s *Server) Resume(ctx context.Context, runID string, answers ...synth.Answer) iter.Seq2[synth.Event, error] {
+	return s.stream(ctx, runID, func() (*synth.Result, error) { return s.requeue(ctx, runID, answers) })
+}
+
+func (s *Server) stream(ctx context.Context, id string, queue func() (*synth.Result, error)) iter.Seq2[synth.Event, error] {
+	return func(yield func(synth.Event, error) bool) {
+		_, err := s.launch(ctx, id, client.Reply{Stream: true}, queue, func() error { return nil }, yieldEach(yield))
+		if err != nil && !errors.Is(err, errLeft) {
+			yield(synth.Event{Type: synth.EventDone, RunID: id}, err)
+		}
+	}
+}
+
+// Cancel ends a run for good, and returns where it stands once it has stopped or a second has passed.
+func (s *Server) Cancel(ctx context.Context, runID string) (*synth.Result, error) {
+	if err := synth.Cancel(ctx, s.store, runID); err != nil {
+		return nil, err
+	}
+	s.wake(ctx, runID)
+	for tries := 0; ; tries++ {
+		res, err := synth.Load(ctx, s.store, runID)
+		if err != nil || res.Status.Final() || tries == 20 || !sleep(ctx, firstPoll) {
+			return res, err
+		}
+	}
+}
+
+// answer is launch for a request.
+func (s *Server) answer(w http.ResponseWriter, r *http.Request, id string, reply client.Reply, queue func() (*synth.Result, error)) error {
+	var stream *sse.Writer
+	begun := func() error {
+		w.Header().Set(runIDHeader, id)
+		stream = sse.NewWriter(w)
+		return stream.Flush()
+	}
+	res, err := s.launch(r.Context(), id, reply, queue, begun, func(events []synth.Event) error { return sendEvents(stream, events) })
+	if stream != nil {
+		return nil // a stream without its last event tells the watcher to come again
+	}
+	if err != nil {
+		return err
+	}
+	w.Header().Set(runIDHeader, id)
+	writeRun(w, res)
+	return nil
+}
+
+func writeRun(w http.ResponseWriter, res *synth.Result) {
+	status := http.StatusOK
+	if !stopped(res.Status) {
+		status = http.StatusAccepted
+		w.Header().Set("Location", "/v1/runs/"+url.PathEscape(res.RunID))
+	}
+	writeJSON(w, status, res)
+}
+
+func sendEvents(stream *sse.Writer, events []synth.Event) error {
+	if len(events) == 0 {
+		stream.Line(": waiting")
+	}
+	for _, ev := range events {
+		if opensPair(ev) {
+			stream.Add(0, ev) // with an id, a break before its partner would lose that
+		} else {
+			stream.Add(ev.Seq, ev)
+		}
+	}
+	return stream.Flush()
+}
+
+func (s *Server) startRun(w http.ResponseWriter, r *http.Request) error {
+	var input json.RawMessage // kept as it was written
+	req := client.RunRequest{Input: &input}
+	if err := readJSON(w, r, &req, false); err != nil {
+		return err
+	}
+	req.RunID = cmp.Or(req.RunID, newID())
+	return s.answer(w, r, req.RunID, req.Reply, func() (*synth.Result, error) { return s.enqueue(r.Context(), req) })
+}
+
+func (s *Server) resumeRun(w http.ResponseWriter, r *http.Request) error {
+	var req client.ResumeRequest
+	if err := readJSON(w, r, &req, false); err != nil {
+		return err
+	}
+	scope, id := Run, r.PathValue("id")
+	if len(req.Answers) > 0 {
+		scope = Approve
+	}
+	if err := Caller(r.Context()).Require(scope); err != nil {
+		return err
+	}
+	return s.answer(w, r, id, req.Reply, func() (*synth.Result, error) { return s.requeue(r.Context(), id, req.Answers) })
+}
+
+func (s *Server) forkRun(w http.ResponseWriter, r *http.Request) error {
+	var req client.ForkRequest
+	if err := readJSON(w, r, &req, false); err != nil {
+		return err
+	}
+	ctx, at := r.Context(), synth.ForkPoint{Step: req.Step, Input: req.Input, RunID: cmp.Or(req.RunID, newID())}
+	return s.answer(w, r, at.RunID, req.Reply, func() (*synth.Result, error) {
+		res, err := synth.Load(ctx, s.store, r.PathValue("id"))
+		if err == nil {
+			_, err = s.entryOf(ctx, res.Name, res.Origin)
+		}
+		if err = cmp.Or(err, s.hasRoom(ctx)); err == nil {
+			_, err = synth.Fork(ctx, s.store, res.RunID, at)
+		}
+		if err != nil {
+			return nil, err
+		}
+		return synth.Requeue(ctx, s.store, at.RunID)
+	})
+}
+
+func (s *Server) cancelRun(w http.ResponseWriter, r *http.Request) error {
+	res, err := s.Cancel(r.Context(), r.PathValue("id"))
+	if err == nil {
+		writeRun(w, res)
+	}
+	return err
+}
+
+func (s *Server) getRun(w http.ResponseWriter, r *http.Request) error {
+	res, err := synth.Load(r.Context(), s.store, r.PathValue("id"))
+	if err == nil {
+		writeJSON(w, http.StatusOK, res)
+	}
+	return err
+}
+
+func (s *Server) runEvents(w http.ResponseWriter, r *http.Request) error {
+	ctx, id := r.Context(), r.PathValue("id")
+	text := cmp.Or(r.Header.Get("Last-Event-ID"), r.URL.Query().Get("after"), "0")
+	after, err := strconv.ParseInt(text, 10, 64)
+	if err != nil || after < 0 {
+		return badRequest("Give the id of the last event that arrived.", "%.40q is not an event's id", text)
+	}
+	head, err := s.store.Head(ctx, id)
+	if err != nil || head.Kind != journal.RunLog {
+		_, loadErr := synth.Load(ctx, s.store, id) // it says best what is wrong
+		return cmp.Or(loadErr, err)
+	}
+	if head.Status.Final() && after >= head.Seq {
+		w.WriteHeader(http.StatusNoContent) // which stops an EventSource from coming again
+		return nil
+	}
+	watcher, leave := s.hub.watch(id, false)
+	defer leave()
+	stream := sse.NewWriter(w)
+	f := follower{watcher: watcher, s: s, id: id, sent: after, from: after, emit: func(events []synth.Event) error { return sendEvents(stream, events) }}
+	if stream.Flush() == nil {
+		_, _ = f.follow(ctx, false) // a stream without its last event tells the watcher to come again
+	}
+	return nil
+}

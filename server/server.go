@@ -1,0 +1,172 @@
+// Package server serves runners over HTTP, and drives their runs.
+//
+//	srv, err := server.New(server.Config{Store: db, Runners: []synth.Runner{agent}})
+//	defer srv.Close()
+//	mux.Handle("/", srv)
+//
+// A request only stores a run. A worker drives it, here or on another machine, so a
+// run outlives its request and its process. docs/server.md lists the routes.
+package server
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"log/slog"
+	"net"
+	"net/http"
+	"sync"
+	"time"
+
+	"github.com/VictoriaMetrics/metrics"
+
+	"github.com/synth/synth"
+	"github.com/synth/synth/journal"
+)
+
+// Config describes a server. Only Store is required.
+type Config struct {
+	Store journal.Store
+	// Runners are served by name, and a system with its entrypoints.
+	Runners []synth.Runner
+	// Origins says, by runner's name, where each came from. Its runs record that.
+	Origins map[string]synth.Origin
+	// Options apply to every run that is driven here.
+	Options []synth.Option
+
+	// Driver spreads runs over machines. Without one a pool in this process drives them.
+	Driver Driver
+	// Workers is how many runs this process drives at once: 5,000. Negative means none.
+	Workers int
+	// OnRequest leaves stored runs alone until a request names them. Otherwise the
+	// server picks up those that are queued, interrupted or past a deadline.
+	OnRequest bool
+	// Drain is how long Close lets runs go on before it interrupts them: 25 s.
+	Drain time.Duration
+
+	// APIKey has every scope. With it, or with any key from [CreateKey], requests need
+	// a key. With none, they must come from this machine.
+	APIKey string
+	// Trusted serves anyone without a key, for a program that checks callers itself.
+	Trusted bool
+	// Hosts are the names, beside loopback's, that the server answers to. With keys
+	// and no Hosts it answers to any.
+	Hosts []string
+	// WebOrigins are the other sites whose pages may call it, such as "https://example.com".
+	WebOrigins []string
+
+	Limits Limits
+	// Logger is [slog.Default] if nil. Requests are logged at the debug level.
+	Logger *slog.Logger
+}
+
+// Limits bound what a server accepts. Zero means the default.
+type Limits struct {
+	// Body and Bundle are sizes in bytes: 32 MiB and 128 MiB. More is refused with 413.
+	Body, Bundle int64
+	// Queue is how many runs may wait for a worker: 10,000. More are refused with 429.
+	Queue int
+	// Rate is the requests a second for each key: 5,000, in bursts of twice that.
+	// More are refused with 429.
+	Rate int
+}
+
+// A Server is an [http.Handler].
+type Server struct {
+	cfg     Config
+	store   journal.Store
+	log     *slog.Logger
+	mux     *http.ServeMux
+	metrics *metrics.Set
+	entries []*entry
+	gate    gate
+	hub     hub
+	backlog backlog
+
+	// taking ends when Close begins, and running when its patience does.
+	taking, running         context.Context
+	stopTaking, stopRunning context.CancelFunc
+	working                 sync.WaitGroup
+}
+
+// New returns a server whose worker has started. Close it.
+func New(cfg Config) (*Server, error) {
+	if cfg.Store == nil {
+		return nil, misconfigured("Set Store; journal.NewMemory() will do within one process.", "the server has no store")
+	}
+	l := &cfg.Limits
+	l.Body, l.Bundle, l.Queue, l.Rate = cmp.Or(l.Body, 32<<20), cmp.Or(l.Bundle, 128<<20), cmp.Or(l.Queue, 10_000), cmp.Or(l.Rate, 5000)
+	if min(l.Body, l.Bundle) < 0 || min(l.Queue, l.Rate) < 0 {
+		return nil, misconfigured("Give a positive number, or 0 for the default.", "a limit is negative")
+	}
+	cfg.Workers, cfg.Drain = cmp.Or(cfg.Workers, 5000), cmp.Or(cfg.Drain, 25*time.Second)
+	if cfg.Driver == nil {
+		cfg.Driver = newPool(cfg.Workers)
+	}
+	s := &Server{cfg: cfg, store: cfg.Store, log: cmp.Or(cfg.Logger, slog.Default()), mux: http.NewServeMux(), metrics: metrics.NewSet()}
+	if err := s.addEntries(); err != nil {
+		return nil, err
+	}
+	if _, err := s.locked(context.Background()); err != nil {
+		return nil, err
+	}
+	s.addRoutes()
+	s.addGauges()
+	s.taking, s.stopTaking = context.WithCancel(context.Background())
+	s.running, s.stopRunning = context.WithCancel(context.Background())
+	s.startWorking()
+	return s, nil
+}
+
+// Close takes no more runs, lets those in hand go on for [Config.Drain], and then
+// interrupts them, for the next worker to resume. It leaves the store open.
+func (s *Server) Close() error {
+	s.stopTaking()
+	defer time.AfterFunc(s.cfg.Drain, s.stopRunning).Stop()
+	s.working.Wait()
+	s.stopRunning()
+	return nil
+}
+
+// Listen opens an address for [Server.Serve]. Without a key it must be on loopback.
+func (s *Server) Listen(ctx context.Context, addr string) (net.Listener, error) {
+	locked, err := s.locked(ctx)
+	if err != nil {
+		return nil, err
+	}
+	host, _, err := net.SplitHostPort(addr)
+	if err != nil {
+		return nil, misconfigured("Write it as HOST:PORT, such as 127.0.0.1:8080.", "%v", err)
+	}
+	if !locked && !s.cfg.Trusted && !isLoopback(host) {
+		return nil, misconfigured("Set SYNTH_API_KEY, or listen on 127.0.0.1.", "without a key the server listens on loopback only, not on %s", addr)
+	}
+	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", addr)
+	if err != nil {
+		return nil, misconfigured("Choose another address.", "%v", err)
+	}
+	return listener, nil
+}
+
+// Serve answers requests until ctx ends, and then closes the server. Runs can be
+// read and watched while it drains.
+func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
+	web := &http.Server{
+		Handler: s, ReadHeaderTimeout: 10 * time.Second, IdleTimeout: 2 * time.Minute, MaxHeaderBytes: 64 << 10,
+		ErrorLog: slog.NewLogLogger(s.log.Handler(), slog.LevelWarn),
+	}
+	failed := make(chan error, 1)
+	go func() { failed <- web.Serve(listener) }()
+	select {
+	case err := <-failed:
+		return errors.Join(err, s.Close())
+	case <-ctx.Done():
+	}
+	err := s.Close()
+	last, cancel := context.WithTimeout(context.WithoutCancel(ctx), 2*time.Second)
+	defer cancel()
+	if web.Shutdown(last) != nil {
+		web.Close()
+	}
+	return err
+}

@@ -1,0 +1,190 @@
+package server
+
+import (
+	"context"
+	"errors"
+	"iter"
+	"math"
+	"slices"
+	"time"
+
+	"github.com/synth/synth"
+	"github.com/synth/synth/journal"
+)
+
+// A follower gives one watcher a run's events in order: from the feed while the run
+// is driven here, and otherwise from the journal, so that any replica can serve them.
+type follower struct {
+	*watcher
+	s  *Server
+	id string
+	// sent is the number of the last record whose events have been passed on.
+	sent int64
+	// from is that of the last record from before the request set the run going.
+	from    int64
+	records []journal.Record
+	// emit takes a batch of events. An empty one means that nothing has happened for a while.
+	emit func([]synth.Event) error
+}
+
+const (
+	firstPoll, slowestPoll = 50 * time.Millisecond, 500 * time.Millisecond
+	keepAlive              = 15 * time.Second
+)
+
+// follow emits events until the one with the Result, which it also returns.
+func (f *follower) follow(ctx context.Context, justQueued bool) (*synth.Result, error) {
+	timer := time.NewTimer(firstPoll)
+	defer timer.Stop()
+	pause, poll, spoke := firstPoll, !justQueued, time.Now()
+	for {
+		events, live, err := f.next(ctx, poll)
+		if err == nil && (len(events) > 0 || time.Since(spoke) >= keepAlive) {
+			pause, spoke, err = firstPoll, time.Now(), f.emit(events)
+		}
+		if err != nil {
+			return nil, err
+		}
+		if n := len(events); n > 0 && events[n-1].Result != nil {
+			return events[n-1].Result, nil
+		}
+		if timer.Reset(pause); live {
+			timer.Reset(keepAlive)
+		}
+		select {
+		case <-f.ready:
+		case <-timer.C:
+			pause = min(pause*3/2, slowestPoll)
+		case <-ctx.Done():
+			return nil, ctx.Err()
+		case <-f.s.running.Done():
+			if !f.fed() {
+				return nil, draining()
+			}
+			sleep(ctx, firstPoll)
+		}
+		poll = true
+	}
+}
+
+func (f *follower) next(ctx context.Context, poll bool) (events []synth.Event, live bool, err error) {
+	queue, base, live := f.take()
+	if !live && len(queue) == 0 {
+		if poll {
+			events, err = f.poll(ctx)
+		}
+		return events, false, err
+	}
+	if base > f.sent && !f.lastOnly {
+		// The run has been seen to get this far, but its last records may still be on their way.
+		for tries := 0; ; tries++ {
+			if err := f.read(ctx); err != nil {
+				return nil, live, err
+			}
+			if int64(len(f.records)) >= base || tries == 1000 || !sleep(ctx, 10*time.Millisecond) {
+				break
+			}
+		}
+		if events, _, err = f.stored(base); err != nil {
+			return nil, live, err
+		}
+		f.sent = base
+	}
+	floor := f.sent
+	for _, ev := range queue {
+		if ev.Result != nil && ev.Seq > f.from {
+			return append(events, ev), live, nil
+		}
+		if ev.Result == nil && (ev.Seq == 0 || ev.Seq > floor) {
+			events, f.sent = append(events, ev), max(f.sent, ev.Seq)
+			if opensPair(ev) {
+				f.sent = ev.Seq - 1
+			}
+		}
+	}
+	return events, live, nil
+}
+
+// opensPair reports whether another event follows with the same number.
+func opensPair(ev synth.Event) bool {
+	return ev.Type == synth.EventToolResult || ev.Type == synth.EventStepStart && ev.Span != nil && ev.Span.Kind == "tool"
+}
+
+func (f *follower) read(ctx context.Context) error {
+	more, err := f.s.store.Read(ctx, f.id, int64(len(f.records))+1, 0)
+	f.records = append(f.records, more...)
+	return err
+}
+
+// stored returns the unsent events up to a record, and the last that had a Result.
+func (f *follower) stored(upTo int64) (events []synth.Event, last synth.Event, _ error) {
+	for ev, err := range synth.Events(f.id, f.records) {
+		switch {
+		case err != nil:
+			return nil, last, err
+		case ev.Result != nil:
+			last = ev
+		case ev.Seq > f.sent && ev.Seq <= upTo && !f.lastOnly:
+			events = append(events, ev)
+		}
+	}
+	return events, last, nil
+}
+
+// poll looks for news of a run that is not being driven here.
+func (f *follower) poll(ctx context.Context) ([]synth.Event, error) {
+	head, err := f.s.store.Head(ctx, f.id)
+	if err != nil {
+		return nil, err
+	}
+	over := stopped(head.Status) && (head.Seq > f.from || head.Status.Final())
+	if head.Status == journal.Interrupted {
+		_, err := f.s.entryOfHead(ctx, head)
+		over = err != nil || f.s.cfg.OnRequest
+	}
+	if !over && (f.lastOnly || head.Seq <= f.sent) {
+		return nil, nil
+	}
+	if err := f.read(ctx); err != nil || f.fed() {
+		return nil, err
+	}
+	events, last, err := f.stored(math.MaxInt64)
+	if f.sent = max(f.sent, int64(len(f.records))); err != nil || !over || int64(len(f.records)) != head.Seq && !head.Status.Final() {
+		return events, err
+	}
+	res, err := synth.Load(ctx, f.s.store, f.id) // it has any later notes
+	if err != nil || res.Status != head.Status {
+		return events, err
+	}
+	final := lastEvent(res)
+	if last.Result != nil && last.Result.Status == res.Status && res.Status != journal.Interrupted {
+		final.Seq = last.Seq
+	}
+	return append(slices.Clip(events), final), nil
+}
+
+// Events yields a run's events after the record numbered seq, wherever it is being
+// driven. The last has the Result, whatever its status: an error is the server's own.
+func (s *Server) Events(ctx context.Context, runID string, seq int64) iter.Seq2[synth.Event, error] {
+	return func(yield func(synth.Event, error) bool) {
+		w, leave := s.hub.watch(runID, false)
+		defer leave()
+		f := follower{watcher: w, s: s, id: runID, sent: seq, emit: yieldEach(yield)}
+		if _, err := f.follow(ctx, false); err != nil && !errors.Is(err, errLeft) {
+			yield(synth.Event{Type: synth.EventDone, RunID: runID}, err)
+		}
+	}
+}
+
+var errLeft = errors.New("the watcher has left")
+
+func yieldEach(yield func(synth.Event, error) bool) func([]synth.Event) error {
+	return func(events []synth.Event) error {
+		for _, ev := range events {
+			if !yield(ev, nil) {
+				return errLeft
+			}
+		}
+		return nil
+	}
+}
