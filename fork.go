@@ -51,6 +51,7 @@ func Fork(ctx context.Context, store journal.Store, runID string, at ForkPoint) 
 	}
 	kept = slices.DeleteFunc(slices.Clone(kept), t.leftOutOfFork)
 	first.Nonce, first.ForkOf, first.Inherited = rand.Text(), runID, int64(len(kept))
+	first.Origin.Trace = ""
 	kept[0].Data, kept[0].Time = plain.Must(first), time.Now().UTC().Truncate(time.Microsecond)
 	for i := range kept {
 		kept[i].Seq = int64(i) + 1

@@ -1,6 +1,7 @@
 package synth
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"crypto/sha256"
@@ -260,9 +261,11 @@ func replyRecord(given *llm.Reply, price *llm.Price) (endRecord, error) {
 		if p.ID == "" {
 			p.ID = "call_" + strconv.Itoa(i+1)
 		}
-		if len(p.Args) > 0 && !json.Valid(p.Args) {
-			p.Text, p.Args = string(p.Args), nil
+		var args bytes.Buffer // as the journal will give them back
+		if len(p.Args) > 0 && json.Compact(&args, p.Args) != nil {
+			p.Text = string(p.Args)
 		}
+		p.Args = args.Bytes()
 		if len(p.Args) == 0 {
 			p.Args = json.RawMessage("{}")
 		}

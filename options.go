@@ -27,6 +27,7 @@ type options struct {
 	replay    []journal.Record
 	liveTools bool
 	model     llm.Model
+	tracer    Tracer
 }
 
 type observer struct {
@@ -77,6 +78,8 @@ type Origin struct {
 	// Target is the file, folder or bundle that holds the runner.
 	Target    string            `json:"target,omitempty"`
 	Overrides map[string]string `json:"overrides,omitempty"`
+	// Trace is the W3C traceparent of the caller's span.
+	Trace string `json:"trace,omitempty"`
 }
 
 // WithOrigin records where a new run came from.
@@ -101,10 +104,20 @@ func WithObserver(see func(context.Context, Event)) Option {
 	return func(o *options) { o.observers = append(o.observers, &observer{see: see}) }
 }
 
+// A Tracer exports runs. Package trace/otlp has one for OpenTelemetry.
+type Tracer interface {
+	// Parent returns the traceparent of the span in ctx, if any, for a new run's [Origin].
+	Parent(ctx context.Context) string
+	// Export is given the whole journal each time that the run stops. It must not block.
+	Export(runID string, records []journal.Record)
+}
+
+// WithTracer exports the run.
+func WithTracer(t Tracer) Option { return func(o *options) { o.tracer = t } }
+
 // WithReplay runs against a recorded journal, for tests: model calls, answers and,
 // unless liveTools is set, tools and steps give their recorded results. Anything
-// that differs from the recording is [ErrDiverged], and a nil input is the recorded
-// one. Package synthtest builds on it.
+// that differs from the recording is [ErrDiverged]. Package synthtest builds on it.
 func WithReplay(recording []journal.Record, liveTools bool) Option {
 	return func(o *options) { o.replay, o.liveTools = recording, liveTools }
 }

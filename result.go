@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/synth/synth/internal/plain"
@@ -41,6 +42,9 @@ type Result struct {
 	Error     *Error     `json:"error"`
 	// Notes holds what was attached with [Note], such as a verdict or a score.
 	Notes map[string]json.RawMessage `json:"notes,omitempty"`
+	// Validation holds the findings of the runner's contracts. They come from the
+	// notes whose names begin with "validation/".
+	Validation []Finding `json:"validation,omitempty"`
 
 	// Step is the key of the runner's own step, and Steps are those below it.
 	// A child's Steps are part of its parent's, and are not repeated in JSON.
@@ -55,6 +59,29 @@ type Result struct {
 	// Journal holds the whole run's records, with any text that a guard blocked.
 	// It is nil in a child, and is not part of the JSON.
 	Journal []journal.Record `json:"-"`
+}
+
+// A Finding is the outcome of one check of a run.
+type Finding struct {
+	Name   string `json:"name"`
+	Passed bool   `json:"passed"`
+	// Message says what was found.
+	Message string `json:"message,omitempty"`
+	// Score, from 0 to 1, is set by a check that grades.
+	Score *float64 `json:"score,omitempty"`
+}
+
+func (r *Result) setNotes(notes map[string]json.RawMessage) {
+	if r.Notes = maps.Clone(notes); notes == nil {
+		return
+	}
+	for _, name := range slices.Sorted(maps.Keys(notes)) {
+		var findings []Finding
+		if strings.HasPrefix(name, "validation/") && json.Unmarshal(notes[name], &findings) == nil {
+			r.Validation = append(r.Validation, findings...)
+			delete(r.Notes, name)
+		}
+	}
 }
 
 // MarshalJSON leaves out the steps of children.
@@ -146,7 +173,8 @@ func (t *tree) result() *Result {
 	first := &t.first
 	res.RunID, res.Name, res.Input, res.Status, res.Error = t.id, first.Entry, first.Input, t.state.Status, t.state.Error
 	res.ThreadID, res.ForkOf, res.Labels, res.Origin = first.Thread, first.ForkOf, first.Labels, first.Origin
-	res.Notes, res.Journal = maps.Clone(t.notes), slices.Clip(t.records)
+	res.setNotes(t.notes)
+	res.Journal = slices.Clip(t.records)
 	res.Started = t.records[0].Time
 	last := len(t.records) - 1
 	for t.records[last].Kind == recordNote {
@@ -162,8 +190,9 @@ func (t *tree) result() *Result {
 func (t *tree) resultOf(n *node) *Result {
 	res := &Result{
 		RunID: t.id, Name: n.name(), Step: n.key, Status: t.statusOf(n), Started: n.started,
-		ToolCalls: []ToolCall{}, Pending: []Pending{}, Notes: maps.Clone(n.notes),
+		ToolCalls: []ToolCall{}, Pending: []Pending{},
 	}
+	res.setNotes(n.notes)
 	if input := n.shownInput(); input != nil {
 		_ = json.Unmarshal(input, &res.Input) // it is ours
 	}

@@ -141,8 +141,8 @@ func (r *run) begin(spec Spec, input any) error {
 		if r.replay, err = foldRecords("recording", o.replay, nil); err != nil {
 			return err
 		}
-		if input == nil {
-			input, o.schema = r.replay.first.Input, r.replay.first.Schema
+		if o.schema == nil {
+			o.schema = r.replay.first.Schema
 		}
 	}
 	in, err := encodeValue(input)
@@ -171,6 +171,9 @@ func (r *run) begin(spec Spec, input any) error {
 		}
 	}
 	first := &runRecord{Version: formatVersion, Entry: spec.Name, Nonce: rand.Text(), Input: in, Schema: o.schema, Origin: o.origin, Labels: o.labels}
+	if o.tracer != nil && first.Origin.Trace == "" {
+		first.Origin.Trace = o.tracer.Parent(r.ctx)
+	}
 	if o.thread != "" {
 		first.Thread = o.thread
 		if first.ThreadSeq, err = r.openThread(o.thread); err != nil {
@@ -233,6 +236,8 @@ func (r *run) conclude(err error) (_ *Result, again bool, _ error) {
 	if storeErr := r.log.flush(true); storeErr != nil {
 		status = &statusRecord{Status: journal.Interrupted, Error: flatten(storeErr)}
 		err = status.Error
+	} else if r.opts.tracer != nil { // what was not stored is done again, and exported then
+		r.opts.tracer.Export(r.id, slices.Clip(r.records))
 	}
 	r.mu.Lock()
 	defer r.mu.Unlock()

@@ -40,7 +40,9 @@ type definition struct {
 	OutputSchema json.RawMessage `key:"output_schema" doc:"A JSON Schema that the answer must fit."`
 	OutputMode   string          `key:"output_mode" enum:"native,tool,text" doc:"How the model is held to the output schema."`
 
-	Memory  memoryDef  `key:"memory" doc:"What the agent recalls from other runs, and whose it is."`
+	Memory   memoryDef    `key:"memory" doc:"What the agent recalls from other runs, and whose it is."`
+	Contract *contractDef `key:"contract" doc:"What the agent must have done, reported as the result's validation."`
+
 	Context contextDef `key:"context" doc:"How requests are kept within the model's window."`
 	Limits  limitsDef  `key:"limits" doc:"Bounds on one run."`
 }
@@ -94,6 +96,7 @@ func (b *builder) agent(def *definition) (*synth.Agent, error) {
 		b.addHandoffs,
 		b.addSkills,
 		b.addPermissions,
+		b.addContract,
 		b.addGuards,
 		b.addVerifier,
 	} {

@@ -49,7 +49,11 @@ func (rec Recording) Run(t testing.TB, r synth.Runner, opts ...synth.Option) (*s
 	if os.Getenv("SYNTH_RECORD") == "1" {
 		return rec.record(t, r, opts)
 	}
-	opts = append([]synth.Option{synth.WithReplay(rec.read(t).Records, rec.LiveTools)}, opts...)
+	file := rec.read(t)
+	if rec.Input == nil {
+		rec.Input = file.Input()
+	}
+	opts = append([]synth.Option{synth.WithReplay(file.Records, rec.LiveTools)}, opts...)
 	res, err := synth.Run(t.Context(), r, rec.Input, opts...)
 	if errors.Is(err, synth.ErrDiverged) {
 		t.Fatalf("%s: %v\nIf the change is meant, record again with SYNTH_RECORD=1.", rec.Path, err)
@@ -60,14 +64,7 @@ func (rec Recording) Run(t testing.TB, r synth.Runner, opts ...synth.Option) (*s
 func (rec Recording) record(t testing.TB, r synth.Runner, opts []synth.Option) (*synth.Result, error) {
 	t.Helper()
 	if rec.Input == nil {
-		for ev, err := range synth.Events("", rec.read(t).Records) {
-			if err != nil {
-				t.Fatalf("%s: %v", rec.Path, err)
-			}
-			if ev.Result != nil {
-				rec.Input = ev.Result.Input
-			}
-		}
+		rec.Input = rec.read(t).Input()
 	}
 	res, err := synth.Run(t.Context(), r, rec.Input, opts...)
 	if saveErr := Record(rec.Path, res); saveErr != nil {

@@ -18,7 +18,7 @@ var rows = [][]string{
 	{
 		"provider/anthropic", "provider/openai", "provider/gemini", "provider/ollama", "provider/bedrock",
 		"store/sqlite", "store/postgres", "store/redis",
-		"tools", "skill", "memory", "guard", "verify", "flow", "trace", "synthtest", "synthtest/modeltest",
+		"tools", "skill", "memory", "guard", "verify", "flow", "trace", "trace/otlp", "synthtest", "synthtest/modeltest",
 	},
 	{"provider/local", "eval", "client", "interop/mcp", "interop/a2a", "interop/framework"},
 	{"provider", "store", "server"},

@@ -64,6 +64,9 @@ func (in *invocation) root() *cobra.Command {
 		in.serveCommand(),
 		in.keysCommand(),
 		in.inspectCommand(),
+		in.traceCommand(),
+		in.evalCommand(),
+		in.benchCommand(),
 	)
 	return root
 }

@@ -24,7 +24,7 @@ import (
 func (in *invocation) runsCommand() *cobra.Command {
 	return group("runs", "List, inspect, fork, cancel, export and delete runs",
 		in.listCommand(), in.showCommand(), in.forkCommand(), in.cancelCommand(),
-		in.exportCommand(), in.importCommand(), in.removeCommand(), in.pruneCommand(),
+		in.exportCommand(), in.datasetCommand(), in.importCommand(), in.removeCommand(), in.pruneCommand(),
 	)
 }
 
@@ -161,29 +161,6 @@ func parseStatuses(words []string) ([]journal.Status, error) {
 		statuses = append(statuses, status)
 	}
 	return statuses, nil
-}
-
-func (in *invocation) exportCommand() *cobra.Command {
-	var path string
-	cmd := &cobra.Command{
-		Use: "export RUN_ID", Short: "Write a run's journal as JSON, to import or replay", Args: cobra.ExactArgs(1),
-		RunE: in.withStore(func(ctx context.Context, db journal.Store, args []string) error {
-			res, err := synth.Load(ctx, db, args[0])
-			if err != nil {
-				return err
-			}
-			data, err := runfile.Encode(runfile.File{RunID: res.RunID, Records: res.Journal})
-			if err != nil {
-				return err
-			}
-			if path == "" {
-				return in.Print(string(data))
-			}
-			return os.WriteFile(path, data, 0o600)
-		}),
-	}
-	cmd.Flags().StringVarP(&path, "output", "o", "", "the `file` to write, in place of stdout")
-	return cmd
 }
 
 func (in *invocation) importCommand() *cobra.Command {

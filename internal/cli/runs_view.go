@@ -12,6 +12,7 @@ import (
 	"github.com/synth/synth/internal/clip"
 	"github.com/synth/synth/internal/console"
 	"github.com/synth/synth/journal"
+	"github.com/synth/synth/trace"
 )
 
 func (in *invocation) listCommand() *cobra.Command {
@@ -86,31 +87,12 @@ func (in *invocation) showCommand() *cobra.Command {
 }
 
 func (in *invocation) showRun(res *synth.Result) error {
-	fmt.Fprintln(in.Out, console.Paint(in.Out, console.Bold, fmt.Sprintf("Run %s of %s: %s", res.RunID, res.Name, res.Status)))
-	fmt.Fprintln(in.Out, console.Safe(console.Totals(res)+"\n\nInput: "+clip.Line(res.Input.String(), 500)+"\n"))
-	if err := in.table(stepRows(res.Steps)); err != nil {
+	if err := in.Print(trace.Tree(res) + "\n" + trace.Render(res)); err != nil {
 		return err
 	}
-	if res.Text != "" {
-		fmt.Fprintln(in.Out, "\n"+console.Safe(res.Text))
-	}
 	out := &console.Console{Err: in.Out}
-	if res.Error != nil {
-		out.Report(res.Error)
-	}
 	for _, item := range res.Pending {
 		out.DescribeItem(item, in.resumeLine(res.RunID))
 	}
 	return nil
-}
-
-func stepRows(steps []*synth.Span) (rows [][]string) {
-	for _, step := range steps {
-		took := ""
-		if !step.End.IsZero() {
-			took = console.Took(step.End.Sub(step.Start))
-		}
-		rows = append(append(rows, []string{step.Key, step.Kind, step.Name, string(step.Status), took}), stepRows(step.Steps)...)
-	}
-	return rows
 }

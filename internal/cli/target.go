@@ -55,7 +55,11 @@ func (in *invocation) openTarget(ctx context.Context, ref targetRef, db journal.
 	if err := file.Ready(); err != nil {
 		return nil, err
 	}
-	return &console.Local{Runners: flow.Entrypoints(file.Runner), Store: db, Options: []synth.Option{synth.WithOrigin(ref.origin())}}, nil
+	tracer, err := in.tracer(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return &console.Local{Runners: flow.Entrypoints(file.Runner), Store: db, Options: []synth.Option{synth.WithOrigin(ref.origin()), tracer}}, nil
 }
 
 func (in *invocation) loadFile(ctx context.Context, ref targetRef, db journal.Store) (*agentfile.File, error) {

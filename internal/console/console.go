@@ -12,12 +12,12 @@ import (
 	"regexp"
 	"strings"
 	"syscall"
-	"unicode"
 
 	"golang.org/x/term"
 
 	"github.com/synth/synth"
 	"github.com/synth/synth/internal/plain"
+	"github.com/synth/synth/internal/show"
 )
 
 // The exit statuses.
@@ -46,22 +46,8 @@ func IsTerminal(stream any) bool {
 // Interactive reports whether a person can be asked.
 func (c *Console) Interactive() bool { return IsTerminal(c.In) && IsTerminal(c.Err) }
 
-// Safe returns text without what could drive a terminal or reorder a line.
-func Safe(text string) string {
-	return strings.Map(func(r rune) rune {
-		switch {
-		case r == '\n' || r == '\t':
-			return r
-		case r == '\r':
-			return -1
-		case r < 0x20:
-			return 0x2400 + r // its picture, such as ␛
-		case unicode.IsControl(r) || 0x202A <= r && r <= 0x202E || 0x2066 <= r && r <= 0x2069:
-			return unicode.ReplacementChar
-		}
-		return r
-	}, text)
-}
+// Safe returns text without what could drive a terminal.
+func Safe(text string) string { return show.Safe(text) }
 
 // A Style is an SGR parameter.
 type Style string

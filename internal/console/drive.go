@@ -4,11 +4,9 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
-	"strings"
-	"time"
 
 	"github.com/synth/synth"
+	"github.com/synth/synth/internal/show"
 	"github.com/synth/synth/journal"
 	"github.com/synth/synth/llm"
 )
@@ -105,34 +103,6 @@ func (c *Console) sumUp(res *synth.Result, d Display) {
 		c.Say(Yellow, "Warning: the provider ended the answer for a reason of its own, so it may be incomplete.")
 	}
 	if !d.Quiet && !d.Events {
-		c.Say(Dim, "run %s · %s", res.RunID, Totals(res))
+		c.Say(Dim, "run %s · %s", res.RunID, show.Totals(res))
 	}
-}
-
-// Totals says in one line what a run used.
-func Totals(res *synth.Result) string {
-	if res.Model == "direct" {
-		return "no model took part · " + Took(res.Latency)
-	}
-	tokens := fmt.Sprintf("%d tokens", res.Usage.Total())
-	if res.Usage.Unknown {
-		tokens = "at least " + tokens
-	}
-	return strings.TrimPrefix(strings.Join([]string{res.Model, tokens, Dollars(res.Cost), Took(res.Latency)}, " · "), " · ")
-}
-
-// Dollars shows a cost, which may be unknown.
-func Dollars(cost *float64) string {
-	if cost == nil {
-		return "cost unknown"
-	}
-	return fmt.Sprintf("$%.4f", *cost)
-}
-
-// Took shows a length of time as closely as a person cares about.
-func Took(d time.Duration) string {
-	if d < time.Second {
-		return fmt.Sprintf("%dms", d.Milliseconds())
-	}
-	return d.Round(100 * time.Millisecond).String()
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/synth/synth"
 	"github.com/synth/synth/internal/clip"
+	"github.com/synth/synth/internal/show"
 )
 
 // progress shows a run's events as they come.
@@ -41,7 +42,7 @@ func (p *progress) see(ev synth.Event) {
 		if ev.Call.Error != "" {
 			p.line(ev, Red, "✗ %s: %s", ev.Call.Name, clip.Line(ev.Call.Error, 2*previewBytes))
 		} else {
-			p.line(ev, Dim, "← %s (%s) %s", ev.Call.Name, Took(ev.Call.Latency), clip.Line(ev.Call.Result, previewBytes))
+			p.line(ev, Dim, "← %s (%s) %s", ev.Call.Name, show.Took(ev.Call.Latency), clip.Line(ev.Call.Result, previewBytes))
 		}
 	case synth.EventStepStart:
 		if span.Kind == "fallback" {

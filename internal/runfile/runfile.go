@@ -4,12 +4,18 @@ package runfile
 
 import (
 	"bytes"
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 
+	"github.com/synth/synth"
 	"github.com/synth/synth/internal/plain"
+	"github.com/synth/synth/internal/thread"
+	"github.com/synth/synth/internal/window"
 	"github.com/synth/synth/journal"
+	"github.com/synth/synth/llm"
 )
 
 const version = 1
@@ -19,6 +25,43 @@ type File struct {
 	Version int              `json:"synth_run"`
 	RunID   string           `json:"run_id"`
 	Records []journal.Record `json:"records"`
+	// History is what the run's thread sent to the model before it, for a replay without the thread.
+	History []*llm.Message `json:"history,omitempty"`
+}
+
+// first is what this package reads of a run's first record.
+type first struct {
+	Input     synth.Value `json:"input"`
+	ThreadSeq int64       `json:"thread_seq"`
+}
+
+func (f File) first() (record first) {
+	_ = json.Unmarshal(f.Records[0].Data, &record) // running it reports any damage
+	return record
+}
+
+// Input returns the run's input, after its History.
+func (f File) Input() synth.Value {
+	in := f.first().Input
+	in.History = slices.Concat(f.History, in.History)
+	return in
+}
+
+// Of returns the file of a stored run.
+func Of(ctx context.Context, store journal.Store, res *synth.Result) (File, error) {
+	f := File{RunID: res.RunID, Records: res.Journal}
+	if res.ThreadID == "" {
+		return f, nil
+	}
+	before, err := thread.Load(ctx, store, res.ThreadID, f.first().ThreadSeq)
+	if err != nil {
+		return f, fmt.Errorf("reading the run's thread: %w", err)
+	}
+	talk := window.Conversation{Base: before.Base, Messages: slices.Clip(before.Messages)}
+	talk.Task = talk.Len()
+	talk.Apply(before.View)
+	f.History = talk.Sent()
+	return f, nil
 }
 
 // Encode returns the file as indented JSON.

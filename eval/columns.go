@@ -1,0 +1,232 @@
+package eval
+
+import (
+	"encoding/json"
+	"maps"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/agnivade/levenshtein"
+
+	"github.com/synth/synth"
+	"github.com/synth/synth/internal/plain"
+	"github.com/synth/synth/internal/yamlkeys"
+	"github.com/synth/synth/journal"
+)
+
+var (
+	columns = []string{
+		"name", "input", "expected", "contains", "not_contains", "exact", "pattern", "json", "tools", "not_tools",
+		"max_cost", "max_latency", "status", "rubric", "turns",
+	}
+	// aliases stand for a column that is not there itself.
+	aliases = map[string]string{
+		"id": "name", "prompt": "input", "question": "input", "query": "input",
+		"expectedoutput": "expected", "expectedanswer": "expected", "expect": "expected", "answer": "expected", "output": "expected",
+		"reference": "expected", "ideal": "expected", "target": "expected", "groundtruth": "expected",
+		"equals": "exact", "regex": "pattern", "matches": "pattern", "toolcalls": "tools",
+	}
+	runStatuses = []journal.Status{journal.Done, journal.Failed, journal.Paused, journal.Cancelled}
+)
+
+// columnOf returns the column that a header names, if any, and whether by its own name.
+func columnOf(header string) (column string, own bool) {
+	folded := yamlkeys.Fold(strings.TrimSpace(header))
+	if i := slices.IndexFunc(columns, func(c string) bool { return yamlkeys.Fold(c) == folded }); i >= 0 {
+		return columns[i], true
+	}
+	return aliases[folded], false
+}
+
+// assign maps each column to the header that stands for it. Other headers are metadata.
+func assign(headers []string) (map[string]string, error) {
+	assigned := map[string]string{}
+	for _, wantOwn := range []bool{true, false} {
+		owned := maps.Clone(assigned)
+		for _, header := range headers {
+			column, own := columnOf(header)
+			if column == "" || own != wantOwn || owned[column] != "" {
+				continue
+			}
+			if other := assigned[column]; other != "" {
+				return nil, invalid("Name one of them "+strconv.Quote(column)+", and the other something else.", "both %q and %q could be the %s", other, header, column)
+			}
+			assigned[column] = header
+		}
+	}
+	for _, header := range headers {
+		if column, _ := columnOf(header); column != "" || len(header) > 40 {
+			continue
+		}
+		for _, column := range columns[1:] { // a mistyped check must not pass in silence
+			if assigned[column] == "" && levenshtein.ComputeDistance(yamlkeys.Fold(header), yamlkeys.Fold(column)) <= (len(column)+1)/4 {
+				return nil, invalid("Did you mean "+strconv.Quote(column)+"? If not, give it a name less like that.", "unknown column %q", header)
+			}
+		}
+	}
+	return assigned, nil
+}
+
+func caseFrom(row json.RawMessage) (Case, error) {
+	var values map[string]json.RawMessage
+	if json.Unmarshal(row, &values) != nil {
+		return Case{}, invalid("Write it as {input: …, expected: …}.", "a case must be keys with values")
+	}
+	assigned, err := assign(slices.Sorted(maps.Keys(values)))
+	if err != nil {
+		return Case{}, err
+	}
+	var c Case
+	for _, column := range columns {
+		header, ok := assigned[column]
+		if !ok {
+			continue
+		}
+		value := cell{header, values[header]}
+		if delete(values, header); value.text() == "" {
+			continue
+		}
+		if err := c.set(column, value); err != nil {
+			return c, err
+		}
+	}
+	for header, value := range values {
+		if text := (cell{header, value}).text(); text != "" && c.Meta == nil {
+			c.Meta = map[string]string{header: text}
+		} else if text != "" {
+			c.Meta[header] = text
+		}
+	}
+	if c.Input == nil && c.Turns == nil {
+		return c, invalid("Give it an input, or remove it.", "the case has no input")
+	}
+	return c, nil
+}
+
+func (c *Case) set(column string, v cell) (err error) {
+	text, structured := v.text(), v.value[0] == '{' || v.value[0] == '['
+	switch column {
+	case "name":
+		c.Name = text
+	case "input":
+		if c.Input = text; structured {
+			c.Input = plain.Must(v.value)
+		}
+	case "expected":
+		if c.Expected = text; structured {
+			c.Expected, c.JSON = "", plain.Must(v.value)
+		}
+	case "contains":
+		c.Contains = v.list("\n")
+	case "not_contains":
+		c.NotContains = v.list("\n")
+	case "tools":
+		c.Tools = v.list("\n,; ")
+	case "not_tools":
+		c.NotTools = v.list("\n,; ")
+	case "exact":
+		c.Exact = text
+	case "pattern":
+		c.Pattern = text
+	case "rubric":
+		c.Rubric = text
+	case "json":
+		if c.JSON, err = plain.Marshal(json.RawMessage(text)); err != nil {
+			return invalid("Correct it.", "%s is not valid JSON", v.name)
+		}
+	case "status":
+		if c.Status = journal.Status(strings.ToLower(text)); !slices.Contains(runStatuses, c.Status) {
+			return invalid("Use done, failed, paused or cancelled, or rename the column.", "%s cannot be %.40q", v.name, text)
+		}
+	case "max_cost":
+		c.MaxCost, err = dollars(v)
+	case "max_latency":
+		if c.MaxLatency, err = yamlkeys.Duration(strings.ReplaceAll(text, ",", ".")); err != nil || c.MaxLatency <= 0 {
+			return invalid("Write it with a unit, such as 2s or 500ms.", "%s %.40q is not a length of time", v.name, text)
+		}
+	case "turns":
+		c.Turns, err = turnsFrom(text)
+	}
+	return err
+}
+
+// list reads a JSON list, or text with any of the separators between its items.
+func (c cell) list(separators string) (items []string) {
+	var values []json.RawMessage
+	if json.Unmarshal([]byte(c.text()), &values) != nil {
+		return strings.FieldsFunc(c.text(), func(r rune) bool { return strings.ContainsRune(separators, r) })
+	}
+	for _, value := range values {
+		items = append(items, cell{value: value}.text())
+	}
+	return items
+}
+
+var thousands = regexp.MustCompile(`^[1-9]\d{0,2},\d{3}$`)
+
+func dollars(v cell) (float64, error) {
+	text := strings.Trim(v.text(), "$ \u00a0")
+	amount, err := strconv.ParseFloat(strings.Replace(text, ",", ".", 1), 64)
+	if err != nil || !(amount > 0) || thousands.MatchString(text) {
+		return 0, invalid("Write it as 0.05, without a separator of thousands.", "%s %.40q is not clearly an amount of dollars above zero", v.name, v.text())
+	}
+	return amount, nil
+}
+
+func turnsFrom(text string) (turns []Case, _ error) {
+	var rows []json.RawMessage
+	if json.Unmarshal([]byte(text), &rows) != nil {
+		return nil, invalid("Write [{input: …, expected: …}, …].", "turns must be a list")
+	}
+	for i, row := range rows {
+		if row[0] == '"' {
+			row = object([]cell{{"input", row}})
+		}
+		turn, err := caseFrom(row)
+		if err != nil {
+			return nil, invalid(synth.AsError(err).Suggestion, "turn %d: %v", i+1, err)
+		}
+		turns = append(turns, turn)
+	}
+	return turns, nil
+}
+
+// cellsOf undoes caseFrom.
+func cellsOf(c Case) ([]cell, error) {
+	turns := c.Turns
+	c.Turns = nil
+	data, err := plain.Marshal(c)
+	var values map[string]json.RawMessage
+	if err == nil {
+		err = json.Unmarshal(data, &values)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if c.MaxLatency > 0 {
+		values["max_latency"] = plain.Must(c.MaxLatency.String())
+	}
+	var written []json.RawMessage
+	for _, turn := range turns {
+		cells, err := cellsOf(turn)
+		if err != nil {
+			return nil, err
+		}
+		written = append(written, object(cells))
+	}
+	if written != nil {
+		values["turns"] = plain.Must(written)
+	}
+	var cells []cell
+	for _, column := range columns {
+		if values[column] != nil {
+			cells = append(cells, cell{column, values[column]})
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(c.Meta)) {
+		cells = append(cells, cell{name, plain.Must(c.Meta[name])})
+	}
+	return cells, nil
+}

@@ -1,0 +1,82 @@
+package eval
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/synth/synth"
+	"github.com/synth/synth/journal"
+)
+
+// A Selection picks stored runs, newest first. Zero fields match everything.
+type Selection struct {
+	// Query matches by entrypoint, status and labels. Its Limit is the most cases to make, or none.
+	journal.Query
+	MinLatency time.Duration
+	MinTokens  int
+	// Tool must have been called, at any depth.
+	Tool  string
+	Where func(*synth.Result) bool
+	// Label says what a run's case expects. By default that is the answer that the run
+	// gave or, if it gave none, that the run is done.
+	Label func(*synth.Result, *Case) error
+}
+
+// FromRuns makes cases of stored runs. It passes over the runs of evals, unless the
+// labels ask for them. A case has its run's input alone, without files or a thread.
+func FromRuns(ctx context.Context, store journal.Store, s Selection) (cases []Case, _ error) {
+	const pageSize = 200
+	page := s.Query
+	for page.Limit = pageSize; ; {
+		summaries, err := synth.List(ctx, store, page)
+		if err != nil || len(summaries) == 0 {
+			return cases, err
+		}
+		for _, summary := range summaries {
+			page.Before, page.BeforeID = summary.Started, summary.RunID
+			if summary.Labels["eval"] != s.Labels["eval"] || summary.Latency < s.MinLatency || summary.Usage.Total() < s.MinTokens {
+				continue
+			}
+			res, err := synth.Load(ctx, store, summary.RunID)
+			if errors.Is(err, synth.ErrNotFound) || err == nil && !s.matches(res) {
+				continue
+			}
+			if err != nil {
+				return nil, err
+			}
+			c, err := s.caseOf(res)
+			if err != nil {
+				return nil, err
+			}
+			if cases = append(cases, c); len(cases) == s.Limit {
+				return cases, nil
+			}
+		}
+	}
+}
+
+func (s Selection) matches(res *synth.Result) bool {
+	return (s.Tool == "" || slices.ContainsFunc(allCalls(res), func(call synth.ToolCall) bool { return call.Name == s.Tool })) &&
+		(s.Where == nil || s.Where(res))
+}
+
+func (s Selection) caseOf(res *synth.Result) (Case, error) {
+	c := Case{Name: res.RunID, Input: res.Input.Text}
+	if res.Input.Text == "" && res.Input.JSON != nil {
+		c.Input = res.Input.JSON
+	}
+	switch {
+	case s.Label != nil:
+		err := s.Label(res, &c)
+		return c, err
+	case res.Status != journal.Done || res.Text == "":
+		c.Status = journal.Done
+	case res.Output != nil:
+		c.JSON = res.Output
+	default:
+		c.Expected = res.Text
+	}
+	return c, nil
+}

@@ -1,0 +1,28 @@
+// Package page is the frame of the HTML reports: one file each, with no script and no request.
+package page
+
+import (
+	_ "embed"
+	"html/template"
+	"io"
+
+	"github.com/synth/synth/internal/clip"
+	"github.com/synth/synth/internal/show"
+)
+
+//go:embed page.html
+var frame string
+
+const maxText = 20_000
+
+// Write fills the frame with a template that defines "title" and "body".
+func Write(w io.Writer, content string, data any) error {
+	t, err := template.New("page").Funcs(template.FuncMap{
+		"took": show.Took, "dollars": show.Dollars, "finding": show.Finding, "line": clip.Line,
+		"cut": func(text string) string { return clip.Middle(text, maxText, nil) },
+	}).Parse(frame + content)
+	if err != nil {
+		return err
+	}
+	return t.Execute(w, data)
+}
