@@ -84,6 +84,16 @@ func (r *Result) setNotes(notes map[string]json.RawMessage) {
 	}
 }
 
+// UnmarshalJSON reads a null output as none.
+func (r *Result) UnmarshalJSON(data []byte) error {
+	type fields Result
+	err := json.Unmarshal(data, (*fields)(r))
+	if string(r.Output) == "null" {
+		r.Output = nil
+	}
+	return err
+}
+
 // MarshalJSON leaves out the steps of children.
 func (r Result) MarshalJSON() ([]byte, error) {
 	type fields Result
