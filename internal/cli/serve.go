@@ -6,7 +6,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/synth/synth"
+	"github.com/synth/synth/deploy/temporal"
 	"github.com/synth/synth/internal/console"
+	"github.com/synth/synth/internal/program"
 	"github.com/synth/synth/internal/serving"
 	"github.com/synth/synth/server"
 )
@@ -54,6 +56,10 @@ func (in *invocation) serverConfig(ctx context.Context, flags *serveFlags, targe
 	if cfg.Store, err = in.openStore(ctx); err != nil {
 		return cfg, err
 	}
+	in.cleanups = append(in.cleanups, flags.Close)
+	if err := flags.Connect(ctx, &cfg, temporal.Dial); err != nil {
+		return cfg, err
+	}
 	cfg.Origins = map[string]synth.Origin{}
 	for _, ref := range refs {
 		// A signal drains the server, so its targets must outlast ctx.
@@ -73,5 +79,8 @@ func (in *invocation) serverConfig(ctx context.Context, flags *serveFlags, targe
 
 // runnersOf returns what a server is to be given for a target.
 func runnersOf(target console.Target) []synth.Runner {
+	if p, ok := target.(*program.Program); ok {
+		return p.Runners()
+	}
 	return target.(*console.Local).Runners
 }

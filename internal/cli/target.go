@@ -13,6 +13,7 @@ import (
 	"github.com/synth/synth/agentfile"
 	"github.com/synth/synth/flow"
 	"github.com/synth/synth/internal/console"
+	"github.com/synth/synth/internal/program"
 	"github.com/synth/synth/internal/utf8text"
 	"github.com/synth/synth/journal"
 )
@@ -48,6 +49,9 @@ func (in *invocation) locate(ref targetRef) (targetRef, error) {
 
 // openTarget makes a located target ready to run, until the command ends.
 func (in *invocation) openTarget(ctx context.Context, ref targetRef, db journal.Store) (console.Target, error) {
+	if program.Is(ref.path) {
+		return in.startProgram(ctx, ref, db)
+	}
 	file, err := in.loadFile(ctx, ref, db)
 	if err != nil {
 		return nil, err
@@ -85,7 +89,7 @@ func shortPath(path string) string {
 
 const projectFile = "synth.toml"
 
-// findTarget returns the agent file that a path stands for.
+// findTarget returns the agent file, or the main package's folder, that a path stands for.
 func findTarget(path string) (string, error) {
 	info, err := os.Stat(path)
 	switch {
@@ -93,6 +97,8 @@ func findTarget(path string) (string, error) {
 		return "", console.Usage("A target is an agent file, a folder with one or with "+projectFile+", or a Go main package.", "there is no target %.200q", path)
 	case filepath.Base(path) == projectFile:
 		return projectTarget(path)
+	case filepath.Ext(path) == ".go" && !info.IsDir():
+		return filepath.Dir(path), nil
 	case !info.IsDir():
 		return path, nil
 	}
@@ -121,6 +127,9 @@ func projectTarget(path string) (string, error) {
 	if info, err := os.Stat(target); err == nil && info.IsDir() {
 		return onlyAgentIn(target)
 	}
+	if filepath.Ext(target) == ".go" {
+		return filepath.Dir(target), nil
+	}
 	return target, nil
 }
 
@@ -130,8 +139,10 @@ func onlyAgentIn(dir string) (string, error) {
 		return strings.EqualFold(strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)), "agent")
 	})
 	switch {
+	case usual < 0 && program.Is(dir):
+		return dir, nil
 	case len(found) == 0:
-		return "", console.Usage("Write one, or name the file.", "there is no agent file in %s", dir)
+		return "", console.Usage("Write one, or name the file.", "there is no agent file in %s, and no Go main package", dir)
 	case len(found) > 1 && usual < 0:
 		return "", console.Usage("Name one of them.", "%s has several agent files: %s", dir, strings.Join(found, ", "))
 	}

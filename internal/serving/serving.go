@@ -4,9 +4,9 @@ package serving
 import (
 	"cmp"
 	"context"
+	"io"
 	"log/slog"
 	"os"
-	"time"
 
 	"github.com/spf13/pflag"
 
@@ -21,11 +21,14 @@ type Flags struct {
 	set                server.Config
 	bodyMiB, bundleMiB int64
 	logJSON, verbose   bool
+	temporal           string
+	driver             server.Driver
 }
 
 // BindWorker adds the flags of a process that drives runs.
 func (f *Flags) BindWorker(flags *pflag.FlagSet) {
-	flags.IntVar(&f.set.Workers, "workers", 0, "the most runs to drive at once (default 5000)")
+	flags.IntVar(&f.set.Workers, "workers", 0, "the most runs to drive at once; -1 for none (default 5000)")
+	flags.StringVar(&f.temporal, "temporal", "", "have the Temporal at this `HOST:PORT[/NAMESPACE]` schedule runs (default $SYNTH_TEMPORAL)")
 	flags.DurationVar(&f.set.Drain, "drain", 0, "how long runs may go on after SIGTERM (default 25s)")
 	flags.BoolVar(&f.logJSON, "log-json", false, "write the log as JSON")
 	flags.BoolVarP(&f.verbose, "verbose", "v", false, "log every request")
@@ -63,6 +66,27 @@ func (f *Flags) Apply(c *console.Console, cfg server.Config) server.Config {
 	return cfg
 }
 
+// Connect gives cfg the driver that --temporal names, if it names one, until Close.
+func (f *Flags) Connect(ctx context.Context, cfg *server.Config, dial func(context.Context, string) (server.Driver, error)) (err error) {
+	switch address := cmp.Or(f.temporal, os.Getenv("SYNTH_TEMPORAL")); {
+	case address == "":
+	case dial == nil:
+		err = console.Usage("Set app.Config.Driver to temporal.Dial.", "this program has no way to reach Temporal")
+	default:
+		f.driver, err = dial(ctx, address)
+		cfg.Driver = f.driver
+	}
+	return err
+}
+
+// Close ends what Connect began.
+func (f *Flags) Close() error {
+	if closer, ok := f.driver.(io.Closer); ok {
+		return closer.Close()
+	}
+	return nil
+}
+
 // Serve listens, says where, and serves until ctx ends. It closes the server.
 func (f *Flags) Serve(ctx context.Context, c *console.Console, srv *server.Server) error {
 	defer srv.Close()
@@ -75,8 +99,8 @@ func (f *Flags) Serve(ctx context.Context, c *console.Console, srv *server.Serve
 }
 
 // Work drives runs until ctx ends, and then drains.
-func Work(ctx context.Context, c *console.Console, srv *server.Server) error {
-	c.Say(console.Plain, "Working since %s", time.Now().Format(time.TimeOnly))
+func (f *Flags) Work(ctx context.Context, c *console.Console, srv *server.Server) error {
+	c.Say(console.Plain, "Waiting for runs")
 	<-ctx.Done()
 	return srv.Close()
 }

@@ -1,0 +1,99 @@
+package app
+
+import (
+	"context"
+	"encoding/json"
+	"io"
+	"log/slog"
+	"math"
+	"net/http"
+	"sync"
+
+	"github.com/spf13/cobra"
+
+	"github.com/synth/synth"
+	"github.com/synth/synth/flow"
+	"github.com/synth/synth/internal/console"
+	"github.com/synth/synth/internal/hosted"
+	"github.com/synth/synth/internal/sse"
+	"github.com/synth/synth/server"
+)
+
+// hostedCommand is how synth starts the program.
+func (p *program) hostedCommand() *cobra.Command {
+	return &cobra.Command{Use: hosted.Command, Hidden: true, RunE: func(cmd *cobra.Command, _ []string) error {
+		host, err := hosted.Join(cmd.Context())
+		if err != nil {
+			return err
+		}
+		// The host holds stdin open for as long as it lives.
+		ctx, leave := context.WithCancel(cmd.Context())
+		defer leave()
+		go func() {
+			_, _ = io.Copy(io.Discard, p.In)
+			leave()
+		}()
+		return p.serveHost(ctx, host)
+	}}
+}
+
+func (p *program) serveHost(ctx context.Context, host *hosted.Guest) error {
+	if len(p.runners) == 0 {
+		return console.Usage("Pass it an agent.", "app.Main has nothing to run")
+	}
+	srv, err := server.New(server.Config{
+		Store: host, Runners: p.runners, APIKey: host.Token, Workers: -1, Logger: slog.New(slog.DiscardHandler),
+		Limits: server.Limits{Body: 1 << 30, Rate: math.MaxInt32 / 2}, // the host has limits of its own
+	})
+	if err != nil {
+		return err
+	}
+	origin := synth.WithOrigin(synth.Origin{Caller: console.Person(), Target: host.Brief.Target, Overrides: host.Brief.Overrides})
+	runs := &attached{stopping: ctx, target: &console.Local{
+		Runners: flow.Entrypoints(p.runners...), Store: host, Options: append(append([]synth.Option{origin}, p.Options...), host.Options()...),
+	}}
+	srv.Handle(hosted.AttachedPath, server.Run, runs)
+	listener, err := srv.Listen(ctx, "127.0.0.1:0")
+	if err == nil {
+		err = host.Ready(ctx, "http://"+listener.Addr().String())
+	}
+	if err != nil {
+		return err
+	}
+	return srv.Serve(ctx, listener)
+}
+
+// attached serves hosted.AttachedPath.
+type attached struct {
+	target     console.Target
+	stopping   context.Context
+	interrupts sync.Map
+}
+
+func (a *attached) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	if r.Method == http.MethodDelete {
+		if interrupt, ok := a.interrupts.Load(r.URL.Path); ok {
+			interrupt.(context.CancelFunc)()
+		}
+		return
+	}
+	var req console.Request
+	if err := json.NewDecoder(r.Body).Decode(&req); err != nil {
+		server.WriteError(w, err)
+		return
+	}
+	ctx, interrupt := context.WithCancel(r.Context())
+	defer interrupt()
+	defer context.AfterFunc(a.stopping, interrupt)()
+	a.interrupts.Store(r.URL.Path, interrupt)
+	defer a.interrupts.Delete(r.URL.Path)
+	stream := sse.NewWriter(w)
+	if stream.Flush() != nil {
+		return
+	}
+	for ev, err := range a.target.Stream(ctx, req) {
+		if stream.Add(0, hosted.Line{Event: ev, Last: ev.Result != nil || err != nil, Error: synth.AsError(err)}); stream.Flush() != nil {
+			return
+		}
+	}
+}

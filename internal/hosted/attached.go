@@ -1,0 +1,23 @@
+package hosted
+
+import "github.com/synth/synth"
+
+// AttachedPath, with any unique name after it, is a route that a serving guest adds to
+// the HTTP API. A POST streams a run that lasts no longer than the request, as a
+// command's runs must, and a DELETE interrupts it.
+const AttachedPath = "/v1/attached/"
+
+// A Line is one event of an attached run.
+type Line struct {
+	Event synth.Event  `json:"event"`
+	Last  bool         `json:"last,omitempty"`
+	Error *synth.Error `json:"error,omitempty"`
+}
+
+// Failure returns the Error as an error, or nil.
+func (l Line) Failure() error {
+	if l.Error == nil {
+		return nil
+	}
+	return l.Error
+}

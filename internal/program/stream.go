@@ -1,0 +1,99 @@
+package program
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"crypto/rand"
+	"fmt"
+	"io"
+	"iter"
+	"net/http"
+	"strings"
+	"time"
+
+	"github.com/synth/synth"
+	"github.com/synth/synth/internal/console"
+	"github.com/synth/synth/internal/hosted"
+	"github.com/synth/synth/internal/plain"
+	"github.com/synth/synth/internal/sse"
+)
+
+// Stream implements console.Target.
+func (p *Program) Stream(ctx context.Context, req console.Request) iter.Seq2[synth.Event, error] {
+	return func(yield func(synth.Event, error) bool) {
+		req := req
+		req.RunID = cmp.Or(req.RunID, strings.ToLower(rand.Text()[:16]))
+		c, err := p.running(ctx)
+		if err != nil {
+			yield(synth.Event{Type: synth.EventDone}, err)
+			return
+		}
+		// Ending ctx, or leaving the loop, interrupts the run, whose last event is still to come.
+		stopping, stop := context.WithCancel(ctx)
+		defer stop()
+		ctx := context.WithoutCancel(ctx)
+		path, wanted := hosted.AttachedPath+rand.Text(), true
+		if body, err := c.send(ctx, http.MethodPost, path, plain.Must(req)); err == nil {
+			defer body.Close()
+			defer context.AfterFunc(stopping, func() {
+				if body, err := c.send(ctx, http.MethodDelete, path, nil); err == nil {
+					body.Close()
+				}
+			})()
+			for data, err := range sse.Read(body) {
+				var line hosted.Line
+				if err != nil || plain.Unmarshal(data, &line) != nil {
+					break
+				}
+				if line.Last && wanted {
+					yield(p.withJournal(ctx, line.Event), line.Failure())
+				}
+				if line.Last {
+					return
+				}
+				if wanted = wanted && yield(line.Event, nil); !wanted {
+					stop()
+				}
+			}
+		}
+		if last, err := p.died(ctx, c, req.RunID); wanted {
+			yield(last, err)
+		}
+	}
+}
+
+func (c *child) send(ctx context.Context, method, path string, body []byte) (io.ReadCloser, error) {
+	req, err := http.NewRequestWithContext(ctx, method, c.URL+path, bytes.NewReader(body))
+	if err != nil {
+		return nil, err
+	}
+	req.Header.Set("Authorization", "Bearer "+c.Key)
+	resp, err := http.DefaultClient.Do(req)
+	if err != nil {
+		return nil, err
+	}
+	return resp.Body, nil
+}
+
+// withJournal gives a Result the records that JSON leaves out.
+func (p *Program) withJournal(ctx context.Context, ev synth.Event) synth.Event {
+	if ev.Result != nil {
+		ev.Result.Journal, _ = p.Store.Read(ctx, ev.RunID, 1, 0) // the Result stands without them
+	}
+	return ev
+}
+
+// died reports a run whose stream broke off.
+func (p *Program) died(ctx context.Context, c *child, runID string) (synth.Event, error) {
+	how := "broke off"
+	select {
+	case <-c.process.Done():
+		how = fmt.Sprintf("ended (%v)", c.process.Wait())
+		c.host.Close()
+	case <-time.After(time.Second):
+	}
+	res, _ := synth.Load(ctx, p.Store, runID) // it may not have started
+	return synth.Event{Type: synth.EventDone, RunID: runID, Result: res},
+		&synth.Error{Kind: "crash", Component: "program", Message: "the program " + how + " during the run", Suggestion: "See what it printed."}
+}
