@@ -1,7 +1,7 @@
 SHELL := bash
 TESTFLAGS ?=
 
-.PHONY: demo test lint prices setup
+.PHONY: chaos bench-server demo test lint prices setup
 
 # Needs no key: without a configured provider it sets up an open model on this machine.
 demo:
@@ -26,3 +26,11 @@ prices:
 # The servers and the linter, in $SYNTH_TOOLS (/opt/synth-tools unless set). Needs micromamba.
 setup:
 	.ci/setup
+
+# Two servers and three workers finish 500 runs on Postgres and Temporal, through kills, a freeze and a restart.
+chaos:
+	. .ci/env && CI=true go test ./deploy/temporal -run Chaos -v -count 1 -timeout 20m -full
+
+# Memory under 5,000 streams, runs a second, and listing among a million runs, on SQLite.
+bench-server:
+	go test ./server -run '^$$' -bench . -benchtime 1x -timeout 30m

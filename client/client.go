@@ -10,6 +10,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -53,6 +54,11 @@ func (c *Client) Start(ctx context.Context, req RunRequest) (*synth.Result, erro
 // Resume answers pending items, if any, and waits for the run as Run does.
 func (c *Client) Resume(ctx context.Context, runID string, answers ...synth.Answer) (*synth.Result, error) {
 	return c.run(ctx, runPath(runID)+"/resume", ResumeRequest{answers, Reply{Wait: true}})
+}
+
+// Answer is Resume without the wait.
+func (c *Client) Answer(ctx context.Context, runID string, answers ...synth.Answer) (*synth.Result, error) {
+	return call[synth.Result](ctx, c, http.MethodPost, runPath(runID)+"/resume", ResumeRequest{Answers: answers})
 }
 
 // Fork copies a run and starts the copy.
@@ -159,7 +165,7 @@ func call[T any](ctx context.Context, c *Client, method, path string, body any) 
 		return nil, broken(ctx, err)
 	}
 	value := new(T)
-	if err := plain.Unmarshal(data, value); err != nil {
+	if err := json.Unmarshal(data, value); err != nil {
 		return nil, broken(ctx, fmt.Errorf("the reply is not a Synth server's: %w", err))
 	}
 	return value, nil
@@ -195,7 +201,7 @@ func (c *Client) send(ctx context.Context, method, path string, body any) (*http
 	defer resp.Body.Close()
 	var refusal struct{ Error *synth.Error }
 	data, _ := io.ReadAll(io.LimitReader(resp.Body, 1<<20)) // the status says enough
-	if plain.Unmarshal(data, &refusal) != nil || refusal.Error == nil {
+	if json.Unmarshal(data, &refusal) != nil || refusal.Error == nil {
 		return nil, broken(ctx, errors.New("it answered "+resp.Status))
 	}
 	return nil, refusal.Error

@@ -3,6 +3,7 @@ package client
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -11,7 +12,6 @@ import (
 	"time"
 
 	"github.com/synth/synth"
-	"github.com/synth/synth/internal/plain"
 	"github.com/synth/synth/internal/sse"
 )
 
@@ -83,7 +83,7 @@ func (p *position) read(ctx context.Context, resp *http.Response, yield func(syn
 	for data, err := range sse.Read(resp.Body) {
 		var ev synth.Event
 		if err == nil {
-			err = plain.Unmarshal(data, &ev)
+			err = json.Unmarshal(data, &ev)
 		}
 		switch {
 		case err != nil:

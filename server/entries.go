@@ -30,6 +30,7 @@ type entry struct {
 }
 
 func (s *Server) addEntries() error {
+	s.verifier = &entry{runner: &synth.Agent{Name: verifierName, Loop: s.verifyExecution}}
 	for _, top := range s.cfg.Runners {
 		for _, r := range flow.Entrypoints(top) {
 			e := &entry{runner: r, origin: s.cfg.Origins[top.Describe().Name]}
@@ -90,6 +91,9 @@ func (s *Server) named(ctx context.Context, name string) (*entry, error) {
 // entryOf returns the entry that goes on with a stored run. A run that began with
 // another model, or another target that is still there, is not this server's.
 func (s *Server) entryOf(_ context.Context, name string, origin synth.Origin) (*entry, error) {
+	if name == verifierName {
+		return s.verifier, nil
+	}
 	e := s.own(name)
 	if e != nil && maps.Equal(e.origin.Overrides, origin.Overrides) {
 		if origin.Target == e.origin.Target || e.origin.Target == "" {

@@ -32,6 +32,7 @@ func (s *Server) routes() []route {
 		s.runRoutes(),
 		s.listRoutes(),
 		s.chatRoutes(),
+		s.verifyRoutes(),
 		s.statusRoutes(),
 	)
 }

@@ -22,6 +22,7 @@ import (
 
 	"github.com/synth/synth"
 	"github.com/synth/synth/journal"
+	"github.com/synth/synth/verify"
 )
 
 // Config describes a server. Only Store is required.
@@ -33,6 +34,9 @@ type Config struct {
 	Origins map[string]synth.Origin
 	// Options apply to every run that is driven here.
 	Options []synth.Option
+
+	// Verifier gives the verification service its checks, thresholds and the model that corrects.
+	Verifier *verify.Verifier
 
 	// Driver spreads runs over machines. Without one a pool in this process drives them.
 	Driver Driver
@@ -73,15 +77,16 @@ type Limits struct {
 
 // A Server is an [http.Handler].
 type Server struct {
-	cfg     Config
-	store   journal.Store
-	log     *slog.Logger
-	mux     *http.ServeMux
-	metrics *metrics.Set
-	entries []*entry
-	gate    gate
-	hub     hub
-	backlog backlog
+	cfg      Config
+	store    journal.Store
+	log      *slog.Logger
+	mux      *http.ServeMux
+	metrics  *metrics.Set
+	entries  []*entry
+	verifier *entry
+	gate     gate
+	hub      hub
+	backlog  backlog
 
 	// taking ends when Close begins, and running when its patience does.
 	taking, running         context.Context

@@ -11,17 +11,25 @@ import (
 	"github.com/synth/synth/internal/program"
 	"github.com/synth/synth/internal/serving"
 	"github.com/synth/synth/server"
+	"github.com/synth/synth/verify"
 )
 
 // serveFlags are the flags of the commands that start a server.
 type serveFlags struct {
 	serving.Flags
-	ref targetRef
+	ref         targetRef
+	verifyModel string
 }
 
 func (f *serveFlags) bind(cmd *cobra.Command, addr string) {
 	f.Bind(cmd.Flags(), addr)
+	f.bindShared(cmd)
+}
+
+// bindShared adds the flags that workers have too.
+func (f *serveFlags) bindShared(cmd *cobra.Command) {
 	f.ref.bind(cmd)
+	cmd.Flags().StringVar(&f.verifyModel, "verify-model", "", "the `name` of the model with which the verification service corrects answers")
 }
 
 func (in *invocation) serveCommand() *cobra.Command {
@@ -59,6 +67,12 @@ func (in *invocation) serverConfig(ctx context.Context, flags *serveFlags, targe
 	in.cleanups = append(in.cleanups, flags.Close)
 	if err := flags.Connect(ctx, &cfg, temporal.Dial); err != nil {
 		return cfg, err
+	}
+	if flags.verifyModel != "" {
+		cfg.Verifier = new(verify.Verifier)
+		if cfg.Verifier.Model, err = in.namedModel(flags.verifyModel); err != nil {
+			return cfg, err
+		}
 	}
 	cfg.Origins = map[string]synth.Origin{}
 	for _, ref := range refs {

@@ -24,6 +24,6 @@ func (in *invocation) workerCommand() *cobra.Command {
 		},
 	}
 	flags.BindWorker(cmd.Flags())
-	flags.ref.bind(cmd)
+	flags.bindShared(cmd)
 	return cmd
 }

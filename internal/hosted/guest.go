@@ -152,7 +152,7 @@ func (m hostModel) Generate(ctx context.Context, req *llm.Request) iter.Seq2[llm
 		for data, err := range sse.Read(body) {
 			var p piece
 			if err == nil {
-				err = plain.Unmarshal(data, &p)
+				err = json.Unmarshal(data, &p)
 			}
 			if p.Err != nil {
 				err = p.Err

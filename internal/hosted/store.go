@@ -4,7 +4,9 @@ import (
 	"bytes"
 	"context"
 	"encoding/gob"
+	"errors"
 	"io"
+	"syscall"
 
 	"github.com/synth/synth/journal"
 )
@@ -28,7 +30,7 @@ func (g *Guest) open(ctx context.Context, c call) (out reply, more *gob.Decoder,
 	case ctx.Err() != nil:
 		return out, nil, nil, ctx.Err()
 	}
-	return out, nil, nil, &journal.Error{Kind: journal.ErrStore, Message: "reaching the host's store: " + err.Error(), Suggestion: "Resume the run."}
+	return out, nil, nil, errors.Join(&journal.Error{Kind: journal.ErrStore, Message: "the host's store cannot be reached", Suggestion: "Resume the run."}, err)
 }
 
 func (g *Guest) do(ctx context.Context, c call) (reply, error) {
@@ -127,6 +129,9 @@ func (w *writer) Seq() int64 { return w.seq }
 
 func (w *writer) Append(ctx context.Context, b journal.Batch) error {
 	_, err := w.guest.do(context.WithoutCancel(ctx), call{Op: "append", Claim: w.claim, Batch: b})
+	if errors.Is(err, syscall.ECONNREFUSED) {
+		return errClaimLost // it ended with the host
+	}
 	if err == nil {
 		w.seq += int64(len(b.Records))
 	}

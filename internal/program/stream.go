@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"encoding/json"
 	"crypto/rand"
 	"fmt"
 	"io"
@@ -43,7 +44,7 @@ func (p *Program) Stream(ctx context.Context, req console.Request) iter.Seq2[syn
 			})()
 			for data, err := range sse.Read(body) {
 				var line hosted.Line
-				if err != nil || plain.Unmarshal(data, &line) != nil {
+				if err != nil || json.Unmarshal(data, &line) != nil {
 					break
 				}
 				if line.Last && wanted {
