@@ -1,0 +1,108 @@
+import type { Doc, Fault, Run, RunEvent, Variant, Part } from "./types";
+
+export class ApiError extends Error implements Fault {
+  constructor(message: string, readonly status: number, readonly suggestion?: string) {
+    super(message);
+  }
+}
+
+// The key lasts as long as the tab, and never goes into an address.
+const keyName = "synth-key";
+
+export function setKey(key: string): void {
+  sessionStorage.setItem(keyName, key);
+}
+
+async function request(method: string, path: string, body?: unknown, signal?: AbortSignal): Promise<Response> {
+  const key = sessionStorage.getItem(keyName);
+  const headers: Record<string, string> = { "Content-Type": "application/json", ...(key && { Authorization: `Bearer ${key}` }) };
+  let response: Response;
+  try {
+    response = await fetch(path, { method, headers, signal, body: body === undefined ? undefined : JSON.stringify(body) });
+  } catch {
+    throw new ApiError("The server cannot be reached.", 0, "Check that it is still running.");
+  }
+  if (!response.ok) {
+    const fault = ((await response.json().catch(() => ({}))) as { error?: Fault }).error;
+    throw new ApiError(fault?.message ?? response.statusText, response.status, fault?.suggestion);
+  }
+  return response;
+}
+
+type Source = { source?: string };
+const rawJSON = (JSON as { rawJSON?: (text: string) => unknown }).rawJSON;
+
+/** Reads JSON so that an integer too large for a number keeps its digits: a person may be approving it. */
+export function parse(text: string): unknown {
+  if (!rawJSON || !/[:,[]\s*-?\d{16}|^\s*-?\d{16}/.test(text)) return JSON.parse(text);
+  return JSON.parse(text, (_, value: unknown, context?: Source) =>
+    Number.isInteger(value) && !Number.isSafeInteger(value) && context?.source ? rawJSON(context.source) : value,
+  );
+}
+
+/** Builds a path, with each value escaped. */
+export function at(parts: TemplateStringsArray, ...values: (string | number)[]): string {
+  return String.raw({ raw: parts }, ...values.map((value) => encodeURIComponent(value)));
+}
+
+export async function get<T>(path: string): Promise<T> {
+  return parse(await (await request("GET", path)).text()) as T;
+}
+
+export async function post<T>(path: string, body: unknown = {}): Promise<T> {
+  return parse(await (await request("POST", path, body)).text()) as T;
+}
+
+export interface RunRequest {
+  agent: string;
+  input: unknown;
+  files?: Part[];
+  thread_id?: string;
+  variant?: Variant;
+  labels?: Record<string, string>;
+}
+
+export const startRun = (req: RunRequest): Promise<Run> => post("v1/runs", req);
+
+/** Passes on a run's events from the first, until its stream ends. */
+export async function follow(runID: string, signal: AbortSignal, see: (event: RunEvent) => void): Promise<void> {
+  const response = await request("GET", at`v1/runs/${runID}/events`, undefined, signal);
+  const reader = response.body?.pipeThrough(new TextDecoderStream()).getReader();
+  for (let rest = ""; reader; ) {
+    const { value, done } = await reader.read();
+    if (done) return;
+    const lines = value.split("\n");
+    lines[0] = rest + lines[0];
+    rest = lines.pop() ?? "";
+    for (const line of lines) {
+      if (line.startsWith("data:")) see(parse(line.slice(5)) as RunEvent);
+    }
+  }
+}
+
+/** Returns up to `most` items of a paged list, and whether there are more. */
+export async function list<T>(path: string, field: string, most: number, mostPages = Infinity): Promise<{ items: T[]; more: boolean }> {
+  const items: T[] = [];
+  for (let cursor = "", pages = 1; ; pages++) {
+    const page = await get<Record<string, T[]> & { next?: string }>(path + (path.includes("?") ? "&" : "?") + at`limit=${Math.min(most, 500)}&cursor=${cursor}`);
+    items.push(...(page[field] ?? []));
+    if (!page.next || items.length >= most || pages >= mostPages) return { items, more: !!page.next };
+    cursor = page.next;
+  }
+}
+
+export type Shelf = "prompts" | "suites" | "scenarios" | "reports";
+
+export async function documents<T>(shelf: Shelf, prefix = ""): Promise<Doc<T>[]> {
+  return (await get<{ documents: Doc<T>[] }>(at`v1/documents/${shelf}?prefix=${prefix}`)).documents;
+}
+
+/** Saves over the revision that was read, so that one tab cannot undo another. */
+export const save = <T>(shelf: Shelf, name: string, revision: number, value: T): Promise<Doc<T>> =>
+  post(at`v1/documents/${shelf}/${name}`, { revision, value });
+
+export async function remove(shelf: Shelf, name: string): Promise<void> {
+  await request("DELETE", at`v1/documents/${shelf}/${name}`);
+}
+
+export const newID = (): string => Array.from(crypto.getRandomValues(new Uint8Array(8)), (byte) => byte.toString(16).padStart(2, "0")).join("");

@@ -1,0 +1,197 @@
+// The parts of the HTTP API's JSON that the dashboard reads.
+
+export type Status = "queued" | "running" | "paused" | "interrupted" | "done" | "failed" | "cancelled";
+
+export interface Usage {
+  input_tokens: number;
+  output_tokens: number;
+}
+
+export interface Fault {
+  kind?: string;
+  message: string;
+  suggestion?: string;
+}
+
+export interface Part {
+  kind: string;
+  text?: string;
+  name?: string;
+  args?: unknown;
+  media_type?: string;
+  data?: string;
+}
+
+export interface Value {
+  text?: string;
+  json?: unknown;
+  files?: Part[];
+}
+
+export interface Span {
+  key: string;
+  kind: string;
+  name: string;
+  status: Status;
+  input?: unknown;
+  output?: unknown;
+  error?: Fault;
+  start: string;
+  end?: string;
+  usage?: Usage;
+  cost_usd?: number;
+  steps?: Span[];
+}
+
+export interface Pending {
+  id: string;
+  kind: "approval" | "question" | "in_doubt";
+  tool: string;
+  args: unknown;
+  prompt: string;
+  schema?: Schema;
+  default?: unknown;
+  deadline?: string;
+  on_deadline?: string;
+}
+
+export interface Finding {
+  name: string;
+  passed: boolean;
+  message?: string;
+  score?: number;
+}
+
+export interface Run {
+  run_id: string;
+  name: string;
+  status: Status;
+  input?: Value;
+  text: string;
+  stop?: string;
+  model?: string;
+  usage: Usage;
+  cost_usd: number | null;
+  started: string;
+  latency_ns: number;
+  pending: Pending[];
+  error: Fault | null;
+  validation?: Finding[];
+  step?: string;
+  steps?: Span[];
+  thread_id?: string;
+  fork_of?: string;
+}
+
+export interface RunEvent {
+  type: string;
+  step?: string;
+  text?: string;
+  span?: Span;
+  result?: Run;
+}
+
+export interface Schema {
+  type?: string | string[];
+  description?: string;
+  enum?: unknown[];
+  default?: unknown;
+  minimum?: number;
+  maximum?: number;
+  required?: string[];
+  properties?: Record<string, Schema>;
+}
+
+export interface Tool {
+  name: string;
+  description: string;
+  effect?: string;
+  schema?: Schema;
+}
+
+export interface Agent {
+  name: string;
+  kind: string;
+  description?: string;
+  model?: string;
+  tools?: Tool[];
+  members?: Agent[];
+}
+
+export interface Thread {
+  id: string;
+  title: string;
+  updated: string;
+  messages?: { role: string; parts: Part[] }[];
+}
+
+export interface Variant {
+  model?: string;
+  framework?: string;
+  instructions?: string;
+  tools_of?: string;
+}
+
+export interface Setup {
+  models: string[];
+  frameworks: string[];
+  started: string;
+  notice?: string;
+}
+
+export interface Doc<T> {
+  name: string;
+  revision: number;
+  updated: string;
+  value: T;
+}
+
+export interface Case {
+  name?: string;
+  input?: unknown;
+  expected?: string;
+  contains?: string[];
+  tools?: string[];
+  rubric?: string;
+  status?: string;
+  turns?: Case[];
+}
+
+export interface Suite {
+  cases: Case[];
+  baseline?: string;
+}
+
+export interface Outcome {
+  name?: string;
+  input: unknown;
+  expected: string;
+  actual: string;
+  passed: boolean;
+  score: number;
+  checks: Finding[] | null;
+  run_id?: string;
+  turns?: Outcome[];
+}
+
+export interface Report {
+  id: string;
+  name: string;
+  score: number;
+  passed: number;
+  failed: number;
+  unfinished?: number;
+  started: string;
+  regressions?: { name: string; measure: string; was: number; now: number }[];
+  cases: Outcome[] | null;
+}
+
+export interface Verdict {
+  confidence: number | null;
+  action: string;
+  corrected?: boolean;
+  unverified?: boolean;
+  findings: { check: string; score?: number | null; problems?: string[]; skipped?: string; error?: string }[] | null;
+  original?: { output: string };
+  attempts?: { method: string; output: string; error?: string }[];
+}
