@@ -16,6 +16,7 @@ import (
 	"github.com/synth/synth/internal/console"
 	"github.com/synth/synth/internal/hosted"
 	"github.com/synth/synth/internal/sse"
+	"github.com/synth/synth/internal/variant"
 	"github.com/synth/synth/server"
 )
 
@@ -50,7 +51,7 @@ func (p *program) serveHost(ctx context.Context, host *hosted.Guest) error {
 	}
 	origin := synth.WithOrigin(synth.Origin{Caller: console.Person(), Target: host.Brief.Target, Overrides: host.Brief.Overrides})
 	runs := &attached{stopping: ctx, target: &console.Local{
-		Runners: flow.Entrypoints(p.runners...), Store: host, Options: append(append([]synth.Option{origin}, p.Options...), host.Options()...),
+		Runners: flow.Entrypoints(p.runners...), Store: host, Choices: variant.Choices{Model: p.Model}, Options: append(append([]synth.Option{origin}, p.Options...), host.Options()...),
 	}}
 	srv.Handle(hosted.AttachedPath, server.Run, runs)
 	listener, err := srv.Listen(ctx, "127.0.0.1:0")

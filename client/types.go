@@ -32,7 +32,19 @@ type RunRequest struct {
 	RunID    string            `json:"run_id,omitempty"`
 	ThreadID string            `json:"thread_id,omitempty"`
 	Labels   map[string]string `json:"labels,omitempty"`
+	Variant  Variant           `json:"variant,omitzero"`
 	Reply
+}
+
+// A Variant changes the agent for one run, to try something out. It needs the scope deploy.
+type Variant struct {
+	// Model and Framework are among those that GET /v1/setup lists.
+	Model        string `json:"model,omitempty"`
+	Framework    string `json:"framework,omitempty"`
+	Instructions string `json:"instructions,omitempty"`
+	// ToolsOf names the entrypoint, or an agent within it. The run calls that agent's
+	// tool with no model, given the input {"tool": …, "input": …}.
+	ToolsOf string `json:"tools_of,omitempty"`
 }
 
 // A ResumeRequest goes on with a run that paused, failed or was interrupted.

@@ -137,6 +137,12 @@ func (s *Suite) each(ctx context.Context, attempts []attempt, try func(attempt) 
 	return report, nil
 }
 
+// Check reports what would keep the suite from running: a case that has no input, or that could not fail.
+func (s Suite) Check() error {
+	_, err := s.plan()
+	return err
+}
+
 // An attempt is one repetition of a case.
 type attempt struct {
 	*Case

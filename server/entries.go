@@ -10,6 +10,7 @@ import (
 
 	"github.com/synth/synth"
 	"github.com/synth/synth/flow"
+	"github.com/synth/synth/internal/variant"
 )
 
 // A Remote is a runner whose code is in another process, which reaches the same
@@ -94,6 +95,7 @@ func (s *Server) entryOf(_ context.Context, name string, origin synth.Origin) (*
 	if name == verifierName {
 		return s.verifier, nil
 	}
+	_, origin = variant.Split(origin)
 	e := s.own(name)
 	if e != nil && maps.Equal(e.origin.Overrides, origin.Overrides) {
 		if origin.Target == e.origin.Target || e.origin.Target == "" {

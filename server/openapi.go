@@ -23,6 +23,7 @@ var queryParameters = map[string]string{
 	"kind":      "A kind of pending item, or of runner.",
 	"label":     "KEY=VALUE. It may be repeated.",
 	"limit":     "The size of a page: 100, and at most 1,000.",
+	"prefix":    "The start of the names to list.",
 	"status":    "Statuses, separated by commas.",
 	"thread_id": "A thread's id.",
 }

@@ -34,6 +34,7 @@ func (s *Server) routes() []route {
 		s.chatRoutes(),
 		s.verifyRoutes(),
 		s.statusRoutes(),
+		s.dashboardRoutes(),
 	)
 }
 

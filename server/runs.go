@@ -57,6 +57,9 @@ func newID() string { return strings.ToLower(rand.Text()[:16]) }
 
 func (s *Server) enqueue(ctx context.Context, req client.RunRequest) (*synth.Result, error) {
 	e, err := s.named(ctx, req.Agent)
+	if err == nil {
+		e, err = s.varied(ctx, e, req.Variant)
+	}
 	if err != nil {
 		return nil, err
 	}

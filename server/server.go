@@ -22,6 +22,7 @@ import (
 
 	"github.com/synth/synth"
 	"github.com/synth/synth/journal"
+	"github.com/synth/synth/llm"
 	"github.com/synth/synth/verify"
 )
 
@@ -59,6 +60,15 @@ type Config struct {
 	// WebOrigins are the other sites whose pages may call it, such as "https://example.com".
 	WebOrigins []string
 
+	// NoDashboard leaves out the page at "/".
+	NoDashboard bool
+	// Models and Frameworks are what a run's variant, and an eval's judge, may name. A
+	// framework changes a copy of an agent.
+	Models     map[string]llm.Model
+	Frameworks map[string]func(*synth.Agent)
+	// Notice, if set, gives a warning for the dashboard to show, or "".
+	Notice func() string
+
 	Limits Limits
 	// Logger is [slog.Default] if nil. Requests are logged at the debug level.
 	Logger *slog.Logger
@@ -87,6 +97,7 @@ type Server struct {
 	gate     gate
 	hub      hub
 	backlog  backlog
+	started  time.Time
 
 	// taking ends when Close begins, and running when its patience does.
 	taking, running         context.Context
@@ -115,7 +126,9 @@ func New(cfg Config) (*Server, error) {
 	if _, err := s.locked(context.Background()); err != nil {
 		return nil, err
 	}
+	s.started = time.Now().UTC()
 	s.addRoutes()
+	s.addDashboard()
 	s.addGauges()
 	s.taking, s.stopTaking = context.WithCancel(context.Background())
 	s.running, s.stopRunning = context.WithCancel(context.Background())

@@ -2,7 +2,6 @@ package server
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"net/http"
@@ -11,6 +10,7 @@ import (
 	"time"
 
 	"github.com/synth/synth"
+	"github.com/synth/synth/internal/variant"
 	"github.com/synth/synth/journal"
 )
 
@@ -105,9 +105,7 @@ func (s *Server) wakeAll(q journal.Query, before time.Time) error {
 }
 
 func (s *Server) entryOfHead(ctx context.Context, head journal.Head) (*entry, error) {
-	var summary struct{ Origin synth.Origin }
-	_ = json.Unmarshal(head.Summary, &summary) // a run that has none yet is known by its name
-	return s.entryOf(ctx, head.Name, summary.Origin)
+	return s.entryOf(ctx, head.Name, variant.OriginOf(head))
 }
 
 // drive is the server's DriveFunc.
@@ -175,7 +173,9 @@ func (s *Server) attempt(ctx context.Context, head journal.Head) (res *synth.Res
 	if remote, ok := e.runner.(Remote); ok {
 		return remote.Resume(ctx, head.ID, f.see)
 	}
-	return synth.Resume(ctx, e.runner, head.ID, append([]synth.Option{synth.WithStore(s.store), synth.WithObserver(f.see)}, s.cfg.Options...)...)
+	v, _ := variant.Split(variant.OriginOf(head))
+	runner, options, _ := v.Apply(e.runner, s.choices()) // the run records any fault
+	return synth.Resume(ctx, runner, head.ID, slices.Concat([]synth.Option{synth.WithStore(s.store), synth.WithObserver(f.see)}, s.cfg.Options, options)...)
 }
 
 func (s *Server) count(res *synth.Result, began time.Time) {

@@ -4,9 +4,11 @@ import (
 	"context"
 	"fmt"
 	"iter"
+	"slices"
 	"strings"
 
 	"github.com/synth/synth"
+	"github.com/synth/synth/internal/variant"
 	"github.com/synth/synth/journal"
 )
 
@@ -34,6 +36,8 @@ type Local struct {
 	Store   journal.Store
 	// Options apply to every run.
 	Options []synth.Option
+	// Choices let it go on with a run that the dashboard began with another model or framework.
+	Choices variant.Choices
 }
 
 // Entrypoints implements Target.
@@ -63,11 +67,15 @@ func (l *Local) Stream(ctx context.Context, req Request) iter.Seq2[synth.Event, 
 		return func(yield func(synth.Event, error) bool) { yield(synth.Event{Type: synth.EventDone}, err) }
 	}
 	var input any
+	var changes []synth.Option
 	if req.Input != nil {
 		input = *req.Input
+	} else if head, err := l.Store.Head(ctx, req.RunID); err == nil { // the run reports any fault
+		v, _ := variant.Split(variant.OriginOf(head))
+		runner, changes, _ = v.Apply(runner, l.Choices)
 	}
-	return synth.Stream(ctx, runner, input, append([]synth.Option{
+	return synth.Stream(ctx, runner, input, slices.Concat([]synth.Option{
 		synth.WithStore(l.Store), synth.WithRunID(req.RunID), synth.WithThread(req.ThreadID),
 		synth.WithLabels(req.Labels), synth.WithAnswers(req.Answers...),
-	}, l.Options...)...)
+	}, l.Options, changes)...)
 }

@@ -85,10 +85,9 @@ function CaseRow({ label, value, set, children }: { label: string; value: Case; 
   return (
     <div class="case">
       <Field label={`Input of ${label}`} required rows={1} value={pretty(value.input)} set={(input) => set({ ...value, input })} />
-      <div class="stack">
-        <Field label="Keywords" hint="a, b" value={keywords} set={(text) => { setKeywords(text); set({ ...value, contains: words(text) }); }} />
-        {value.expected !== undefined && <Field label="Expected text" rows={1} value={value.expected} set={(expected) => set({ ...value, expected })} />}
-      </div>
+      {value.expected === undefined
+        ? <Field label="Keywords" hint="a, b" value={keywords} set={(text) => { setKeywords(text); set({ ...value, contains: words(text) }); }} />
+        : <Field label="Expected text" rows={1} value={value.expected} set={(expected) => set({ ...value, expected })} />}
       <Field label="Must call" hint="tools" value={tools} set={(text) => { setTools(text); set({ ...value, tools: words(text) }); }} />
       <Field label="Rubric" hint="for the judge" value={value.rubric ?? ""} set={(rubric) => set({ ...value, rubric })} />
       {children}

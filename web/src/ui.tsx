@@ -109,13 +109,30 @@ export function Sparkline({ values, label }: { values: number[]; label: string }
   const top = Math.max(...values) || 1;
   const line = values.length === 1 ? [...values, ...values] : values;
   const points = line.map((value, i) => `${(100 * i) / (line.length - 1)},${22 - (20 * value) / top}`);
-  return <svg class="sparkline" viewBox="0 0 100 24" preserveAspectRatio="none" role="img" aria-label={label}><title>{label}</title><polyline points={points.join(" ")} /></svg>;
+  return <svg class="sparkline" viewBox="0 0 100 24" preserveAspectRatio="none" role="img" aria-label={label}><title>{label}</title><polygon points={`0,24 ${points.join(" ")} 100,24`} /><polyline points={points.join(" ")} /></svg>;
+}
+
+/** Joins changes that only spaces or stray marks separate, so that each reads as a phrase. */
+function phrases(before: string, after: string): JSX.Element[] {
+  const changes = diffWordsWithSpace(before, after, { timeout: 300 }) ?? [{ removed: true, added: false, value: before }, { removed: false, added: true, value: after }];
+  const shown: JSX.Element[] = [];
+  let [gone, come] = ["", ""];
+  const close = (kept: string): void => {
+    shown.push(<>{gone && <del>{gone}</del>}{come && <ins>{come}</ins>}{kept}</>);
+    gone = come = "";
+  };
+  changes.forEach(({ added, removed, value }, i) => {
+    const bridge = !added && !removed && i > 0 && i < changes.length - 1 && !/[\p{L}\p{N}]/u.test(value);
+    if (removed || bridge) gone += value;
+    if (added || bridge) come += value;
+    if (!added && !removed && !bridge) close(value);
+  });
+  close("");
+  return shown;
 }
 
 export function Diff({ before, after }: { before: string; after: string }): JSX.Element {
-  const changes = useMemo(() => diffWordsWithSpace(before, after, { timeout: 300 }), [before, after]);
-  if (!changes) return <pre class="diff"><del>{before}</del><ins>{after}</ins></pre>;
-  return <pre class="diff">{changes.map((c) => (c.added ? <ins>{c.value}</ins> : c.removed ? <del>{c.value}</del> : c.value))}</pre>;
+  return <pre class="diff">{useMemo(() => phrases(before, after), [before, after])}</pre>;
 }
 
 export function download(name: string, text: string): void {

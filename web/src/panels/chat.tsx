@@ -23,6 +23,7 @@ export function Chat({ route }: { route: Route }): JSX.Element {
     await startRun({ agent, input, files, thread_id: thread, variant });
     go("chat", thread, Object.fromEntries(route.query));
     turns.reload();
+    threads.reload();
   };
   const described = agents.find((a) => a.name === agent);
   const items = threads.data?.items.map((t) => ({ href: link("chat", t.id), title: t.title || "Untitled", note: when(t.updated), current: t.id === route.id }));

@@ -1,0 +1,123 @@
+package server
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/synth/synth"
+	"github.com/synth/synth/internal/plain"
+	"github.com/synth/synth/journal"
+)
+
+// maxDocument bounds one document, and maxListed all that one listing returns.
+const maxDocument, maxListed = 8 << 20, 64 << 20
+
+const reportShelf = "reports"
+
+var shelves = []string{"prompts", "suites", "scenarios", reportShelf}
+
+// A document is something that a person has made in the dashboard.
+type document struct {
+	Name string `json:"name,omitempty"`
+	// Revision counts the saves. A save gives the one that it replaces, or 0.
+	Revision int             `json:"revision"`
+	Updated  time.Time       `json:"updated,omitzero"`
+	Value    json.RawMessage `json:"value"`
+}
+
+type documentList struct {
+	Documents []document `json:"documents"`
+}
+
+func spaceOf(shelf string) string { return "synth/documents/" + shelf }
+
+func shelfOf(r *http.Request) (string, error) {
+	if shelf := r.PathValue("shelf"); !slices.Contains(shelves, shelf) {
+		return "", notFound(fmt.Sprintf("Use one of %v.", shelves), "there is no shelf %.40q", shelf)
+	}
+	return r.PathValue("shelf"), nil
+}
+
+func (s *Server) listDocuments(w http.ResponseWriter, r *http.Request) error {
+	const pageSize = 50
+	shelf, err := shelfOf(r)
+	prefix, list, size := r.URL.Query().Get("prefix"), documentList{Documents: []document{}}, 0
+	for after, more := prefix, true; err == nil && more; {
+		var entries []journal.Entry
+		entries, err = s.store.Scan(r.Context(), spaceOf(shelf), after, pageSize)
+		entries = slices.DeleteFunc(entries, func(e journal.Entry) bool { return !strings.HasPrefix(e.Key, prefix) })
+		more = len(entries) == pageSize
+		for _, e := range entries {
+			var doc document
+			err = cmp.Or(err, json.Unmarshal(e.Value, &doc))
+			list.Documents, after, size = append(list.Documents, doc), e.Key, size+len(e.Value)
+		}
+		if size > maxListed {
+			err = refuse(http.StatusRequestEntityTooLarge, synth.ErrLimit, "Narrow it with prefix, or delete some.", "these documents hold more than %d MiB", maxListed>>20)
+		}
+	}
+	if err == nil {
+		writeJSON(w, http.StatusOK, list)
+	}
+	return err
+}
+
+// readDocument gives revision 0 for one that is not there.
+func (s *Server) readDocument(ctx context.Context, shelf, name string) (doc document, _ error) {
+	data, err := s.store.Get(ctx, spaceOf(shelf), name)
+	if errors.Is(err, journal.ErrNotFound) {
+		return doc, nil
+	}
+	return doc, cmp.Or(err, json.Unmarshal(data, &doc))
+}
+
+func (s *Server) writeDocument(ctx context.Context, shelf string, doc *document) error {
+	doc.Revision, doc.Updated = doc.Revision+1, time.Now().UTC()
+	return s.store.Put(ctx, spaceOf(shelf), doc.Name, plain.Must(doc))
+}
+
+func (s *Server) saveDocument(w http.ResponseWriter, r *http.Request) error {
+	var doc document
+	shelf, err := shelfOf(r)
+	if err = cmp.Or(err, readJSON(w, r, &doc, false)); err != nil {
+		return err
+	}
+	if doc.Name = r.PathValue("name"); doc.Value == nil || len(doc.Name) > 200 {
+		return badRequest(`Send {"revision": 0, "value": …}.`, "a document needs a value, and a name of at most 200 bytes")
+	}
+	// The claim keeps another replica from saving between the reading and the writing.
+	claim, err := s.store.Claim(r.Context(), "documents/"+shelf+"/"+doc.Name, nil)
+	if err != nil {
+		return err
+	}
+	defer claim.Release(context.WithoutCancel(r.Context())) //nolint:errcheck // it lapses
+	old, err := s.readDocument(r.Context(), shelf, doc.Name)
+	if err == nil && old.Revision != doc.Revision {
+		err = refuse(http.StatusConflict, synth.ErrConflict, "Use another name, or copy your changes and load it again.", "%q already exists, or has changed since it was read", doc.Name)
+	}
+	if err == nil {
+		err = s.writeDocument(r.Context(), shelf, &doc)
+	}
+	if err == nil {
+		writeJSON(w, http.StatusOK, doc)
+	}
+	return err
+}
+
+func (s *Server) deleteDocument(w http.ResponseWriter, r *http.Request) error {
+	shelf, err := shelfOf(r)
+	if err == nil {
+		err = s.store.Remove(r.Context(), spaceOf(shelf), r.PathValue("name"))
+	}
+	if err == nil {
+		writeJSON(w, http.StatusOK, struct{}{})
+	}
+	return err
+}

@@ -1,0 +1,75 @@
+package server
+
+import (
+	"context"
+	"maps"
+	"net/http"
+	"slices"
+	"time"
+
+	"github.com/synth/synth"
+	"github.com/synth/synth/client"
+	"github.com/synth/synth/internal/variant"
+	"github.com/synth/synth/llm"
+)
+
+// maxInstructions bounds a variant's, which every listing of the run carries.
+const maxInstructions = 64 << 10
+
+func (s *Server) choices() variant.Choices {
+	return variant.Choices{
+		Model:     func(name string) llm.Model { return s.cfg.Models[name] },
+		Framework: func(name string) func(*synth.Agent) { return s.cfg.Frameworks[name] },
+	}
+}
+
+// varied returns what to queue in e's place. A variant gets past an agent's
+// instructions, so it takes the scope that could replace the agent.
+func (s *Server) varied(ctx context.Context, e *entry, asked client.Variant) (*entry, error) {
+	v := variant.Variant(asked)
+	if v == (variant.Variant{}) {
+		return e, nil
+	}
+	if err := Caller(ctx).Require(Deploy); err != nil {
+		return nil, err
+	}
+	if len(v.Instructions) > maxInstructions {
+		return nil, tooLarge(maxInstructions)
+	}
+	changed := &entry{runner: e.runner, origin: v.In(e.origin)}
+	if _, remote := e.runner.(Remote); !remote {
+		var err error
+		changed.runner, _, err = v.Apply(e.runner, s.choices())
+		return changed, err
+	}
+	// Its own process makes the change, but only this one knows what is on offer.
+	if _, _, err := (variant.Variant{Model: v.Model}).Apply(e.runner, s.choices()); err != nil {
+		return nil, err
+	}
+	if v.ToolsOf != "" {
+		changed.runner = &synth.Agent{Name: e.report.Name} // which takes any input
+	}
+	return changed, nil
+}
+
+// A setup says what a client may choose from.
+type setup struct {
+	Models     []string `json:"models"`
+	Frameworks []string `json:"frameworks"`
+	// Started changes when the agents may have.
+	Started time.Time `json:"started"`
+	Notice  string    `json:"notice,omitempty"`
+}
+
+func (s *Server) getSetup(w http.ResponseWriter, _ *http.Request) error {
+	out := setup{Models: sortedKeys(s.cfg.Models), Frameworks: sortedKeys(s.cfg.Frameworks), Started: s.started}
+	if s.cfg.Notice != nil {
+		out.Notice = s.cfg.Notice()
+	}
+	writeJSON(w, http.StatusOK, out)
+	return nil
+}
+
+func sortedKeys[V any](m map[string]V) []string {
+	return append([]string{}, slices.Sorted(maps.Keys(m))...)
+}
