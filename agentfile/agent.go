@@ -32,6 +32,7 @@ type definition struct {
 	Workdir string `key:"workdir" doc:"The root of the file tools and of commands."`
 	toolKeys
 	flowKeys
+	manifestKeys
 
 	Guards []guardDef `key:"guards" doc:"Rules that stop a run, or redact what passes through it."`
 	Verify *verifyDef `key:"verify" doc:"Score each answer against the tool results, and flag, correct or block it."`
@@ -77,6 +78,7 @@ type limitsDef struct {
 }
 
 func (b *builder) agent(def *definition) (*synth.Agent, error) {
+	def.applyManifestKeys()
 	agent := &synth.Agent{
 		Name: def.Name, Description: def.Description, Instructions: def.Instructions,
 		Settings: llm.Settings(def.settingKeys), Limits: def.Limits.limits(),

@@ -6,10 +6,12 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/synth/synth/internal/bundle"
 )
 
 // telltale matches a key that agent files have and a folder's other YAML and JSON seldom does.
-var telltale = regexp.MustCompile(`(?im)^([\s{]*")?(model|instructions|instructions_file|tools|pipeline|parallel|team|graph|entrypoints)"?\s*:`)
+var telltale = regexp.MustCompile(`(?im)^([\s{]*")?(model|agent_config|instructions|instructions_file|tools|pipeline|parallel|team|graph|entrypoints)"?\s*:`)
 
 // Find returns the files in dir that look like agent files, sound or not.
 func Find(dir string) []string {
@@ -18,7 +20,7 @@ func Find(dir string) []string {
 	for _, entry := range entries {
 		name, path := strings.ToLower(entry.Name()), filepath.Join(dir, entry.Name())
 		extension := filepath.Ext(name)
-		if entry.IsDir() || strings.HasPrefix(name, ".") || !slices.Contains([]string{".yaml", ".yml", ".json"}, extension) {
+		if entry.IsDir() || strings.HasPrefix(name, ".") || name == bundle.ManifestName || !slices.Contains([]string{".yaml", ".yml", ".json"}, extension) {
 			continue
 		}
 		if data, _ := readBounded(path); name == "agent"+extension || telltale.Match(data) {

@@ -3,7 +3,6 @@ package app
 import (
 	"context"
 	"encoding/json"
-	"io"
 	"log/slog"
 	"math"
 	"net/http"
@@ -13,6 +12,7 @@ import (
 
 	"github.com/synth/synth"
 	"github.com/synth/synth/flow"
+	"github.com/synth/synth/internal/bundle"
 	"github.com/synth/synth/internal/console"
 	"github.com/synth/synth/internal/hosted"
 	"github.com/synth/synth/internal/sse"
@@ -23,25 +23,26 @@ import (
 // hostedCommand is how synth starts the program.
 func (p *program) hostedCommand() *cobra.Command {
 	return &cobra.Command{Use: hosted.Command, Hidden: true, RunE: func(cmd *cobra.Command, _ []string) error {
-		host, err := hosted.Join(cmd.Context())
+		if len(p.runners) == 0 {
+			return console.Usage("Pass it an agent.", "app.Main has nothing to run")
+		}
+		ctx, host, err := hosted.Join(cmd.Context(), p.In)
 		if err != nil {
 			return err
 		}
-		// The host holds stdin open for as long as it lives.
-		ctx, leave := context.WithCancel(cmd.Context())
-		defer leave()
-		go func() {
-			_, _ = io.Copy(io.Discard, p.In)
-			leave()
-		}()
-		return p.serveHost(ctx, host)
+		if host.Brief.RunID == "" {
+			return p.serveHost(ctx, host)
+		}
+		m, err := bundle.Unpacked(".")
+		if err != nil {
+			return err
+		}
+		m.Apply(p.runners[0])
+		return host.Drive(ctx, flow.Entrypoints(p.runners...), p.Options...)
 	}}
 }
 
 func (p *program) serveHost(ctx context.Context, host *hosted.Guest) error {
-	if len(p.runners) == 0 {
-		return console.Usage("Pass it an agent.", "app.Main has nothing to run")
-	}
 	srv, err := server.New(server.Config{
 		Store: host, Runners: p.runners, APIKey: host.Token, Workers: -1, Logger: slog.New(slog.DiscardHandler),
 		Limits: server.Limits{Body: 1 << 30, Rate: math.MaxInt32 / 2}, // the host has limits of its own
@@ -54,6 +55,9 @@ func (p *program) serveHost(ctx context.Context, host *hosted.Guest) error {
 		Runners: flow.Entrypoints(p.runners...), Store: host, Choices: variant.Choices{Model: p.Model}, Options: append(append([]synth.Option{origin}, p.Options...), host.Options()...),
 	}}
 	srv.Handle(hosted.AttachedPath, server.Run, runs)
+	srv.Handle(hosted.ConfigPath, server.Read, http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		_ = json.NewEncoder(w).Encode(bundle.ConfigOf(p.runners[0])) // the host has gone
+	}))
 	listener, err := srv.Listen(ctx, "127.0.0.1:0")
 	if err == nil {
 		err = host.Ready(ctx, "http://"+listener.Addr().String())

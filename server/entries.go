@@ -13,16 +13,6 @@ import (
 	"github.com/synth/synth/internal/variant"
 )
 
-// A Remote is a runner whose code is in another process, which reaches the same
-// store. The server asks it to drive its runs, and never calls its Execute.
-type Remote interface {
-	synth.Runner
-	// Inspect is [flow.Inspect] as the other process sees it.
-	Inspect() *flow.Report
-	// Resume is [synth.Resume], with the events passed to see.
-	Resume(ctx context.Context, runID string, see func(context.Context, synth.Event)) (*synth.Result, error)
-}
-
 // An entry is something that can be run by name.
 type entry struct {
 	runner synth.Runner
@@ -62,12 +52,13 @@ func (s *Server) own(name string) *entry {
 }
 
 // Agents describes what the server can run.
-func (s *Server) Agents(context.Context) ([]*flow.Report, error) {
+func (s *Server) Agents(ctx context.Context) ([]*flow.Report, error) {
 	reports := make([]*flow.Report, len(s.entries))
 	for i, e := range s.entries {
 		reports[i] = e.report
 	}
-	return reports, nil
+	bundled, err := s.bundledAgents(ctx)
+	return append(reports, bundled...), err
 }
 
 // named returns the entry that a request asks for.
@@ -78,9 +69,15 @@ func (s *Server) named(ctx context.Context, name string) (*entry, error) {
 	if e := s.own(name); e != nil {
 		return e, nil
 	}
+	if e, err := s.bundled(ctx, name); e != nil || err != nil {
+		return e, err
+	}
 	reports, err := s.Agents(ctx)
 	if err != nil {
 		return nil, err
+	}
+	if name == "" && len(reports) == 1 {
+		return s.named(ctx, reports[0].Name)
 	}
 	var names []string
 	for _, r := range reports {
@@ -91,13 +88,16 @@ func (s *Server) named(ctx context.Context, name string) (*entry, error) {
 
 // entryOf returns the entry that goes on with a stored run. A run that began with
 // another model, or another target that is still there, is not this server's.
-func (s *Server) entryOf(_ context.Context, name string, origin synth.Origin) (*entry, error) {
+func (s *Server) entryOf(ctx context.Context, name string, origin synth.Origin) (*entry, error) {
 	if name == verifierName {
 		return s.verifier, nil
 	}
 	_, origin = variant.Split(origin)
-	e := s.own(name)
-	if e != nil && maps.Equal(e.origin.Overrides, origin.Overrides) {
+	if id, ok := strings.CutPrefix(origin.Target, bundleTarget); ok {
+		if e, err := s.bundled(ctx, id+"/"+name); e != nil || err != nil {
+			return e, err
+		}
+	} else if e := s.own(name); e != nil && maps.Equal(e.origin.Overrides, origin.Overrides) {
 		if origin.Target == e.origin.Target || e.origin.Target == "" {
 			return e, nil
 		}

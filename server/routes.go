@@ -33,6 +33,7 @@ func (s *Server) routes() []route {
 		s.listRoutes(),
 		s.chatRoutes(),
 		s.verifyRoutes(),
+		s.bundleRoutes(),
 		s.statusRoutes(),
 		s.dashboardRoutes(),
 	)

@@ -39,6 +39,9 @@ type Config struct {
 	// Verifier gives the verification service its checks, thresholds and the model that corrects.
 	Verifier *verify.Verifier
 
+	// Containers, if set, lets bundles be deployed, and says how they are run.
+	Containers *Containers
+
 	// Driver spreads runs over machines. Without one a pool in this process drives them.
 	Driver Driver
 	// Workers is how many runs this process drives at once: 5,000. Negative means none.
@@ -98,6 +101,8 @@ type Server struct {
 	hub      hub
 	backlog  backlog
 	started  time.Time
+	dock     dock
+	versions sync.Map // of bundles, by NAME@VERSION
 
 	// taking ends when Close begins, and running when its patience does.
 	taking, running         context.Context
@@ -120,6 +125,9 @@ func New(cfg Config) (*Server, error) {
 		cfg.Driver = newPool(cfg.Workers)
 	}
 	s := &Server{cfg: cfg, store: cfg.Store, log: cmp.Or(cfg.Logger, slog.Default()), mux: http.NewServeMux(), metrics: metrics.NewSet()}
+	if c := cfg.Containers; c != nil {
+		s.dock.slots = make(chan struct{}, cmp.Or(max(c.Max, 0), 16))
+	}
 	if err := s.addEntries(); err != nil {
 		return nil, err
 	}

@@ -171,7 +171,7 @@ func (s *Server) attempt(ctx context.Context, head journal.Head) (res *synth.Res
 		s.count(res, began)
 	}()
 	if remote, ok := e.runner.(Remote); ok {
-		return remote.Resume(ctx, head.ID, f.see)
+		return s.resumeRemote(ctx, remote, head.ID, f.see)
 	}
 	v, _ := variant.Split(variant.OriginOf(head))
 	runner, options, _ := v.Apply(e.runner, s.choices()) // the run records any fault
@@ -209,7 +209,7 @@ type backlog struct {
 
 func (s *Server) queued(ctx context.Context) int {
 	if p, ok := s.cfg.Driver.(*pool); ok && s.cfg.Workers > 0 {
-		return p.waiting()
+		return p.waiting() + int(s.dock.waiting.Load())
 	}
 	b := &s.backlog
 	b.mu.Lock()

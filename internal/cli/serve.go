@@ -17,8 +17,9 @@ import (
 // serveFlags are the flags of the commands that start a server.
 type serveFlags struct {
 	serving.Flags
-	ref         targetRef
-	verifyModel string
+	ref            targetRef
+	verifyModel    string
+	containerFlags containerFlags
 }
 
 func (f *serveFlags) bind(cmd *cobra.Command, addr string) {
@@ -29,6 +30,7 @@ func (f *serveFlags) bind(cmd *cobra.Command, addr string) {
 // bindShared adds the flags that workers have too.
 func (f *serveFlags) bindShared(cmd *cobra.Command) {
 	f.ref.bind(cmd)
+	f.containerFlags.bind(cmd)
 	cmd.Flags().StringVar(&f.verifyModel, "verify-model", "", "the `name` of the model with which the verification service corrects answers")
 }
 
@@ -74,7 +76,7 @@ func (in *invocation) serverConfig(ctx context.Context, flags *serveFlags, targe
 			return cfg, err
 		}
 	}
-	cfg.Origins = map[string]synth.Origin{}
+	cfg.Origins, cfg.Containers = map[string]synth.Origin{}, flags.containerFlags.containers()
 	for _, ref := range refs {
 		// A signal drains the server, so its targets must outlast ctx.
 		target, err := in.openTarget(context.WithoutCancel(ctx), ref, cfg.Store)

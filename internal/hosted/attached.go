@@ -7,6 +7,9 @@ import "github.com/synth/synth"
 // command's runs must, and a DELETE interrupts it.
 const AttachedPath = "/v1/attached/"
 
+// ConfigPath is the route that gives a serving guest's agent_config.
+const ConfigPath = "/v1/agent-config"
+
 // A Line is one event of an attached run.
 type Line struct {
 	Event synth.Event  `json:"event"`

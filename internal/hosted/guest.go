@@ -29,15 +29,22 @@ type Guest struct {
 }
 
 // Join connects to the host that the environment names, and hides it from child processes.
-func Join(ctx context.Context) (*Guest, error) {
+// The context that it returns ends with stdin, which the host holds open while it wants its guest.
+func Join(ctx context.Context, stdin io.Reader) (context.Context, *Guest, error) {
 	address, token := os.Getenv(AddressVar), os.Getenv(TokenVar)
 	if address == "" {
-		return nil, errors.New("this command is for synth's own use")
+		return nil, nil, errors.New("this command is for synth's own use")
 	}
 	if err := errors.Join(os.Unsetenv(AddressVar), os.Unsetenv(TokenVar)); err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	return Dial(ctx, address, token)
+	ctx, leave := context.WithCancel(ctx)
+	go func() {
+		defer leave()
+		_, _ = io.Copy(io.Discard, stdin)
+	}()
+	g, err := Dial(ctx, address, token)
+	return ctx, g, err
 }
 
 // Dial connects to a host.

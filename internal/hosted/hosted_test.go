@@ -4,6 +4,7 @@ import (
 	"net"
 	"testing"
 
+	"github.com/synth/synth"
 	"github.com/synth/synth/journal"
 	"github.com/synth/synth/journal/storetest"
 )
@@ -45,5 +46,44 @@ func TestOnlyTheTokenIsGood(t *testing.T) {
 	address, _ := connect(t, &Host{Store: journal.NewMemory()})
 	if _, err := Dial(t.Context(), address, "guess"); err == nil {
 		t.Error("a wrong token was accepted")
+	}
+}
+
+func TestARunsTokenReachesOnlyThatRun(t *testing.T) {
+	ctx, db := t.Context(), journal.NewMemory()
+	for _, id := range []string{"mine", "other"} {
+		if _, err := synth.Enqueue(ctx, &synth.Agent{}, "hello", synth.WithStore(db), synth.WithRunID(id), synth.WithThread(id)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	scope, err := ClaimRun(ctx, db, "mine", "mine", "bundle/a/")
+	if err != nil {
+		t.Fatal(err)
+	}
+	h := &Host{Store: scope}
+	address, token := connect(t, h)
+	g, err := Dial(ctx, address, token)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for id, shown := range map[string]bool{"mine": true, "thread/mine": true, "other": false, "thread/other": false} {
+		_, readErr := g.Read(ctx, id, 1, 0)
+		_, claimErr := g.Claim(ctx, id, nil)
+		if (readErr == nil) != shown || (claimErr == nil) != shown || g.Delete(ctx, id) == nil {
+			t.Errorf("%s: %v, %v", id, readErr, claimErr)
+		}
+	}
+	if _, err := g.List(ctx, journal.Query{}); err == nil {
+		t.Error("it lists runs")
+	}
+	if err := g.Put(ctx, "synth/keys", "k", []byte("v")); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := db.Get(ctx, "synth/keys", "k"); err == nil {
+		t.Error("it wrote outside its own spaces")
+	}
+	h.Close()
+	if _, err := db.Claim(ctx, "mine", nil); err != nil {
+		t.Errorf("the claim outlived the host: %v", err)
 	}
 }

@@ -2,9 +2,11 @@ package program
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"io"
 	"net"
+	"net/http"
 	"os/exec"
 	"sync"
 	"time"
@@ -12,6 +14,7 @@ import (
 	"github.com/synth/synth"
 	"github.com/synth/synth/client"
 	"github.com/synth/synth/flow"
+	"github.com/synth/synth/internal/bundle"
 	"github.com/synth/synth/internal/console"
 	"github.com/synth/synth/internal/hosted"
 	"github.com/synth/synth/internal/proc"
@@ -150,6 +153,21 @@ func (p *Program) Entrypoints(context.Context) ([]synth.Spec, error) {
 		specs[i] = report.Spec
 	}
 	return specs, nil
+}
+
+// Config describes the program's main agent, for a manifest.
+func (p *Program) Config(ctx context.Context) (config bundle.AgentConfig, _ error) {
+	c, err := p.running(ctx)
+	if err != nil {
+		return config, err
+	}
+	body, err := c.send(ctx, http.MethodGet, hosted.ConfigPath, nil)
+	if err != nil {
+		return config, err
+	}
+	defer body.Close()
+	err = json.NewDecoder(body).Decode(&config)
+	return config, err
 }
 
 // Runners returns the entrypoints as a server.Remote each.

@@ -4,8 +4,8 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"encoding/json"
 	"crypto/rand"
+	"encoding/json"
 	"fmt"
 	"io"
 	"iter"
@@ -18,6 +18,7 @@ import (
 	"github.com/synth/synth/internal/hosted"
 	"github.com/synth/synth/internal/plain"
 	"github.com/synth/synth/internal/sse"
+	"github.com/synth/synth/server"
 )
 
 // Stream implements console.Target.
@@ -96,5 +97,5 @@ func (p *Program) died(ctx context.Context, c *child, runID string) (synth.Event
 	}
 	res, _ := synth.Load(ctx, p.Store, runID) // it may not have started
 	return synth.Event{Type: synth.EventDone, RunID: runID, Result: res},
-		&synth.Error{Kind: "crash", Component: "program", Message: "the program " + how + " during the run", Suggestion: "See what it printed."}
+		&synth.Error{Kind: server.ErrCrash, Component: "program", Message: "the program " + how + " during the run", Suggestion: "See what it printed."}
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"strings"
 	"time"
 
 	"github.com/synth/synth"
@@ -16,6 +17,7 @@ import (
 func main() {
 	fmt.Println("starting") // must not end up in the answer
 	greeter := &synth.Agent{Name: "greeter", Instructions: "Greet.", Model: synthtest.Script(synthtest.Say("Hello there."))}
+	greeter.Model.(*synthtest.Model).About.Name = "own"
 	app.Main(app.Config{Store: sqlite.Open}, greeter,
 		synth.Func("hidden", func(ctx context.Context, in string) (string, error) {
 			text, _, err := synth.RunAs[string](ctx, greeter, in)
@@ -24,10 +26,10 @@ func main() {
 		synth.Func("asker", func(ctx context.Context, _ string) (string, error) { return synth.Ask[string](ctx, "name", "Who?") }),
 		synth.Func("stuck", func(ctx context.Context, how string) (string, error) {
 			return synth.Step(ctx, "wait", func(ctx context.Context) (string, error) {
-				if synth.Info(ctx).Attempt > 1 {
+				if synth.Info(ctx).Attempt > 1 && how != "always crash" {
 					return "through", nil
 				}
-				if how == "crash" {
+				if strings.HasSuffix(how, "crash") {
 					os.Exit(7)
 				}
 				_ = os.WriteFile(how, nil, 0o600)

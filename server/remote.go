@@ -1,0 +1,54 @@
+package server
+
+import (
+	"context"
+	"errors"
+
+	"github.com/synth/synth"
+	"github.com/synth/synth/flow"
+)
+
+// A Remote is a runner whose code is in another process, which reaches the same
+// store. The server asks it to drive its runs, and never calls its Execute.
+type Remote interface {
+	synth.Runner
+	// Inspect is [flow.Inspect] as the other process sees it.
+	Inspect() *flow.Report
+	// Resume is [synth.Resume], with the events passed to see.
+	Resume(ctx context.Context, runID string, see func(context.Context, synth.Event)) (*synth.Result, error)
+}
+
+// ErrCrash is the kind of error with which a [Remote] says that its process died.
+const ErrCrash synth.ErrorKind = "crash"
+
+// mostCrashes is how many processes may die under a run, one after another, before it fails.
+const mostCrashes = 3
+
+func (s *Server) resumeRemote(ctx context.Context, r Remote, id string, see func(context.Context, synth.Event)) (*synth.Result, error) {
+	for crashes := 1; ; crashes++ {
+		res, err := r.Resume(ctx, id, see)
+		if !errors.Is(err, ErrCrash) || ctx.Err() != nil || res != nil && stopped(res.Status) {
+			return res, err
+		}
+		if crashes == mostCrashes {
+			return s.fail(ctx, r, id, err)
+		}
+		s.log.Warn("a run's process died, and it resumes in another", "run", id, "error", err)
+	}
+}
+
+// fail ends a run as failed, so that it is not tried for ever and can be resumed.
+func (s *Server) fail(ctx context.Context, r Remote, id string, cause error) (*synth.Result, error) {
+	return synth.Resume(ctx, failing{r.Describe(), cause}, id, synth.WithStore(s.store))
+}
+
+type failing struct {
+	spec  synth.Spec
+	cause error
+}
+
+func (f failing) Describe() synth.Spec { return f.spec }
+
+func (f failing) Execute(context.Context, synth.Value) (synth.Value, error) {
+	return synth.Value{}, f.cause
+}
