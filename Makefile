@@ -1,7 +1,7 @@
 SHELL := bash
 TESTFLAGS ?=
 
-.PHONY: chaos bench-server demo test lint prices setup
+.PHONY: chaos bench-server demo test lint prices setup web
 
 # Needs no key: without a configured provider it sets up an open model on this machine.
 demo:
@@ -18,6 +18,12 @@ lint:
 	. .ci/env && golangci-lint run --allow-parallel-runners ./...
 	. .ci/env && "$$SYNTH_TOOLS/python/bin/ruff" check --no-cache $$(git ls-files '*.py')
 	. .ci/env && "$$SYNTH_TOOLS/python/bin/mypy" --strict --cache-dir=/dev/null internal/catalog/generate.py
+	$(MAKE) web && cd web && npm run -s lint
+	@git diff --quiet -- internal/dashboard/dist || { echo "the dashboard's bundle was stale: commit what make web built"; exit 1; }
+
+# Builds the dashboard into internal/dashboard/dist.
+web:
+	cd web && npm ci --silent --ignore-scripts --no-audit --no-fund && npm run -s build
 
 # Rewrites the table of prices and context windows from the data that .ci/setup pins.
 prices:
