@@ -5,6 +5,7 @@ package proc
 import (
 	"os"
 	"os/exec"
+	"strconv"
 	"syscall"
 )
 
@@ -26,3 +27,18 @@ func signalGroup(leader *os.Process, force bool) {
 }
 
 func killRemains(leader *os.Process) { signalGroup(leader, true) }
+
+// watch starts a shell that ends the leader's group if this process dies, which it
+// learns from the end of its input. The parent-death signal reaches only the leader.
+func watch(leader *os.Process) (dismiss func()) {
+	cmd := exec.Command("/bin/sh", "-c", `read _; kill -s TERM -- "-$0" && sleep 1; kill -s KILL -- "-$0"`, strconv.Itoa(leader.Pid))
+	cmd.Dir, cmd.Env = "/", []string{"PATH=/bin:/usr/bin"}
+	isolate(cmd)
+	if _, err := cmd.StdinPipe(); err != nil || cmd.Start() != nil {
+		return func() {} // an image without a shell
+	}
+	return func() {
+		_ = cmd.Process.Kill()
+		_ = cmd.Wait()
+	}
+}

@@ -23,3 +23,5 @@ func signalGroup(leader *os.Process, _ bool) {
 
 // A tree cannot be found once its root has exited.
 func killRemains(*os.Process) {}
+
+func watch(*os.Process) (dismiss func()) { return func() {} }

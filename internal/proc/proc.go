@@ -30,12 +30,12 @@ type Process struct {
 }
 
 // Start starts a long-lived cmd, which must come from exec.Command, with no
-// terminal. When it exits, the rest of its group is ended. On Linux it also
-// dies with this process.
+// terminal. When it exits, the rest of its group is ended. On Unix the group also
+// ends if this process is killed.
 func Start(cmd *exec.Cmd) (*Process, error) {
 	isolate(cmd)
 	dieWithParent(cmd)
-	return start(cmd)
+	return start(cmd, true)
 }
 
 // Run runs cmd, which must come from exec.Command, with no terminal, and leaves
@@ -45,7 +45,7 @@ func Run(ctx context.Context, cmd *exec.Cmd) error {
 		return err
 	}
 	isolate(cmd)
-	p, err := start(cmd)
+	p, err := start(cmd, false)
 	if err != nil {
 		return err
 	}
@@ -58,7 +58,7 @@ func Run(ctx context.Context, cmd *exec.Cmd) error {
 	}
 }
 
-func start(cmd *exec.Cmd) (*Process, error) {
+func start(cmd *exec.Cmd, watched bool) (*Process, error) {
 	cmd.WaitDelay = drain
 	p := &Process{cmd: cmd, done: make(chan struct{})}
 	started := make(chan error)
@@ -67,6 +67,10 @@ func start(cmd *exec.Cmd) (*Process, error) {
 		runtime.LockOSThread()
 		defer runtime.UnlockOSThread()
 		err := cmd.Start()
+		dismiss := func() {}
+		if err == nil && watched {
+			dismiss = watch(cmd.Process)
+		}
 		started <- err
 		if err != nil {
 			return
@@ -78,6 +82,7 @@ func start(cmd *exec.Cmd) (*Process, error) {
 		killRemains(cmd.Process)
 		p.ended = true
 		p.mu.Unlock()
+		dismiss()
 		close(p.done)
 	}()
 	if err := <-started; err != nil {
