@@ -37,6 +37,8 @@ type Pending struct {
 type Question struct {
 	// Details are shown with the prompt. If they differ on a resume, the run has diverged.
 	Details any
+	// Schema, if set, is the JSON Schema of the answer, in place of its type's.
+	Schema json.RawMessage
 	// Default is the answer if the person just approves.
 	Default any
 	// Deadline, if positive, is how long the person has. Then the question takes its
@@ -62,6 +64,9 @@ func Ask[T any](ctx context.Context, name, prompt string, more ...Question) (T, 
 	item.Schema, _ = schema.For(reflect.TypeFor[T]()) // a recursive type is checked by decoding alone
 	var err error
 	for _, q := range more {
+		if q.Schema != nil {
+			item.Schema = q.Schema
+		}
 		if q.Details != nil {
 			item.Args, err = marshal(q.Details, "the question's details")
 		}

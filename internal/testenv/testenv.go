@@ -33,6 +33,26 @@ func Program(t testing.TB, name string) string {
 	return path
 }
 
+// Installed returns a path in the folder that .ci/setup fills, or calls [Missing].
+func Installed(t testing.TB, name string) string {
+	t.Helper()
+	path := filepath.Join(cmp.Or(os.Getenv("SYNTH_TOOLS"), "/opt/synth-tools"), filepath.FromSlash(name))
+	if _, err := os.Stat(path); err != nil {
+		Missing(t, name)
+	}
+	return path
+}
+
+// FrameworkPython returns an interpreter that has the Python agent frameworks, or calls [Missing].
+func FrameworkPython(t testing.TB) string {
+	t.Helper()
+	python := Installed(t, "python/bin/python")
+	if found, _ := filepath.Glob(filepath.Join(python, "../../lib/*/site-packages/strands")); found == nil {
+		Missing(t, "strands-agents")
+	}
+	return python
+}
+
 // Root returns the folder of the module under test.
 func Root(t testing.TB) string {
 	t.Helper()

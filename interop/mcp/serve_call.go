@@ -1,0 +1,196 @@
+package mcp
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"iter"
+	"strings"
+
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/synth/synth"
+	"github.com/synth/synth/internal/plain"
+	"github.com/synth/synth/journal"
+	"github.com/synth/synth/llm"
+)
+
+// asCaller has the lifetime of a call, and the values of the HTTP request that brought it.
+type asCaller struct {
+	context.Context
+	request context.Context
+}
+
+func (c asCaller) Value(key any) any { return context.WithoutCancel(c.request).Value(key) }
+
+// call starts a run or, if the call comes back with a person's answers, goes on with one.
+func (s *Server) call(ctx context.Context, entrypoint string, o offer, req *sdk.CallToolRequest) *sdk.CallToolResult {
+	caller := ctx
+	if req.Extra != nil && req.Extra.Header != nil {
+		request, ok := s.requests.Load(req.Extra.Header.Get(requestHeader))
+		if !ok {
+			return problem("the request has ended")
+		}
+		caller = asCaller{ctx, request.(context.Context)}
+	}
+	var events iter.Seq2[synth.Event, error]
+	if runID := req.Params.RequestState; runID != "" {
+		answers := answersOf(req.Params.InputResponses)
+		if len(answers) == 0 {
+			return problem("The run %s stays paused: the person gave no answer.", runID)
+		}
+		events = s.host.Resume(caller, runID, answers...)
+	} else {
+		args := req.Params.Arguments
+		if len(args) == 0 || string(args) == "null" {
+			args = json.RawMessage("{}")
+		}
+		in, threadID, err := o.input(args)
+		if err != nil {
+			return problem("%v", err)
+		}
+		events = s.host.Start(caller, entrypoint, threadID, in)
+	}
+	res, err := follow(ctx, req, events)
+	switch {
+	case res == nil:
+		return problem("%v", err)
+	case res.Status == journal.Paused && canElicit(req) && s.host.MayAnswer(caller):
+		forms := sdk.InputRequestMap{}
+		for _, item := range res.Pending {
+			if key, form := formFor(item); form != nil {
+				forms[key] = form
+			}
+		}
+		if len(forms) > 0 {
+			return &sdk.CallToolResult{InputRequests: forms, RequestState: res.RunID}
+		}
+	}
+	result := resultOf(res)
+	result.Meta = sdk.Meta{"synth/run_id": res.RunID}
+	return result
+}
+
+// follow waits for a run to stop, and reports its steps as progress if the client wants that.
+func follow(ctx context.Context, req *sdk.CallToolRequest, events iter.Seq2[synth.Event, error]) (res *synth.Result, last error) {
+	token, steps := req.Params.GetProgressToken(), 0.0
+	for event, err := range events {
+		res, last = event.Result, err
+		if token != nil && event.Type == synth.EventStepStart {
+			steps++
+			_ = req.Session.NotifyProgress(ctx, &sdk.ProgressNotificationParams{ProgressToken: token, Progress: steps, Message: event.Step})
+		}
+	}
+	return res, last
+}
+
+func problem(format string, args ...any) *sdk.CallToolResult {
+	return &sdk.CallToolResult{IsError: true, Content: contentOf(fmt.Sprintf(format, args...), nil)}
+}
+
+func resultOf(res *synth.Result) *sdk.CallToolResult {
+	switch {
+	case res.Status == journal.Paused:
+		var items []string
+		for _, item := range res.Pending {
+			items = append(items, fmt.Sprintf("%s %s: %s", item.Kind, item.ID, item.Prompt))
+		}
+		return problem("The run %[1]s waits for a person, who can answer with `synth resume %[1]s`. Do not call again.\n%s", res.RunID, strings.Join(items, "\n"))
+	case res.Status != journal.Done && res.Error != nil:
+		return problem("%s", strings.TrimSpace(res.Error.Message+" "+res.Error.Suggestion))
+	case res.Status != journal.Done:
+		return problem("The run %s is %s.", res.RunID, res.Status)
+	}
+	output := string(res.Output)
+	if output == "null" {
+		output = ""
+	}
+	result := &sdk.CallToolResult{Content: contentOf(cmp.Or(res.Text, output), res.Files)}
+	if strings.HasPrefix(output, "{") {
+		result.StructuredContent = res.Output
+	}
+	if res.Stop == llm.StopLength {
+		result.Content = append(result.Content, &sdk.TextContent{Text: "[The answer was cut off at the model's limit.]"})
+	}
+	return result
+}
+
+func canElicit(req *sdk.CallToolRequest) bool {
+	has := req.ClientCapabilities()
+	return has != nil && has.Elicitation != nil && (has.Elicitation.Form != nil || has.Elicitation.URL == nil)
+}
+
+// The key of a form is the item's id behind one of these, which says how to read its answer.
+const (
+	confirmForm = "confirm:"
+	fieldsForm  = "fields:"
+	valueForm   = "value:"
+)
+
+// formFor returns nil for a write in doubt: someone must look at the world first.
+func formFor(item synth.Pending) (string, *sdk.ElicitParams) {
+	form := &sdk.ElicitParams{Message: item.Prompt, RequestedSchema: json.RawMessage(`{"type":"object","properties":{}}`)}
+	if len(item.Args) > 0 && string(item.Args) != "null" {
+		form.Message += "\n" + string(item.Args)
+	}
+	switch item.Kind {
+	case "approval":
+		return confirmForm + item.ID, form
+	case "in_doubt":
+		return "", nil
+	}
+	var object struct {
+		Type       string                     `json:"type"`
+		Properties map[string]json.RawMessage `json:"properties"`
+		Required   []string                   `json:"required,omitempty"`
+	}
+	flat := json.Unmarshal(item.Schema, &object) == nil && len(object.Properties) > 0
+	for _, field := range object.Properties {
+		flat = flat && fitsForm(field)
+	}
+	if flat {
+		form.RequestedSchema = plain.Must(object)
+		return fieldsForm + item.ID, form
+	}
+	field := item.Schema
+	if !fitsForm(field) {
+		field = plain.Must(map[string]string{"type": "string", "description": "JSON that fits " + cmp.Or(string(item.Schema), "any schema")})
+	}
+	form.RequestedSchema = map[string]any{"type": "object", "properties": map[string]any{"value": field}, "required": []string{"value"}}
+	return valueForm + item.ID, form
+}
+
+// fitsForm reports whether a schema is one that a form can have as a field.
+func fitsForm(source json.RawMessage) bool {
+	var field struct {
+		Type  string
+		Items struct{ Enum, AnyOf []any }
+	}
+	if json.Unmarshal(source, &field) != nil {
+		return false
+	}
+	return field.Type != "" && field.Type != "object" && (field.Type != "array" || field.Items.Enum != nil || field.Items.AnyOf != nil)
+}
+
+func answersOf(responses sdk.InputResponseMap) (answers []synth.Answer) {
+	for key, response := range responses {
+		filled, ok := response.(*sdk.ElicitResult)
+		form, id, _ := strings.Cut(key, ":")
+		answer := synth.Answer{ID: id, Action: synth.Reply}
+		switch {
+		case ok && filled.Action == "decline":
+			answer.Action = synth.Reject
+		case !ok || filled.Action != "accept":
+			continue
+		case form+":" == confirmForm:
+			answer.Action = synth.Approve
+		case form+":" == fieldsForm:
+			answer.Value = filled.Content
+		default:
+			answer.Value = filled.Content["value"]
+		}
+		answers = append(answers, answer)
+	}
+	return answers
+}

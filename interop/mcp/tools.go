@@ -1,0 +1,148 @@
+package mcp
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/synth/synth"
+	"github.com/synth/synth/internal/plain"
+	"github.com/synth/synth/internal/schema"
+)
+
+// Toolkit returns the server's tools for an agent. It connects at the agent's first
+// turn, and follows the server's changes from turn to turn.
+func (c *Client) Toolkit() synth.Toolkit {
+	return synth.Toolkit{Name: cmp.Or(c.Name, "an MCP server"), Load: c.Tools}
+}
+
+// Tools returns the server's present tools, sorted by name. Do not change the slice.
+func (c *Client) Tools(ctx context.Context) (tools []synth.Tool, _ error) {
+	err := c.read(ctx, func(ctx context.Context, conn *connection) error {
+		conn.toolsMu.Lock()
+		defer conn.toolsMu.Unlock()
+		if changes := conn.changes.Load(); conn.tools == nil || conn.listed != changes {
+			listed, err := c.list(ctx, conn.session)
+			if err != nil {
+				return err
+			}
+			conn.tools, conn.listed = listed, changes
+		}
+		tools = conn.tools
+		return nil
+	})
+	return tools, err
+}
+
+func (c *Client) list(ctx context.Context, session *sdk.ClientSession) (_ []synth.Tool, err error) {
+	var theirs []*sdk.Tool
+	if has := session.InitializeResult().Capabilities; has == nil || has.Tools != nil || has.Resources == nil && has.Prompts == nil {
+		if theirs, err = collect(session.Tools(ctx, nil)); err != nil {
+			return nil, err
+		}
+	}
+	tools, names := []synth.Tool{}, []string{}
+	for _, t := range theirs {
+		if names = append(names, t.Name); c.Only == nil || slices.Contains(c.Only, t.Name) {
+			tools = append(tools, c.tool(t))
+		}
+	}
+	for _, name := range slices.Concat(c.Only, c.Interactive) {
+		if !slices.Contains(names, name) {
+			return nil, c.fail(synth.ErrConfig, fmt.Sprintf("Its tools are: %.1000s.", strings.Join(names, ", ")), "it has no tool %q", name)
+		}
+	}
+	tools = append(tools, c.readingTools()...)
+	slices.SortStableFunc(tools, func(a, b synth.Tool) int { return strings.Compare(a.Name, b.Name) })
+	return slices.CompactFunc(tools, func(a, b synth.Tool) bool { return a.Name == b.Name }), nil
+}
+
+var illegal = regexp.MustCompile(`[^A-Za-z0-9_-]`)
+
+// legalName returns a name that every provider accepts. One that had to change
+// ends in a digest of the original, so that no two become the same.
+func legalName(name string) string {
+	legal := illegal.ReplaceAllString(name, "_")
+	if legal == name && len(name) <= 64 {
+		return name
+	}
+	sum := sha256.Sum256([]byte(name))
+	return fmt.Sprintf("%.55s_%x", legal, sum[:4])
+}
+
+func (c *Client) qualified(tool string) string {
+	if c.Name == "" {
+		return legalName(tool)
+	}
+	return legalName(illegal.ReplaceAllString(c.Name, "_") + "__" + tool)
+}
+
+func (c *Client) tool(t *sdk.Tool) synth.Tool {
+	tool := synth.Tool{Name: c.qualified(t.Name), Description: cmp.Or(t.Description, t.Title, t.Name), Effect: synth.Write, Timeout: c.timeout()}
+	if t.InputSchema != nil {
+		tool.Schema = plain.Must(t.InputSchema)
+		if _, err := schema.Compile(tool.Schema); err != nil {
+			// One schema in an unknown dialect must not cost the tool: the server still checks.
+			tool.Description += "\nIts arguments follow this JSON Schema: " + string(tool.Schema)
+			tool.Schema = json.RawMessage(`{"type":"object","additionalProperties":true}`)
+		}
+	}
+	if hints := t.Annotations; c.Trusted && hints != nil && hints.ReadOnlyHint {
+		tool.Effect = synth.Read
+	} else if c.Trusted && hints != nil && hints.IdempotentHint {
+		tool.Effect = synth.Idempotent
+	}
+	remote := remoteTool{Client: c, Tool: t, effect: tool.Effect}
+	if tool.Run = remote.runAtOnce; slices.Contains(c.Interactive, t.Name) {
+		tool.Run, tool.Effect, tool.Timeout = remote.runWithPauses, synth.Group, 0
+	}
+	return tool
+}
+
+type remoteTool struct {
+	Client *Client
+	Tool   *sdk.Tool
+	effect synth.Effect
+}
+
+// send makes one call, whose questions go to answer.
+func (t remoteTool) send(ctx context.Context, args json.RawMessage, answer answerFunc) (synth.Value, error) {
+	c, run := t.Client, synth.Info(ctx).RunID
+	if run == "" { // within a run the step is timed, by a clock that stops for a person
+		var cancel func()
+		ctx, cancel = context.WithTimeout(ctx, c.timeout())
+		defer cancel()
+	}
+	var res *sdk.CallToolResult
+	err := c.request(ctx, t.effect, func(ctx context.Context, conn *connection) (err error) {
+		ctx, end := conn.begin(ctx, run, answer)
+		defer end()
+		res, err = conn.session.CallTool(ctx, &sdk.CallToolParams{Name: t.Tool.Name, Arguments: args})
+		return err
+	})
+	if err != nil {
+		return synth.Value{}, err
+	}
+	value := valueOf(res.Content...)
+	if res.StructuredContent != nil {
+		value.JSON = plain.Must(res.StructuredContent)
+	}
+	if res.IsError {
+		return synth.Value{}, c.fail(ErrTool, "", "%s", cmp.Or(value.String(), t.Tool.Name+" failed"))
+	}
+	if t.Tool.OutputSchema != nil && value.JSON != nil {
+		if checker, err := schema.Compile(plain.Must(t.Tool.OutputSchema)); err == nil {
+			if _, err := checker.Check(value.JSON); err != nil {
+				return synth.Value{}, c.fail(ErrTool, "", "%s ran, but its result does not fit its own schema: %v", t.Tool.Name, err)
+			}
+		}
+	}
+	return value, nil
+}
