@@ -21,6 +21,7 @@ import (
 	"github.com/VictoriaMetrics/metrics"
 
 	"github.com/synth/synth"
+	"github.com/synth/synth/interop/mcp"
 	"github.com/synth/synth/journal"
 	"github.com/synth/synth/llm"
 	"github.com/synth/synth/verify"
@@ -103,6 +104,7 @@ type Server struct {
 	started  time.Time
 	dock     dock
 	versions sync.Map // of bundles, by NAME@VERSION
+	mcp      *mcp.Server
 
 	// taking ends when Close begins, and running when its patience does.
 	taking, running         context.Context
@@ -137,6 +139,7 @@ func New(cfg Config) (*Server, error) {
 	s.started = time.Now().UTC()
 	s.addRoutes()
 	s.addDashboard()
+	s.mountProtocols()
 	s.addGauges()
 	s.taking, s.stopTaking = context.WithCancel(context.Background())
 	s.running, s.stopRunning = context.WithCancel(context.Background())
@@ -151,7 +154,7 @@ func (s *Server) Close() error {
 	defer time.AfterFunc(s.cfg.Drain, s.stopRunning).Stop()
 	s.working.Wait()
 	s.stopRunning()
-	return nil
+	return s.mcp.Close()
 }
 
 // Listen opens an address for [Server.Serve]. Without a key it must be on loopback.

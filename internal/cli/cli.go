@@ -62,6 +62,7 @@ func (in *invocation) root() *cobra.Command {
 		in.verifyCommand(),
 		in.threadsCommand(),
 		in.serveCommand(),
+		in.mcpCommand(),
 		in.workerCommand(),
 		in.keysCommand(),
 		in.packageCommand(),

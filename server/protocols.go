@@ -1,0 +1,94 @@
+package server
+
+import (
+	"context"
+	"io"
+	"iter"
+	"net/http"
+	"net/url"
+
+	"github.com/synth/synth"
+	"github.com/synth/synth/client"
+	"github.com/synth/synth/interop/a2a"
+	"github.com/synth/synth/interop/mcp"
+)
+
+// mountProtocols offers the entrypoints over MCP and A2A.
+func (s *Server) mountProtocols() {
+	s.mcp = &mcp.Server{Host: protocolHost{s}}
+	for _, method := range []string{http.MethodPost, http.MethodGet, http.MethodDelete} {
+		s.Handle(method+" /mcp", Run, http.HandlerFunc(s.serveMCP))
+	}
+	s.Handle("GET /.well-known/agent-card.json", Run, http.HandlerFunc(s.serveA2A))
+	s.Handle("GET /a2a/{agent}/.well-known/agent-card.json", Run, http.HandlerFunc(s.serveA2A))
+	s.Handle("POST /a2a/{agent}", Run, http.HandlerFunc(s.serveA2A))
+}
+
+// ServeMCP offers the entrypoints to one MCP client over a pair of streams, usually
+// stdin and stdout, until the input or ctx ends. That client needs no key.
+func (s *Server) ServeMCP(ctx context.Context, in io.Reader, out io.Writer) error {
+	return s.mcp.Serve(context.WithValue(ctx, callerKey{}, Key{Scopes: allScopes}), in, out)
+}
+
+// serveMCP ends a client's standing stream when the server begins to drain, which it would hold up.
+func (s *Server) serveMCP(w http.ResponseWriter, r *http.Request) {
+	ctx, cancel := context.WithCancel(r.Context())
+	defer cancel()
+	if r.Method == http.MethodGet {
+		defer context.AfterFunc(s.taking, cancel)()
+	}
+	s.mcp.ServeHTTP(w, r.WithContext(ctx))
+}
+
+func (s *Server) serveA2A(w http.ResponseWriter, r *http.Request) {
+	e, err := s.named(r.Context(), r.PathValue("agent"))
+	if err != nil {
+		WriteError(w, err)
+		return
+	}
+	h := &a2a.Handler{Host: protocolHost{s}, Spec: e.report.Spec, Bearer: Caller(r.Context()).Name != ""}
+	if r.PathValue("agent") == "" {
+		h.Path = "/a2a/" + url.PathEscape(e.report.Name)
+	}
+	h.ServeHTTP(w, r)
+}
+
+// protocolHost is the server as those protocols use it.
+type protocolHost struct{ *Server }
+
+func (h protocolHost) Entrypoints(context.Context) ([]synth.Spec, error) {
+	specs := make([]synth.Spec, len(h.entries))
+	for i, e := range h.entries {
+		specs[i] = e.report.Spec
+	}
+	return specs, nil
+}
+
+func (h protocolHost) Start(ctx context.Context, entrypoint, threadID string, in synth.Value) iter.Seq2[synth.Event, error] {
+	return h.Begin(ctx, entrypoint, "", threadID, in)
+}
+
+func (h protocolHost) Begin(ctx context.Context, entrypoint, runID, threadID string, in synth.Value) iter.Seq2[synth.Event, error] {
+	req := client.RunRequest{Agent: entrypoint, Input: in.Text, Files: in.Files, RunID: runID, ThreadID: threadID}
+	if in.JSON != nil {
+		req.Input = in.JSON
+	}
+	return h.Stream(ctx, req)
+}
+
+func (h protocolHost) Resume(ctx context.Context, runID string, answers ...synth.Answer) iter.Seq2[synth.Event, error] {
+	if err := Caller(ctx).Require(Approve); err != nil {
+		return func(yield func(synth.Event, error) bool) {
+			yield(synth.Event{Type: synth.EventDone, RunID: runID}, err)
+		}
+	}
+	return h.Server.Resume(ctx, runID, answers...)
+}
+
+func (h protocolHost) Load(ctx context.Context, runID string) (*synth.Result, error) {
+	return synth.Load(ctx, h.store, runID)
+}
+
+func (protocolHost) MayAnswer(ctx context.Context) bool { return Caller(ctx).Require(Approve) == nil }
+
+func (protocolHost) Caller(ctx context.Context) string { return Caller(ctx).Name }
