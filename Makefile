@@ -11,13 +11,15 @@ demo:
 test:
 	go mod download
 	. .ci/env && go test -timeout 20m $(TESTFLAGS) ./...
+	go -C interop/eino test $(TESTFLAGS) ./...
 
 lint:
 	@unformatted=$$(gofmt -l $$(git ls-files '*.go')); [ -z "$$unformatted" ] || { echo "run gofmt on: $$unformatted"; exit 1; }
 	go vet ./...
 	. .ci/env && golangci-lint run --allow-parallel-runners ./...
+	. .ci/env && cd interop/eino && golangci-lint run --allow-parallel-runners ./...
 	. .ci/env && "$$SYNTH_TOOLS/python/bin/ruff" check --no-cache $$(git ls-files '*.py')
-	. .ci/env && "$$SYNTH_TOOLS/python/bin/mypy" --strict --cache-dir=/dev/null internal/catalog/generate.py
+	. .ci/env && "$$SYNTH_TOOLS/python/bin/mypy" --strict --cache-dir=/dev/null internal/catalog/generate.py interop/framework/driver.py
 	$(MAKE) web && cd web && npm run -s lint
 	@git diff --quiet -- internal/dashboard/dist || { echo "the dashboard's bundle was stale: commit what make web built"; exit 1; }
 

@@ -80,6 +80,8 @@ type RunInfo struct {
 	Attempt int
 	// IdempotencyKey is the same in every attempt at this step, and differs in a fork.
 	IdempotencyKey string
+	// Held is set if a guard has yet to pass what the step writes: keep that out of notes.
+	Held bool
 }
 
 // Info describes the step that ctx belongs to. Outside a run it is zero.
@@ -92,7 +94,7 @@ func Info(ctx context.Context) RunInfo {
 	sum := sha256.Sum256([]byte(first.Nonce + n.key))
 	return RunInfo{
 		RunID: s.run.id, ThreadID: first.Thread, Caller: first.Origin.Caller, Labels: first.Labels, Store: s.run.opts.store,
-		Step: n.key, Depth: n.depth, Attempt: n.attempts, IdempotencyKey: hex.EncodeToString(sum[:16]),
+		Step: n.key, Depth: n.depth, Attempt: n.attempts, IdempotencyKey: hex.EncodeToString(sum[:16]), Held: s.held,
 	}
 }
 

@@ -58,6 +58,9 @@ type Graph[S any] struct {
 	Deadline       time.Duration
 	GoOnAtDeadline bool
 
+	// Router, if set, decides when each node runs, in place of the built-in scheduler.
+	Router Router
+
 	// Logger, if set, is told of each checkpoint and edge at the debug level.
 	Logger *slog.Logger
 

@@ -45,7 +45,12 @@ func (p *program[S]) run(ctx context.Context, s *S) error {
 		return misconfigured("Use values that JSON can hold.", "graph %s: %v", p.name(), err)
 	}
 	w := &walk[S]{program: p, waiting: []token{{branch{first, &visit{}}, 0}}, runs: make([]int, p.end)}
-	if err := w.runNodes(ctx); err != nil {
+	if p.Router != nil {
+		err = w.handOver(ctx)
+	} else {
+		err = w.runNodes(ctx)
+	}
+	if err != nil {
 		return err
 	}
 	arrived, err := p.gather(w.take(p.end).branches, End)

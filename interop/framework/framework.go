@@ -1,0 +1,143 @@
+// Package framework hands an agent's loop to another framework: LangGraph, the OpenAI
+// Agents SDK or Strands, in the user's Python, or any in Go through [Adapt].
+//
+//	agent, err := framework.Use(agent, framework.Config{Name: framework.LangGraph})
+//
+// The model and the tools stay Synth's, so the journal, guards, permissions and cost
+// apply as ever. The Result has the notes "framework" and "native".
+package framework
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/synth/synth"
+	"github.com/synth/synth/internal/plain"
+	"github.com/synth/synth/internal/schema"
+)
+
+// The frameworks that run in Python.
+const (
+	LangGraph    = "langgraph"
+	OpenAIAgents = "openai-agents"
+	Strands      = "strands"
+)
+
+// Names lists them.
+func Names() []string { return []string{LangGraph, OpenAIAgents, Strands} }
+
+// Config says which Python framework to use, and how.
+type Config struct {
+	Name string
+	// Python is the interpreter. By default it is $SYNTH_PYTHON, that of the active
+	// virtual environment, that of .venv in Dir, or python3.
+	Python string
+	// Dir is the process's working folder. Its environment is this process's without
+	// Synth's keys, and with the NAME=value entries of Env.
+	Dir string
+	Env []string
+	// Object is the user's own graph or agent, as "file.py:name". That file can import
+	// model, tools, instructions and options from the module synth.
+	Object string
+	// Options are keyword arguments for the framework's agent, and RunOptions for the call that runs it.
+	Options, RunOptions map[string]any
+}
+
+var providers = strings.Fields("anthropic openai openai-chat azure gemini vertex ollama bedrock vllm local deepseek groq mistral openrouter xai direct auto test")
+
+func misconfigured(suggestion, format string, args ...any) error {
+	return &synth.Error{Kind: synth.ErrConfig, Component: "framework", Message: fmt.Sprintf(format, args...), Suggestion: suggestion}
+}
+
+// checked returns the config with its name as [Names] spells it.
+func (c Config) checked() (Config, error) {
+	name := strings.NewReplacer("_", "-", " ", "-").Replace(strings.ToLower(strings.TrimSpace(c.Name)))
+	choices := "The frameworks are " + strings.Join(Names(), ", ") + "."
+	switch provider, _, _ := strings.Cut(name, "/"); {
+	case name == "eino":
+		return c, misconfigured("In a Go program, use the module github.com/synth/synth/interop/eino.", "Eino runs in process, and is not built in")
+	case slices.Contains(providers, provider):
+		return c, misconfigured("Name it in the model. "+choices, "%q is a provider of models, not a framework", c.Name)
+	case !slices.Contains(Names(), name):
+		return c, misconfigured(choices, "there is no framework %q", c.Name)
+	case c.Object != "" && !strings.Contains(c.Object, ".py:"):
+		return c, misconfigured("Write it as file.py:name.", "the object %q names no variable in a Python file", c.Object)
+	}
+	if _, err := plain.Marshal([]any{c.Options, c.RunOptions}); err != nil {
+		return c, misconfigured("Use values that JSON can hold.", "the options of %s: %v", name, err)
+	}
+	c.Name = name
+	return c, nil
+}
+
+// Use returns a copy of the agent whose loop runs in a Python framework, in a process
+// for each run. It starts nothing yet.
+func Use(agent *synth.Agent, c Config) (*synth.Agent, error) {
+	c, err := c.checked()
+	if err != nil {
+		return nil, err
+	}
+	if agent.Loop != nil {
+		return nil, misconfigured("Use an agent with a model and tools.", "%s has a loop of its own", agent.Describe().Name)
+	}
+	return Adapt(agent, c.Name, c.loop), nil
+}
+
+// A Loop is another framework's loop. It returns the answer, and that framework's own
+// result as any value that encodes as JSON.
+type Loop func(ctx context.Context, s *Session) (answer string, native any, err error)
+
+// Adapt returns a copy of the agent that runs loop, under a framework's name. A resume
+// runs the loop again from its start, and the session replays what had happened.
+func Adapt(agent *synth.Agent, name string, loop Loop) *synth.Agent {
+	adapted := *agent
+	if agent.OutputSchema != nil {
+		adapted.Instructions = strings.TrimSpace(agent.Instructions + "\n\nGive your final answer as JSON alone, which fits this JSON Schema: " + string(agent.OutputSchema))
+	}
+	adapted.Loop = func(ctx context.Context, in synth.Value) (synth.Value, error) {
+		if err := synth.Note(ctx, "framework", name); err != nil {
+			return synth.Value{}, err
+		}
+		s, err := newSession(ctx, &adapted, in)
+		if err != nil {
+			return synth.Value{}, err
+		}
+		loopCtx, cancel := context.WithCancel(ctx)
+		defer cancel()
+		s.stopLoop = cancel
+		text, native, err := loop(loopCtx, s)
+		answer, err := s.finish(text, err)
+		if err != nil {
+			return synth.Value{}, err
+		}
+		// The native result repeats the answer, which a guard may yet block or redact.
+		if !synth.Info(ctx).Held {
+			if err := synth.Note(ctx, "native", native); err != nil {
+				return synth.Value{}, err
+			}
+		}
+		return typed(answer, adapted.OutputSchema)
+	}
+	return &adapted
+}
+
+func typed(answer synth.Value, outputSchema json.RawMessage) (synth.Value, error) {
+	if outputSchema == nil {
+		return answer, nil
+	}
+	complaint := "it is not JSON"
+	for _, candidate := range plain.Candidates(answer.String()) {
+		data, err := schema.Check(outputSchema, candidate)
+		if err == nil {
+			return synth.Value{JSON: data, Stop: answer.Stop}, nil
+		}
+		complaint = err.Error()
+	}
+	return synth.Value{}, &synth.Error{
+		Kind: synth.ErrOutput, Component: "framework", Message: "the answer does not fit its schema: " + complaint,
+		Suggestion: "Synth's own loop asks the model again; another framework's does not.",
+	}
+}
