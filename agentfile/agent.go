@@ -31,8 +31,12 @@ type definition struct {
 
 	Workdir string `key:"workdir" doc:"The root of the file tools and of commands."`
 	toolKeys
+	mcpKeys
 	flowKeys
 	manifestKeys
+
+	Framework frameworkDef `key:"framework" doc:"Another framework to run the loop, or to route a graph."`
+	A2A       a2aDef       `key:"a2a" doc:"The address of a remote agent to use in this place."`
 
 	Guards []guardDef `key:"guards" doc:"Rules that stop a run, or redact what passes through it."`
 	Verify *verifyDef `key:"verify" doc:"Score each answer against the tool results, and flag, correct or block it."`
@@ -94,6 +98,7 @@ func (b *builder) agent(def *definition) (*synth.Agent, error) {
 		b.addContext,
 		b.checkSchemas,
 		b.addTools,
+		b.addMCP,
 		b.addMemory,
 		b.addHandoffs,
 		b.addSkills,
@@ -101,6 +106,7 @@ func (b *builder) agent(def *definition) (*synth.Agent, error) {
 		b.addContract,
 		b.addGuards,
 		b.addVerifier,
+		b.addFramework,
 	} {
 		if err := add(def, agent); err != nil {
 			return nil, err

@@ -40,6 +40,9 @@ func (b *builder) runner(def *definition) (synth.Runner, error) {
 	if def.File != "" {
 		return b.member(new(definition), def, "")
 	}
+	if def.Has("a2a") {
+		return b.remoteAgent(def)
+	}
 	kinds := slices.DeleteFunc(append(slices.Clone(arrangements), "team"), func(key string) bool { return !def.Has(key) })
 	if len(kinds) > 1 {
 		return nil, b.fail(def.LineOf(kinds[1]), "Nest one inside the other.", "%s do not go together", strings.Join(kinds, " and "))

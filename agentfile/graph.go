@@ -78,6 +78,9 @@ func (b *builder) graph(def *definition) (synth.Runner, error) {
 	if err != nil {
 		return nil, err
 	}
+	if g.Router, err = b.router(def); err != nil {
+		return nil, err
+	}
 	var names []string
 	for _, r := range runners {
 		names = append(names, r.Describe().Name)
