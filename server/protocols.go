@@ -1,6 +1,7 @@
 package server
 
 import (
+	"cmp"
 	"context"
 	"io"
 	"iter"
@@ -9,13 +10,13 @@ import (
 
 	"github.com/synth/synth"
 	"github.com/synth/synth/client"
-	"github.com/synth/synth/interop/a2a"
-	"github.com/synth/synth/interop/mcp"
+	"github.com/synth/synth/internal/a2aserver"
+	"github.com/synth/synth/internal/mcpserver"
 )
 
 // mountProtocols offers the entrypoints over MCP and A2A.
 func (s *Server) mountProtocols() {
-	s.mcp = &mcp.Server{Host: protocolHost{s}}
+	s.mcp = &mcpserver.Server{Host: protocolHost{s}, AnyHost: true}
 	for _, method := range []string{http.MethodPost, http.MethodGet, http.MethodDelete} {
 		s.Handle(method+" /mcp", Run, http.HandlerFunc(s.serveMCP))
 	}
@@ -46,9 +47,10 @@ func (s *Server) serveA2A(w http.ResponseWriter, r *http.Request) {
 		WriteError(w, err)
 		return
 	}
-	h := &a2a.Handler{Host: protocolHost{s}, Spec: e.report.Spec, Bearer: Caller(r.Context()).Name != ""}
-	if r.PathValue("agent") == "" {
-		h.Path = "/a2a/" + url.PathEscape(e.report.Name)
+	h := &a2aserver.Handler{Host: protocolHost{s}, Entrypoint: r.PathValue("agent"), Spec: e.report.Spec, Bearer: Caller(r.Context()).Name != ""}
+	if h.Entrypoint == "" {
+		all, _ := s.Agents(r.Context()) // named has just read them
+		h.Path = "/a2a/" + url.PathEscape(cmp.Or(append(all, e.report)...).Name)
 	}
 	h.ServeHTTP(w, r)
 }
@@ -56,12 +58,13 @@ func (s *Server) serveA2A(w http.ResponseWriter, r *http.Request) {
 // protocolHost is the server as those protocols use it.
 type protocolHost struct{ *Server }
 
-func (h protocolHost) Entrypoints(context.Context) ([]synth.Spec, error) {
-	specs := make([]synth.Spec, len(h.entries))
-	for i, e := range h.entries {
-		specs[i] = e.report.Spec
+func (h protocolHost) Entrypoints(ctx context.Context) ([]synth.Spec, error) {
+	reports, err := h.Agents(ctx)
+	specs := make([]synth.Spec, len(reports))
+	for i, report := range reports {
+		specs[i] = report.Spec
 	}
-	return specs, nil
+	return specs, err
 }
 
 func (h protocolHost) Start(ctx context.Context, entrypoint, threadID string, in synth.Value) iter.Seq2[synth.Event, error] {

@@ -21,7 +21,7 @@ import (
 	"github.com/VictoriaMetrics/metrics"
 
 	"github.com/synth/synth"
-	"github.com/synth/synth/interop/mcp"
+	"github.com/synth/synth/internal/mcpserver"
 	"github.com/synth/synth/journal"
 	"github.com/synth/synth/llm"
 	"github.com/synth/synth/verify"
@@ -104,7 +104,7 @@ type Server struct {
 	started  time.Time
 	dock     dock
 	versions sync.Map // of bundles, by NAME@VERSION
-	mcp      *mcp.Server
+	mcp      *mcpserver.Server
 
 	// taking ends when Close begins, and running when its patience does.
 	taking, running         context.Context

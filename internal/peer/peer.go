@@ -1,5 +1,5 @@
-// Package peer holds what the clients of other people's servers share: where
-// credentials may go, and how they stay out of errors.
+// Package peer holds what talking to other people's programs takes: where
+// credentials may go, how they stay out of errors, and which names are legal.
 package peer
 
 import (

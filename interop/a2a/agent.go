@@ -1,10 +1,10 @@
-// Package a2a speaks the Agent2Agent protocol, version 1.0, both ways.
+// Package a2a calls agents over the Agent2Agent protocol, version 1.0.
 //
 // An [Agent] is an agent on another server, usable wherever a local one is:
 //
 //	res, err := synth.Run(ctx, &a2a.Agent{Name: "billing", URL: "https://billing.example.com"}, "Refund order 17.")
 //
-// A [Handler] offers a runner to other programs. Package server mounts one for each entrypoint.
+// Package server offers each of its entrypoints to other programs, at /a2a/NAME.
 package a2a
 
 import (
@@ -24,6 +24,7 @@ import (
 	"github.com/a2aproject/a2a-go/v2/a2aclient/agentcard"
 
 	"github.com/synth/synth"
+	"github.com/synth/synth/internal/a2awire"
 	"github.com/synth/synth/internal/peer"
 	"github.com/synth/synth/internal/plain"
 )
@@ -99,7 +100,7 @@ func (a *Agent) connect(ctx context.Context) (*a2aclient.Client, error) {
 	defer cancel()
 	ctx, sent := peer.Track(ctx)
 	web := &http.Client{Transport: a.peer()}
-	base, path := strings.TrimSuffix(a.URL, "/"), cardPath
+	base, path := strings.TrimSuffix(a.URL, "/"), a2awire.CardPath
 	if i := strings.LastIndexByte(base, '/'); strings.HasSuffix(base, ".json") {
 		base, path = base[:i], base[i:]
 	}
@@ -129,7 +130,7 @@ type standing struct {
 func standingOf(result sdk.SendMessageResult) standing {
 	task, ok := result.(*sdk.Task)
 	if !ok {
-		return standing{State: sdk.TaskStateCompleted, Value: valueOf(result.(*sdk.Message).Parts)}
+		return standing{State: sdk.TaskStateCompleted, Value: a2awire.ValueOf(result.(*sdk.Message).Parts)}
 	}
 	s := standing{Task: task.ID, Context: task.ContextID, State: task.Status.State, Stamp: string(plain.Must(task.Status.Timestamp))}
 	var parts []*sdk.Part
@@ -146,7 +147,7 @@ func standingOf(result sdk.SendMessageResult) standing {
 			parts = said.Parts
 		}
 	}
-	s.Value = valueOf(parts)
+	s.Value = a2awire.ValueOf(parts)
 	return s
 }
 
@@ -244,9 +245,9 @@ func (a *Agent) ask(ctx context.Context, n string, now standing) ([]*sdk.Part, e
 	if now.Value.JSON != nil {
 		question.Details = now.Value.JSON
 	}
-	var waits pendingData
+	var waits a2awire.PendingData
 	_ = json.Unmarshal(now.Value.JSON, &waits) // any other data is only shown
-	if allApprovals(waits.Pending) {
+	if a2awire.AllApprovals(waits.Pending) {
 		question.Default = string(synth.Approve)
 	}
 	answer, err := synth.Ask[string](ctx, "question-"+n, a.Describe().Name+" asks: "+cmp.Or(now.Value.Text, "it needs more input."), question)

@@ -19,7 +19,6 @@ import (
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
-	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/synth/synth"
 	"github.com/synth/synth/internal/peer"
@@ -216,8 +215,4 @@ func collect[T any](pages func(func(T, error) bool)) (all []T, _ error) {
 		}
 	}
 	return all, nil
-}
-
-func implementation(name string) *sdk.Implementation {
-	return &sdk.Implementation{Name: cmp.Or(name, "synth"), Version: "1"}
 }

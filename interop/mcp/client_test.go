@@ -34,7 +34,7 @@ func TestMain(m *testing.M) {
 	case "server":
 		_ = (&mcp.Server{Tools: []synth.Tool{answering("hello", synth.Value{Text: "hi"})}}).Serve(context.Background(), os.Stdin, os.Stdout)
 	case "client":
-		_, _ = stubborn(os.Args[1], "sleep 600").Tools(context.Background())
+		_, _ = stubborn(os.Args[1], "read handshake; echo yes >started").Tools(context.Background())
 	default:
 		m.Run()
 	}
@@ -67,8 +67,7 @@ func TestNoProcessOutlivesItsClient(t *testing.T) {
 			if err := cmd.Start(); err != nil {
 				t.Fatal(err)
 			}
-			testenv.AwaitFile(t, filepath.Join(dir, "child"))
-			time.Sleep(300 * time.Millisecond) // the watcher starts just after the wrapper
+			testenv.AwaitFile(t, filepath.Join(dir, "started"))
 			_ = cmd.Process.Kill()
 			_ = cmd.Wait()
 		},

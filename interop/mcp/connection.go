@@ -97,7 +97,7 @@ func (conn *connection) close() {
 
 // connect shakes hands. Whatever its error, stop ends what it started.
 func (c *Client) connect(ctx context.Context, conn *connection, sent *peer.Delivery) (stop func(), err error) {
-	client := sdk.NewClient(implementation(""), &sdk.ClientOptions{
+	client := sdk.NewClient(&sdk.Implementation{Name: "synth", Version: "1"}, &sdk.ClientOptions{
 		Capabilities:           &sdk.ClientCapabilities{},
 		ElicitationHandler:     conn.elicit,
 		ToolListChangedHandler: func(context.Context, *sdk.ToolListChangedRequest) { conn.changes.Add(1) },

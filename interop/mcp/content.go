@@ -2,7 +2,6 @@ package mcp
 
 import (
 	"fmt"
-	"net/url"
 	"path"
 	"strings"
 
@@ -44,27 +43,4 @@ func valueOf(contents ...sdk.Content) synth.Value {
 	}
 	value.Text = strings.Join(texts, "\n")
 	return value
-}
-
-func contentOf(text string, files []llm.Part) []sdk.Content {
-	var contents []sdk.Content
-	if text != "" || len(files) == 0 {
-		contents = append(contents, &sdk.TextContent{Text: text})
-	}
-	for _, f := range files {
-		resource := &sdk.ResourceContents{URI: "synth:///" + url.PathEscape(f.Name), MIMEType: f.MediaType, Blob: f.Data}
-		var content sdk.Content = &sdk.EmbeddedResource{Resource: resource}
-		switch kind, _, _ := strings.Cut(f.MediaType, "/"); {
-		case f.URL != "":
-			content = &sdk.ResourceLink{URI: f.URL, Name: f.Name, MIMEType: f.MediaType}
-		case kind == "image":
-			content = &sdk.ImageContent{Data: f.Data, MIMEType: f.MediaType}
-		case kind == "audio":
-			content = &sdk.AudioContent{Data: f.Data, MIMEType: f.MediaType}
-		case kind == "text":
-			resource.Text, resource.Blob = string(f.Data), nil
-		}
-		contents = append(contents, content)
-	}
-	return contents
 }

@@ -3,7 +3,6 @@ package mcp
 import (
 	"cmp"
 	"context"
-	"crypto/sha256"
 	"encoding/json"
 	"fmt"
 	"regexp"
@@ -13,6 +12,7 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/synth/synth"
+	"github.com/synth/synth/internal/peer"
 	"github.com/synth/synth/internal/plain"
 	"github.com/synth/synth/internal/schema"
 )
@@ -66,22 +66,11 @@ func (c *Client) list(ctx context.Context, session *sdk.ClientSession) (_ []synt
 
 var illegal = regexp.MustCompile(`[^A-Za-z0-9_-]`)
 
-// legalName returns a name that every provider accepts. One that had to change
-// ends in a digest of the original, so that no two become the same.
-func legalName(name string) string {
-	legal := illegal.ReplaceAllString(name, "_")
-	if legal == name && len(name) <= 64 {
-		return name
-	}
-	sum := sha256.Sum256([]byte(name))
-	return fmt.Sprintf("%.55s_%x", legal, sum[:4])
-}
-
 func (c *Client) qualified(tool string) string {
 	if c.Name == "" {
-		return legalName(tool)
+		return peer.ToolName(tool)
 	}
-	return legalName(illegal.ReplaceAllString(c.Name, "_") + "__" + tool)
+	return peer.ToolName(illegal.ReplaceAllString(c.Name, "_") + "__" + tool)
 }
 
 func (c *Client) tool(t *sdk.Tool) synth.Tool {

@@ -1,4 +1,4 @@
-package a2a
+package a2aserver
 
 import (
 	"cmp"
@@ -11,6 +11,7 @@ import (
 	sdk "github.com/a2aproject/a2a-go/v2/a2a"
 
 	"github.com/synth/synth"
+	"github.com/synth/synth/internal/a2awire"
 	"github.com/synth/synth/internal/plain"
 	"github.com/synth/synth/journal"
 )
@@ -66,16 +67,16 @@ func (t tasks) accept(ctx context.Context, m *sdk.Message) (*sdk.Task, iter.Seq2
 	if m == nil || m.ID == "" || len(m.Parts) == 0 {
 		return nil, nil, fmt.Errorf("a message needs an id and a part: %w", sdk.ErrInvalidParams)
 	}
-	said := valueOf(m.Parts)
+	said := a2awire.ValueOf(m.Parts)
 	task := &sdk.Task{ID: m.TaskID, Status: sdk.TaskStatus{State: sdk.TaskStateWorking}}
 	if m.TaskID == "" {
 		// The same message is the same task, so a client may safely send it again.
-		sum := sha256.Sum256(plain.Must([]any{t.Host.Caller(ctx), t.Spec.Name, m.ID, m.ContextID, said}))
+		sum := sha256.Sum256(plain.Must([]any{t.Host.Caller(ctx), t.Entrypoint, m.ID, m.ContextID, said}))
 		task.ID, task.ContextID = sdk.TaskID(fmt.Sprintf("%x", sum[:12])), cmp.Or(m.ContextID, fmt.Sprintf("%x", sum[12:24]))
 		if said.Text != "" && said.JSON != nil {
 			said.Text, said.JSON = said.Text+"\n"+string(said.JSON), nil
 		}
-		return task, t.Host.Begin(ctx, t.Spec.Name, string(task.ID), task.ContextID, said), nil
+		return task, t.Host.Begin(ctx, t.Entrypoint, string(task.ID), task.ContextID, said), nil
 	}
 	res, err := t.load(ctx, m.TaskID)
 	if err != nil {

@@ -1,4 +1,4 @@
-package mcp
+package mcpserver
 
 import (
 	"cmp"
@@ -6,12 +6,12 @@ import (
 	"encoding/json"
 	"fmt"
 	"iter"
+	"net/url"
 	"strings"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/synth/synth"
-	"github.com/synth/synth/internal/plain"
 	"github.com/synth/synth/journal"
 	"github.com/synth/synth/llm"
 )
@@ -40,7 +40,7 @@ func (s *Server) call(ctx context.Context, entrypoint string, o offer, req *sdk.
 		if len(answers) == 0 {
 			return problem("The run %s stays paused: the person gave no answer.", runID)
 		}
-		events = s.host.Resume(caller, runID, answers...)
+		events = s.Host.Resume(caller, runID, answers...)
 	} else {
 		args := req.Params.Arguments
 		if len(args) == 0 || string(args) == "null" {
@@ -50,13 +50,13 @@ func (s *Server) call(ctx context.Context, entrypoint string, o offer, req *sdk.
 		if err != nil {
 			return problem("%v", err)
 		}
-		events = s.host.Start(caller, entrypoint, threadID, in)
+		events = s.Host.Start(caller, entrypoint, threadID, in)
 	}
 	res, err := follow(ctx, req, events)
 	switch {
 	case res == nil:
 		return problem("%v", err)
-	case res.Status == journal.Paused && canElicit(req) && s.host.MayAnswer(caller):
+	case res.Status == journal.Paused && canElicit(req) && s.Host.MayAnswer(caller):
 		forms := sdk.InputRequestMap{}
 		for _, item := range res.Pending {
 			if key, form := formFor(item); form != nil {
@@ -116,81 +116,25 @@ func resultOf(res *synth.Result) *sdk.CallToolResult {
 	return result
 }
 
-func canElicit(req *sdk.CallToolRequest) bool {
-	has := req.ClientCapabilities()
-	return has != nil && has.Elicitation != nil && (has.Elicitation.Form != nil || has.Elicitation.URL == nil)
-}
-
-// The key of a form is the item's id behind one of these, which says how to read its answer.
-const (
-	confirmForm = "confirm:"
-	fieldsForm  = "fields:"
-	valueForm   = "value:"
-)
-
-// formFor returns nil for a write in doubt: someone must look at the world first.
-func formFor(item synth.Pending) (string, *sdk.ElicitParams) {
-	form := &sdk.ElicitParams{Message: item.Prompt, RequestedSchema: json.RawMessage(`{"type":"object","properties":{}}`)}
-	if len(item.Args) > 0 && string(item.Args) != "null" {
-		form.Message += "\n" + string(item.Args)
+func contentOf(text string, files []llm.Part) []sdk.Content {
+	var contents []sdk.Content
+	if text != "" || len(files) == 0 {
+		contents = append(contents, &sdk.TextContent{Text: text})
 	}
-	switch item.Kind {
-	case "approval":
-		return confirmForm + item.ID, form
-	case "in_doubt":
-		return "", nil
-	}
-	var object struct {
-		Type       string                     `json:"type"`
-		Properties map[string]json.RawMessage `json:"properties"`
-		Required   []string                   `json:"required,omitempty"`
-	}
-	flat := json.Unmarshal(item.Schema, &object) == nil && len(object.Properties) > 0
-	for _, field := range object.Properties {
-		flat = flat && fitsForm(field)
-	}
-	if flat {
-		form.RequestedSchema = plain.Must(object)
-		return fieldsForm + item.ID, form
-	}
-	field := item.Schema
-	if !fitsForm(field) {
-		field = plain.Must(map[string]string{"type": "string", "description": "JSON that fits " + cmp.Or(string(item.Schema), "any schema")})
-	}
-	form.RequestedSchema = map[string]any{"type": "object", "properties": map[string]any{"value": field}, "required": []string{"value"}}
-	return valueForm + item.ID, form
-}
-
-// fitsForm reports whether a schema is one that a form can have as a field.
-func fitsForm(source json.RawMessage) bool {
-	var field struct {
-		Type  string
-		Items struct{ Enum, AnyOf []any }
-	}
-	if json.Unmarshal(source, &field) != nil {
-		return false
-	}
-	return field.Type != "" && field.Type != "object" && (field.Type != "array" || field.Items.Enum != nil || field.Items.AnyOf != nil)
-}
-
-func answersOf(responses sdk.InputResponseMap) (answers []synth.Answer) {
-	for key, response := range responses {
-		filled, ok := response.(*sdk.ElicitResult)
-		form, id, _ := strings.Cut(key, ":")
-		answer := synth.Answer{ID: id, Action: synth.Reply}
-		switch {
-		case ok && filled.Action == "decline":
-			answer.Action = synth.Reject
-		case !ok || filled.Action != "accept":
-			continue
-		case form+":" == confirmForm:
-			answer.Action = synth.Approve
-		case form+":" == fieldsForm:
-			answer.Value = filled.Content
-		default:
-			answer.Value = filled.Content["value"]
+	for _, f := range files {
+		resource := &sdk.ResourceContents{URI: "synth:///" + url.PathEscape(f.Name), MIMEType: f.MediaType, Blob: f.Data}
+		var content sdk.Content = &sdk.EmbeddedResource{Resource: resource}
+		switch kind, _, _ := strings.Cut(f.MediaType, "/"); {
+		case f.URL != "":
+			content = &sdk.ResourceLink{URI: f.URL, Name: f.Name, MIMEType: f.MediaType}
+		case kind == "image":
+			content = &sdk.ImageContent{Data: f.Data, MIMEType: f.MediaType}
+		case kind == "audio":
+			content = &sdk.AudioContent{Data: f.Data, MIMEType: f.MediaType}
+		case kind == "text":
+			resource.Text, resource.Blob = string(f.Data), nil
 		}
-		answers = append(answers, answer)
+		contents = append(contents, content)
 	}
-	return answers
+	return contents
 }

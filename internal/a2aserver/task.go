@@ -1,24 +1,19 @@
-package a2a
+package a2aserver
 
 import (
 	"cmp"
 	"encoding/json"
 	"fmt"
-	"slices"
 	"strings"
 
 	sdk "github.com/a2aproject/a2a-go/v2/a2a"
 
 	"github.com/synth/synth"
+	"github.com/synth/synth/internal/a2awire"
 	"github.com/synth/synth/journal"
 )
 
 const answerArtifact = "answer"
-
-// pendingData is the data part of a task that needs input.
-type pendingData struct {
-	Pending []synth.Pending `json:"pending"`
-}
 
 // An interrupted run goes on by itself, once a worker finds it.
 var states = map[journal.Status]sdk.TaskState{
@@ -35,22 +30,18 @@ func taskOf(res *synth.Result) *sdk.Task {
 	}
 	switch {
 	case res.Status == journal.Done:
-		parts := partsOf(synth.Value{Text: res.Text, JSON: res.Output, Files: res.Files})
+		parts := a2awire.PartsOf(synth.Value{Text: res.Text, JSON: res.Output, Files: res.Files})
 		task.Artifacts = []*sdk.Artifact{{ID: answerArtifact, Name: answerArtifact, Parts: parts, Metadata: map[string]any{"stop": string(res.Stop)}}}
 	case res.Status == journal.Paused:
 		var ids, prompts []string
 		for _, item := range res.Pending {
 			ids, prompts = append(ids, item.ID), append(prompts, item.Prompt)
 		}
-		say(strings.Join(ids, "-"), sdk.NewTextPart(strings.Join(prompts, "\n")), sdk.NewDataPart(pendingData{res.Pending}))
+		say(strings.Join(ids, "-"), sdk.NewTextPart(strings.Join(prompts, "\n")), sdk.NewDataPart(a2awire.PendingData{Pending: res.Pending}))
 	case res.Status == journal.Failed && res.Error != nil:
 		say("error", sdk.NewTextPart(res.Error.Message))
 	}
 	return task
-}
-
-func allApprovals(items []synth.Pending) bool {
-	return len(items) > 0 && !slices.ContainsFunc(items, func(item synth.Pending) bool { return item.Kind != "approval" })
 }
 
 var verdicts = map[string]synth.Action{
@@ -65,7 +56,7 @@ func answersOf(said synth.Value, items []synth.Pending) ([]synth.Answer, error) 
 	if json.Unmarshal([]byte(cmp.Or(string(said.JSON), said.Text)), &given) == nil && len(given.Answers) > 0 {
 		return given.Answers, nil
 	}
-	if !allApprovals(items) {
+	if !a2awire.AllApprovals(items) {
 		items = items[:min(1, len(items))]
 	}
 	word := strings.ToLower(strings.Trim(said.Text, " \t\r\n.!"))

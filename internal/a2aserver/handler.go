@@ -1,4 +1,5 @@
-package a2a
+// Package a2aserver offers an entrypoint over the Agent2Agent protocol, for package server.
+package a2aserver
 
 import (
 	"cmp"
@@ -14,11 +15,10 @@ import (
 	"github.com/a2aproject/a2a-go/v2/a2asrv"
 
 	"github.com/synth/synth"
+	"github.com/synth/synth/internal/a2awire"
 )
 
-const cardPath = "/.well-known/agent-card.json"
-
-// A Host stores and drives the runs behind tasks. Package server has one. A run goes on
+// A Host stores and drives the runs behind tasks. A run goes on
 // when its stream is left, and a stream's last event has the Result, if the run started.
 type Host interface {
 	// Begin starts a run, or follows the one that has this id and input.
@@ -36,7 +36,9 @@ type Host interface {
 // run, and a context is a thread. It checks no keys.
 type Handler struct {
 	Host Host
-	Spec synth.Spec
+	// Entrypoint is the host's name for it, which for a bundle is not its own.
+	Entrypoint string
+	Spec       synth.Spec
 	// Path is where the JSON-RPC endpoint is, from the folder that holds the card's /.well-known.
 	Path string
 	// Bearer has the card ask for a bearer token.
@@ -62,7 +64,7 @@ func (h *Handler) card(r *http.Request) *sdk.AgentCard {
 	if err != nil {
 		asked = r.URL
 	}
-	endpoint := scheme + "://" + r.Host + strings.TrimSuffix(asked.EscapedPath(), cardPath) + h.Path
+	endpoint := scheme + "://" + r.Host + strings.TrimSuffix(asked.EscapedPath(), a2awire.CardPath) + h.Path
 	description := cmp.Or(h.Spec.Description, "The agent "+h.Spec.Name+".")
 	modes := []string{"text/plain", "application/json"}
 	card := &sdk.AgentCard{

@@ -1,7 +1,8 @@
-package a2a
+// Package a2awire holds what the client and the server of A2A must agree on.
+package a2awire
 
 import (
-	"context"
+	"slices"
 	"strings"
 
 	sdk "github.com/a2aproject/a2a-go/v2/a2a"
@@ -11,7 +12,21 @@ import (
 	"github.com/synth/synth/llm"
 )
 
-func valueOf(parts []*sdk.Part) synth.Value {
+// CardPath is where a card is, below an agent's address.
+const CardPath = "/.well-known/agent-card.json"
+
+// PendingData is the data part of a task that needs input.
+type PendingData struct {
+	Pending []synth.Pending `json:"pending"`
+}
+
+// AllApprovals reports whether there are items, and one word can decide them all.
+func AllApprovals(items []synth.Pending) bool {
+	return len(items) > 0 && !slices.ContainsFunc(items, func(item synth.Pending) bool { return item.Kind != "approval" })
+}
+
+// ValueOf joins the parts of a message or an artifact.
+func ValueOf(parts []*sdk.Part) synth.Value {
 	var value synth.Value
 	var text strings.Builder
 	var data []any
@@ -43,7 +58,8 @@ func valueOf(parts []*sdk.Part) synth.Value {
 	return value
 }
 
-func partsOf(value synth.Value) (parts []*sdk.Part) {
+// PartsOf returns at least one part.
+func PartsOf(value synth.Value) (parts []*sdk.Part) {
 	hasData := value.JSON != nil && string(value.JSON) != "null"
 	if value.Text != "" && value.Text != string(value.JSON) || !hasData && len(value.Files) == 0 {
 		parts = append(parts, sdk.NewTextPart(value.Text))
@@ -60,27 +76,4 @@ func partsOf(value synth.Value) (parts []*sdk.Part) {
 		parts = append(parts, part)
 	}
 	return parts
-}
-
-// opening returns a task's first message. A message has no history, so the
-// conversation before it, from a thread or a handoff, goes along as text.
-func opening(ctx context.Context, in synth.Value) ([]*sdk.Part, error) {
-	history := in.History
-	if synth.Info(ctx).Depth == 0 {
-		thread, err := synth.History(ctx)
-		if err != nil {
-			return nil, err
-		}
-		history = append(thread[:len(thread):len(thread)], history...)
-	}
-	var transcript strings.Builder
-	for _, m := range history {
-		if text := m.Text(); text != "" {
-			transcript.WriteString(string(m.Role) + ": " + text + "\n")
-		}
-	}
-	if transcript.Len() > 0 {
-		in.Text = "The conversation so far:\n" + transcript.String() + "\nuser: " + in.String()
-	}
-	return partsOf(in), nil
 }
