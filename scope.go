@@ -8,6 +8,7 @@ import (
 	"reflect"
 	"strings"
 
+	"github.com/synth/synth/internal/ownloop"
 	"github.com/synth/synth/journal"
 	"github.com/synth/synth/llm"
 )
@@ -32,6 +33,9 @@ type scopeKey struct{}
 func (s *scope) Value(key any) any {
 	if key == (scopeKey{}) {
 		return s
+	}
+	if key == (ownloop.AgentKey{}) && s.agent != nil {
+		return s.agent.def
 	}
 	return s.Context.Value(key)
 }
@@ -107,6 +111,9 @@ func History(ctx context.Context) ([]*llm.Message, error) {
 	}
 	for agent := s.agent; agent != nil; agent = agent.parent {
 		if sent := agent.talk.Sent(); len(sent) > 0 {
+			return sent, nil
+		}
+		if sent := ownloop.Conversation(ctx, agent.node.depth); sent != nil {
 			return sent, nil
 		}
 	}

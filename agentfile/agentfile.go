@@ -31,8 +31,6 @@ const maxFileBytes = 4 << 20
 type Options struct {
 	// Model replaces the model of every agent.
 	Model string
-	// Framework replaces the framework of every agent. "native" is Synth's own loop.
-	Framework string
 	// Name stands in for the file's name as the name of an agent that has none.
 	Name string
 	// Store keeps the data of agents that have memory.

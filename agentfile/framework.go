@@ -53,7 +53,6 @@ func asValues(options map[string]json.RawMessage) map[string]any {
 	return values
 }
 
-// addFramework comes last, since the adapted agent's loop keeps what it is given.
 func (b *builder) addFramework(def *definition, agent *synth.Agent) error {
 	d := def.Framework
 	if def.arranges() {
@@ -61,9 +60,6 @@ func (b *builder) addFramework(def *definition, agent *synth.Agent) error {
 			return b.fail(d.Line, "Give it to the flow's agents.", "of the flows, only a graph takes a framework")
 		}
 		return nil
-	}
-	if name := b.opts.Framework; name != "" && yamlkeys.Fold(name) != yamlkeys.Fold(d.Name) {
-		d = frameworkDef{Name: name, Python: d.Python, Env: d.Env} // the rest belongs to the file's framework
 	}
 	if d.Name == "" && len(d.Keys()) > 0 {
 		return b.fail(d.Line, "Add name: to it.", "the framework has no name")
@@ -80,7 +76,7 @@ func (b *builder) addFramework(def *definition, agent *synth.Agent) error {
 }
 
 func (b *builder) router(def *definition) (flow.Router, error) {
-	if isNative(def.Framework.Name) || b.opts.Framework != "" && isNative(b.opts.Framework) {
+	if isNative(def.Framework.Name) {
 		return nil, nil
 	}
 	router, err := framework.Router(b.frameworkConfig(def, def.Framework))

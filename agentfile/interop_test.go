@@ -15,13 +15,13 @@ import (
 	"github.com/synth/synth/server"
 )
 
-func runText(t *testing.T, text string, opts agentfile.Options) (*synth.Result, error) {
+func runText(t *testing.T, text string) (*synth.Result, error) {
 	t.Helper()
 	path := filepath.Join(t.TempDir(), "agent.yaml")
 	if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	file, err := agentfile.Load(t.Context(), path, opts)
+	file, err := agentfile.Load(t.Context(), path, agentfile.Options{})
 	if err != nil {
 		return nil, err
 	}
@@ -29,7 +29,7 @@ func runText(t *testing.T, text string, opts agentfile.Options) (*synth.Result, 
 	if err := file.Ready(); err != nil {
 		return nil, err
 	}
-	return synth.Run(t.Context(), file.Runner, "hello")
+	return synth.Run(t.Context(), file.Runner, `{"tool": "shout", "input": {"input": "hello"}}`)
 }
 
 func TestARemoteAgentIsAStageOrATool(t *testing.T) {
@@ -43,21 +43,21 @@ func TestARemoteAgentIsAStageOrATool(t *testing.T) {
 	defer web.Close()
 	t.Setenv("SHOUT_KEY", "sesame-0123456789")
 	remote := "{a2a: {url: '" + web.URL + "', token_env: SHOUT_KEY}}"
-	for _, text := range []string{remote, "pipeline: [" + remote + "]", "model: test\ntools: [{name: shout, description: Shout., final: true, agent: " + remote + "}]"} {
-		if res, err := runText(t, text, agentfile.Options{}); err != nil || !strings.HasSuffix(res.Text, "!") {
+	for _, text := range []string{remote, "pipeline: [" + remote + "]", "model: direct\ntools: [{name: shout, description: Shout., agent: " + remote + "}]"} {
+		if res, err := runText(t, text); err != nil || !strings.Contains(res.Text, "HELLO") {
 			t.Errorf("%s: %+v, %v", text, res, err)
 		}
 	}
 }
 
-func TestTheFrameworkKeyAndItsOverride(t *testing.T) {
+func TestTheFrameworkKey(t *testing.T) {
 	t.Setenv("SYNTH_PYTHON", testenv.FrameworkPython(t))
-	for _, c := range []struct{ text, override, want string }{
-		{"framework: {name: langgraph, object: 'absent.py:graph'}", "strands", `"strands"`},
-		{"framework: langgraph", "native", ""},
-		{"framework: langgraph\ngraph: {nodes: [{name: only}]}", "", `"langgraph"`},
+	for _, c := range []struct{ text, want string }{
+		{"framework: {name: Strands, options: {name: mine}}", `"strands"`},
+		{"framework: native", ""},
+		{"framework: langgraph\ngraph: {nodes: [{name: only}]}", `"langgraph"`},
 	} {
-		res, err := runText(t, "model: test\n"+c.text, agentfile.Options{Framework: c.override})
+		res, err := runText(t, "model: test\n"+c.text)
 		if err != nil || string(res.Notes["framework"]) != c.want {
 			t.Errorf("%s: %+v, %v", c.text, res, err)
 		}
@@ -69,7 +69,7 @@ func TestTheFrameworkKeyAndItsOverride(t *testing.T) {
 		"framework: strands\npipeline: [{model: test}]":     "only a graph",
 		"framework: strands\ngraph: {nodes: {model: test}}": "only LangGraph",
 	} {
-		if _, err := runText(t, text, agentfile.Options{}); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := runText(t, text); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %q", text, err, want)
 		}
 	}

@@ -45,6 +45,10 @@ func (c Config) split() (prefix, name string, err error) {
 	if prefix = strings.ToLower(prefix); slices.Contains(prefixes, prefix) {
 		return prefix, name, nil
 	}
+	if slices.Contains([]string{"langgraph", "openai-agents", "strands", "eino"}, strings.ReplaceAll(prefix, "_", "-")) {
+		return "", "", adapter.ConfigError(fmt.Sprintf("%q is a framework, not a provider of models", prefix),
+			"Name it under the key framework, and a model such as claude-sonnet-5-5 here.")
+	}
 	for i, match := range wellKnown.FindStringSubmatch(given) {
 		if i > 0 && match != "" {
 			return wellKnown.SubexpNames()[i], given, nil

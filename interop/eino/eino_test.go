@@ -46,7 +46,11 @@ func TestAPauseResumesWithoutRepeatingAWrite(t *testing.T) {
 
 // TestTheEvalOnMocks is run by package provider's tests, which own the mocks.
 func TestTheEvalOnMocks(t *testing.T) {
-	for entry := range strings.FieldsSeq(os.Getenv("SYNTH_TEST_MOCKS")) {
+	mocks := strings.Fields(os.Getenv("SYNTH_TEST_MOCKS"))
+	if len(mocks) == 0 {
+		t.Skip("go test ./provider runs this")
+	}
+	for _, entry := range mocks {
 		name, url, _ := strings.Cut(entry, "=")
 		t.Run(name, func(t *testing.T) {
 			model, err := provider.New(provider.Config{Model: name, BaseURL: url, APIKey: "test"})

@@ -15,6 +15,7 @@ import (
 	"strings"
 
 	"github.com/synth/synth"
+	"github.com/synth/synth/internal/ownloop"
 	"github.com/synth/synth/internal/plain"
 	"github.com/synth/synth/internal/schema"
 )
@@ -94,14 +95,12 @@ type Loop func(ctx context.Context, s *Session) (answer string, native any, err 
 // runs the loop again from its start, and the session replays what had happened.
 func Adapt(agent *synth.Agent, name string, loop Loop) *synth.Agent {
 	adapted := *agent
-	if agent.OutputSchema != nil {
-		adapted.Instructions = strings.TrimSpace(agent.Instructions + "\n\nGive your final answer as JSON alone, which fits this JSON Schema: " + string(agent.OutputSchema))
-	}
 	adapted.Loop = func(ctx context.Context, in synth.Value) (synth.Value, error) {
 		if err := synth.Note(ctx, "framework", name); err != nil {
 			return synth.Value{}, err
 		}
-		s, err := newSession(ctx, &adapted, in)
+		running := ctx.Value(ownloop.AgentKey{}).(*synth.Agent)
+		s, err := newSession(ctx, running, in)
 		if err != nil {
 			return synth.Value{}, err
 		}
@@ -119,7 +118,7 @@ func Adapt(agent *synth.Agent, name string, loop Loop) *synth.Agent {
 				return synth.Value{}, err
 			}
 		}
-		return typed(answer, adapted.OutputSchema)
+		return typed(answer, running.OutputSchema)
 	}
 	return &adapted
 }

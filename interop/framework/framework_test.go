@@ -179,6 +179,76 @@ func (twoCalls) Generate(context.Context, *llm.Request) iter.Seq2[llm.Chunk, err
 	}
 }
 
+func TestAHandoffEndsTheLoopAndCarriesTheInput(t *testing.T) {
+	expert := synth.Func("expert", func(_ context.Context, question string) (string, error) { return "About " + question, nil })
+	agent := &synth.Agent{Model: synthtest.Script(synthtest.Call("transfer_to_expert", "{}")), Tools: []synth.Tool{flow.Handoff(expert)}}
+	if res, err := use(t, agent, framework.Config{Name: framework.LangGraph}).Run(t.Context(), "tides"); err != nil || res.Text != "About tides" {
+		t.Errorf("%q, %v", res.Text, err)
+	}
+}
+
+// usualLoop calls the model and its tools until there is an answer.
+func usualLoop(_ context.Context, s *framework.Session) (string, any, error) {
+	req := llm.Request{Messages: s.Messages, Tools: s.Tools, Settings: llm.Settings{MaxTokens: 99}}
+	for {
+		reply, err := s.Generate(req)
+		if err != nil {
+			return "", nil, err
+		}
+		if len(reply.Message.Calls()) == 0 {
+			return reply.Message.Text(), nil, nil
+		}
+		req.Messages = append(req.Messages, &reply.Message)
+		for _, call := range reply.Message.Calls() {
+			text, _ := s.Call(call.Name, call.Args) // the next Generate returns the same error
+			req.Messages = append(req.Messages, &llm.Message{Role: llm.Tool, Parts: []llm.Part{{Kind: llm.ResultPart, ID: call.ID, Text: text}}})
+		}
+	}
+}
+
+func TestSettingsBriefsAndTheSchemaReachTheModel(t *testing.T) {
+	var settings []llm.Settings
+	agent := framework.Adapt(forecaster(new([]string)), "usual", usualLoop)
+	agent.Settings, agent.OutputSchema = llm.Settings{ToolChoice: "required", Effort: "low"}, []byte(`{"type":"object","required":["wet"]}`)
+	agent.Toolkits = []synth.Toolkit{{Name: "memory", Brief: func(_ context.Context, b synth.Briefing) (string, error) { return "Recalled for " + b.Input, nil }}}
+	agent.Model = synthtest.Func(func(_ context.Context, req *llm.Request) synthtest.Reply {
+		if note := req.Messages[1].Text(); !strings.Contains(note, "Recalled for Weather?") || !strings.Contains(note, `"wet"`) {
+			t.Errorf("the note is %q", note)
+		}
+		if settings = append(settings, req.Settings); len(settings) == 1 {
+			return synthtest.Call("weather", place{"Oslo"})
+		}
+		return synthtest.Say(`Here: {"wet":true}`)
+	})
+	res, err := agent.Run(t.Context(), "Weather?")
+	want := []llm.Settings{{MaxTokens: 99, ToolChoice: "required", Effort: "low"}, {MaxTokens: 99, ToolChoice: "auto", Effort: "low"}}
+	if err != nil || string(res.Output) != `{"wet":true}` || !slices.Equal(settings, want) {
+		t.Errorf("%s with %+v, %v", res.Output, settings, err)
+	}
+}
+
+func TestLimitsGuardsAndDenialsApply(t *testing.T) {
+	refuse := func(context.Context, *synth.Check) error { return errors.New("not today") }
+	for name, c := range map[string]struct {
+		change func(*synth.Agent)
+		calls  int
+		want   error
+	}{
+		"turns": {func(a *synth.Agent) { a.Limits.MaxTurns = 1 }, 1, synth.ErrLimit},
+		"guard": {func(a *synth.Agent) { a.Guards = []synth.Guard{{Name: "no", On: synth.OnToolCall, Check: refuse}} }, 0, synth.ErrGuard},
+		"denial": {func(a *synth.Agent) {
+			a.Permissions = func(context.Context, synth.ToolCall) synth.Ruling { return synth.Ruling{Deny: true} }
+		}, 0, nil},
+	} {
+		var calls []string
+		agent := framework.Adapt(forecaster(&calls), "usual", usualLoop)
+		c.change(agent)
+		if _, err := agent.Run(t.Context(), "Weather?"); !errors.Is(err, c.want) || len(calls) != c.calls {
+			t.Errorf("%s: %v after %v", name, err, calls)
+		}
+	}
+}
+
 func TestAGuardsRedactionCoversTheNativeResult(t *testing.T) {
 	agent := &synth.Agent{Guards: []synth.Guard{{Name: "hide", On: synth.OnAnswer, Check: func(_ context.Context, c *synth.Check) error {
 		c.Text = "[hidden]"
