@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"bufio"
+	"errors"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -10,6 +12,7 @@ import (
 	"sync/atomic"
 	"testing"
 
+	"github.com/synth/synth/client"
 	"github.com/synth/synth/internal/fakellm"
 	"github.com/synth/synth/internal/testenv"
 )
@@ -61,5 +64,43 @@ func TestAKilledFrameworkRunResumesWithoutRepeatingAWrite(t *testing.T) {
 	ledger, _ := os.ReadFile(filepath.Join(dir, "ledger"))
 	if err != nil || !strings.Contains(string(out), `"langgraph"`) || string(ledger) != "write\nwrite\n" || requests.Load() != 4 {
 		t.Errorf("%v after %d requests, with the ledger %q:\n%s", err, requests.Load(), ledger, out)
+	}
+}
+
+func TestAVariantSwitchesAnAgentFilesFramework(t *testing.T) {
+	t.Parallel()
+	dir, python := t.TempDir(), testenv.FrameworkPython(t)
+	llm := httptest.NewServer(http.HandlerFunc(fakellm.Serve))
+	defer llm.Close()
+	text := "model: openai-chat/tools-1\nbase_url: " + llm.URL + "/v1\nframework: langgraph\npermissions: {ask: [add]}\n" +
+		"tools: [{name: add, description: Add., command: [echo, '3'], parameters: {type: object}}]"
+	if err := os.WriteFile(filepath.Join(dir, "agent.yaml"), []byte(text), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	synth := func(args ...string) *exec.Cmd {
+		cmd := exec.CommandContext(t.Context(), "synth", args...)
+		cmd.Dir, cmd.Env = dir, append(os.Environ(), "SYNTH_PYTHON="+python)
+		return cmd
+	}
+	serve := synth("serve", "agent.yaml", "--addr", "127.0.0.1:0")
+	stderr, err := serve.StderrPipe()
+	if err := errors.Join(err, serve.Start()); err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = serve.Wait() })
+	var api client.Client
+	for lines := bufio.NewScanner(stderr); api.URL == "" && lines.Scan(); {
+		_, api.URL, _ = strings.Cut(lines.Text(), "Listening on ")
+	}
+	for name, want := range map[string]string{"native": "", "strands": `"strands"`} {
+		res, err := api.Run(t.Context(), client.RunRequest{Input: "go", Variant: client.Variant{Framework: name}})
+		if res == nil || len(res.Pending) != 1 || string(res.Notes["framework"]) != want {
+			t.Fatalf("%s: %+v, %v", name, res, err)
+		}
+		// Another process goes on with the same loop.
+		out, err := synth("resume", res.RunID, "--approve", res.Pending[0].ID, "--json").CombinedOutput()
+		if err != nil || strings.Contains(string(out), `"langgraph"`) || !strings.Contains(string(out), want) {
+			t.Errorf("%s: %v\n%s", name, err, out)
+		}
 	}
 }

@@ -77,6 +77,7 @@ func (in *invocation) serverConfig(ctx context.Context, flags *serveFlags, targe
 		}
 	}
 	cfg.Origins, cfg.Containers = map[string]synth.Origin{}, flags.containerFlags.containers()
+	cfg.Frameworks = frameworks()
 	for _, ref := range refs {
 		// A signal drains the server, so its targets must outlast ctx.
 		target, err := in.openTarget(context.WithoutCancel(ctx), ref, cfg.Store)

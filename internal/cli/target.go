@@ -63,7 +63,9 @@ func (in *invocation) openTarget(ctx context.Context, ref targetRef, db journal.
 	if err != nil {
 		return nil, err
 	}
-	return &console.Local{Runners: flow.Entrypoints(file.Runner), Store: db, Options: []synth.Option{synth.WithOrigin(ref.origin()), tracer}}, nil
+	local := &console.Local{Runners: flow.Entrypoints(file.Runner), Store: db, Options: []synth.Option{synth.WithOrigin(ref.origin()), tracer}}
+	local.Choices.Framework = func(name string) func(*synth.Agent) { return frameworks()[name] }
+	return local, nil
 }
 
 func (in *invocation) loadFile(ctx context.Context, ref targetRef, db journal.Store) (*agentfile.File, error) {
