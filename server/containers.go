@@ -126,6 +126,9 @@ func (c *contained) Resume(ctx context.Context, id string, see func(context.Cont
 	case errors.Is(cause, synth.ErrConflict) || err != nil:
 		return nil, cmp.Or(err, cause)
 	case ctx.Err() != nil || res.Status.Final() || stopped(res.Status) && len(res.Journal) > len(before.Journal):
+		if tracer := c.s.cfg.Tracer; tracer != nil && len(res.Journal) > len(before.Journal) {
+			tracer.Export(id, res.Journal)
+		}
 		return res, cause
 	case errors.Is(cause, synth.ErrLimit) || errors.Is(cause, synth.ErrConfig):
 		return c.s.fail(ctx, c, id, cause)

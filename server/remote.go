@@ -39,7 +39,7 @@ func (s *Server) resumeRemote(ctx context.Context, r Remote, id string, see func
 
 // fail ends a run as failed, so that it is not tried for ever and can be resumed.
 func (s *Server) fail(ctx context.Context, r Remote, id string, cause error) (*synth.Result, error) {
-	return synth.Resume(ctx, failing{r.Describe(), cause}, id, synth.WithStore(s.store))
+	return synth.Resume(ctx, failing{r.Describe(), cause}, id, synth.WithStore(s.store), synth.WithTracer(s.cfg.Tracer))
 }
 
 type failing struct {

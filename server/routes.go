@@ -65,7 +65,7 @@ func (s *Server) add(rt route) {
 			err = tooLarge(rt.maxBody)
 		}
 		if err == nil {
-			r = r.WithContext(context.WithValue(r.Context(), callerKey{}, key))
+			r = r.WithContext(s.withTrace(context.WithValue(r.Context(), callerKey{}, key), r.Header))
 			r.Body = http.MaxBytesReader(w, r.Body, rt.maxBody)
 			err = rt.handle(seen, r)
 		}

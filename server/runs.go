@@ -69,6 +69,7 @@ func (s *Server) enqueue(ctx context.Context, req client.RunRequest) (*synth.Res
 	}
 	origin := e.origin
 	origin.Caller = cmp.Or(Caller(ctx).Name, origin.Caller)
+	origin.Trace, _ = ctx.Value(traceKey{}).(string)
 	return synth.Enqueue(ctx, e.runner, in, synth.WithStore(s.store), synth.WithRunID(req.RunID),
 		synth.WithThread(req.ThreadID), synth.WithLabels(req.Labels), synth.WithOrigin(origin))
 }

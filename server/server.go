@@ -36,6 +36,9 @@ type Config struct {
 	Origins map[string]synth.Origin
 	// Options apply to every run that is driven here.
 	Options []synth.Option
+	// Tracer exports those runs and the runs of bundles. A run joins the trace of the
+	// request that started it.
+	Tracer synth.Tracer
 
 	// Verifier gives the verification service its checks, thresholds and the model that corrects.
 	Verifier *verify.Verifier

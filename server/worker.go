@@ -175,7 +175,7 @@ func (s *Server) attempt(ctx context.Context, head journal.Head) (res *synth.Res
 	}
 	v, _ := variant.Split(variant.OriginOf(head))
 	runner, options, _ := v.Apply(e.runner, s.choices()) // the run records any fault
-	return synth.Resume(ctx, runner, head.ID, slices.Concat([]synth.Option{synth.WithStore(s.store), synth.WithObserver(f.see)}, s.cfg.Options, options)...)
+	return synth.Resume(ctx, runner, head.ID, slices.Concat([]synth.Option{synth.WithStore(s.store), synth.WithObserver(f.see), synth.WithTracer(s.cfg.Tracer)}, s.cfg.Options, options)...)
 }
 
 func (s *Server) count(res *synth.Result, began time.Time) {

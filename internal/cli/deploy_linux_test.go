@@ -146,6 +146,17 @@ func TestBundlesInContainers(t *testing.T) {
 			t.Error(res.Text)
 		}
 	})
+	t.Run("a worker of a fleet", func(t *testing.T) {
+		fleet := []string{"--store", testenv.Postgres(t).URL, "--temporal", testenv.Temporal(t).URL}
+		s := serve(t, binary, append(fleet, "--workers", "-1")...)
+		worker := exec.CommandContext(t.Context(), binary, append(fleet, "worker", "--container-network", "none", "--container-engine", testenv.Program(t, "bwrap"))...)
+		s.must(nil, worker.Start())
+		s.write("agent.yaml", fmt.Sprintf(boxed, "first"))
+		s.must(s.synth("deploy", "--version", "1"))
+		s.keepsVersions()
+		s.must(nil, worker.Process.Signal(syscall.SIGTERM))
+		s.must("the worker did not drain", worker.Wait())
+	})
 	t.Run("a served Go target", func(t *testing.T) {
 		s := serve(t, binary, "testdata/program")
 		res, err := s.Run(t.Context(), client.RunRequest{Agent: "stuck", Input: "crash"})

@@ -18,6 +18,9 @@ func (in *invocation) startProgram(ctx context.Context, ref targetRef, db journa
 			return nil, err
 		}
 	}
+	if p.Tracer, err = in.tracer(ctx); err != nil {
+		return nil, err
+	}
 	in.cleanups = append(in.cleanups, p.Close)
 	return p, p.Start(ctx)
 }

@@ -76,6 +76,9 @@ func (in *invocation) serverConfig(ctx context.Context, flags *serveFlags, targe
 			return cfg, err
 		}
 	}
+	if cfg.Tracer, err = in.tracer(ctx); err != nil {
+		return cfg, err
+	}
 	cfg.Origins, cfg.Containers = map[string]synth.Origin{}, flags.containerFlags.containers()
 	cfg.Frameworks = frameworks()
 	for _, ref := range refs {
@@ -86,9 +89,6 @@ func (in *invocation) serverConfig(ctx context.Context, flags *serveFlags, targe
 		}
 		for _, r := range runnersOf(target) {
 			cfg.Runners, cfg.Origins[r.Describe().Name] = append(cfg.Runners, r), ref.origin()
-		}
-		if local, ok := target.(*console.Local); ok {
-			cfg.Options = local.Options
 		}
 	}
 	return flags.Apply(in.Console, cfg), nil

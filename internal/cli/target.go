@@ -63,7 +63,7 @@ func (in *invocation) openTarget(ctx context.Context, ref targetRef, db journal.
 	if err != nil {
 		return nil, err
 	}
-	local := &console.Local{Runners: flow.Entrypoints(file.Runner), Store: db, Options: []synth.Option{synth.WithOrigin(ref.origin()), tracer}}
+	local := &console.Local{Runners: flow.Entrypoints(file.Runner), Store: db, Options: []synth.Option{synth.WithOrigin(ref.origin()), synth.WithTracer(tracer)}}
 	local.Choices.Framework = func(name string) func(*synth.Agent) { return frameworks()[name] }
 	return local, nil
 }

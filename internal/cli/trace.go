@@ -19,8 +19,8 @@ import (
 	"github.com/synth/synth/trace/otlp"
 )
 
-// tracer returns the option that exports runs to the collector that the environment names, if any.
-func (in *invocation) tracer(ctx context.Context) (synth.Option, error) {
+// tracer exports runs to the collector that the environment names, if any.
+func (in *invocation) tracer(ctx context.Context) (synth.Tracer, error) {
 	tracer, err := otlp.New(ctx, otlp.Config{})
 	if err != nil {
 		return nil, err
@@ -31,7 +31,7 @@ func (in *invocation) tracer(ctx context.Context) (synth.Option, error) {
 		defer cancel()
 		return tracer.Close(ctx)
 	})
-	return synth.WithTracer(tracer), nil
+	return tracer, nil
 }
 
 func (in *invocation) traceCommand() *cobra.Command {

@@ -36,6 +36,8 @@ type Program struct {
 	Origin synth.Origin
 	// Model, if set, replaces the program's.
 	Model llm.Model
+	// Tracer, if set, exports its runs.
+	Tracer synth.Tracer
 	// Output receives whatever the program prints.
 	Output io.Writer
 

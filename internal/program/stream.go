@@ -35,6 +35,7 @@ func (p *Program) Stream(ctx context.Context, req console.Request) iter.Seq2[syn
 		stopping, stop := context.WithCancel(ctx)
 		defer stop()
 		ctx := context.WithoutCancel(ctx)
+		before, _ := p.Store.Head(ctx, req.RunID) // a new run has none
 		path, wanted := hosted.AttachedPath+rand.Text(), true
 		if body, err := c.send(ctx, http.MethodPost, path, plain.Must(req)); err == nil {
 			defer body.Close()
@@ -48,10 +49,10 @@ func (p *Program) Stream(ctx context.Context, req console.Request) iter.Seq2[syn
 				if err != nil || json.Unmarshal(data, &line) != nil {
 					break
 				}
-				if line.Last && wanted {
-					yield(p.withJournal(ctx, line.Event), line.Failure())
-				}
 				if line.Last {
+					if p.conclude(ctx, line.Event.Result, before.Seq); wanted {
+						yield(line.Event, line.Failure())
+					}
 					return
 				}
 				if wanted = wanted && yield(line.Event, nil); !wanted {
@@ -78,12 +79,15 @@ func (c *child) send(ctx context.Context, method, path string, body []byte) (io.
 	return resp.Body, nil
 }
 
-// withJournal gives a Result the records that JSON leaves out.
-func (p *Program) withJournal(ctx context.Context, ev synth.Event) synth.Event {
-	if ev.Result != nil {
-		ev.Result.Journal, _ = p.Store.Read(ctx, ev.RunID, 1, 0) // the Result stands without them
+// conclude gives a Result the records that JSON leaves out, and exports a run that has gone past seq.
+func (p *Program) conclude(ctx context.Context, res *synth.Result, seq int64) {
+	if res == nil {
+		return
 	}
-	return ev
+	res.Journal, _ = p.Store.Read(ctx, res.RunID, 1, 0) // the Result stands without them
+	if p.Tracer != nil && int64(len(res.Journal)) > seq {
+		p.Tracer.Export(res.RunID, res.Journal)
+	}
 }
 
 // died reports a run whose stream broke off.
