@@ -112,6 +112,8 @@ def run_openai_agents(job: Job) -> Outcome:
         options["model_settings"] = agents.ModelSettings(**options["model_settings"])
     agent = build(job, model, tools, lambda: agents.Agent(model=model, tools=tools, **options))
     run_options: Job = {"max_turns": UNBOUNDED, **job["run_options"]}
+    if hasattr(agents.RunConfig, "tool_not_found_behavior"):  # else a made-up name fails the run, and every resume
+        run_options["run_config"] = {"tool_not_found_behavior": "return_error_to_model", **run_options.get("run_config", {})}
     result = agents.Runner.run_sync(agent, job["messages"], **run_options)
     if result.interruptions:
         raise RuntimeError("a tool needs the framework's approval: use Synth's permissions instead")
@@ -190,7 +192,7 @@ def main() -> None:
     try:
         text, native = RUNNERS[job["kind"]](job)
         post("/end", {"text": text, "native": native})
-    except Exception as error:
+    except Exception as error:  # noqa: BLE001 - whatever the framework raised is the run's error
         if isinstance(error, ModuleNotFoundError) and (error.name or "").split(".")[0] in FRAMEWORK_MODULES:
             post("/end", {"missing": error.name})
         else:

@@ -5,6 +5,8 @@ import (
 	"encoding/json"
 	"errors"
 	"iter"
+	"net/http"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
@@ -14,11 +16,12 @@ import (
 
 	"github.com/synth/synth"
 	"github.com/synth/synth/flow"
+	"github.com/synth/synth/internal/peer"
+	"github.com/synth/synth/internal/scripted"
 	"github.com/synth/synth/internal/testenv"
 	"github.com/synth/synth/interop/framework"
 	"github.com/synth/synth/journal"
 	"github.com/synth/synth/llm"
-	"github.com/synth/synth/provider"
 	"github.com/synth/synth/synthtest"
 )
 
@@ -83,9 +86,49 @@ func TestTheUsersOwnObjectRuns(t *testing.T) {
 	}
 }
 
+func TestAMadeUpToolGoesBackToTheModel(t *testing.T) {
+	agent := forecaster(nil)
+	agent.Model = synthtest.Script(synthtest.Call("nope", "{}"), synthtest.Say("Sorry."))
+	if res, err := use(t, agent, framework.Config{Name: framework.OpenAIAgents}).Run(t.Context(), "Weather?"); err != nil || res.Text != "Sorry." {
+		t.Errorf("%q, %v", res.Text, err)
+	}
+}
+
+func TestTheProcessHasOnlyItsTokenAndEndsWithTheRun(t *testing.T) {
+	t.Setenv("ANTHROPIC_API_KEY", "the-providers-key")
+	dir := t.TempDir()
+	python, script := filepath.Join(dir, "python"), "#!/bin/sh\necho $$ >pid\necho $OPENAI_BASE_URL $OPENAI_API_KEY $ANTHROPIC_API_KEY >env\nexec sleep 600"
+	if err := os.WriteFile(python, []byte(script), 0o700); err != nil {
+		t.Fatal(err)
+	}
+	agent, _ := framework.Use(forecaster(nil), framework.Config{Name: framework.Strands, Python: python, Dir: dir})
+	ctx, interrupt := context.WithCancel(t.Context())
+	defer interrupt()
+	ended := make(chan error, 1)
+	go func() { _, err := agent.Run(ctx, "Hi."); ended <- err }()
+	given := strings.Fields(string(testenv.AwaitFile(t, filepath.Join(dir, "env"))))
+	if len(given) != 2 {
+		t.Fatalf("the process was given %q", given)
+	}
+	for token, want := range map[string]int{"": http.StatusUnauthorized, given[1]: http.StatusOK} {
+		web := &http.Client{Transport: peer.Peer{URL: given[0], Token: token}}
+		resp, err := web.Post(given[0]+"/job", "application/json", strings.NewReader("null"))
+		if err != nil {
+			t.Fatal(err)
+		}
+		if resp.Body.Close(); resp.StatusCode != want {
+			t.Errorf("got %d, want %d", resp.StatusCode, want)
+		}
+	}
+	if interrupt(); !errors.Is(<-ended, synth.ErrInterrupted) {
+		t.Error("the run was not interrupted")
+	}
+	testenv.AwaitGone(t, filepath.Join(dir, "pid"))
+}
+
 func TestDirectNeedsNoModel(t *testing.T) {
 	agent := forecaster(new([]string))
-	agent.Model = provider.Model("direct")
+	agent.Model = &scripted.Model{About: llm.Info{Provider: "direct"}}
 	res, err := use(t, agent, framework.Config{Name: framework.Strands}).Run(t.Context(), `{"tool": "weather", "input": {"city": "Bergen"}}`)
 	if err != nil || res.Text != "Rain in Bergen." || string(res.Notes["framework"]) != `"strands"` {
 		t.Errorf("%q, %s, %v", res.Text, res.Notes, err)
