@@ -22,6 +22,7 @@ lint:
 	. .ci/env && "$$SYNTH_TOOLS/python/bin/ruff" check --no-cache $$(git ls-files '*.py')
 	. .ci/env && "$$SYNTH_TOOLS/python/bin/mypy" --strict --cache-dir=/dev/null internal/catalog/generate.py interop/framework/driver.py
 	$(MAKE) web && cd web && npm run -s lint
+	web/node_modules/.bin/eslint -c web/eslint.config.js $$(git ls-files '*.cjs')
 	@git diff --quiet -- internal/dashboard/dist || { echo "the dashboard's bundle was stale: commit what make web built"; exit 1; }
 
 # Builds the dashboard into internal/dashboard/dist.

@@ -9,4 +9,9 @@ export default ts.config(js.configs.recommended, ts.configs.recommended, {
     // Text from users, models and tools must never be parsed as HTML.
     "no-restricted-syntax": ["error", "JSXAttribute[name.name='dangerouslySetInnerHTML']", "MemberExpression[property.name='innerHTML']"],
   },
+}, {
+  // The Go tests' scripts for Node.
+  files: ["**/*.cjs"],
+  languageOptions: { sourceType: "commonjs", globals: { console: "readonly", crypto: "readonly", process: "readonly", setTimeout: "readonly" } },
+  rules: { "@typescript-eslint/no-require-imports": "off" },
 });
