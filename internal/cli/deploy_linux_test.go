@@ -18,6 +18,8 @@ import (
 	"github.com/synth/synth"
 	"github.com/synth/synth/client"
 	"github.com/synth/synth/internal/testenv"
+	"github.com/synth/synth/interop/a2a"
+	"github.com/synth/synth/interop/mcp"
 	"github.com/synth/synth/journal"
 )
 
@@ -144,6 +146,17 @@ func TestBundlesInContainers(t *testing.T) {
 		res, err := s.Run(t.Context(), client.RunRequest{Agent: "greeter/stuck", Input: "crash"})
 		if s.must(res, err); res.Text != "through" {
 			t.Error(res.Text)
+		}
+		res, err = synth.Run(t.Context(), &a2a.Agent{URL: s.URL + "/a2a/greeter", Token: s.Key}, "over A2A")
+		if s.must(res, err); res.Text != "over A2A" {
+			t.Error(res.Text)
+		}
+		offered := &mcp.Client{URL: s.URL + "/mcp", Token: s.Key, Only: []string{"greeter"}}
+		defer offered.Close()
+		tools, err := offered.Tools(t.Context())
+		s.must(tools, err)
+		if answer, err := tools[0].Run(t.Context(), []byte(`{"input": "over MCP"}`)); answer.Text != "over MCP" {
+			t.Error(answer.Text, err)
 		}
 	})
 	t.Run("a worker of a fleet", func(t *testing.T) {
