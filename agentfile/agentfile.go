@@ -69,6 +69,14 @@ func Load(ctx context.Context, path string, opts Options) (*File, error) {
 	return file, nil
 }
 
+// Sources returns the files that [Load] reads, as far as it gets with one that has a fault.
+func Sources(ctx context.Context, path string) []string {
+	file := new(File)
+	defer file.Close()
+	_, _ = (&builder{ctx: ctx, file: file}).load(path, func(*definition) {}) // Load reports it
+	return file.Sources
+}
+
 // Ready reports what a run would lack, such as a provider's key.
 func (f *File) Ready() error { return f.unready }
 

@@ -49,13 +49,20 @@ func execute(ctx context.Context, c *console.Console, args []string) int {
 func (in *invocation) root() *cobra.Command {
 	root := &cobra.Command{
 		Use: "synth", Short: "Build, test and run LLM agents that survive a crash.",
-		SilenceErrors: true, SilenceUsage: true,
+		SilenceErrors: true, SilenceUsage: true, RunE: in.shell, Version: versionLine(),
 	}
+	root.SetVersionTemplate("{{.Version}}\n")
+	in.shortenHelp(root)
 	root.SetIn(in.In)
 	root.SetOut(in.Out)
 	root.SetErr(in.Err)
 	root.PersistentFlags().StringVar(&in.storeURL, "store", "", "where runs are kept: a SQLite file or a `URL` (default $SYNTH_STORE, or "+defaultStore+")")
 	root.AddCommand(
+		in.devCommand(),
+		in.doctorCommand(),
+		in.infoCommand(),
+		in.schemaCommand(),
+		in.versionCommand(),
 		in.runCommand(),
 		in.resumeCommand(),
 		in.runsCommand(),

@@ -6,6 +6,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/synth/synth/internal/console"
 	"github.com/synth/synth/journal"
@@ -48,14 +49,23 @@ func (in *invocation) open(ctx context.Context, address string) (journal.Store, 
 // resumeLine returns the command that goes on with a run.
 func (in *invocation) resumeLine(runID string) string {
 	line := "synth resume " + console.Quote(runID)
-	if address := in.storeURL; address != "" {
-		if parsed, err := url.Parse(address); err == nil && parsed.Host != "" {
-			query := parsed.Query()
-			query.Del("password")
-			parsed.RawQuery = query.Encode()
-			address = parsed.Redacted()
-		}
-		line += " --store " + console.Quote(address)
+	if in.storeURL != "" {
+		line += " --store " + console.Quote(redacted(in.storeURL))
 	}
 	return line
+}
+
+// redacted returns a store's address without its password.
+func redacted(address string) string {
+	parsed, err := url.Parse(address)
+	if scheme, _, isURL := strings.Cut(address, "://"); err != nil && isURL {
+		return scheme + "://…"
+	}
+	if err != nil || parsed.Host == "" && !parsed.Query().Has("password") {
+		return address
+	}
+	query := parsed.Query()
+	query.Del("password")
+	parsed.RawQuery = query.Encode()
+	return parsed.Redacted()
 }

@@ -47,7 +47,7 @@ func (in *invocation) traceCommand() *cobra.Command {
 			var out bytes.Buffer
 			switch format = strings.ToLower(format); {
 			case format == "html":
-				return in.showTimeline(res, path, !noOpen)
+				return in.showTimeline(res, path, !noOpen && console.IsTerminal(in.Out))
 			case format == "lineage" && asJSON:
 				err = (&console.Console{Out: &out}).PrintJSON(trace.LineageOf(res))
 			case format == "lineage":
@@ -81,7 +81,7 @@ func (in *invocation) output(path string, data []byte) error {
 	return os.WriteFile(path, data, 0o600)
 }
 
-// showTimeline writes a run's timeline, prints its path, and opens it if a person is there.
+// showTimeline writes a run's timeline, prints its path, and opens it if asked.
 func (in *invocation) showTimeline(res *synth.Result, path string, open bool) error {
 	var page bytes.Buffer
 	err := trace.WriteHTML(&page, res)
@@ -95,7 +95,7 @@ func (in *invocation) showTimeline(res *synth.Result, path string, open bool) er
 	if err != nil {
 		return err
 	}
-	if open && console.IsTerminal(in.Out) {
+	if open {
 		browser.Stdout, browser.Stderr = io.Discard, io.Discard
 		_ = browser.OpenFile(path) // without a browser the path is enough
 	}

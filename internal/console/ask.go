@@ -38,30 +38,15 @@ func (c *Console) DescribeItem(item synth.Pending, resume string) {
 	}
 }
 
-// An asker puts pending items to the person at the terminal.
-type asker struct {
-	*Console
-	lines *bufio.Reader
-}
+// A LineReader shows a prompt and returns the line that a person typed, if there is one.
+type LineReader func(ctx context.Context, prompt string) (line string, ok bool)
 
-func (c *Console) newAsker() *asker { return &asker{c, bufio.NewReader(c.In)} }
-
-// all returns the answers that the person gives. The other items stay pending.
-func (a *asker) all(ctx context.Context, items []synth.Pending) (answers []synth.Answer) {
+// askAll returns the answers that the person gives. The other items stay pending.
+func (c *Console) askAll(ctx context.Context, items []synth.Pending, read LineReader) (answers []synth.Answer) {
 	for _, item := range items {
-		a.DescribeItem(item, "")
-		for {
-			answer, ok := a.one(ctx, item)
-			if !ok {
-				break
-			}
-			answer.ID, answer.By = item.ID, Person()
-			if err := item.Check(answer); err != nil {
-				a.Report(err)
-				continue
-			}
+		c.DescribeItem(item, "")
+		if answer, ok := c.Ask(ctx, item, read); ok {
 			answers = append(answers, answer)
-			break
 		}
 		if ctx.Err() != nil {
 			return nil
@@ -70,13 +55,27 @@ func (a *asker) all(ctx context.Context, items []synth.Pending) (answers []synth
 	return answers
 }
 
-func (a *asker) one(ctx context.Context, item synth.Pending) (synth.Answer, bool) {
+// Ask asks about an item that has been shown, until an answer fits or it is left for later.
+func (c *Console) Ask(ctx context.Context, item synth.Pending, read LineReader) (synth.Answer, bool) {
+	for {
+		answer, ok := askOnce(ctx, item, read)
+		if !ok {
+			return answer, false
+		}
+		answer.ID, answer.By = item.ID, Person()
+		if c.Report(item.Check(answer)) == 0 {
+			return answer, true
+		}
+	}
+}
+
+func askOnce(ctx context.Context, item synth.Pending, read LineReader) (synth.Answer, bool) {
 	if item.Kind == "question" {
 		prompt := "Your answer (Enter leaves it for later): "
 		if item.Default != nil {
 			prompt = fmt.Sprintf("Your answer (Enter for %s): ", item.Default)
 		}
-		line, ok := a.read(ctx, prompt)
+		line, ok := read(ctx, prompt)
 		if line == "" {
 			return synth.Answer{Action: synth.Approve}, ok && item.Default != nil
 		}
@@ -87,7 +86,7 @@ func (a *asker) one(ctx context.Context, item synth.Pending) (synth.Answer, bool
 		prompt, actions = "[r]etry it, [s]ettle it with a result, or decide [l]ater: ", map[string]synth.Action{"retry": synth.Retry, "settle": synth.Settle}
 	}
 	for {
-		line, ok := a.read(ctx, prompt)
+		line, ok := read(ctx, prompt)
 		if line = strings.ToLower(line); !ok || line != "" && strings.HasPrefix("later", line) {
 			return synth.Answer{}, false
 		}
@@ -98,28 +97,32 @@ func (a *asker) one(ctx context.Context, item synth.Pending) (synth.Answer, bool
 			if action != synth.Settle {
 				return synth.Answer{Action: action}, true
 			}
-			result, ok := a.read(ctx, "Its result: ")
+			result, ok := read(ctx, "Its result: ")
 			return synth.Answer{Action: action, Value: result}, ok
 		}
 	}
 }
 
-func (a *asker) read(ctx context.Context, prompt string) (string, bool) {
-	fmt.Fprint(a.Err, Safe(prompt))
-	typed := make(chan string, 1)
-	go func() {
-		defer close(typed)
-		if line, err := a.lines.ReadString('\n'); err == nil {
-			typed <- strings.TrimSpace(line)
+// Lines returns a reader of In that prompts on Err.
+func (c *Console) Lines() LineReader {
+	lines := bufio.NewReader(c.In)
+	return func(ctx context.Context, prompt string) (string, bool) {
+		fmt.Fprint(c.Err, Safe(prompt))
+		typed := make(chan string, 1)
+		go func() {
+			defer close(typed)
+			if line, err := lines.ReadString('\n'); err == nil {
+				typed <- strings.TrimSpace(line)
+			}
+		}()
+		select {
+		case line, ok := <-typed:
+			if ok {
+				return line, true
+			}
+		case <-ctx.Done():
 		}
-	}()
-	select {
-	case line, ok := <-typed:
-		if ok {
-			return line, true
-		}
-	case <-ctx.Done():
+		fmt.Fprintln(c.Err)
+		return "", false
 	}
-	fmt.Fprintln(a.Err)
-	return "", false
 }

@@ -57,18 +57,46 @@ const (
 	Plain  Style = ""
 	Bold   Style = "1"
 	Dim    Style = "2"
+	Italic Style = "3"
 	Red    Style = "31"
 	Green  Style = "32"
 	Yellow Style = "33"
+	Cyan   Style = "36"
 )
 
-// Paint returns text made safe, and in a style if w shows colour.
-func Paint(w io.Writer, style Style, text string) string {
-	if style == Plain || os.Getenv("NO_COLOR") != "" || os.Getenv("TERM") == "dumb" || !IsTerminal(w) {
+// And returns both styles at once.
+func (s Style) And(other Style) Style {
+	return Style(strings.Trim(string(s+";"+other), ";"))
+}
+
+// A Painter styles text if it is true. Either way it makes the text safe.
+type Painter bool
+
+// PainterFor returns a Painter that styles text if w shows colour.
+func PainterFor(w io.Writer) Painter {
+	return Painter(os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb" && IsTerminal(w))
+}
+
+// Paint returns text made safe, with each of its lines in the style.
+func (p Painter) Paint(style Style, text string) string {
+	if style == Plain || !p {
 		return Safe(text)
 	}
-	return "\x1b[" + string(style) + "m" + Safe(text) + "\x1b[0m"
+	on, off := "\x1b["+string(style)+"m", "\x1b[0m"
+	return on + strings.ReplaceAll(Safe(text), "\n", off+"\n"+on) + off
 }
+
+// Diff returns a unified diff made safe, with its changes in colour.
+func (p Painter) Diff(diff string) string {
+	lines := strings.Split(strings.TrimSuffix(diff, "\n"), "\n")
+	for i, line := range lines {
+		lines[i] = p.Paint(map[string]Style{"+": Green, "-": Red, "@": Cyan}[line[:min(1, len(line))]], line)
+	}
+	return strings.Join(lines, "\n")
+}
+
+// Paint returns text made safe, and in a style if w shows colour.
+func Paint(w io.Writer, style Style, text string) string { return PainterFor(w).Paint(style, text) }
 
 // Say writes a line of progress.
 func (c *Console) Say(style Style, format string, args ...any) {

@@ -23,7 +23,7 @@ type Display struct {
 
 // Drive runs a request to its end, asking about pending items if someone is there.
 func (c *Console) Drive(ctx context.Context, target Target, req Request, d Display) error {
-	ask := c.newAsker()
+	read := c.Lines()
 	for {
 		progress := &progress{Console: c, live: !d.JSON && !d.Events && IsTerminal(c.Out), quiet: d.Quiet || d.Events}
 		var last synth.Event
@@ -39,7 +39,7 @@ func (c *Console) Drive(ctx context.Context, target Target, req Request, d Displ
 		}
 		progress.endLine()
 		if errors.Is(err, synth.ErrPaused) && c.Interactive() && !d.NoInput && !d.Events {
-			if answers := ask.all(ctx, last.Result.Pending); len(answers) > 0 {
+			if answers := c.askAll(ctx, last.Result.Pending, read); len(answers) > 0 {
 				req = Request{Agent: last.Result.Name, RunID: last.Result.RunID, Answers: answers}
 				continue
 			}

@@ -1,0 +1,94 @@
+package chat
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/fsnotify/fsnotify"
+)
+
+// settle is how long files must be quiet: an editor's save is several events.
+const settle = 60 * time.Millisecond
+
+// A watcher says when a target's sources have been saved. It watches their
+// folders, since most editors save by replacing the file.
+type watcher struct {
+	changed chan struct{}
+	ctx     context.Context
+	stop    func()
+	files   *fsnotify.Watcher
+	work    sync.WaitGroup
+	// sources only grows, so a file that a broken version left out is still watched.
+	sources sync.Map
+}
+
+// newWatcher returns a watcher also beside an error: one that never fires.
+func newWatcher(ctx context.Context) (w *watcher, err error) {
+	w = &watcher{changed: make(chan struct{}, 1)}
+	w.ctx, w.stop = context.WithCancel(ctx)
+	if w.files, err = fsnotify.NewWatcher(); err == nil {
+		w.work.Go(w.listen)
+	}
+	return w, err
+}
+
+// follow adds sources in the background, as listing a Go package's takes a while.
+func (w *watcher) follow(list func(context.Context) []string) {
+	if w.files == nil {
+		return
+	}
+	w.work.Go(func() {
+		for _, path := range list(w.ctx) {
+			w.add(path)
+			if linked, err := filepath.EvalSymlinks(path); err == nil {
+				w.add(linked)
+			}
+		}
+	})
+}
+
+func (w *watcher) add(path string) {
+	w.sources.Store(path, true)
+	if info, err := os.Stat(path); err != nil || !info.IsDir() {
+		path = filepath.Dir(path)
+	}
+	_ = w.files.Add(path) // a folder that is missing has been reported by the load
+}
+
+func (w *watcher) matters(path string) bool {
+	name := filepath.Base(path)
+	_, listed := w.sources.Load(path)
+	_, inPackage := w.sources.Load(filepath.Dir(path))
+	return listed || inPackage && strings.HasSuffix(name, ".go") && !strings.HasSuffix(name, "_test.go") && name[0] != '.'
+}
+
+func (w *watcher) listen() {
+	defer w.files.Close()
+	var quiet <-chan time.Time
+	for {
+		select {
+		case <-w.ctx.Done():
+			return
+		case ev := <-w.files.Events:
+			if ev.Op != fsnotify.Chmod && w.matters(ev.Name) {
+				quiet = time.After(settle)
+			}
+		case <-w.files.Errors: // events were lost
+			quiet = time.After(settle)
+		case <-quiet:
+			select {
+			case w.changed <- struct{}{}:
+			default:
+			}
+		}
+	}
+}
+
+func (w *watcher) close() {
+	w.stop()
+	w.work.Wait()
+}
