@@ -66,8 +66,10 @@ func (b *builder) embedder(def *modelDef) llm.Embedder {
 		embedder, err = provider.NewEmbedder(*c)
 	}
 	if err != nil {
-		err = b.blame(def.Line, err)
-		b.file.unready = cmp.Or(b.file.unready, err)
+		// A run on the test model needs no key until it embeds something.
+		if err = b.blame(def.Line, err); b.opts.Model != "test" {
+			b.file.unready = cmp.Or(b.file.unready, err)
+		}
 		return unusable{err: err}
 	}
 	return embedder

@@ -91,7 +91,7 @@ func Run(ctx context.Context, cfg Config) error {
 	var err error
 	var talking sync.WaitGroup
 	talking.Go(func() {
-		defer t.program.Quit()
+		defer t.quit()
 		err = s.converse(ctx)
 	})
 	_, screenErr := t.program.Run()

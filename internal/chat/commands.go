@@ -16,6 +16,7 @@ import (
 	"github.com/synth/synth/internal/clip"
 	"github.com/synth/synth/internal/console"
 	"github.com/synth/synth/internal/plain"
+	"github.com/synth/synth/internal/show"
 	"github.com/synth/synth/internal/spell"
 	"github.com/synth/synth/llm"
 	"github.com/synth/synth/memory"
@@ -158,7 +159,7 @@ func (s *session) clear(context.Context, string) error {
 
 func (s *session) showCost(context.Context, string) error {
 	for i, res := range s.runs {
-		s.say(console.Plain, "%3d  %s", i+1, console.Totals(res))
+		s.say(console.Plain, "%3d  %s", i+1, show.Totals(res))
 	}
 	tokens, cost := spent(s.runs)
 	s.say(console.Bold, "In all: %s · %s", tokens, cost)

@@ -32,16 +32,18 @@ type terminal struct {
 	draft atomic.Pointer[draft]
 
 	// The rest belongs to the program's goroutine.
-	input          textarea.Model
-	history        *history
-	rows           int
-	bar, activity  string
-	since          time.Time
-	interrupt      func()
-	question       *question
-	drawn          *draft
-	picture        string
-	ticking, ended bool
+	input         textarea.Model
+	history       *history
+	rows          int
+	bar, activity string
+	since         time.Time
+	interrupt     func()
+	question      *question
+	drawn         *draft
+	picture       string
+	ticking       bool
+	// ended means that the person has left, and gone that the session has.
+	ended, gone bool
 }
 
 type draft struct {
@@ -130,6 +132,12 @@ func (t *terminal) ask(ctx context.Context, prompt string) (line string, ok bool
 	return strings.TrimSpace(line), ok
 }
 
+// quit takes the input and the status bar off the screen.
+func (t *terminal) quit() {
+	t.program.Send(change(func() { t.gone = true }))
+	t.program.Quit()
+}
+
 func (t *terminal) Init() tea.Cmd { return nil }
 
 func (t *terminal) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
@@ -215,7 +223,7 @@ func completions(text string) (matches []string) {
 
 func (t *terminal) View() tea.View {
 	width := int(t.columns.Load())
-	if width == 0 {
+	if width == 0 || t.gone {
 		return tea.NewView("")
 	}
 	above := t.previewLines(width)

@@ -80,7 +80,7 @@ func (s *session) drive(ctx context.Context, req console.Request) error {
 
 func (s *session) askAbout(ctx context.Context, items []synth.Pending) (answers []synth.Answer) {
 	for _, item := range items {
-		s.say(console.Bold.And(console.Yellow), "%s", item.Prompt)
+		s.say(console.Bold.And(console.Yellow), "%s", console.Heading(item))
 		// An approval covers all of the arguments, so none is cut short.
 		if args := string(item.Args); args != "" && args != "null" {
 			s.say(console.Plain, "  %s %s", item.Tool, args)

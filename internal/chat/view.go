@@ -12,8 +12,8 @@ import (
 	"github.com/synth/synth"
 	"github.com/synth/synth/internal/clip"
 	"github.com/synth/synth/internal/console"
-	"github.com/synth/synth/internal/show"
 	"github.com/synth/synth/internal/markdown"
+	"github.com/synth/synth/internal/show"
 )
 
 const (
@@ -133,8 +133,8 @@ func (v *view) endReply(ev synth.Event) {
 	if err := ev.Span.Error; err != nil && err.Kind != synth.ErrInterrupted {
 		v.say(console.Dim, "%s failed (%s)", ev.Span.Name, err.Kind)
 	}
-	v.used.Usage.InputTokens += ev.Span.Usage.InputTokens
-	v.used.Usage.OutputTokens += ev.Span.Usage.OutputTokens
+	v.used.Usage.Input += ev.Span.Usage.Input
+	v.used.Usage.Output += ev.Span.Usage.Output
 	if cost := ev.Span.Cost; cost != nil && v.used.Cost != nil {
 		*v.used.Cost += *cost
 	} else if ev.Span.Usage.Total() > 0 {

@@ -58,6 +58,9 @@ func (in *invocation) root() *cobra.Command {
 	root.SetErr(in.Err)
 	root.PersistentFlags().StringVar(&in.storeURL, "store", "", "where runs are kept: a SQLite file or a `URL` (default $SYNTH_STORE, or "+defaultStore+")")
 	root.AddCommand(
+		in.initCommand(),
+		in.createCommand(),
+		in.editCommand(),
 		in.devCommand(),
 		in.doctorCommand(),
 		in.infoCommand(),

@@ -18,10 +18,15 @@ func Person() string {
 	return ""
 }
 
+// Heading says what kind of item it is, and what it asks.
+func Heading(item synth.Pending) string {
+	return map[string]string{"approval": "Approval", "question": "Question", "in_doubt": "In doubt"}[item.Kind] + ": " + item.Prompt
+}
+
 // DescribeItem shows a pending item whole, since an approval covers all of its
 // arguments. With a resume command it also shows the ways to answer.
 func (c *Console) DescribeItem(item synth.Pending, resume string) {
-	c.Say(Bold, "%s: %s", map[string]string{"approval": "Approval", "question": "Question", "in_doubt": "In doubt"}[item.Kind], item.Prompt)
+	c.Say(Bold, "%s", Heading(item))
 	if args := string(item.Args); args != "" && args != "null" {
 		c.Say(Plain, "  %s", strings.TrimSpace(item.Tool+" "+args))
 	}

@@ -2,6 +2,7 @@
 package prompt
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -90,7 +91,7 @@ func (a *Asker) Many(title string, values *[]string, choices ...Choice) {
 	}
 	field := huh.NewMultiSelect[string]().Title(console.Safe(title)).Description("Space picks, Enter goes on.").
 		Options(options(choices)...).Value(values).Height(min(len(choices), 14) + 2)
-	a.ask(field, title, func() string { return orNone(strings.Join(*values, ", ")) })
+	a.ask(field, title, func() string { return cmp.Or(strings.Join(*values, ", "), "none") })
 }
 
 // Confirm asks for yes or no.
@@ -115,7 +116,7 @@ func (a *Asker) Line(title, hint string, value *string, check func(string) error
 		}
 		return withCure(check(answer(typed)))
 	})
-	a.ask(field, title, func() string { return orNone(answer(typed)) })
+	a.ask(field, title, func() string { return cmp.Or(answer(typed), "-") })
 	*value = answer(typed)
 }
 
@@ -145,11 +146,4 @@ func withCure(err error) error {
 	}
 	described := synth.AsError(err)
 	return errors.New(console.Safe(described.Message + ". " + described.Suggestion))
-}
-
-func orNone(answer string) string {
-	if answer == "" {
-		return "none"
-	}
-	return answer
 }
