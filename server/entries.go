@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"maps"
 	"os"
-	"reflect"
 	"strings"
 
 	"github.com/synth/synth"
@@ -20,41 +19,13 @@ type entry struct {
 	origin synth.Origin
 }
 
-func (s *Server) addEntries() error {
-	s.verifier = &entry{runner: &synth.Agent{Name: verifierName, Loop: s.verifyExecution}}
-	for _, top := range s.cfg.Runners {
-		for _, r := range flow.Entrypoints(top) {
-			e := &entry{runner: r, origin: s.cfg.Origins[top.Describe().Name]}
-			if remote, ok := r.(Remote); ok {
-				e.report = remote.Inspect()
-			} else {
-				e.report = flow.Inspect(r)
-			}
-			if other := s.own(e.report.Name); other != nil {
-				if reflect.ValueOf(r).Comparable() && other.runner == r {
-					continue // a system's entrypoint that is also listed by itself
-				}
-				return misconfigured("Give one of them another name.", "two entrypoints are named %q", e.report.Name)
-			}
-			s.entries = append(s.entries, e)
-		}
-	}
-	return nil
-}
-
-func (s *Server) own(name string) *entry {
-	for _, e := range s.entries {
-		if e.report.Name == name {
-			return e
-		}
-	}
-	return nil
-}
+func (s *Server) own(name string) *entry { return s.serving().named(name) }
 
 // Agents describes what the server can run.
 func (s *Server) Agents(ctx context.Context) ([]*flow.Report, error) {
-	reports := make([]*flow.Report, len(s.entries))
-	for i, e := range s.entries {
+	entries := s.serving().entries
+	reports := make([]*flow.Report, len(entries))
+	for i, e := range entries {
 		reports[i] = e.report
 	}
 	bundled, err := s.bundledAgents(ctx)
@@ -63,8 +34,8 @@ func (s *Server) Agents(ctx context.Context) ([]*flow.Report, error) {
 
 // named returns the entry that a request asks for.
 func (s *Server) named(ctx context.Context, name string) (*entry, error) {
-	if name == "" && len(s.entries) > 0 {
-		return s.entries[0], nil
+	if entries := s.serving().entries; name == "" && len(entries) > 0 {
+		return entries[0], nil
 	}
 	if e := s.own(name); e != nil {
 		return e, nil

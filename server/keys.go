@@ -27,7 +27,7 @@ const (
 	Run Scope = "run"
 	// Approve answers pending items.
 	Approve Scope = "approve"
-	// Deploy uploads bundles.
+	// Deploy uploads bundles, and runs variants of an agent.
 	Deploy Scope = "deploy"
 
 	// anyScope marks a handler that checks scopes itself.

@@ -236,6 +236,7 @@ func (s *Server) forkRun(w http.ResponseWriter, r *http.Request) error {
 		res, err := synth.Load(ctx, s.store, r.PathValue("id"))
 		if err == nil {
 			_, err = s.entryOf(ctx, res.Name, res.Origin)
+			err = cmp.Or(mayFork(ctx, res.Origin), err)
 		}
 		if err = cmp.Or(err, s.hasRoom(ctx)); err == nil {
 			_, err = synth.Fork(ctx, s.store, res.RunID, at)

@@ -99,15 +99,16 @@ type Server struct {
 	log      *slog.Logger
 	mux      *http.ServeMux
 	metrics  *metrics.Set
-	entries  []*entry
 	verifier *entry
 	gate     gate
 	hub      hub
 	backlog  backlog
-	started  time.Time
 	dock     dock
 	versions sync.Map // of bundles, by NAME@VERSION
 	mcp      *mcpserver.Server
+
+	replacing sync.RWMutex
+	lineup    *lineup
 
 	// taking ends when Close begins, and running when its patience does.
 	taking, running         context.Context
@@ -133,13 +134,14 @@ func New(cfg Config) (*Server, error) {
 	if c := cfg.Containers; c != nil {
 		s.dock.slots = make(chan struct{}, cmp.Or(max(c.Max, 0), 16))
 	}
-	if err := s.addEntries(); err != nil {
+	s.verifier = &entry{runner: &synth.Agent{Name: verifierName, Loop: s.verifyExecution}}
+	var err error
+	if s.lineup, err = newLineup(cfg); err != nil {
 		return nil, err
 	}
 	if _, err := s.locked(context.Background()); err != nil {
 		return nil, err
 	}
-	s.started = time.Now().UTC()
 	s.addRoutes()
 	s.addDashboard()
 	s.mountProtocols()

@@ -18,8 +18,8 @@ const maxInstructions = 64 << 10
 
 func (s *Server) choices() variant.Choices {
 	return variant.Choices{
-		Model:     func(name string) llm.Model { return s.cfg.Models[name] },
-		Framework: func(name string) func(*synth.Agent) { return s.cfg.Frameworks[name] },
+		Model:     func(name string) llm.Model { return s.serving().models[name] },
+		Framework: func(name string) func(*synth.Agent) { return s.serving().frameworks[name] },
 	}
 }
 
@@ -52,6 +52,14 @@ func (s *Server) varied(ctx context.Context, e *entry, asked client.Variant) (*e
 	return changed, nil
 }
 
+// mayFork guards a variant's run, whose fork is that variant with any input.
+func mayFork(ctx context.Context, origin synth.Origin) error {
+	if v, _ := variant.Split(origin); v != (variant.Variant{}) {
+		return Caller(ctx).Require(Deploy)
+	}
+	return nil
+}
+
 // A setup says what a client may choose from.
 type setup struct {
 	Models     []string `json:"models"`
@@ -62,7 +70,8 @@ type setup struct {
 }
 
 func (s *Server) getSetup(w http.ResponseWriter, _ *http.Request) error {
-	out := setup{Models: sortedKeys(s.cfg.Models), Frameworks: sortedKeys(s.cfg.Frameworks), Started: s.started}
+	l := s.serving()
+	out := setup{Models: sortedKeys(l.models), Frameworks: sortedKeys(l.frameworks), Started: l.since}
 	if s.cfg.Notice != nil {
 		out.Notice = s.cfg.Notice()
 	}

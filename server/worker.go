@@ -156,6 +156,8 @@ func (s *Server) isDue(ctx context.Context, head journal.Head) (bool, error) {
 }
 
 func (s *Server) attempt(ctx context.Context, head journal.Head) (res *synth.Result, err error) {
+	l := s.hold()
+	defer l.runs.Done()
 	e, err := s.entryOfHead(ctx, head)
 	if err != nil {
 		return nil, err
@@ -175,7 +177,7 @@ func (s *Server) attempt(ctx context.Context, head journal.Head) (res *synth.Res
 	}
 	v, _ := variant.Split(variant.OriginOf(head))
 	runner, options, _ := v.Apply(e.runner, s.choices()) // the run records any fault
-	return synth.Resume(ctx, runner, head.ID, slices.Concat([]synth.Option{synth.WithStore(s.store), synth.WithObserver(f.see), synth.WithTracer(s.cfg.Tracer)}, s.cfg.Options, options)...)
+	return synth.Resume(ctx, runner, head.ID, slices.Concat([]synth.Option{synth.WithStore(s.store), synth.WithObserver(f.see), synth.WithTracer(s.cfg.Tracer)}, l.options, options)...)
 }
 
 func (s *Server) count(res *synth.Result, began time.Time) {
