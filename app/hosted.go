@@ -17,6 +17,7 @@ import (
 	"github.com/synth/synth/internal/hosted"
 	"github.com/synth/synth/internal/sse"
 	"github.com/synth/synth/internal/variant"
+	"github.com/synth/synth/llm"
 	"github.com/synth/synth/server"
 )
 
@@ -51,8 +52,9 @@ func (p *program) serveHost(ctx context.Context, host *hosted.Guest) error {
 		return err
 	}
 	origin := synth.WithOrigin(synth.Origin{Caller: console.Person(), Target: host.Brief.Target, Overrides: host.Brief.Overrides})
+	choices := variant.Choices{Model: func(name string) llm.Model { return host.Model(ctx, name) }}
 	runs := &attached{stopping: ctx, target: &console.Local{
-		Runners: flow.Entrypoints(p.runners...), Store: host, Choices: variant.Choices{Model: p.Model}, Options: append(append([]synth.Option{origin}, p.Options...), host.Options()...),
+		Runners: flow.Entrypoints(p.runners...), Store: host, Choices: choices, Options: append(append([]synth.Option{origin}, p.Options...), host.Options()...),
 	}}
 	srv.Handle(hosted.AttachedPath, server.Run, runs)
 	srv.Handle(hosted.ConfigPath, server.Read, http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {

@@ -20,6 +20,7 @@ import (
 	"github.com/synth/synth"
 	"github.com/synth/synth/internal/console"
 	"github.com/synth/synth/internal/show"
+	"github.com/synth/synth/internal/watch"
 	"github.com/synth/synth/journal"
 	"github.com/synth/synth/memory"
 )
@@ -65,7 +66,7 @@ type session struct {
 	piped bool
 	// notes is a console whose text appears on the screen.
 	notes   *console.Console
-	watcher *watcher
+	watcher *watch.Watcher
 
 	target      console.Target
 	closeTarget func()
@@ -107,10 +108,10 @@ func (s *session) converse(ctx context.Context) error {
 	s.notes = &console.Console{In: strings.NewReader(""), Out: out, Err: out}
 	defer func() { s.closeTarget() }()
 	var err error
-	if s.watcher, err = newWatcher(ctx); err != nil {
+	if s.watcher, err = watch.New(ctx); err != nil {
 		s.say(console.Yellow, "Files cannot be watched (%v). Type /reload after you save.", err)
 	}
-	defer s.watcher.close()
+	defer s.watcher.Close()
 	s.Thread = cmp.Or(s.Thread, newThreadID())
 	if err := s.load(ctx); err != nil && s.piped {
 		return err
@@ -124,7 +125,7 @@ func (s *session) converse(ctx context.Context) error {
 		select {
 		case <-ctx.Done():
 			return ctx.Err()
-		case <-s.watcher.changed:
+		case <-s.watcher.Changed:
 			s.reload(ctx)
 		case line, ok := <-s.messages():
 			if !ok || s.handle(ctx, strings.TrimSpace(line)) == errQuit {
@@ -189,7 +190,7 @@ func (s *session) begin(ctx context.Context, what string) (context.Context, func
 
 // load replaces the target, but only with one that works.
 func (s *session) load(ctx context.Context) error {
-	defer s.watcher.follow(s.Sources)
+	defer s.watcher.Follow(s.Sources)
 	// The target outlives this call, and the command that asked for it.
 	life, end := context.WithCancel(context.WithoutCancel(ctx))
 	ctx, done := s.begin(ctx, "Loading")

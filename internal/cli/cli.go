@@ -62,6 +62,7 @@ func (in *invocation) root() *cobra.Command {
 		in.createCommand(),
 		in.editCommand(),
 		in.devCommand(),
+		in.uiCommand(),
 		in.doctorCommand(),
 		in.infoCommand(),
 		in.schemaCommand(),

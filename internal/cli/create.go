@@ -14,10 +14,11 @@ import (
 )
 
 func (in *invocation) createCommand() *cobra.Command {
-	return group("create", "Make an agent, a team, a tool or an MCP server, asking nothing",
+	return group("create", "Make an agent, a team, a tool, an MCP server or a dashboard",
 		in.starter("agent", "Make a project with one agent", scaffold.Project{}),
 		in.starter("team", "Make a project with several agents", scaffold.Project{Pattern: "team"}),
 		in.starter("mcp", "Make an MCP server in Go", scaffold.Project{Main: "-mcp"}),
+		in.starter("ui", "Make a Go program that serves its agents with the dashboard", scaffold.Project{Main: "-ui"}),
 		in.createToolCommand(),
 	)
 }

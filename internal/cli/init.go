@@ -30,6 +30,11 @@ func (in *invocation) openers() []opener {
 		{prompt.Choice{Value: "dev", About: "chat with it here"}, func(ctx context.Context, dir string) error {
 			return in.dev(ctx, targetRef{path: dir}, chat.Config{})
 		}},
+		{prompt.Choice{Value: "ui", About: "the dashboard, in a browser"}, func(ctx context.Context, dir string) error {
+			flags := uiFlags{}
+			flags.Addr = uiAddress
+			return in.ui(ctx, &flags, []string{dir})
+		}},
 		{prompt.Choice{Value: "none", About: "back to the shell"}, func(context.Context, string) error { return nil }},
 	}
 }

@@ -15,6 +15,9 @@ import (
 	"github.com/creack/pty"
 )
 
+// patience covers a cold build of a Go target on a busy machine.
+const patience = 5 * time.Minute
+
 // A person sits at synth in a pseudo-terminal of 80 by 24.
 type person struct {
 	testing.TB
@@ -65,7 +68,7 @@ func squeeze(text string) string { return strings.Join(strings.Fields(ansi.Strip
 // sees waits for each text in turn.
 func (p *person) sees(texts ...string) *person {
 	p.Helper()
-	for deadline := time.Now().Add(20 * time.Second); len(texts) > 0; {
+	for deadline := time.Now().Add(patience); len(texts) > 0; {
 		over := time.Now().After(deadline)
 		select {
 		case <-p.ended:
@@ -103,7 +106,7 @@ func (p *person) exits(status int) {
 	p.Helper()
 	select {
 	case <-p.ended:
-	case <-time.After(time.Minute):
+	case <-time.After(patience):
 		p.Fatalf("it did not end:\n%s", ansi.Strip(p.received()))
 	}
 	if got := p.cmd.ProcessState.ExitCode(); got != status {
@@ -139,7 +142,7 @@ func TestTheWizardMakesSeveralAgents(t *testing.T) {
 		"Travel Planner: Description", "Plans.", "Travel Planner: Instructions", "Plan well.", "Travel Planner: Provider", down, "Travel Planner: Model", "gpt-x",
 		"Travel Planner: Anything more", " "+down+down+" ", "Travel Planner: Which tools", " ", "Travel Planner: Which mcp", "", "Another MCP", "")
 	p.answers("Booker: Description", "", "Booker: Instructions", "", "Booker: Provider", "", "Booker: Model", "", "Booker: Anything more", "")
-	p.sees("travel_planner > booker").answers("Create it", "", "Open it in", down).exits(0)
+	p.sees("travel_planner > booker").answers("Create it", "", "Open it in", down+down).exits(0)
 	holds(t, filepath.Join(dir, "agent.yaml"), "pause_after: [travel_planner]")
 	holds(t, filepath.Join(dir, "travel_planner.yaml"), "openai/gpt-x", "Plan well.", "- read_file")
 	holds(t, filepath.Join(dir, "booker.yaml"), "anthropic/")

@@ -19,6 +19,7 @@ type serveFlags struct {
 	serving.Flags
 	ref            targetRef
 	verifyModel    string
+	offers         []string
 	containerFlags containerFlags
 }
 
@@ -32,6 +33,7 @@ func (f *serveFlags) bindShared(cmd *cobra.Command) {
 	f.ref.bind(cmd)
 	f.containerFlags.bind(cmd)
 	cmd.Flags().StringVar(&f.verifyModel, "verify-model", "", "the `name` of the model with which the verification service corrects answers")
+	cmd.Flags().StringSliceVar(&f.offers, "offer", nil, "let variants and judges use this `model` too")
 }
 
 func (in *invocation) serveCommand() *cobra.Command {
@@ -79,6 +81,9 @@ func (in *invocation) serverConfig(ctx context.Context, flags *serveFlags, targe
 	if cfg.Tracer, err = in.tracer(ctx); err != nil {
 		return cfg, err
 	}
+	if cfg.Models, err = in.offered(flags.offers); err != nil {
+		return cfg, err
+	}
 	cfg.Origins, cfg.Containers = map[string]synth.Origin{}, flags.containerFlags.containers()
 	cfg.Frameworks = frameworks()
 	for _, ref := range refs {
@@ -87,11 +92,15 @@ func (in *invocation) serverConfig(ctx context.Context, flags *serveFlags, targe
 		if err != nil {
 			return cfg, err
 		}
-		for _, r := range runnersOf(target) {
-			cfg.Runners, cfg.Origins[r.Describe().Name] = append(cfg.Runners, r), ref.origin()
-		}
+		addTarget(&cfg, ref, target)
 	}
 	return flags.Apply(in.Console, cfg), nil
+}
+
+func addTarget(cfg *server.Config, ref targetRef, target console.Target) {
+	for _, r := range runnersOf(target) {
+		cfg.Runners, cfg.Origins[r.Describe().Name] = append(cfg.Runners, r), ref.origin()
+	}
 }
 
 // runnersOf returns what a server is to be given for a target.

@@ -76,6 +76,7 @@ var (
 		"lead":     {"team", "--tools", "grep", "--set", "writer.new-tools=count"},
 		"parallel": {"team", "--strategy", "parallel"},
 		"mcp":      {"mcp"},
+		"ui":       {"ui"},
 	}
 )
 
@@ -96,7 +97,7 @@ func runsOnTheTestModel(t *testing.T, dir, shape string) {
 
 // eachTemplate calls try for every shape and provider. Each of either is in a sample.
 func eachTemplate(try func(shape, provider string, sampled bool)) {
-	names := []string{"plain", "full", "pipeline", "graph", "review", "lead", "mcp", "parallel"}
+	names := []string{"plain", "full", "pipeline", "graph", "review", "lead", "mcp", "parallel", "ui"}
 	for p, provider := range prompt.Values(scaffold.Providers()) {
 		for s, shape := range names {
 			try(shape, provider, p%len(names) == s || *everyTemplate)
@@ -107,7 +108,7 @@ func eachTemplate(try func(shape, provider string, sampled bool)) {
 func TestAgentFileTemplatesRunAndPassTheirTests(t *testing.T) {
 	t.Parallel()
 	eachTemplate(func(shape, provider string, sampled bool) {
-		if shape == "mcp" || !sampled && shape != "full" {
+		if shape == "mcp" || shape == "ui" || !sampled && shape != "full" {
 			return
 		}
 		t.Run(shape+"-"+provider, func(t *testing.T) {

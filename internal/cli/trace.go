@@ -96,10 +96,14 @@ func (in *invocation) showTimeline(res *synth.Result, path string, open bool) er
 		return err
 	}
 	if open {
-		browser.Stdout, browser.Stderr = io.Discard, io.Discard
-		_ = browser.OpenFile(path) // without a browser the path is enough
+		browse(browser.OpenFile, path)
 	}
 	return in.Print(path)
+}
+
+func browse(open func(string) error, place string) {
+	browser.Stdout, browser.Stderr = io.Discard, io.Discard
+	_ = open(place) // without a browser, the place has been printed
 }
 
 // fileName returns an id as letters, digits and underscores.

@@ -9,6 +9,7 @@ import (
 	"iter"
 	"net"
 	"net/http"
+	"net/url"
 	"os"
 	"strings"
 
@@ -99,7 +100,7 @@ func (g *Guest) Ready(ctx context.Context, url string) error {
 func (g *Guest) Options() []synth.Option {
 	options := []synth.Option{synth.WithStore(g)}
 	if g.Brief.Model != nil {
-		options = append(options, synth.WithModel(hostModel{g}))
+		options = append(options, synth.WithModel(hostModel{g, *g.Brief.Model, ""}))
 	}
 	return options
 }
@@ -142,15 +143,33 @@ func (g *Guest) Drive(ctx context.Context, runners []synth.Runner, options ...sy
 	return errors.New("there is no entrypoint named " + head.Name)
 }
 
-type hostModel struct{ guest *Guest }
+// Model returns the host's model of that name, or nil if it lends none.
+func (g *Guest) Model(ctx context.Context, name string) llm.Model {
+	m := hostModel{guest: g, query: "?name=" + url.QueryEscape(name)}
+	body, err := g.post(ctx, "/about"+m.query, nil)
+	if err != nil {
+		return nil
+	}
+	defer body.Close()
+	if json.NewDecoder(body).Decode(&m.info) != nil {
+		return nil
+	}
+	return m
+}
 
-func (m hostModel) Info() llm.Info { return *m.guest.Brief.Model }
+type hostModel struct {
+	guest *Guest
+	info  llm.Info
+	query string
+}
+
+func (m hostModel) Info() llm.Info { return m.info }
 
 func (m hostModel) Generate(ctx context.Context, req *llm.Request) iter.Seq2[llm.Chunk, error] {
 	return func(yield func(llm.Chunk, error) bool) {
 		sent := *req
 		sent.Memo = nil
-		body, err := m.guest.post(ctx, "/model", plain.Must(sent))
+		body, err := m.guest.post(ctx, "/model"+m.query, plain.Must(sent))
 		if err != nil {
 			yield(llm.Chunk{}, err)
 			return

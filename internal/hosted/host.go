@@ -26,6 +26,8 @@ type Host struct {
 	Brief Brief
 	Store journal.Store
 	Model llm.Model
+	// Named, if set, finds the other models that the guest may use.
+	Named func(name string) llm.Model
 	// Ready is told where a serving guest listens, and See of the events of a guest's one run.
 	Ready func(url string)
 	See   func(synth.Event)
@@ -53,6 +55,11 @@ func (h *Host) Start(listener net.Listener) (token string) {
 	mux := http.NewServeMux()
 	mux.HandleFunc("POST /store", h.serveStore)
 	mux.HandleFunc("POST /model", h.serveModel)
+	mux.HandleFunc("POST /about", func(w http.ResponseWriter, r *http.Request) {
+		if model := h.modelFor(r); model != nil {
+			_ = json.NewEncoder(w).Encode(model.Info()) // the guest has gone
+		}
+	})
 	mux.HandleFunc("POST /brief", func(w http.ResponseWriter, _ *http.Request) { _ = json.NewEncoder(w).Encode(h.Brief) })
 	mux.HandleFunc("POST /ready", func(_ http.ResponseWriter, r *http.Request) {
 		if url, err := io.ReadAll(r.Body); err == nil && h.Ready != nil {
@@ -203,9 +210,20 @@ func (h *Host) doClaimed(ctx context.Context, c call) (out reply, err error) {
 
 var errClaimLost = &journal.Error{Kind: journal.ErrConflict, Message: "the claim on the log has ended", Suggestion: "Resume the run."}
 
+func (h *Host) modelFor(r *http.Request) llm.Model {
+	switch name := r.URL.Query().Get("name"); {
+	case name == "":
+		return h.Model
+	case h.Named != nil:
+		return h.Named(name)
+	}
+	return nil
+}
+
 func (h *Host) serveModel(w http.ResponseWriter, r *http.Request) {
+	model := h.modelFor(r)
 	var req llm.Request
-	if err := json.NewDecoder(r.Body).Decode(&req); err != nil || h.Model == nil {
+	if err := json.NewDecoder(r.Body).Decode(&req); err != nil || model == nil {
 		http.Error(w, "no model, or no request", http.StatusBadRequest)
 		return
 	}
@@ -213,7 +231,7 @@ func (h *Host) serveModel(w http.ResponseWriter, r *http.Request) {
 		req.Schema = nil
 	}
 	stream := sse.NewWriter(w)
-	for chunk, err := range h.Model.Generate(r.Context(), &req) {
+	for chunk, err := range model.Generate(r.Context(), &req) {
 		failure, ok := errors.AsType[*llm.Error](err)
 		if !ok && err != nil {
 			failure = &llm.Error{Kind: llm.ErrorKind(synth.AsError(err).Kind), Message: err.Error()}

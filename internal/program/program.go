@@ -38,6 +38,8 @@ type Program struct {
 	Model llm.Model
 	// Tracer, if set, exports its runs.
 	Tracer synth.Tracer
+	// Named finds the model that a run's variant names.
+	Named func(name string) llm.Model
 	// Output receives whatever the program prints.
 	Output io.Writer
 
@@ -97,7 +99,7 @@ func (p *Program) spawn(ctx context.Context) (*child, error) {
 	}
 	ready := make(chan string, 1)
 	c := &child{host: &hosted.Host{
-		Store: p.Store, Model: p.Model, Ready: func(url string) { ready <- url },
+		Store: p.Store, Model: p.Model, Named: p.Named, Ready: func(url string) { ready <- url },
 		Brief: hosted.Brief{Target: p.Origin.Target, Overrides: p.Origin.Overrides},
 	}}
 	c.Key = c.host.Start(listener)

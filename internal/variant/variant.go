@@ -73,7 +73,7 @@ func (v Variant) Apply(r synth.Runner, choices Choices) (synth.Runner, []synth.O
 			model = choices.Model(v.Model)
 		}
 		if opts = append(opts, synth.WithModel(model)); model == nil {
-			err = refuse("Pick another, or set app.Config.Model in a Go program.", "the model %.100q is not on offer here", v.Model)
+			err = refuse("Pick another, or start the server with --offer NAME.", "the model %.100q is not on offer here", v.Model)
 		}
 	}
 	if err != nil {

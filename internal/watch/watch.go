@@ -1,4 +1,5 @@
-package chat
+// Package watch says when the files of a target have been saved.
+package watch
 
 import (
 	"context"
@@ -14,10 +15,11 @@ import (
 // settle is how long files must be quiet: an editor's save is several events.
 const settle = 60 * time.Millisecond
 
-// A watcher says when a target's sources have been saved. It watches their
-// folders, since most editors save by replacing the file.
-type watcher struct {
-	changed chan struct{}
+// A Watcher follows files, and folders, which stand for their Go files. It watches the
+// files' folders, since most editors save by replacing the file.
+type Watcher struct {
+	// Changed holds one signal, however many saves there have been.
+	Changed chan struct{}
 	ctx     context.Context
 	stop    func()
 	files   *fsnotify.Watcher
@@ -26,9 +28,9 @@ type watcher struct {
 	sources sync.Map
 }
 
-// newWatcher returns a watcher also beside an error: one that never fires.
-func newWatcher(ctx context.Context) (w *watcher, err error) {
-	w = &watcher{changed: make(chan struct{}, 1)}
+// New returns a Watcher also beside an error: one that never fires.
+func New(ctx context.Context) (w *Watcher, err error) {
+	w = &Watcher{Changed: make(chan struct{}, 1)}
 	w.ctx, w.stop = context.WithCancel(ctx)
 	if w.files, err = fsnotify.NewWatcher(); err == nil {
 		w.work.Go(w.listen)
@@ -36,8 +38,8 @@ func newWatcher(ctx context.Context) (w *watcher, err error) {
 	return w, err
 }
 
-// follow adds sources in the background, as listing a Go package's takes a while.
-func (w *watcher) follow(list func(context.Context) []string) {
+// Follow adds sources in the background, as listing a Go package's takes a while.
+func (w *Watcher) Follow(list func(context.Context) []string) {
 	if w.files == nil {
 		return
 	}
@@ -51,7 +53,7 @@ func (w *watcher) follow(list func(context.Context) []string) {
 	})
 }
 
-func (w *watcher) add(path string) {
+func (w *Watcher) add(path string) {
 	w.sources.Store(path, true)
 	if info, err := os.Stat(path); err != nil || !info.IsDir() {
 		path = filepath.Dir(path)
@@ -59,14 +61,14 @@ func (w *watcher) add(path string) {
 	_ = w.files.Add(path) // a folder that is missing has been reported by the load
 }
 
-func (w *watcher) matters(path string) bool {
+func (w *Watcher) matters(path string) bool {
 	name := filepath.Base(path)
 	_, listed := w.sources.Load(path)
 	_, inPackage := w.sources.Load(filepath.Dir(path))
 	return listed || inPackage && strings.HasSuffix(name, ".go") && !strings.HasSuffix(name, "_test.go") && name[0] != '.'
 }
 
-func (w *watcher) listen() {
+func (w *Watcher) listen() {
 	defer w.files.Close()
 	var quiet <-chan time.Time
 	for {
@@ -81,14 +83,15 @@ func (w *watcher) listen() {
 			quiet = time.After(settle)
 		case <-quiet:
 			select {
-			case w.changed <- struct{}{}:
+			case w.Changed <- struct{}{}:
 			default:
 			}
 		}
 	}
 }
 
-func (w *watcher) close() {
+// Close stops watching.
+func (w *Watcher) Close() {
 	w.stop()
 	w.work.Wait()
 }
