@@ -190,7 +190,7 @@ func (s *session) begin(ctx context.Context, what string) (context.Context, func
 
 // load replaces the target, but only with one that works.
 func (s *session) load(ctx context.Context) error {
-	defer s.watcher.Follow(s.Sources)
+	defer s.watcher.Follow(time.Now(), s.Sources)
 	// The target outlives this call, and the command that asked for it.
 	life, end := context.WithCancel(context.WithoutCancel(ctx))
 	ctx, done := s.begin(ctx, "Loading")

@@ -46,8 +46,8 @@ func (l *liveTargets) start(ctx context.Context) {
 			l.in.Say(console.Yellow, "Warning: %s will not be reloaded: %v", shortPath(t.ref.path), err)
 		}
 		load := func(verb string) {
+			defer saves.Follow(time.Now(), func(ctx context.Context) []string { return sourcesOf(ctx, t.ref.path) })
 			l.load(ctx, t, verb)
-			saves.Follow(func(ctx context.Context) []string { return sourcesOf(ctx, t.ref.path) })
 		}
 		load("Loaded")
 		l.work.Go(func() {

@@ -15,8 +15,8 @@ import (
 	"github.com/creack/pty"
 )
 
-// patience covers a cold build of a Go target on a busy machine.
-const patience = 5 * time.Minute
+// patience covers the build of a Go target on a busy machine.
+const patience = 2 * time.Minute
 
 // A person sits at synth in a pseudo-terminal of 80 by 24.
 type person struct {
@@ -179,7 +179,7 @@ tools:
 	p.types("/resume\r").sees("+new", "Allow it?").types("y\r").sees("← edit_file", "+new")
 	holds(t, filepath.Join(dir, "note.txt"), "new")
 
-	p.types(`{"tool":"loud","input":{}}`+"\r").sees("← loud", "␛]0;owned␇␛[2J␛[8m").types("/tools\r").sees("␛[8mPrints.")
+	p.types(`{"tool":"loud","input":{}}`+"\r").sees("← loud", "␛]0;owned␇␛[2J␛[8m").types("/tools\r").sees("[8mPrints.")
 	if raw := p.received(); strings.Contains(raw, "\x1b]0;owned") || strings.Contains(raw, "\x1b[8m") {
 		t.Error("a tool or the model drove the terminal")
 	}

@@ -39,33 +39,55 @@ func New(ctx context.Context) (w *Watcher, err error) {
 }
 
 // Follow adds sources in the background, as listing a Go package's takes a while.
-func (w *Watcher) Follow(list func(context.Context) []string) {
+// One that was saved after it was read, and before it could be watched, counts as changed.
+func (w *Watcher) Follow(read time.Time, list func(context.Context) []string) {
 	if w.files == nil {
 		return
 	}
 	w.work.Go(func() {
 		for _, path := range list(w.ctx) {
-			w.add(path)
+			w.add(path, read)
 			if linked, err := filepath.EvalSymlinks(path); err == nil {
-				w.add(linked)
+				w.add(linked, read)
 			}
 		}
 	})
 }
 
-func (w *Watcher) add(path string) {
-	w.sources.Store(path, true)
-	if info, err := os.Stat(path); err != nil || !info.IsDir() {
-		path = filepath.Dir(path)
+func (w *Watcher) add(path string, read time.Time) {
+	_, known := w.sources.Swap(path, true)
+	folder, files := filepath.Dir(path), []string{path}
+	if entries, err := os.ReadDir(path); err == nil {
+		folder, files = path, nil
+		for _, entry := range entries {
+			if isGo(entry.Name()) {
+				files = append(files, filepath.Join(path, entry.Name()))
+			}
+		}
 	}
-	_ = w.files.Add(path) // a folder that is missing has been reported by the load
+	_ = w.files.Add(folder) // one that is missing has been reported by the load
+	for _, file := range files {
+		if info, err := os.Stat(file); !known && err == nil && info.ModTime().After(read) {
+			w.signal()
+		}
+	}
+}
+
+func isGo(name string) bool {
+	return strings.HasSuffix(name, ".go") && !strings.HasSuffix(name, "_test.go") && name[0] != '.'
+}
+
+func (w *Watcher) signal() {
+	select {
+	case w.Changed <- struct{}{}:
+	default:
+	}
 }
 
 func (w *Watcher) matters(path string) bool {
-	name := filepath.Base(path)
 	_, listed := w.sources.Load(path)
 	_, inPackage := w.sources.Load(filepath.Dir(path))
-	return listed || inPackage && strings.HasSuffix(name, ".go") && !strings.HasSuffix(name, "_test.go") && name[0] != '.'
+	return listed || inPackage && isGo(filepath.Base(path))
 }
 
 func (w *Watcher) listen() {
@@ -82,10 +104,7 @@ func (w *Watcher) listen() {
 		case <-w.files.Errors: // events were lost
 			quiet = time.After(settle)
 		case <-quiet:
-			select {
-			case w.Changed <- struct{}{}:
-			default:
-			}
+			w.signal()
 		}
 	}
 }
