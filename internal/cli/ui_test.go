@@ -116,7 +116,9 @@ func TestUIOpensTheBrowserOnTheAgentThatTheEnvironmentNames(t *testing.T) {
 	save(t, filepath.Join(dir, "a.yaml"), "model: test")
 	save(t, filepath.Join(dir, "b.yaml"), "model: test")
 	for _, opener := range []string{"xdg-open", "open"} {
-		save(t, filepath.Join(dir, opener), "#!/bin/sh\necho \"$1\" > opened\n")
+		if err := os.WriteFile(filepath.Join(dir, opener), []byte("#!/bin/sh\necho \"$1\" > opened\n"), 0o700); err != nil {
+			t.Fatal(err)
+		}
 	}
 	cmd := command(t, dir, "synth", "ui")
 	cmd.Env = append(cmd.Env, "SYNTH_AGENT_FILE=b.yaml", "PATH="+dir)
