@@ -91,9 +91,7 @@ func (s *session) generate(at *scope, key string, req *llm.Request, t *turn) (*n
 		if err == nil || n == nil || s.run.stopped(at) != nil || s.run.replay != nil || t != nil && errors.Is(err, llm.ErrContextOverflow) {
 			break
 		}
-		change := plain.Must(map[string]string{"failed": model.Info().String(), "next": next.Info().String(), "error": err.Error()})
-		step := plan{key: s.run.unused(turnOf(key) + "/fallback"), startRecord: startRecord{Kind: kindFallback, Effect: Group, Input: change}}
-		if _, err := at.execute(at, step, func(*scope) (endRecord, error) { return endRecord{}, nil }); err != nil {
+		if err := at.recordFallback(key, model, next, err); err != nil {
 			return nil, err
 		}
 		s.def.Hooks.tellError(at, err)
@@ -104,6 +102,13 @@ func (s *session) generate(at *scope, key string, req *llm.Request, t *turn) (*n
 		}
 	}
 	return n, err
+}
+
+func (s *scope) recordFallback(key string, failed, next llm.Model, cause error) error {
+	change := plain.Must(map[string]string{"failed": failed.Info().String(), "next": next.Info().String(), "error": cause.Error()})
+	step := plan{key: s.run.unused(turnOf(key) + "/fallback"), startRecord: startRecord{Kind: kindFallback, Effect: Group, Input: change}}
+	_, err := s.execute(s, step, func(*scope) (endRecord, error) { return endRecord{}, nil })
+	return err
 }
 
 const maxBackoff = time.Minute
@@ -207,8 +212,7 @@ func (a *attempt) stream(at *scope, req *llm.Request) (endRecord, error) {
 		gate.pass(&chunk)
 		idle.listening()
 	}
-	switch {
-	case a.err == nil && reply != nil:
+	if a.err == nil && reply != nil {
 		if text.Len() == 0 { // the reply came whole
 			gate.pass(&llm.Chunk{Text: reply.Message.Text()})
 		}
@@ -216,6 +220,17 @@ func (a *attempt) stream(at *scope, req *llm.Request) (endRecord, error) {
 			a.gate = gate
 		}
 		return replyRecord(reply, info.Price)
+	}
+	if at.Err() == nil {
+		gate.discard()
+	}
+	return a.failed(ctx, at, reply, text.String(), begun)
+}
+
+// failed records an attempt that gave no whole reply, with the text and usage that it did give.
+func (a *attempt) failed(ctx context.Context, at *scope, reply *llm.Reply, text string, begun bool) (endRecord, error) {
+	info := a.model.Info()
+	switch {
 	case errors.Is(context.Cause(ctx), errSilent):
 		a.err = &llm.Error{
 			Kind: llm.ErrConnection, Provider: info.Provider, Retry: true,
@@ -226,9 +241,6 @@ func (a *attempt) stream(at *scope, req *llm.Request) (endRecord, error) {
 	case a.err == nil:
 		a.err = &llm.Error{Kind: llm.ErrConnection, Provider: info.Provider, Retry: true, Message: "the stream ended without a reply"}
 	}
-	if at.Err() == nil {
-		gate.discard()
-	}
 	// A request that was turned away costs nothing. One that was cut off costs at least what was reported.
 	end := endRecord{Usage: &llm.Usage{}}
 	if reply != nil {
@@ -237,8 +249,8 @@ func (a *attempt) stream(at *scope, req *llm.Request) (endRecord, error) {
 	if end.Usage.Unknown = begun || ctx.Err() != nil; info.Price != nil && end.Usage.Total() > 0 {
 		end.Cost = new(info.Price.Cost(*end.Usage))
 	}
-	if text.Len() > 0 {
-		end.Output = plain.Must(storedReply{Message: llm.NewMessage(llm.Assistant, text.String()), Stop: llm.StopOther})
+	if text != "" {
+		end.Output = plain.Must(storedReply{Message: llm.NewMessage(llm.Assistant, text), Stop: llm.StopOther})
 	}
 	return end, a.err
 }

@@ -11,18 +11,18 @@ import (
 	"github.com/synth/synth/llm"
 )
 
-// loop alternates between the model and its tools until there is an answer.
-func (s *session) loop() (Value, error) {
+// openTalk readies the conversation for the first turn.
+func (s *session) openTalk() error {
 	err := s.checkContextPolicy()
 	if err != nil {
-		return Value{}, err
+		return err
 	}
 	if s.output, err = s.planOutput(); err != nil {
-		return Value{}, err
+		return err
 	}
 	if s.node.parent == nil {
 		if s.talk, err = s.run.threadSoFar(s); err != nil {
-			return Value{}, err
+			return err
 		}
 	}
 	for _, m := range window.Repair(s.input.History) {
@@ -33,7 +33,17 @@ func (s *session) loop() (Value, error) {
 	s.run.mu.Lock()
 	s.node.scripted = true
 	s.run.mu.Unlock()
+	return nil
+}
 
+// loop alternates between the model and its tools until there is an answer.
+//
+// The frames from Run down to the model's request fit a stack of 16 KiB, which every
+// open run holds. So work before and after a request has functions of its own.
+func (s *session) loop() (Value, error) {
+	if err := s.openTalk(); err != nil {
+		return Value{}, err
+	}
 	repeats := 0
 	for number := 1; ; number++ {
 		t := &turn{session: s, number: number, key: s.node.key + "/turn-" + strconv.Itoa(number), repeats: repeats}
@@ -80,7 +90,11 @@ func (t *turn) take() (*Value, error) {
 	if err != nil {
 		return nil, err
 	}
-	reply := outputAs[llm.Reply](asked)
+	return t.act(outputAs[llm.Reply](asked))
+}
+
+// act takes a reply as the answer, or has it corrected, or runs its calls.
+func (t *turn) act(reply *llm.Reply) (_ *Value, err error) {
 	message, calls := &reply.Message, reply.Message.Calls()
 	answer, complaint := t.output.read(reply, calls)
 	if answer != nil {
@@ -112,19 +126,9 @@ func (t *turn) take() (*Value, error) {
 
 // ask returns the step that holds the turn's reply.
 func (t *turn) ask() (*node, error) {
-	if edit, ok := t.run.first.Edits[t.key]; ok {
-		t.talk.Add(edit.message(llm.User))
-	}
-	asked := t.recordedReply(t.key + "/model")
-	if t.live, t.gate = asked == nil, nil; t.live {
-		if err := t.withinLimits(); err != nil {
-			return nil, err
-		}
-		if t.def.Hooks.TurnStart != nil {
-			t.def.Hooks.TurnStart(t.scope, t.number)
-		}
-	}
-	if err := t.brief(); err != nil {
+	key := t.key + "/model"
+	asked := t.recordedReply(key)
+	if err := t.begin(asked == nil); err != nil {
 		return nil, err
 	}
 	tools, err := t.toolbox(t.live)
@@ -137,7 +141,7 @@ func (t *turn) ask() (*node, error) {
 		if err = t.compact(&compactions, overhead, overflows > 0); err != nil {
 			break
 		}
-		if asked, err = t.generate(t.scope, t.key+"/model", t.request(tools), t); overflows == 0 && errors.Is(err, llm.ErrContextOverflow) {
+		if asked, err = t.generate(t.scope, key, t.request(tools), t); overflows == 0 && errors.Is(err, llm.ErrContextOverflow) {
 			asked, err = nil, nil
 		}
 	}
@@ -146,6 +150,22 @@ func (t *turn) ask() (*node, error) {
 	}
 	t.talk.Calibrate(overhead, asked.end.Usage.Input)
 	return asked, nil
+}
+
+// begin adds what the model is to read first: a fork's edit, and the toolkits' briefs.
+func (t *turn) begin(live bool) error {
+	if edit, ok := t.run.first.Edits[t.key]; ok {
+		t.talk.Add(edit.message(llm.User))
+	}
+	if t.live, t.gate = live, nil; live {
+		if err := t.withinLimits(); err != nil {
+			return err
+		}
+		if t.def.Hooks.TurnStart != nil {
+			t.def.Hooks.TurnStart(t.scope, t.number)
+		}
+	}
+	return t.brief()
 }
 
 func (t *turn) withinLimits() error {

@@ -102,6 +102,22 @@ func drive(ctx context.Context, runner Runner, input any, o *options) (*Result, 
 	}
 	defer r.close()
 	spec := runner.Describe()
+	if res, err := r.open(spec, input); res != nil || err != nil {
+		return res, err
+	}
+	top := &scope{Context: r.ctx, run: r, canPause: true}
+	key := top.keyFor(r.first.Entry)
+	for {
+		r.enter()
+		_, err = top.runRunner(r.ctx, key, runner, spec, r.first.Input, &options{schema: r.first.Schema})
+		if res, again, err := r.conclude(err); !again {
+			return res, err
+		}
+	}
+}
+
+// open sets the run going, unless it returns a Result or an error.
+func (r *run) open(spec Spec, input any) (*Result, error) {
 	resumed := len(r.records) > 0
 	if err := r.begin(spec, input); err != nil {
 		return nil, flatten(err)
@@ -109,7 +125,7 @@ func drive(ctx context.Context, runner Runner, input any, o *options) (*Result, 
 	if resumed {
 		r.takePosts()
 	}
-	if err := r.acceptAnswers(o.answers); err != nil {
+	if err := r.acceptAnswers(r.opts.answers); err != nil {
 		return r.snapshot(), err
 	}
 	if res := r.snapshotIfFinal(); res != nil {
@@ -122,15 +138,7 @@ func drive(ctx context.Context, runner Runner, input any, o *options) (*Result, 
 		return res, nil
 	}
 	r.setStatus(&statusRecord{Status: journal.Running})
-	top := &scope{Context: r.ctx, run: r, canPause: true}
-	key := top.keyFor(r.first.Entry)
-	for {
-		r.enter()
-		_, err = top.runRunner(r.ctx, key, runner, spec, r.first.Input, &options{schema: r.first.Schema})
-		if res, again, err := r.conclude(err); !again {
-			return res, err
-		}
-	}
+	return nil, nil
 }
 
 // begin records a new run, or checks that a recorded one is the same.

@@ -90,6 +90,11 @@ func (s *session) answer(in Value) (answer Value, err error) {
 	if err != nil || s.node.blocked > 0 {
 		return Value{}, err
 	}
+	return s.release(answer)
+}
+
+// release takes a drafted answer through the guards, and leaves it for the thread.
+func (s *session) release(answer Value) (_ Value, err error) {
 	drafted := answer.String()
 	if answer, err = s.checkAnswer(answer); err != nil {
 		return Value{}, err

@@ -48,6 +48,7 @@ type Conversation struct {
 	specs    []llm.ToolSpec
 	renamed  map[string]string // from the name sent to the name given
 	scratch  Turn
+	spare    []byte // the last request's body
 }
 
 func (c *Conversation) update(m *Model, req *llm.Request) error {

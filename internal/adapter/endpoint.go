@@ -138,6 +138,13 @@ func (d Doer) Do(req *http.Request) (*http.Response, error) {
 	if _, set := req.Header["Idempotency-Key"]; !set {
 		req.Header["Idempotency-Key"] = nil
 	}
+	// The SDKs wrap the body, and net/http then spends a write on the headers alone.
+	if req.GetBody != nil {
+		if body, err := req.GetBody(); err == nil {
+			defer req.Body.Close()
+			req.Body = body
+		}
+	}
 	return d.Client.Do(req)
 }
 

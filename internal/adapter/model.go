@@ -82,6 +82,7 @@ func (m *Model) attempt(ctx context.Context, req *llm.Request, reply *Reply) err
 		return err
 	}
 	drain(resp.Body)
+	conversation.spare = body[:0] // the server has answered it, so nothing reads it any more
 	return nil
 }
 
@@ -89,7 +90,9 @@ func (m *Model) encode(req *llm.Request, c *Conversation) ([]byte, error) {
 	if err := c.update(m, req); err != nil {
 		return nil, refused(err)
 	}
-	body, err := m.API.AppendRequest(make([]byte, 0, c.size(req)), req, c)
+	buffer := slices.Grow(c.spare, c.size(req))
+	c.spare = nil
+	body, err := m.API.AppendRequest(buffer, req, c)
 	if err != nil {
 		return nil, refused(err)
 	}
