@@ -18,6 +18,9 @@
 //	drop-N     N text chunks, then the connection closes mid-body
 //	cuttool-N  like tools-N, but the body ends inside the last argument
 //
+// At /messages and /responses it streams tools-N and tokens-N as Anthropic's Messages
+// API and OpenAI's Responses API do.
+//
 // The history is never parsed: a few substring searches find all we need.
 package fakellm
 
@@ -52,7 +55,8 @@ func Serve(w http.ResponseWriter, req *http.Request) {
 	body := buf.Bytes()
 	name, _, _ := bytes.Cut(bytes.TrimPrefix(value(body, `"model"`), []byte(`"`)), []byte(`"`))
 	model := string(name[:min(len(name), 64)])
-	results := bytes.Count(body, []byte(`"tool_call_id"`))
+	other, resultMark := otherAPI(req.URL.Path)
+	results := bytes.Count(body, []byte(resultMark))
 	script, arg, _ := strings.Cut(model, "-")
 	n, err := strconv.Atoi(arg)
 	if err != nil || n < 0 {
@@ -65,13 +69,25 @@ func Serve(w http.ResponseWriter, req *http.Request) {
 	r.begin(model, arrived)
 	buf.Reset() // the request is finished with; reuse its buffer for the reply
 
+	if other != nil && (script == "tools" || script == "tokens") {
+		switch {
+		case script == "tokens":
+			other.answer(r, " tok", n)
+		case results >= n:
+			other.answer(r, "done", 1)
+		default:
+			other.call(r, results, addArguments(results))
+		}
+		r.send()
+		return
+	}
 	switch script {
 	case "tools", "badargs", "unknown", "cuttool":
 		if results >= n {
 			r.answer("done", 1)
 			return
 		}
-		tool, args := "add", []string{`{\"a\":`, strconv.Itoa(results), `,\"b\":`, `1}`}
+		tool, args := "add", addArguments(results)
 		switch script {
 		case "badargs":
 			args[3] = `oops`
@@ -114,6 +130,9 @@ func Serve(w http.ResponseWriter, req *http.Request) {
 		fail(w, http.StatusNotFound, "model_not_found", "unknown script")
 	}
 }
+
+// addArguments returns the JSON-escaped fragments of a call's arguments.
+func addArguments(a int) []string { return []string{`{\"a\":`, strconv.Itoa(a), `,\"b\":`, `1}`} }
 
 // value returns the input from the start of the first value stored under the
 // quoted key. Text inside JSON strings cannot match, as its quotes are escaped.

@@ -1,0 +1,107 @@
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+
+	"github.com/synth/synth/bench/internal/job"
+)
+
+// buildDir holds the contenders' binaries and Python's packages.
+const buildDir = ".build"
+
+// A contender is a program of its own, so that none pays for another's heap.
+type contender struct {
+	name string
+	// program is a folder of contender/, and arg its argument.
+	program, arg string
+	// peer marks another framework.
+	peer bool
+	// apis are those that it speaks beside Chat Completions.
+	apis []string
+}
+
+var otherAPIs = []string{"anthropic", "responses"}
+
+var contenders = []contender{
+	{name: "Synth", program: "synth", apis: otherAPIs},
+	{name: "Synth on SQLite", program: "synth", arg: "sqlite", apis: otherAPIs},
+	{name: "hand-written", program: "handwritten"},
+	{name: "Eino", program: "eino", peer: true},
+	{name: "Fantasy", program: "fantasy", peer: true, apis: otherAPIs},
+	{name: "Genkit", program: "genkit", peer: true},
+	{name: "Pydantic AI", program: "python", arg: "pydantic-ai", peer: true},
+	{name: "synth-agent-sdk", program: "python", arg: "synth-agent-sdk", peer: true},
+	{name: "LangGraph on SQLite", program: "python", arg: "langgraph", peer: true},
+}
+
+func (c contender) python() bool { return c.program == "python" }
+
+func (c contender) enters(w workload) bool {
+	if w.job.Resume {
+		return c.arg == "sqlite"
+	}
+	return w.job.API == "chat" || slices.Contains(c.apis, w.job.API)
+}
+
+func (c contender) build() error {
+	commands := [][]string{{"go", "build", "-o", filepath.Join(buildDir, c.program), "./contender/" + c.program}}
+	if c.python() {
+		commands = [][]string{
+			{"python3", "-m", "venv", buildDir + "/python"},
+			{buildDir + "/python/bin/pip", "install", "-q", "--disable-pip-version-check", "-r", "contender/python/requirements.txt"},
+		}
+	}
+	for _, args := range commands {
+		if out, err := exec.Command(args[0], args[1:]...).CombinedOutput(); err != nil {
+			return fmt.Errorf("building %s: %w\n%s", c.name, err, out)
+		}
+	}
+	return nil
+}
+
+// A process is a contender that waits for jobs.
+type process struct {
+	cmd     *exec.Cmd
+	jobs    io.Writer
+	reports *json.Decoder
+}
+
+func (c contender) start() (*process, error) {
+	cmd := exec.Command(filepath.Join(buildDir, c.program), c.arg)
+	if c.python() {
+		cmd = exec.Command(buildDir+"/python/bin/python", "contender/python/contender.py", c.arg)
+	}
+	// Keys, proxies and tracing settings stay out.
+	cmd.Env, cmd.Stderr = []string{"PATH=" + os.Getenv("PATH"), "HOME=" + os.TempDir()}, os.Stderr
+	jobs, err := cmd.StdinPipe()
+	if err != nil {
+		return nil, err
+	}
+	reports, err := cmd.StdoutPipe()
+	if err != nil {
+		return nil, err
+	}
+	return &process{cmd, jobs, json.NewDecoder(reports)}, cmd.Start()
+}
+
+func (p *process) do(j job.Job) (report job.Report, err error) {
+	if j.Dir, err = os.MkdirTemp(buildDir, "job-"); err != nil {
+		return report, err
+	}
+	defer os.RemoveAll(j.Dir) //nolint:errcheck // it is a temporary folder
+	if err = json.NewEncoder(p.jobs).Encode(j); err == nil {
+		err = p.reports.Decode(&report)
+	}
+	return report, err
+}
+
+func (p *process) stop() {
+	_ = p.cmd.Process.Kill() // it may have ended
+	_ = p.cmd.Wait()
+}
