@@ -1,7 +1,8 @@
 SHELL := bash
 TESTFLAGS ?=
+FUZZTIME ?= 1m
 
-.PHONY: chaos bench-server demo test lint prices setup web
+.PHONY: bench fuzz dist chaos bench-server demo test lint prices setup web
 
 # Needs no key: without a configured provider it sets up an open model on this machine.
 demo:
@@ -44,3 +45,16 @@ chaos:
 # Memory under 5,000 streams, runs a second, and listing among a million runs, on SQLite.
 bench-server:
 	go test ./server -run '^$$' -bench . -benchtime 1x -timeout 30m
+
+# Synth against other frameworks. docs/performance.md has the method.
+bench:
+	go -C bench run .
+
+# Gives each fuzz test FUZZTIME. `make test` runs only their seeds.
+fuzz:
+	git grep -oE '^func Fuzz\w+' -- '*_test.go' | while IFS=': ' read -r file _ name; do \
+		go test "./$$(dirname $$file)" -run '^$$' -fuzz "^$$name$$" -fuzztime $(FUZZTIME) || exit; done
+
+# The command for every platform, with checksums, in dist/.
+dist:
+	.ci/dist

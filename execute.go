@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"runtime"
 	"runtime/debug"
 	"slices"
 	"strconv"
@@ -273,6 +274,7 @@ func callDetached(s *scope, body func(*scope) (endRecord, error)) (endRecord, er
 	}
 	done := make(chan outcome, 1)
 	go func() {
+		growStack()
 		out := outcome{err: &panicError{"its goroutine exited"}}
 		defer func() { done <- out }()
 		out.end, out.err = call(s, body)
@@ -288,4 +290,13 @@ func callDetached(s *scope, body func(*scope) (endRecord, error)) (endRecord, er
 	case <-time.After(abandonAfter):
 		return endRecord{}, s.Err()
 	}
+}
+
+// growStack gives a new goroutine its 16 KiB while it has no frames to move. Left to
+// grow in the depths of encoding/json, it costs a twentieth of a turn.
+//
+//go:noinline
+func growStack() {
+	var frame [8 << 10]byte
+	runtime.KeepAlive(&frame)
 }

@@ -17,6 +17,7 @@ func Stream(ctx context.Context, r Runner, input any, opts ...Option) iter.Seq2[
 		var res *Result
 		var err error
 		go func() {
+			growStack()
 			defer q.close()
 			res, err = Run(ctx, r, input, append([]Option{WithObserver(q.put)}, opts...)...)
 		}()

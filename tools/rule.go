@@ -7,6 +7,7 @@ import (
 	"path"
 	"regexp"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/bmatcuk/doublestar/v4"
 
@@ -51,7 +52,7 @@ var ruleForm = regexp.MustCompile(`(?s)^([^\s()]+)\s*(?:\(\s*(\S.*?)\s*\))?$`)
 
 func parseRule(source string, v verdict) (rule, error) {
 	m := ruleForm.FindStringSubmatch(strings.TrimSpace(source))
-	if m == nil {
+	if m == nil || !utf8.ValidString(source) {
 		return rule{}, configError(fmt.Sprintf("the permission rule %q is malformed", source),
 			`Write a tool's name, with an optional pattern in brackets: "refund", "delete_*" or "shell(git status*)".`)
 	}

@@ -6,12 +6,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"net"
 	"net/http"
 	"net/netip"
 	"net/url"
 	"strings"
-	"time"
 
 	"github.com/synth/synth/llm"
 )
@@ -116,47 +114,6 @@ func NewRequest(ctx context.Context, base *url.URL, path string, header http.Hea
 		req.Header[http.CanonicalHeaderKey(name)] = values
 	}
 	return req, nil
-}
-
-// sharedTransport keeps enough idle connections that thousands of concurrent
-// runs do not dial again at every turn.
-var sharedTransport = &http.Transport{
-	Proxy:               http.ProxyFromEnvironment,
-	DialContext:         (&net.Dialer{Timeout: 30 * time.Second, KeepAlive: 30 * time.Second}).DialContext,
-	ForceAttemptHTTP2:   true,
-	MaxIdleConnsPerHost: 16384,
-	IdleConnTimeout:     90 * time.Second,
-	TLSHandshakeTimeout: 10 * time.Second,
-}
-
-// A Doer sends an adapter's requests.
-type Doer struct{ *http.Client }
-
-// Do lets net/http take a new connection if the server had closed the idle one that
-// it chose, as llama.cpp does after every stream. The empty header is not sent.
-func (d Doer) Do(req *http.Request) (*http.Response, error) {
-	if _, set := req.Header["Idempotency-Key"]; !set {
-		req.Header["Idempotency-Key"] = nil
-	}
-	// The SDKs wrap the body, and net/http then spends a write on the headers alone.
-	if req.GetBody != nil {
-		if body, err := req.GetBody(); err == nil {
-			defer req.Body.Close()
-			req.Body = body
-		}
-	}
-	return d.Client.Do(req)
-}
-
-// Client returns a copy of the user's client, or the default one. It follows no
-// redirect, which would carry a key in a custom header to another host.
-func Client(custom *http.Client) Doer {
-	client := http.Client{Transport: sharedTransport}
-	if custom != nil {
-		client = *custom
-	}
-	client.CheckRedirect = func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
-	return Doer{&client}
 }
 
 // post returns a successful response, or the error that another stands for.

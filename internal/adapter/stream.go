@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"errors"
 	"io"
+	"sync"
 
 	"github.com/tidwall/gjson"
 
@@ -17,6 +18,8 @@ const (
 	// firstBuffer is small because thousands of streams may be open. It grows on demand.
 	firstBuffer = 1024
 )
+
+var firstBuffers = sync.Pool{New: func() any { return new([firstBuffer]byte) }}
 
 // A Decoder takes the JSON values of one response.
 type Decoder interface {
@@ -35,7 +38,9 @@ var errAbandoned = errors.New("the consumer left")
 // had the end marker [DONE].
 func (r *Reply) ReadEvents(body io.Reader, decoder Decoder) (marked bool, err error) {
 	lines := bufio.NewScanner(body)
-	lines.Buffer(make([]byte, firstBuffer), MaxEvent)
+	buffer := firstBuffers.Get().(*[firstBuffer]byte)
+	defer firstBuffers.Put(buffer)
+	lines.Buffer(buffer[:], MaxEvent)
 	var pending []byte // an event or a whole reply that spans lines
 	framed := false    // whether the body has shown itself to be server-sent events
 	for !r.Done && lines.Scan() {

@@ -1,0 +1,75 @@
+package adapter
+
+import (
+	"bytes"
+	"context"
+	"io"
+	"net"
+	"net/http"
+	"time"
+)
+
+// sharedTransport keeps enough idle connections that thousands of concurrent
+// runs do not dial again at every turn.
+var sharedTransport = &http.Transport{
+	Proxy:               http.ProxyFromEnvironment,
+	DialContext:         dial,
+	ForceAttemptHTTP2:   true,
+	MaxIdleConnsPerHost: 16384,
+	IdleConnTimeout:     90 * time.Second,
+	TLSHandshakeTimeout: 10 * time.Second,
+}
+
+func dial(ctx context.Context, network, address string) (net.Conn, error) {
+	conn, err := (&net.Dialer{Timeout: 30 * time.Second, KeepAlive: 30 * time.Second}).DialContext(ctx, network, address)
+	if err != nil {
+		return nil, err
+	}
+	return wholeWriter{conn}, nil
+}
+
+// A wholeWriter sends a body that is in memory as it is, where net/http would copy it in pieces.
+type wholeWriter struct{ net.Conn }
+
+func (c wholeWriter) ReadFrom(r io.Reader) (int64, error) {
+	if limited, ok := r.(*io.LimitedReader); ok {
+		if body, ok := limited.R.(*bytes.Reader); ok && int64(body.Len()) == limited.N {
+			return body.WriteTo(c.Conn)
+		}
+	}
+	return io.Copy(c.Conn, r)
+}
+
+// A Doer sends an adapter's requests.
+type Doer struct{ *http.Client }
+
+// Client returns a copy of the user's client, or the default one. It follows no
+// redirect, which would carry a key in a custom header to another host.
+func Client(custom *http.Client) Doer {
+	client := http.Client{Transport: sharedTransport}
+	if custom != nil {
+		client = *custom
+	}
+	client.CheckRedirect = func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
+	return Doer{&client}
+}
+
+// Do is [http.Client.Do] with less work.
+func (d Doer) Do(req *http.Request) (*http.Response, error) {
+	// This lets net/http take a new connection if the server had closed the idle one
+	// that it chose, as llama.cpp does after every stream. The empty header is not sent.
+	if _, set := req.Header["Idempotency-Key"]; !set {
+		req.Header["Idempotency-Key"] = nil
+	}
+	if d.Transport != sharedTransport || req.URL.User != nil {
+		return d.Client.Do(req)
+	}
+	// The SDKs wrap the body, and net/http then spends a write on the headers alone.
+	if req.GetBody != nil {
+		if body, err := req.GetBody(); err == nil {
+			defer req.Body.Close()
+			req.Body = body
+		}
+	}
+	return sharedTransport.RoundTrip(req)
+}
