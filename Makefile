@@ -2,7 +2,7 @@ SHELL := bash
 TESTFLAGS ?=
 FUZZTIME ?= 1m
 
-.PHONY: bench fuzz dist chaos bench-server demo test lint prices setup web
+.PHONY: templates bench-terminal bench fuzz dist chaos bench-server demo test lint prices setup web
 
 # Needs no key: without a configured provider it sets up an open model on this machine.
 demo:
@@ -58,3 +58,11 @@ fuzz:
 # The command for every platform, with checksums, in dist/.
 dist:
 	.ci/dist
+
+# Builds, tests and runs every template for every provider, of which `make test` takes a sample.
+templates:
+	go test ./internal/cli -run Templates -every-template -timeout 30m
+
+# The time to the first request of `synth run`, and from a saved Go file to its answer in `synth dev`.
+bench-terminal:
+	go test ./internal/cli -run '^$$' -bench 'FirstRequest|GoReload' -benchtime 10x

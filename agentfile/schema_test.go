@@ -22,9 +22,13 @@ func TestTheSchemaFitsRealFilesAndNotMistakes(t *testing.T) {
 		t.Fatal(err)
 	}
 	cases := map[string]bool{
-		"tools: grep\nverify: true\nfallback: [a, {model: b, stream: false}]":  true,
-		"guards: [no_pii_output, {max_cost: 0.5}]\nlimits: {timeout: 1h30m}":   true,
-		"tools: [{name: a, agent: b.yaml}]\nteam: [a.yaml, {instructions: b}]": true,
+		"tools: grep\nverify: true\nfallback: [a, {model: b, stream: false}]":       true,
+		"guards: [no_pii_output, {max_cost: 0.5}]\nlimits: {timeout: 1h30m}":        true,
+		"tools: [{name: a, agent: b.yaml}]\nteam: [a.yaml, {instructions: b}]":      true,
+		"mcp: [a.json, {name: a, command: [b]}, {url: c, token_env: D, oauth: {}}]": true,
+		"framework: langgraph": true,
+		"framework: {name: strands, options: {a: 1}}\nmcpServers: {a: {command: b}}": true,
+		"mcp: [{comand: [a]}]":         false,
 		"instruction: typo":            false,
 		"limits: {timeout: 10}":        false,
 		"limits: {max_turns: many}":    false,

@@ -131,7 +131,7 @@ func (in *invocation) writeProject(ctx context.Context, ask *prompt.Asker, p sca
 		err = in.writeFiles(ask, files, dir, force)
 	}
 	if err == nil {
-		in.Say(console.Dim, "Put any key in %s, as .env.template shows. To chat: synth dev %s", filepath.Join(dir, ".env"), console.Quote(dir))
+		in.Say(console.Dim, "Put any key in %s, as .env.template shows. To chat: synth dev %s\nWith --model test it needs no key.", filepath.Join(dir, ".env"), console.Quote(dir))
 	}
 	return err
 }

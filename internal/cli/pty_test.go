@@ -140,7 +140,7 @@ func TestTheWizardMakesSeveralAgents(t *testing.T) {
 	p.answers("One agent", down, "Agents", "Solo").sees("one agent is not several").types("\x15Travel Planner, Booker\r")
 	p.answers("How do they", down+down+down, "Pause after", "", "Models and tools", down,
 		"Travel Planner: Description", "Plans.", "Travel Planner: Instructions", "Plan well.", "Travel Planner: Provider", down, "Travel Planner: Model", "gpt-x",
-		"Travel Planner: Anything more", " "+down+down+" ", "Travel Planner: Which tools", " ", "Travel Planner: Which mcp", "", "Another MCP", "")
+		"Travel Planner: Anything more", " "+down+down+" ", "Travel Planner: Which tools", " ", "Travel Planner: Which MCP", "", "Another MCP", "")
 	p.answers("Booker: Description", "", "Booker: Instructions", "", "Booker: Provider", "", "Booker: Model", "", "Booker: Anything more", "")
 	p.sees("travel_planner > booker").answers("Create it", "", "Open it in", down+down).exits(0)
 	holds(t, filepath.Join(dir, "agent.yaml"), "pause_after: [travel_planner]")

@@ -154,4 +154,8 @@ func TestANewServerAndANewToolServeAnEditedGoAgent(t *testing.T) {
 			t.Errorf("the answer lacks %q: %s", want, out)
 		}
 	}
+	succeed(t, command(t, work, "synth", "init", "file", "-p", "test", "--mcp", fmt.Sprintf("mine=%q", server+"/server")))
+	if out := succeed(t, command(t, work, "synth", "run", "file", `{"tool":"mine__look_up","input":{"query":"c"}}`)); !strings.Contains(out, "called with c") {
+		t.Errorf("an agent file does not reach the server: %s", out)
+	}
 }

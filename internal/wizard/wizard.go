@@ -170,19 +170,19 @@ func (w wizard) extras(whose string, a *scaffold.Agent) {
 	a.Tools, a.NewTools, a.MCP, a.Guards = append([]string{}, a.Tools...), append([]string{}, a.NewTools...), append([]string{}, a.MCP...), append([]string{}, a.Guards...)
 	a.Memory = cmp.Or(a.Memory, "none")
 	extras := []struct {
-		flag, about string
-		ask         func(title string)
+		flag, about, question string
+		ask                   func(title string)
 	}{
-		{"tools", "built in: files, shell and web", func(title string) { w.Many(title, &a.Tools, scaffold.BuiltInTools()...) }},
-		{"new-tools", "of your own", func(title string) {
+		{"tools", "built in: files, shell and web", "Which tools?", func(title string) { w.Many(title, &a.Tools, scaffold.BuiltInTools()...) }},
+		{"new-tools", "of your own", "Which new tools?", func(title string) {
 			w.list("", title, "Their names, with commas between.", &a.NewTools, func() error { return a.Check() })
 		}},
-		{"mcp", "servers, known or new", func(title string) {
+		{"mcp", "servers, known or new", "Which MCP servers?", func(title string) {
 			Servers(w.Asker, title, &a.MCP)
 		}},
-		{"memory", "between conversations", func(title string) { w.One(title, &a.Memory, scaffold.Memories...) }},
-		{"guards", "on personal data and spending", func(title string) { w.Many(title, &a.Guards, scaffold.Guards...) }},
-		{"output", "a typed answer", func(title string) {
+		{"memory", "between conversations", "What does it remember?", func(title string) { w.One(title, &a.Memory, scaffold.Memories...) }},
+		{"guards", "on personal data and spending", "Which guards?", func(title string) { w.Many(title, &a.Guards, scaffold.Guards...) }},
+		{"output", "a typed answer", "What does an answer hold?", func(title string) {
 			w.list("", title, "Its fields, such as title, score:number, tags:list.", &a.Output, func() error { return a.Check() })
 		}},
 	}
@@ -198,7 +198,7 @@ func (w wizard) extras(whose string, a *scaffold.Agent) {
 	}
 	for _, extra := range extras {
 		if slices.Contains(wanted, extra.flag) {
-			extra.ask(whose + "Which " + strings.ReplaceAll(extra.flag, "-", " ") + "?")
+			extra.ask(whose + extra.question)
 		}
 	}
 }

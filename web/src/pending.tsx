@@ -32,11 +32,11 @@ export function PendingItem({ runID, item, answered, children }: Props): JSX.Ele
       {item.deadline && <p class="faint">At {when(item.deadline)}: {item.on_deadline}</p>}
       <Form class="row" submit={() => answer(doubt ? "settle" : "answer", value)}>
         {(item.kind === "approval" || yesOrNo || item.default !== undefined) && button(yesOrNo ? "Yes" : "Approve", "approve", "primary")}
-        {doubt && button("Retry", "retry", "primary")}
+        {doubt && button("Retry", "retry", "")}
         {item.kind !== "approval" && !yesOrNo && (
           <>
             <input class="grow" required aria-label={doubt ? "Its result" : "Your answer"} placeholder={doubt ? "Its result" : "Your answer"} value={value} onInput={(e) => setValue(e.currentTarget.value)} />
-            <button disabled={action.busy}>{doubt ? "Settle" : "Answer"}</button>
+            <button class={doubt ? "" : "primary"} disabled={action.busy}>{doubt ? "Settle" : "Answer"}</button>
           </>
         )}
         {!doubt && button(yesOrNo ? "No" : "Reject", "reject")}

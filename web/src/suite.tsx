@@ -24,7 +24,7 @@ export function Suites({ route, kind }: { route: Route; kind: SuiteKind }): JSX.
       <Await for={suites}>
         {(all) => {
           const doc = all.find((d) => d.name === route.id);
-          const items = all.map((d) => ({ href: link(kind.panel, d.name, { agent }), title: d.name, note: `${kind.row}s: ${d.value.cases.length}`, current: d === doc }));
+          const items = all.map((d) => ({ href: link(kind.panel, d.name, { agent }), title: d.name, note: `${d.value.cases.length} ${kind.row}${d.value.cases.length === 1 ? "" : "s"}`, current: d === doc }));
           return (
             <Beside add={<a class="button" href={link(kind.panel, "", { agent })}>New {kind.noun}</a>} items={items}>
               <Editor key={`${doc?.name} ${doc?.revision}`} kind={kind} doc={doc} agent={agent} judge={route.query.get("judge") ?? ""} changed={suites.reload} />

@@ -106,9 +106,9 @@ export function Beside({ add, items, children }: { add?: ComponentChildren; item
 }
 
 export function Sparkline({ values, label }: { values: number[]; label: string }): JSX.Element {
+  if (values.length < 2) return <></>;
   const top = Math.max(...values) || 1;
-  const line = values.length === 1 ? [...values, ...values] : values;
-  const points = line.map((value, i) => `${(100 * i) / (line.length - 1)},${22 - (20 * value) / top}`);
+  const points = values.map((value, i) => `${(100 * i) / (values.length - 1)},${22 - (20 * value) / top}`);
   return <svg class="sparkline" viewBox="0 0 100 24" preserveAspectRatio="none" role="img" aria-label={label}><title>{label}</title><polygon points={`0,24 ${points.join(" ")} 100,24`} /><polyline points={points.join(" ")} /></svg>;
 }
 

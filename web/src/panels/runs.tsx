@@ -35,7 +35,7 @@ function RunList({ route }: { route: Route }): JSX.Element {
       title="Runs"
       tools={
         <>
-          <Field label="Search" hint="Input, answer, error, id or mark" value={search} set={(text) => { setSearch(text); refine({ search: text }); }} />
+          <Field label="Search" hint="Text, id or mark" value={search} set={(text) => { setSearch(text); refine({ search: text }); }} />
           <Choice label="Agent" value={agent} set={(agent) => refine({ agent })} options={useServed().agents.map((a) => a.name)} none="all" />
           <Choice label="Status" value={status} set={(status) => refine({ status })} options={statuses} none="all" />
         </>
