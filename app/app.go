@@ -36,6 +36,8 @@ type Config struct {
 	Driver func(ctx context.Context, address string) (server.Driver, error)
 	// Model finds the model that --model names: provider.Model. "test" needs none.
 	Model func(name string) llm.Model
+	// Runtime serves the program as a hosting platform expects, when its image starts: agentcore.Serve.
+	Runtime func(ctx context.Context, store journal.Store, runners []synth.Runner, opts ...synth.Option) error
 	// Options apply to every run.
 	Options []synth.Option
 	// Server is where serve and worker start from, before their flags.
@@ -73,6 +75,9 @@ func (p *program) execute(ctx context.Context, args []string) int {
 	root.PersistentFlags().StringVar(&p.storeURL, "store", "", "where runs are kept (default $SYNTH_STORE, or "+defaultStore+")")
 	root.PersistentFlags().StringVar(&p.model, "model", "", "use the model of this `name` in place of the program's")
 	root.AddCommand(p.runCommand(), p.resumeCommand(), p.serveCommand(), p.workerCommand(), p.hostedCommand())
+	if p.Runtime != nil {
+		root.AddCommand(p.runtimeCommand())
+	}
 	root.SetOut(p.Out)
 	root.SetErr(p.Err)
 	root.SetArgs(args)

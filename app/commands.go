@@ -3,11 +3,14 @@ package app
 import (
 	"cmp"
 	"context"
+	"errors"
+	"io/fs"
 
 	"github.com/spf13/cobra"
 
 	"github.com/synth/synth"
 	"github.com/synth/synth/flow"
+	"github.com/synth/synth/internal/bundle"
 	"github.com/synth/synth/internal/console"
 	"github.com/synth/synth/internal/serving"
 	"github.com/synth/synth/server"
@@ -123,4 +126,27 @@ func (p *program) workerCommand() *cobra.Command {
 	}
 	flags.BindWorker(cmd.Flags())
 	return cmd
+}
+
+func (p *program) runtimeCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: bundle.RuntimeCommand, Short: "Serve the agents as their hosting platform expects", Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			if m, err := bundle.Unpacked("."); err == nil && len(p.runners) > 0 {
+				m.Apply(p.runners[0])
+				p.model = cmp.Or(p.model, m.EditedModel())
+			} else if err != nil && !errors.Is(err, fs.ErrNotExist) {
+				return err
+			}
+			options, _, err := p.options()
+			if err != nil {
+				return err
+			}
+			db, err := p.openStore(cmd.Context())
+			if err != nil {
+				return err
+			}
+			return p.Runtime(cmd.Context(), db, p.runners, options...)
+		},
+	}
 }

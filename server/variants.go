@@ -4,7 +4,9 @@ import (
 	"context"
 	"maps"
 	"net/http"
+	"net/url"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/synth/synth"
@@ -67,12 +69,17 @@ type setup struct {
 	// Started changes when the agents may have.
 	Started time.Time `json:"started"`
 	Notice  string    `json:"notice,omitempty"`
+	// AgentCore says that the routes of that panel have been mounted.
+	AgentCore bool `json:"agentcore,omitempty"`
 }
+
+const agentCorePath = "/api/agentcore/evaluations"
 
 func (s *Server) getSetup(w http.ResponseWriter, _ *http.Request) error {
 	l := s.serving()
 	out := setup{Models: sortedKeys(l.models), Frameworks: sortedKeys(l.frameworks), Started: l.since}
-	if s.cfg.Notice != nil {
+	_, mounted := s.mux.Handler(&http.Request{Method: http.MethodGet, URL: &url.URL{Path: agentCorePath}})
+	if out.AgentCore = strings.HasSuffix(mounted, agentCorePath); s.cfg.Notice != nil {
 		out.Notice = s.cfg.Notice()
 	}
 	writeJSON(w, http.StatusOK, out)

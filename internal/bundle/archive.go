@@ -91,6 +91,16 @@ func Read(data []byte) (*Manifest, error) {
 	return m, m.Check()
 }
 
+// Files returns a bundle's files, the manifest among them.
+func Files(data []byte) (files []File, _ error) {
+	err := walk(data, func(header *tar.Header, content io.Reader) error {
+		data, err := io.ReadAll(content)
+		files = append(files, File{header.Name, data, header.Mode&0o100 != 0})
+		return err
+	})
+	return files, err
+}
+
 // Unpack writes a bundle's files into a folder.
 func Unpack(data []byte, dir string) error {
 	root, err := os.OpenRoot(dir)

@@ -17,6 +17,8 @@ const (
 	ManifestName = "synth.manifest.json"
 	// ProgramName is a Go target's binary in a bundle.
 	ProgramName = "synth.program"
+	// RuntimeCommand is what an image runs, in synth or in a Go program, beside a bundle's files.
+	RuntimeCommand = "runtime"
 	// Format is the version of the manifest.
 	Format = 1
 )
@@ -49,7 +51,8 @@ type AgentConfig struct {
 	SystemPrompt  string `json:"system_prompt"`
 }
 
-func mainAgent(r synth.Runner) *synth.Agent {
+// MainAgent returns the agent that a runner is, or that leads it, or nil.
+func MainAgent(r synth.Runner) *synth.Agent {
 	if team, ok := r.(*flow.Team); ok {
 		return team.Lead
 	}
@@ -59,7 +62,7 @@ func mainAgent(r synth.Runner) *synth.Agent {
 
 // ConfigOf describes a runner's main agent, if it has one.
 func ConfigOf(r synth.Runner) AgentConfig {
-	agent := mainAgent(r)
+	agent := MainAgent(r)
 	if agent == nil {
 		return AgentConfig{}
 	}
@@ -91,7 +94,7 @@ func (m *Manifest) EditedModel() (name string) {
 
 // Apply gives a runner's main agent the edited settings, other than the model.
 func (m *Manifest) Apply(r synth.Runner) {
-	if agent, was := mainAgent(r), m.Generated.Config; agent != nil {
+	if agent, was := MainAgent(r), m.Generated.Config; agent != nil {
 		edited(&agent.Settings.MaxTokens, m.Config.MaxTokens, was.MaxTokens)
 		edited(&agent.Limits.MaxTurns, m.Config.MaxIterations, was.MaxIterations)
 		edited(&agent.Instructions, m.Config.SystemPrompt, was.SystemPrompt)

@@ -79,6 +79,7 @@ func (in *invocation) root() *cobra.Command {
 		in.packageCommand(),
 		in.deployCommand(),
 		in.hostedCommand(),
+		in.runtimeCommand(),
 		in.inspectCommand(),
 		in.traceCommand(),
 		in.evalCommand(),

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/synth/synth/client"
 	"github.com/synth/synth/internal/console"
@@ -26,9 +27,13 @@ type deployment struct {
 // A destination is a value of --target. It adds its own flags, and returns what deploys there.
 type destination func(*cobra.Command) func(context.Context, deployment) error
 
+// onlyFor annotates a flag with the destination that it belongs to.
+const onlyFor = "destination"
+
 func (in *invocation) destinations() map[string]destination {
 	return map[string]destination{
-		"server": in.toServer,
+		"server":    in.toServer,
+		"agentcore": in.toAgentCore,
 	}
 }
 
@@ -37,7 +42,7 @@ func (in *invocation) deployCommand() *cobra.Command {
 	var where string
 	cmd := &cobra.Command{
 		Use: "deploy [TARGET | BUNDLE]", Short: "Package an agent and deploy it", Args: cobra.MaximumNArgs(1),
-		Example: "  SYNTH_API_KEY=secret synth deploy agent.yaml --target server --url https://agents.example.com",
+		Example: "  SYNTH_API_KEY=secret synth deploy agent.yaml --target server --url https://agents.example.com\n  synth deploy --target agentcore --create-role",
 	}
 	deployers := map[string]func(context.Context, deployment) error{}
 	for name, bind := range in.destinations() {
@@ -49,6 +54,15 @@ func (in *invocation) deployCommand() *cobra.Command {
 		if d.target = append(args, ".")[0]; deploy == nil {
 			return console.Usage("Use "+names+".", "there is no deployment target %q", where)
 		}
+		var misplaced error
+		cmd.Flags().Visit(func(f *pflag.Flag) { // to pass over --dry-run would be to deploy
+			if own := f.Annotations[onlyFor]; own != nil && !strings.EqualFold(own[0], where) {
+				misplaced = console.Usage("Add --target "+own[0]+", or leave it out.", "--%s is not for the target %s", f.Name, where)
+			}
+		})
+		if misplaced != nil {
+			return misplaced
+		}
 		return deploy(cmd.Context(), d)
 	}
 	cmd.Flags().StringVar(&where, "target", "server", "`where` to deploy: "+names)
@@ -56,9 +70,17 @@ func (in *invocation) deployCommand() *cobra.Command {
 	return cmd
 }
 
+// bundleIn returns a file's content if it is a bundle, and otherwise nil.
+func bundleIn(path string) []byte {
+	if data, err := os.ReadFile(path); err == nil && bytes.HasPrefix(data, []byte("\x1f\x8b")) {
+		return data
+	}
+	return nil
+}
+
 // bundleOf reads a deployment's bundle, or makes it.
 func (in *invocation) bundleOf(ctx context.Context, d deployment) ([]byte, error) {
-	if data, err := os.ReadFile(d.target); err == nil && bytes.HasPrefix(data, []byte("\x1f\x8b")) {
+	if data := bundleIn(d.target); data != nil {
 		if d.name+d.version != "" {
 			return nil, console.Usage("Give them to `synth package`.", "a bundle already has its name and version")
 		}

@@ -12,6 +12,7 @@ import (
 	"github.com/synth/synth"
 	"github.com/synth/synth/agentfile"
 	"github.com/synth/synth/flow"
+	"github.com/synth/synth/internal/agentcore/settings"
 	"github.com/synth/synth/internal/console"
 	"github.com/synth/synth/internal/program"
 	"github.com/synth/synth/internal/utf8text"
@@ -43,6 +44,7 @@ func (in *invocation) locate(ref targetRef) (targetRef, error) {
 	}
 	if err == nil {
 		err = in.env.loadNearest(ref.path)
+		useProjectAccount(ref.path)
 	}
 	return ref, err
 }
@@ -78,7 +80,11 @@ func (in *invocation) loadFile(ctx context.Context, ref targetRef, db journal.St
 	for _, warning := range file.Warnings {
 		in.Say(console.Yellow, "Warning: %s", warning)
 	}
-	return file, nil
+	project, err := settings.Load(bundleRoot(ref.path))
+	if err != nil {
+		return nil, err
+	}
+	return file, in.addServices(file.Runner, project)
 }
 
 // shortPath returns a path from the working folder, if it lies within.

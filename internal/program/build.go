@@ -32,6 +32,19 @@ func Is(dir string) bool {
 
 // Build compiles a main package to a file, with further variables such as GOOS=linux.
 func Build(ctx context.Context, dir, file string, env ...string) error {
+	if err := Compile(ctx, dir, file, env...); err != nil {
+		return err
+	}
+	// Any other program would do whatever it does when started.
+	binary, err := os.ReadFile(file)
+	if err == nil && !bytes.Contains(binary, []byte("/synth/app.Main")) {
+		return console.Usage("End its main function with app.Main(app.Config{}, agent).", "the program in %s does not call app.Main", dir)
+	}
+	return err
+}
+
+// Compile is Build for any main package.
+func Compile(ctx context.Context, dir, file string, env ...string) error {
 	if _, err := exec.LookPath("go"); err != nil {
 		return console.Usage("Install it from https://go.dev/dl. An agent file needs none.", "%s is a Go program, and there is no Go toolchain on PATH", dir)
 	}
@@ -45,12 +58,7 @@ func Build(ctx context.Context, dir, file string, env ...string) error {
 	} else if err != nil {
 		return console.Usage("Mend that, and try again.", "%s does not compile:\n%s", dir, clip.Head(strings.TrimSpace(output.String()), 8000))
 	}
-	// Any other program would do whatever it does when started.
-	binary, err := os.ReadFile(file)
-	if err == nil && !bytes.Contains(binary, []byte("/synth/app.Main")) {
-		return console.Usage("End its main function with app.Main(app.Config{}, agent).", "the program in %s does not call app.Main", dir)
-	}
-	return err
+	return nil
 }
 
 // cached returns where a package's binary is kept, so that an unchanged one is not

@@ -2,6 +2,7 @@ import { render, type JSX } from "preact";
 import { useEffect, useErrorBoundary, useRef, useState } from "preact/hooks";
 import { ApiError, get, list, setKey } from "./api";
 import { go, link, ServedContext, useLoad, useRoute, type Route, type Served } from "./hooks";
+import { AgentCore } from "./panels/agentcore";
 import { Chat } from "./panels/chat";
 import { Compare } from "./panels/compare";
 import { Evals, Scenarios } from "./panels/evals";
@@ -37,6 +38,7 @@ const panels: Panel[] = [
   { id: "flow", title: "Flow", group: "Operate", key: "f", View: Flow },
   { id: "telemetry", title: "Telemetry", group: "Operate", key: "m", View: Telemetry },
   { id: "verification", title: "Verification", group: "Operate", key: "v", View: Verification },
+  { id: "agentcore", title: "AgentCore", group: "Operate", key: "w", View: AgentCore },
 ];
 
 async function loadServed(): Promise<Served & { paused: number }> {
@@ -59,7 +61,7 @@ function App(): JSX.Element {
     <>
       <nav class="side" aria-label="Panels">
         <a class="brand" href={link("chat")}><img src="assets/icon.svg" alt="" />Synth</a>
-        {[...Map.groupBy(panels, (p) => p.group)].map(([group, members]) => (
+        {[...Map.groupBy(panels.filter((p) => p.View !== AgentCore || served.data?.agentcore), (p) => p.group)].map(([group, members]) => (
           <div>
             <h4>{group}</h4>
             {members.map((p) => (

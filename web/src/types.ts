@@ -137,6 +137,7 @@ export interface Setup {
   frameworks: string[];
   started: string;
   notice?: string;
+  agentcore?: boolean;
 }
 
 export interface Doc<T> {

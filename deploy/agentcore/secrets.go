@@ -1,0 +1,93 @@
+package agentcore
+
+import (
+	"context"
+	"encoding/json"
+	"os"
+
+	"github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/service/secretsmanager"
+	"github.com/aws/aws-sdk-go-v2/service/ssm"
+	"golang.org/x/sync/errgroup"
+
+	"github.com/synth/synth"
+	"github.com/synth/synth/internal/agentcore/account"
+	"github.com/synth/synth/internal/agentcore/settings"
+)
+
+// Parameter returns the value of an SSM parameter, decrypted.
+func Parameter(ctx context.Context, name string) (string, error) {
+	a, err := account.Open(ctx, "", "")
+	if err != nil {
+		return "", err
+	}
+	return parameter(ctx, a, name)
+}
+
+// Secret returns the value of a secret in Secrets Manager, by its name or ARN.
+func Secret(ctx context.Context, id string) (string, error) {
+	a, err := account.Open(ctx, "", "")
+	if err != nil {
+		return "", err
+	}
+	return secret(ctx, a, id)
+}
+
+func parameter(ctx context.Context, a account.Account, name string) (string, error) {
+	out, err := ssm.NewFromConfig(a.Config).GetParameter(ctx, &ssm.GetParameterInput{Name: &name, WithDecryption: new(true)})
+	if err != nil {
+		return "", a.Explain("reading the parameter "+name, err)
+	}
+	return aws.ToString(out.Parameter.Value), nil
+}
+
+func secret(ctx context.Context, a account.Account, id string) (string, error) {
+	out, err := secretsmanager.NewFromConfig(a.Config).GetSecretValue(ctx, &secretsmanager.GetSecretValueInput{SecretId: &id})
+	if err != nil {
+		return "", a.Explain("reading the secret "+id, err)
+	}
+	return aws.ToString(out.SecretString) + string(out.SecretBinary), nil
+}
+
+// LoadSecrets sets the variables that agentcore.yaml lists under secrets. Call it first
+// in main, since models and stores read theirs when they are made. Outside a deployed
+// runtime it does nothing.
+//
+//go:noinline
+func LoadSecrets(ctx context.Context) error {
+	listed := os.Getenv(settings.SecretsVar)
+	if listed == "" {
+		return nil
+	}
+	damaged := account.Fault(synth.ErrConfig, "Deploy again.", "%s is not a JSON object of ssm: and secretsmanager: names", settings.SecretsVar)
+	var references map[string]string
+	if json.Unmarshal([]byte(listed), &references) != nil {
+		return damaged
+	}
+	a, err := account.Open(ctx, "", "")
+	if err != nil {
+		return err
+	}
+	var group errgroup.Group
+	for variable, reference := range references {
+		group.Go(func() error {
+			place, name, ok := settings.SplitSecret(reference)
+			if !ok {
+				return damaged
+			}
+			read := parameter
+			if place == settings.InSecretsManager {
+				read = secret
+			}
+			value, err := read(ctx, a, name)
+			if err == nil && os.Setenv(variable, value) != nil {
+				err = account.Fault(synth.ErrConfig, "Store it as text.", "%s cannot be the value of the variable %s", name, variable)
+			}
+			return err
+		})
+	}
+	if err := group.Wait(); err != nil {
+		return err
+	}
+	return os.Unsetenv(settings.SecretsVar)
+}
