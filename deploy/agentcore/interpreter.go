@@ -210,7 +210,9 @@ func (c *CodeInterpreter) Close() (err error) {
 	for _, box := range c.sandboxes {
 		if s, _ := c.aws.open(ctx); time.Now().Before(box.ends) { // it was open when the sandbox started
 			_, stopErr := s.StopCodeInterpreterSession(ctx, &bedrockagentcore.StopCodeInterpreterSessionInput{CodeInterpreterIdentifier: c.id(), SessionId: &box.id})
-			err = errors.Join(err, s.Explain("stopping a sandbox", stopErr))
+			if account.Code(stopErr) != "ResourceNotFoundException" {
+				err = errors.Join(err, s.Explain("stopping a sandbox", stopErr))
+			}
 		}
 	}
 	clear(c.sandboxes)

@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { get, post } from "../api";
-import { percent, sum, when } from "../format";
+import { sum, when } from "../format";
 import { link, useAction, useLoad, useServed } from "../hooks";
 import type { Fault, Finding } from "../types";
 import { Await, Empty, Field, Form, Page, Problem, Stat } from "../ui";
@@ -63,7 +63,7 @@ function Configuration({ config }: { config: Config }): JSX.Element {
       <h4>Configuration</h4>
       <p><b>{config.name}</b> in {config.region} · {config.evaluators.map(short).join(", ")} · marked below {config.pass_mark}</p>
       <p class="faint">
-        Online, for {percent(config.sampling_rate)} of sessions: {online ? `${online.status}, ${online.execution}`.toLowerCase() : config.problem ? "unknown" : "not deployed"} {online?.failure}
+        Online, for {+(100 * config.sampling_rate).toFixed(2)}% of sessions: {online ? `${online.status}, ${online.execution}`.toLowerCase() : config.problem ? "unknown" : "not deployed"} {online?.failure}
       </p>
     </div>
   );
@@ -76,7 +76,7 @@ function Scores({ all }: { all: Score[] }): JSX.Element {
       <div class="stats">
         {[...scored].map(([name, scores]) => <Stat label={short(name)}>{(sum(scores.map((s) => s.score ?? 0)) / scores.length).toFixed(2)}</Stat>)}
       </div>
-      <table>
+      <table class="card">
         <thead><tr><th>When</th><th>Of</th><th>Evaluator</th><th>Score</th><th>Why</th></tr></thead>
         <tbody>
           {all.map((s) => (
