@@ -5,8 +5,8 @@ import (
 	"context"
 	"io"
 	"maps"
-	"net/http"
 	"os"
+	"path/filepath"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -14,8 +14,8 @@ import (
 	"github.com/synth/synth"
 	"github.com/synth/synth/agentfile"
 	"github.com/synth/synth/deploy/agentcore"
+	"github.com/synth/synth/internal/agentcore/panel"
 	"github.com/synth/synth/internal/agentcore/release"
-	"github.com/synth/synth/internal/agentcore/scoring"
 	"github.com/synth/synth/internal/agentcore/settings"
 	"github.com/synth/synth/internal/bundle"
 	"github.com/synth/synth/internal/console"
@@ -57,7 +57,7 @@ func (in *invocation) deployToAgentCore(ctx context.Context, d deployment, o rel
 		}
 		defer os.RemoveAll(top) //nolint:errcheck // it is a temporary folder
 		// The folder's name is the runtime's, unless the settings give another.
-		o.Dir, o.InGo = top+string(os.PathSeparator)+m.Name, m.Target == bundle.ProgramName
+		o.Dir, o.InGo = filepath.Join(top, m.Name), m.Target == bundle.ProgramName
 		if err := cmp.Or(os.Mkdir(o.Dir, 0o700), bundle.Unpack(data, o.Dir)); err != nil {
 			return err
 		}
@@ -150,22 +150,9 @@ func (in *invocation) runtimeCommand() *cobra.Command {
 // addAgentCorePanel gives the dashboard its routes, for the first target that has agentcore.yaml.
 func addAgentCorePanel(srv *server.Server, db journal.Store, origins map[string]synth.Origin) {
 	for _, name := range slices.Sorted(maps.Keys(origins)) {
-		dir := bundleRoot(origins[name].Target)
-		if !settings.In(dir) {
-			continue
+		if dir, ok := agentCoreProject(origins[name].Target); ok {
+			panel.Mount(srv, db, dir)
+			return
 		}
-		panel := scoring.Panel{Dir: dir, Store: db, Open: release.Open, Find: release.FindEvaluation}
-		for _, route := range panel.Routes() {
-			srv.Handle(route.Pattern, map[bool]server.Scope{false: server.Read, true: server.Run}[route.Acts], http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-				reply, err := route.Answer(r)
-				if err != nil {
-					server.WriteError(w, err)
-					return
-				}
-				w.Header().Set("Content-Type", "application/json")
-				_, _ = w.Write(reply) // the caller has gone
-			}))
-		}
-		return
 	}
 }

@@ -39,7 +39,7 @@ func TestEveryPanel(t *testing.T) {
 	s := openShop(t, "")
 	b := openBrowser(t, s.url)
 	for _, part := range []func(*shop, *browser){
-		emptyStates, chat, reloadInMidRun, inbox, flowOfATeam, runs, telemetry, playground, promptsAndComparison, evals, scenarios, verification, restart,
+		emptyStates, chat, reloadInMidRun, inbox, flowOfATeam, runs, telemetry, playground, promptsAndComparison, evals, scenarios, verification, restart, agentCore,
 	} {
 		part(s, b)
 	}

@@ -14,8 +14,16 @@ import (
 	"github.com/synth/synth/internal/agentcore/settings"
 )
 
+// Online is the state of a runtime's online evaluation.
+type Online struct {
+	ID        string `json:"id"`
+	Status    string `json:"status"`
+	Execution string `json:"execution"`
+	Failure   string `json:"failure,omitempty"`
+}
+
 // FindEvaluation returns the online evaluation that Synth made for the runtime of this name, or nil.
-func FindEvaluation(ctx context.Context, a account.Account, name string) (*scoring.Online, error) {
+func FindEvaluation(ctx context.Context, a account.Account, name string) (*Online, error) {
 	pages := control.NewListOnlineEvaluationConfigsPaginator(control.NewFromConfig(a.Config), &control.ListOnlineEvaluationConfigsInput{MaxResults: new(int32(100))})
 	for pages.HasMorePages() {
 		page, err := pages.NextPage(ctx)
@@ -24,7 +32,7 @@ func FindEvaluation(ctx context.Context, a account.Account, name string) (*scori
 		}
 		for _, c := range page.OnlineEvaluationConfigs {
 			if aws.ToString(c.OnlineEvaluationConfigName) == name && aws.ToString(c.Description) == mark {
-				return &scoring.Online{
+				return &Online{
 					ID: aws.ToString(c.OnlineEvaluationConfigId), Status: string(c.Status), Execution: string(c.ExecutionStatus), Failure: a.Scrub(aws.ToString(c.FailureReason)),
 				}, nil
 			}
@@ -76,7 +84,7 @@ func (r *release) setUpEvaluation(ctx context.Context, runtimeARN, role string) 
 	if err = cmp.Or(ctx.Err(), err); err != nil {
 		return r.aws.Explain("the runtime is ready, but setting up its online evaluation failed", err)
 	}
-	if found = cmp.Or(found, &scoring.Online{Status: "missing"}); found.Status != "ACTIVE" {
+	if found = cmp.Or(found, &Online{Status: "missing"}); found.Status != "ACTIVE" {
 		return account.Fault("error", "Mend that, and deploy again.", "the runtime is ready, but its online evaluation is %s: %s", found.Status, found.Failure)
 	}
 	r.note(ok, "", "online evaluation: %s", found.Execution)

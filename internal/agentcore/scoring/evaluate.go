@@ -16,8 +16,8 @@ import (
 	"github.com/synth/synth/internal/agentcore/settings"
 )
 
-// passMark is the least score that is not marked.
-const passMark = 0.5
+// PassMark is the least score that is not marked.
+const PassMark = 0.5
 
 // Evaluate has each evaluator score a run. A finding without a score did not pass, and says why.
 func Evaluate(ctx context.Context, a account.Account, res *synth.Result, evaluators []string) ([]synth.Finding, error) {
@@ -45,10 +45,10 @@ func Evaluate(ctx context.Context, a account.Account, res *synth.Result, evaluat
 			}
 			for _, r := range out.EvaluationResults {
 				why := cmp.Or(aws.ToString(r.ErrorMessage), aws.ToString(r.ErrorCode), aws.ToString(r.Explanation))
-				each[i] = append(each[i], finding(a, id, r.Value, aws.ToString(r.Label), why))
+				each[i] = append(each[i], Finding(a, id, r.Value, aws.ToString(r.Label), why))
 			}
 			if each[i] == nil {
-				each[i] = append(each[i], finding(a, id, nil, "", "the evaluator found nothing to score"))
+				each[i] = append(each[i], Finding(a, id, nil, "", "the evaluator found nothing to score"))
 			}
 			return nil
 		})
@@ -59,9 +59,10 @@ func Evaluate(ctx context.Context, a account.Account, res *synth.Result, evaluat
 	return slices.Concat(each...), nil
 }
 
-func finding(a account.Account, evaluator string, score *float64, label, why string) synth.Finding {
+// Finding describes a score, without any credential that its explanation quotes.
+func Finding(a account.Account, evaluator string, score *float64, label, why string) synth.Finding {
 	if label != "" && why != "" {
 		label += ": "
 	}
-	return synth.Finding{Name: evaluator, Score: score, Passed: score != nil && *score >= passMark, Message: a.Scrub(label + why)}
+	return synth.Finding{Name: evaluator, Score: score, Passed: score != nil && *score >= PassMark, Message: a.Scrub(label + why)}
 }

@@ -1,5 +1,5 @@
 // Package scoring has AgentCore Evaluations score runs: it shapes their spans as AWS
-// reads them, sends them, and gathers the scores for the dashboard.
+// reads them, and sends them.
 package scoring
 
 import (

@@ -1,4 +1,4 @@
-package scoring
+package panel
 
 import (
 	"cmp"
@@ -9,18 +9,11 @@ import (
 	"github.com/aws/aws-sdk-go-v2/aws"
 
 	"github.com/synth/synth/internal/agentcore/account"
+	"github.com/synth/synth/internal/agentcore/scoring"
 )
 
-// Online is the state of a runtime's online evaluation.
-type Online struct {
-	ID        string `json:"id"`
-	Status    string `json:"status"`
-	Execution string `json:"execution"`
-	Failure   string `json:"failure,omitempty"`
-}
-
 // onlineScores reads the last day's scores from the log group that AWS writes them to.
-func onlineScores(ctx context.Context, a account.Account, id string) (scores []Score, cut bool, _ error) {
+func onlineScores(ctx context.Context, a account.Account, id string) (scores []score, cut bool, _ error) {
 	const mostPages = 10
 	query := map[string]any{"logGroupName": "/aws/bedrock-agentcore/evaluations/results/" + id, "startTime": time.Now().Add(-24 * time.Hour).UnixMilli()}
 	for range mostPages {
@@ -50,8 +43,8 @@ func onlineScores(ctx context.Context, a account.Account, id string) (scores []S
 				}
 			}
 			if r := &record.Attributes; json.Unmarshal([]byte(event.Message), &record) == nil && r.Name != "" {
-				found := finding(a, r.Name, r.Value, r.Label, cmp.Or(r.Error, r.Explanation))
-				scores = append(scores, Score{Finding: found, Time: time.UnixMilli(event.Timestamp).UTC(), Session: r.Session})
+				found := scoring.Finding(a, r.Name, r.Value, r.Label, cmp.Or(r.Error, r.Explanation))
+				scores = append(scores, score{Finding: found, Time: time.UnixMilli(event.Timestamp).UTC(), Session: r.Session})
 			}
 		}
 		if query["nextToken"] = page.NextToken; aws.ToString(page.NextToken) == "" {

@@ -1,0 +1,93 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/synth/synth/internal/agentcore/release"
+	"github.com/synth/synth/internal/agentcore/settings"
+	"github.com/synth/synth/internal/doctor"
+	"github.com/synth/synth/internal/prompt"
+)
+
+// offerToDeploy deploys a target to AgentCore if the person says so.
+func (in *invocation) offerToDeploy(ctx context.Context, ask *prompt.Asker, target string) error {
+	var yes bool
+	if ask.Confirm("Deploy to AgentCore now, creating any IAM role that it needs?", &yes); !yes || ask.Err() != nil {
+		return ask.Err()
+	}
+	return in.deployToAgentCore(ctx, deployment{target, packageFlags{arch: release.Arch}}, release.Options{CreateRole: true})
+}
+
+// deployChoice begins the value of a picker's choice that deploys the target after it.
+const deployChoice = "deploy "
+
+// withDeployments adds to the choices of targets how each stands on AgentCore, and a way to deploy it.
+func (in *invocation) withDeployments(ctx context.Context, targets []prompt.Choice) (all []prompt.Choice) {
+	ctx, cancel := context.WithTimeout(ctx, 5*time.Second)
+	defer cancel()
+	var asking sync.WaitGroup
+	var deploys []prompt.Choice
+	for i, choice := range targets {
+		dir, ok := agentCoreProject(choice.Value)
+		if !ok {
+			continue
+		}
+		deploys = append(deploys, prompt.Choice{Value: deployChoice + choice.Value, About: "to AgentCore"})
+		asking.Go(func() {
+			state, err := release.State(ctx, dir)
+			if err != nil {
+				state = "unknown; see synth doctor"
+			}
+			targets[i].About = "AgentCore: " + state
+		})
+	}
+	if deploys != nil {
+		defer in.Busy("Asking AWS")()
+	}
+	asking.Wait()
+	return append(targets, deploys...)
+}
+
+// agentCoreProject returns the top folder of a target's project, and whether it has agentcore.yaml.
+func agentCoreProject(target string) (dir string, ok bool) {
+	path, err := findTarget(target)
+	if err != nil {
+		return "", false
+	}
+	dir = bundleRoot(path)
+	return dir, settings.In(dir)
+}
+
+// checkAgentCore looks at the working folder's agentcore.yaml, if it has one.
+func checkAgentCore(ctx context.Context) []doctor.Finding {
+	const name = "AgentCore"
+	if _, err := os.Stat(settings.File); err != nil {
+		return nil
+	}
+	s, err := settings.Load(".")
+	if _, evalErr := settings.LoadEvaluations("."); cmp.Or(err, evalErr) != nil {
+		return doctor.Outcome(name, "", cmp.Or(err, evalErr), "")
+	}
+	a, err := release.Open(ctx, s)
+	if err != nil {
+		return doctor.Outcome(name, "", err, "")
+	}
+	findings := doctor.Outcome(name, fmt.Sprintf("%s: %s in %s, on %s", settings.File, s.RuntimeName("."), a.Region, cmp.Or(s.Model(a.Region), "the agent's own model")), nil, "")
+	if _, withheld := s.Variables(a.Region); withheld != nil {
+		findings = append(findings, doctor.Finding{
+			Name: name, Status: doctor.Warning, Detail: strings.Join(withheld, ", ") + " will be withheld from the runtime", Cure: "Name keys under secrets, not environment.",
+		})
+	}
+	state := ""
+	caller, err := a.Who(ctx)
+	if err == nil {
+		state, err = release.State(ctx, ".")
+	}
+	return append(findings, doctor.Outcome(name, fmt.Sprintf("%s, as seen by %s", state, caller), err, "")...)
+}
