@@ -2,7 +2,7 @@ SHELL := bash
 TESTFLAGS ?=
 FUZZTIME ?= 1m
 
-.PHONY: templates bench-terminal bench fuzz dist chaos bench-server demo test lint prices setup web
+.PHONY: agentcore-arm64 bench bench-server bench-terminal chaos demo dist fuzz lint prices setup templates test web
 
 # Needs no key: without a configured provider it sets up an open model on this machine.
 demo:
@@ -66,3 +66,7 @@ templates:
 # The time to the first request of `synth run`, and from a saved Go file to its answer in `synth dev`.
 bench-terminal:
 	go test ./internal/cli -run '^$$' -bench 'FirstRequest|GoReload' -benchtime 10x
+
+# The AgentCore tests, with real builds for linux/arm64 in place of a stand-in. It compiles everything again.
+agentcore-arm64:
+	. .ci/env && CI=true go test ./internal/cli -run 'TestAgentCore$$' -v -count 1 -timeout 30m -arm64
