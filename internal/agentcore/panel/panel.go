@@ -118,7 +118,7 @@ func (p panel) list(v visit) (any, error) {
 		}
 		list.Scores = append(list.Scores, scores...)
 	}
-	slices.SortStableFunc(list.Scores, func(x, y Score) int { return y.Time.Compare(x.Time) })
+	slices.SortStableFunc(list.Scores, func(x, y score) int { return y.Time.Compare(x.Time) })
 	list.Scores, list.Problem = list.Scores[:min(len(list.Scores), mostScores)], synth.AsError(err)
 	return list, nil
 }
