@@ -28,12 +28,16 @@ var rows = [][]string{
 
 // heavy lists, for a large dependency, the only public packages that may link it.
 var heavy = map[string][]string{
-	"github.com/aws/":     {"provider/bedrock", "provider", "agentfile", "deploy/agentcore"},
-	"modernc.org/sqlite":  {"store/sqlite", "store"},
-	"github.com/jackc/":   {"store/postgres", "store"},
-	"go.temporal.io/":     {"deploy/temporal"},
-	module + "/deploy/":   {},
-	"github.com/spf13/co": {"app"},
+	"github.com/aws/":                                              {"provider/bedrock", "provider", "agentfile", "deploy/agentcore"},
+	module + "/internal/agentcore/":                                {"deploy/agentcore"},
+	"github.com/aws/aws-sdk-go-v2/service/bedrockagentcore":        {"deploy/agentcore"},
+	"github.com/aws/aws-sdk-go-v2/service/bedrockagentcorecontrol": {},
+	"github.com/google/go-containerregistry":                       {},
+	"modernc.org/sqlite":                                           {"store/sqlite", "store"},
+	"github.com/jackc/":                                            {"store/postgres", "store"},
+	"go.temporal.io/":                                              {"deploy/temporal"},
+	module + "/deploy/":                                            {},
+	"github.com/spf13/co":                                          {"app"},
 }
 
 func rowOf(path string) int {

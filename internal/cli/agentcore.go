@@ -148,9 +148,9 @@ func (in *invocation) runtimeCommand() *cobra.Command {
 }
 
 // addAgentCorePanel gives the dashboard its routes, for the first target that has agentcore.yaml.
-func addAgentCorePanel(srv *server.Server, db journal.Store, origins map[string]synth.Origin) {
-	for _, name := range slices.Sorted(maps.Keys(origins)) {
-		if dir, ok := agentCoreProject(origins[name].Target); ok {
+func addAgentCorePanel(srv *server.Server, db journal.Store, targets []string) {
+	for _, target := range targets {
+		if dir := agentCoreProject(target); dir != "" {
 			panel.Mount(srv, db, dir)
 			return
 		}

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"os"
+	"path/filepath"
 	"strings"
 	"sync"
 	"time"
@@ -13,7 +13,13 @@ import (
 	"github.com/synth/synth/internal/agentcore/settings"
 	"github.com/synth/synth/internal/doctor"
 	"github.com/synth/synth/internal/prompt"
+	"github.com/synth/synth/internal/scaffold"
 )
+
+func forAgentCore(p scaffold.Project) bool {
+	place, _ := scaffold.Choose("place", p.Deploy, scaffold.Deployments) // writing the project reports a wrong one
+	return place == scaffold.AgentCore
+}
 
 // offerToDeploy deploys a target to AgentCore if the person says so.
 func (in *invocation) offerToDeploy(ctx context.Context, ask *prompt.Asker, target string) error {
@@ -34,8 +40,8 @@ func (in *invocation) withDeployments(ctx context.Context, targets []prompt.Choi
 	var asking sync.WaitGroup
 	var deploys []prompt.Choice
 	for i, choice := range targets {
-		dir, ok := agentCoreProject(choice.Value)
-		if !ok {
+		dir := agentCoreProject(choice.Value)
+		if dir == "" {
 			continue
 		}
 		deploys = append(deploys, prompt.Choice{Value: deployChoice + choice.Value, About: "to AgentCore"})
@@ -54,20 +60,19 @@ func (in *invocation) withDeployments(ctx context.Context, targets []prompt.Choi
 	return append(targets, deploys...)
 }
 
-// agentCoreProject returns the top folder of a target's project, and whether it has agentcore.yaml.
-func agentCoreProject(target string) (dir string, ok bool) {
+// agentCoreProject returns the top folder of a target's project if it has agentcore.yaml, and otherwise "".
+func agentCoreProject(target string) string {
 	path, err := findTarget(target)
-	if err != nil {
-		return "", false
+	if path, _ = filepath.Abs(path); err != nil || !settings.In(bundleRoot(path)) { // findTarget has found the working folder
+		return ""
 	}
-	dir = bundleRoot(path)
-	return dir, settings.In(dir)
+	return bundleRoot(path)
 }
 
 // checkAgentCore looks at the working folder's agentcore.yaml, if it has one.
 func checkAgentCore(ctx context.Context) []doctor.Finding {
 	const name = "AgentCore"
-	if _, err := os.Stat(settings.File); err != nil {
+	if !settings.In(".") {
 		return nil
 	}
 	s, err := settings.Load(".")

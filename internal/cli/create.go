@@ -14,11 +14,12 @@ import (
 )
 
 func (in *invocation) createCommand() *cobra.Command {
-	return group("create", "Make an agent, a team, a tool, an MCP server or a dashboard",
+	return group("create", "Make an agent, a team, a tool, an MCP server, a dashboard or an AgentCore runtime",
 		in.starter("agent", "Make a project with one agent", scaffold.Project{}),
 		in.starter("team", "Make a project with several agents", scaffold.Project{Pattern: "team"}),
 		in.starter("mcp", "Make an MCP server in Go", scaffold.Project{Main: "-mcp"}),
 		in.starter("ui", "Make a Go program that serves its agents with the dashboard", scaffold.Project{Main: "-ui"}),
+		in.starter(scaffold.AgentCore, "Make a project for Amazon Bedrock AgentCore", scaffold.Project{Deploy: scaffold.AgentCore}),
 		in.createToolCommand(),
 	)
 }
@@ -46,6 +47,9 @@ func (in *invocation) starter(kind, short string, p scaffold.Project) *cobra.Com
 		}
 		if p.Main != "" && !strings.EqualFold(p.Format, "go") {
 			return console.Usage("Leave out --format.", "this kind of project is a Go program")
+		}
+		if kind == scaffold.AgentCore && p.Provider+p.Model == "" {
+			p.Provider = "bedrock"
 		}
 		if kind == "mcp" && p.NewTools == nil {
 			p.NewTools = []string{"look_up"}

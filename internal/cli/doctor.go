@@ -22,7 +22,7 @@ func (in *invocation) doctorCommand() *cobra.Command {
 		Use: "doctor", Short: "Check this machine and folder, and say how to mend each fault", Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			done := in.Busy("Checking")
-			findings := doctor.Run(cmd.Context(), append(doctor.Machine(), in.checkStore, checkAgentFiles))
+			findings := doctor.Run(cmd.Context(), append(doctor.Machine(), in.checkStore, checkAgentFiles, checkAgentCore))
 			done()
 			var err error
 			if asJSON {

@@ -48,7 +48,7 @@ func (in *invocation) pickTarget(ctx context.Context, args []string) (string, er
 	switch {
 	case len(found) == 0:
 		return "", console.Usage("`synth init` makes one, or name a target.", "there is no agent in this folder")
-	case len(found) == 1 || !in.Interactive() && noProject == nil:
+	case len(found) == 1 && (!in.Interactive() || agentCoreProject(found[0]) == "") || !in.Interactive() && noProject == nil:
 		return found[0], nil
 	case !in.Interactive():
 		return "", console.Usage("Name one of them.", "there are several agents here: %s", strings.Join(found, ", "))
@@ -58,6 +58,9 @@ func (in *invocation) pickTarget(ctx context.Context, args []string) (string, er
 		choices = append(choices, prompt.Choice{Value: path})
 	}
 	ask, picked := prompt.New(ctx, in.Console), found[0]
-	ask.One("Which agent?", &picked, choices...)
+	ask.One("Which agent?", &picked, in.withDeployments(ctx, choices)...)
+	if target, deploy := strings.CutPrefix(picked, deployChoice); deploy && !slices.Contains(found, picked) {
+		return target, in.offerToDeploy(ctx, ask, target)
+	}
 	return picked, ask.Err()
 }

@@ -72,12 +72,17 @@ func (in *invocation) initCommand() *cobra.Command {
 		}
 		if ask != nil {
 			in.banner()
-			if err := in.interview(ask, &p, flags.Changed); err != nil {
+			if err := in.interview(ctx, ask, &p, flags.Changed); err != nil {
 				return err
 			}
 		}
 		if err := in.writeProject(ctx, ask, p, dir, force); err != nil {
 			return err
+		}
+		if ask != nil && forAgentCore(p) {
+			if err := in.offerToDeploy(ctx, ask, dir); err != nil {
+				return err
+			}
 		}
 		if ask != nil && !flags.Changed("open") {
 			if ask.One("Open it in", &open, places...); ask.Err() != nil {
@@ -99,10 +104,15 @@ func folderName(dir string) string {
 }
 
 // interview asks the questions until the person accepts the summary.
-func (in *invocation) interview(ask *prompt.Asker, p *scaffold.Project, given func(flag string) bool) error {
+func (in *invocation) interview(ctx context.Context, ask *prompt.Asker, p *scaffold.Project, given func(flag string) bool) error {
 	for ; ; given = func(string) bool { return false } {
 		if err := wizard.Ask(ask, p, given); err != nil {
 			return err
+		}
+		if forAgentCore(*p) {
+			if err := wizard.AskAWS(ctx, in.Console, ask, p, given); err != nil {
+				return err
+			}
 		}
 		answer, choices := "yes", []prompt.Choice{{Value: "yes"}, {Value: "change", About: "go through the answers again"}, {Value: "no"}}
 		rows, err := p.Summary()

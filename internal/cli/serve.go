@@ -50,6 +50,7 @@ func (in *invocation) serveCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
+			addAgentCorePanel(srv, cfg.Store, args)
 			return flags.Serve(cmd.Context(), in.Console, srv)
 		},
 	}

@@ -62,6 +62,7 @@ func (in *invocation) ui(ctx context.Context, flags *uiFlags, targets []string) 
 		return err
 	}
 	defer live.close()
+	addAgentCorePanel(live.server, live.base.Store, targets)
 	listener, err := live.server.Listen(ctx, flags.Addr)
 	if err != nil && servesDashboard(ctx, flags.Addr) {
 		in.Say(console.Plain, "Synth is already running at this address. --addr starts another beside it.")

@@ -98,7 +98,8 @@ var (
 		"redact_pii_output", "mask personal data in answers", "max_cost", "stop a run at $0.50", "max_tokens", "stop a run at 200,000 tokens")
 
 	// Deployments each have their files in the map of that name.
-	Deployments = choices("none", "", "docker", "a Dockerfile that serves it over HTTP", "systemd", "a unit that serves it over HTTP")
+	Deployments = choices("none", "", "docker", "a Dockerfile that serves it over HTTP", "systemd", "a unit that serves it over HTTP",
+		AgentCore, "a runtime on Amazon Bedrock AgentCore")
 )
 
 func choices(pairs ...string) (list []prompt.Choice) {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"github.com/synth/synth/internal/agentcore/settings"
 	"github.com/synth/synth/internal/console"
 )
 
@@ -25,6 +26,8 @@ type Project struct {
 	PauseAfter []string
 	Evals      bool
 	Deploy     string
+	// Region and Profile are AWS's, for AgentCore.
+	Region, Profile string
 	// Main names the template of a Go project's main.go, if it is not the usual one.
 	Main string
 	// Source is the clone of Synth that a Go project builds with, if not the one that this binary came from.
@@ -36,7 +39,9 @@ func (p *Project) Bind(flags *pflag.FlagSet) {
 	p.Agent.Bind(flags)
 	flags.StringVar(&p.Format, "format", p.Format, "the `kind` of project: yaml for agent files, or go")
 	flags.BoolVar(&p.Evals, "evals", false, "add cases for a model to judge")
-	flags.StringVar(&p.Deploy, "deploy", "", "add the files for this `place`: "+list(Deployments))
+	flags.StringVar(&p.Deploy, "deploy", p.Deploy, "add the files for this `place`: "+list(Deployments))
+	flags.StringVar(&p.Region, "aws-region", "", "the `region` for AgentCore (default "+settings.DefaultRegion+")")
+	flags.StringVar(&p.Profile, "aws-profile", "", "the AWS `profile` for AgentCore")
 	flags.StringVar(&p.Source, "synth-source", "", "the `folder` of a clone of Synth for go.mod (default $SYNTH_SOURCE, or where this binary came from)")
 }
 
@@ -93,10 +98,11 @@ type link struct{ From, To string }
 
 func (p Project) resolve() (*project, error) {
 	r := &project{Project: p}
-	var errs [3]error
+	var errs [4]error
 	r.Top, errs[0] = p.Agent.resolve()
 	r.Format, errs[1] = Choose("format", cmp.Or(map[string]string{"file": "yaml", "yml": "yaml"}[p.Format], p.Format), Formats)
 	r.Deploy, errs[2] = Choose("place to deploy to", p.Deploy, Deployments)
+	errs[3] = r.checkAgentCore()
 	if err := cmp.Or(errs[:]...); err != nil {
 		return nil, err
 	}

@@ -16,6 +16,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/synth/synth/agentfile"
+	"github.com/synth/synth/internal/agentcore/settings"
 )
 
 //go:embed templates
@@ -37,6 +38,7 @@ const schemaFile = ".agent.schema.json"
 var deployments = map[string]map[string]string{
 	"docker":  {"Dockerfile": "dockerfile", ".dockerignore": "dockerignore"},
 	"systemd": {"NAME.service": "unit"},
+	AgentCore: {settings.File: "agentcore.yaml", settings.EvalFile: "eval_config.json"},
 }
 
 // Files maps paths in a project, with slashes, to their contents.
@@ -163,7 +165,7 @@ func (p Project) Summary() (rows [][2]string, _ error) {
 	}
 	add("Edges", edges...)
 	add("Review", slices.Clone(r.PauseAfter)...)
-	add("Deploy", r.Deploy)
+	add("Deploy", r.Deploy, r.Region, r.Profile)
 	return rows, nil
 }
 
