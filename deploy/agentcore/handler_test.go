@@ -265,3 +265,17 @@ func TestSpansReachCloudWatchAndEvaluators(t *testing.T) {
 		t.Error(err)
 	}
 }
+
+func TestTheDeployedModelReplacesTheAgents(t *testing.T) {
+	fakeaws.Use(t)
+	asked := make(chan string, 1)
+	bedrock := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		asked <- r.URL.Path
+		w.WriteHeader(http.StatusForbidden)
+	}))
+	defer bedrock.Close()
+	t.Setenv("AWS_ENDPOINT_URL_BEDROCK_RUNTIME", bedrock.URL)
+	t.Setenv("AGENTCORE_MODEL_ID", "us.amazon.nova-lite-v1:0")
+	start(t, parrot()).says(`{"prompt": "hello"}`, 200, `"status":"failed"`, `"kind":"auth"`)
+	contains(t, <-asked, "/model/us.amazon.nova-lite-v1:0/")
+}

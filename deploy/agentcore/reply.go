@@ -117,7 +117,8 @@ func refuse(w http.ResponseWriter, err error) {
 	described := synth.AsError(err)
 	status := cmp.Or(map[synth.ErrorKind]int{
 		"bad_request": http.StatusBadRequest, synth.ErrConfig: http.StatusBadRequest, "auth": http.StatusUnauthorized,
-		synth.ErrNotFound: http.StatusNotFound, synth.ErrConflict: http.StatusConflict, synth.ErrLimit: http.StatusRequestEntityTooLarge,
+		synth.ErrNotFound: http.StatusNotFound, synth.ErrConflict: http.StatusConflict, synth.ErrCancelled: http.StatusConflict,
+		synth.ErrLimit: http.StatusRequestEntityTooLarge,
 	}[described.Kind], http.StatusServiceUnavailable)
 	slog.Warn("invocation refused", "status", status, "error", described.Message, "cure", described.Suggestion)
 	writeJSON(w, status, map[string]any{"error": described})

@@ -143,7 +143,7 @@ func (in *invocation) runtimeCommand() *cobra.Command {
 		if err = cmp.Or(err, in.addServices(file.Runner, given)); err != nil {
 			return err
 		}
-		return agentcore.Serve(ctx, db, []synth.Runner{file.Runner}, tracer)
+		return agentcore.Serve(ctx, db, []synth.Runner{file.Runner}, synth.WithTracer(tracer))
 	}}
 }
 

@@ -7,6 +7,7 @@ import (
 	"context"
 	"debug/elf"
 	"encoding/binary"
+	"encoding/json"
 	"flag"
 	"fmt"
 	"io"
@@ -24,6 +25,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/credentials"
 	"github.com/aws/aws-sdk-go-v2/service/iam"
+	"github.com/aws/aws-sdk-go-v2/service/ssm"
 	"github.com/google/go-containerregistry/pkg/name"
 	v1 "github.com/google/go-containerregistry/pkg/v1"
 	"github.com/google/go-containerregistry/pkg/v1/mutate"
@@ -48,7 +50,8 @@ type cloud struct {
 
 func (c cloud) command(args ...string) *exec.Cmd {
 	cmd := command(c, c.dir, c.binary, args...)
-	cmd.Env = append(cmd.Env, c.Env()...)
+	// The commands that look for model servers are to find none of this machine's.
+	cmd.Env = slices.Concat(cmd.Env, c.Env(), []string{"OLLAMA_BASE_URL=" + c.URL, "VLLM_BASE_URL=" + c.URL})
 	return cmd
 }
 
@@ -60,7 +63,6 @@ func (c cloud) synth(args string, status int, parts ...string) string {
 	if cmd.ProcessState.ExitCode() != status {
 		c.Fatalf("synth %s: exit status %d, want %d:\n%s", args, cmd.ProcessState.ExitCode(), status, out)
 	}
-	c.Logf("synth %s\n%s", args, out)
 	c.has(string(out), parts...)
 	return string(out)
 }
@@ -145,8 +147,10 @@ func standIn(t *testing.T) string {
 	return path
 }
 
+var dummy = credentials.NewStaticCredentialsProvider(fakeaws.KeyID, fakeaws.SecretKey, fakeaws.Token)
+
 func (c cloud) policyOf(role string) string {
-	client := iam.New(iam.Options{Region: "us-east-1", BaseEndpoint: &c.URL, Credentials: credentials.NewStaticCredentialsProvider(fakeaws.KeyID, fakeaws.SecretKey, fakeaws.Token)})
+	client := iam.New(iam.Options{Region: "us-east-1", BaseEndpoint: &c.URL, Credentials: dummy})
 	out, err := client.GetRolePolicy(c.Context(), &iam.GetRolePolicyInput{RoleName: new(filepath.Base(role)), PolicyName: new("synth")})
 	c.must(err)
 	return aws.ToString(out.PolicyDocument)
@@ -169,6 +173,7 @@ func TestAgentCore(t *testing.T) {
 		{"from create to ready", "--format yaml --guards no_pii_output", fromCreateToReady},
 		{"init, doctor and dev", "--format yaml", inTheCommand},
 		{"the panel's routes", "--format yaml -p test", panelRoutes},
+		{"with the variables of a deploy", "--format yaml -p test", withItsVariables},
 		{"in a container", "--format yaml -p test", inAContainer},
 		{"in Go", "-p test", inGo},
 	} {
@@ -253,7 +258,9 @@ auth: {discovery_url: "https://example.com/.well-known/openid-configuration", al
 	}
 }
 
+// inTheCommand looks at the runtime that fromCreateToReady has left.
 func inTheCommand(c cloud) {
+	const up = "\x1b[A"
 	c.synth("doctor", 0, "agentcore.yaml: coffee_shop in us-east-1", "CRM_TOKEN will be withheld", "READY, version")
 	c.dir = filepath.Dir(c.dir)
 	c.save("aws", "[profile work]\naws_access_key_id="+fakeaws.KeyID+"\naws_secret_access_key="+fakeaws.SecretKey+"\naws_session_token="+fakeaws.Token+"\n[sso-session other]\n")
@@ -267,14 +274,14 @@ func inTheCommand(c cloud) {
 	for _, question := range []string{"One agent", "Name", "Description", "Provider", "Model", "Instructions", "Anything more", "Add evals"} {
 		p.answers(question, "")
 	}
-	p.answers("AWS profile", down).sees("┃ AWS region", "us-east-1").types("\x15eu-west-1\r").sees("Signed in to AWS as arn:")
-	p.sees("┃ Bedrock model", "amazon.nova-lite-v1:0").types("\r").answers("Create it", "").sees("Deploy to AgentCore now").types("y")
+	p.answers("AWS profile", down).sees("┃ AWS region", "us-east-1").types("eu-west-1\r").sees("Signed in to AWS as arn:")
+	p.sees("┃ Bedrock model", "amazon.nova-lite-v1:0").types("\r").answers("Create it", "").answers("Deploy to AgentCore now", up)
 	p.sees("OK credentials", "in eu-west-1", "FAIL dependencies").exits(2)
 	holds(c, filepath.Join(c.dir, "tea/agentcore.yaml"), "aws_region: eu-west-1", "aws_profile: work", "model_id: anthropic.claude-sonnet-5-5", "cris_enabled: true")
 	holds(c, filepath.Join(c.dir, "tea/agent.yaml"), "bedrock/eu.anthropic.claude-sonnet-5-5")
 
 	p = at("dev").sees("Coffee-Shop", "AgentCore: READY, version", "tea", "AgentCore: not deployed", "deploy tea")
-	p.types(down+down+down+"\r").sees("Deploy to AgentCore now").types("y").sees("in eu-west-1", "FAIL dependencies").exits(2)
+	p.types(down+down+down+"\r").answers("Deploy to AgentCore now", up).sees("in eu-west-1", "FAIL dependencies").exits(2)
 }
 
 func (c cloud) fetch(client *http.Client, url, body string) string {
@@ -314,6 +321,30 @@ func panelRoutes(c cloud) {
 	c.has(get("/api/agentcore/evaluations/run", `{"run_id": "none"}`), "not_found")
 	c.has(get("/api/agentcore/evaluations/run", `{}`), `"score":0.83`)
 	c.has(get("/api/agentcore/evaluations", ""), `"run_id":"r1"`, `GoalSuccessRate","passed":false`)
+}
+
+func withItsVariables(c cloud) {
+	db := filepath.Join(c.TempDir(), "kept.db")
+	client := ssm.New(ssm.Options{Region: "us-east-1", BaseEndpoint: &c.URL, Credentials: dummy})
+	_, err := client.PutParameter(c.Context(), &ssm.PutParameterInput{Name: new("/shop/store"), Value: &db, Type: "SecureString"})
+	c.must(err)
+	c.configure("services: code_interpreter\nmemory_id: " + fakeaws.MemoryID + "\nsecrets: {SYNTH_STORE: 'ssm:/shop/store'}")
+	_, printed, _ := strings.Cut(c.synth("deploy --target agentcore --dry-run", 0), "\n{")
+	var plan struct{ Environment map[string]string }
+	c.must(cmp.Or(json.Unmarshal([]byte("{"+printed), &plan), os.Remove(filepath.Join(c.dir, "agentcore.yaml"))))
+	url := c.listening(func(addr string) *exec.Cmd {
+		cmd := c.command("runtime")
+		plan.Environment["AGENTCORE_ADDR"] = addr
+		for name, value := range plan.Environment {
+			cmd.Env = append(cmd.Env, name+"="+value)
+		}
+		return cmd
+	})
+	c.has(c.fetch(http.DefaultClient, url+"/ping", ""), "Healthy")
+	c.has(c.fetch(http.DefaultClient, url+"/invocations", `{"input": {"tool": "sandbox_command", "input": {"command": "ls"}}}`), "ran ls")
+	if _, err := os.Stat(db); err != nil || c.Count("CreateEvent") != 1 {
+		c.Error("the run did not reach its store and its memory", err)
+	}
 }
 
 func inAContainer(c cloud) {
