@@ -33,6 +33,6 @@ func agentCore(s *shop, b *browser) {
 	b.see("Helpfulness, Correctness, GoalSuccessRate", "100% of sessions: active, enabled", "session deployed", "Curt.")
 	b.click("Evaluate")
 	b.see("scored", "0.83", "<marquee> [hidden]")
-	b.until(`[...document.querySelectorAll("td:has(.badge.bad)")].map(e => e.innerText).join() === "0.00 low,0.33 low"`)
+	b.until(`[...document.querySelectorAll("td:has(.badge.bad)")].map(e => e.innerText).sort().join() === "0.00 low,0.33 low"`)
 	b.look("agentcore")
 }

@@ -64,10 +64,11 @@ func (s *Settings) Variables(region string) (env map[string]string, withheld []s
 }
 
 func (s *Settings) checkVariables() error {
-	const most, longest = 48, 5000 // AWS takes 50, of which the deploy may add two
+	const most, longest = 49, 5000 // AWS takes 50, and the deploy may add SpansVar
+	legal := regexp.MustCompile(`^[A-Za-z_]\w{0,99}$`)
 	for key, values := range map[string]map[string]string{"environment": s.Environment, "secrets": s.Secrets} {
 		for name := range values {
-			if ok, _ := regexp.MatchString(`^[A-Za-z_]\w{0,99}$`, name); !ok {
+			if !legal.MatchString(name) {
 				return fault(s.At, key, "Use letters, digits and underscores.", "%.80q cannot be a variable's name", name)
 			}
 		}
