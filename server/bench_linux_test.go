@@ -83,9 +83,9 @@ func (m measured) field(file, label string) (value float64) {
 
 func (m measured) cpu() time.Duration {
 	data, _ := os.ReadFile(fmt.Sprintf("/proc/%d/stat", m.pid))
-	var user, system time.Duration
+	var user, system int64
 	_, _ = fmt.Sscan(strings.Join(strings.Fields(string(data))[13:15], " "), &user, &system)
-	return (user + system) * 10 * time.Millisecond
+	return time.Duration(user+system) * 10 * time.Millisecond
 }
 
 // Each run streams 100 chunks over 50 s to a watcher of its own.

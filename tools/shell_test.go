@@ -65,7 +65,7 @@ func TestASandboxedCommandCannotWriteOutsideOrReachLoopback(t *testing.T) {
 	if runtime.GOOS != "linux" {
 		t.Skip("the sandbox needs Linux")
 	}
-	testenv.Program(t, "bwrap")
+	t.Setenv("PATH", os.Getenv("PATH")+string(os.PathListSeparator)+filepath.Dir(testenv.Program(t, "bwrap")))
 	// Not under /tmp, which the sandbox hides altogether.
 	outer := Kit{Root: must(os.MkdirTemp("/var/tmp", "synth-test-"))}
 	t.Cleanup(func() { _ = os.RemoveAll(outer.Root) })
