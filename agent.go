@@ -47,8 +47,8 @@ type Agent struct {
 	Hooks   Hooks
 
 	// Loop, if set, takes the place of the model-and-tools loop. It reaches the
-	// agent's tools and model with [CallTool] and [CallModel], under the agent's
-	// permissions, guards and limits. See [Func].
+	// agent's tools with [CallTool], under the agent's permissions, guards and limits.
+	// [Func] sets it, and so does framework.Adapt for a loop that also calls the model.
 	Loop func(ctx context.Context, in Value) (Value, error)
 }
 

@@ -82,8 +82,8 @@ func (p *Pending) lapse() *Answer {
 	return fitted
 }
 
-// Check reports whether a is an answer that the item accepts.
-func (p *Pending) Check(a Answer) error {
+// Validate reports whether a is an answer that the item accepts.
+func (p *Pending) Validate(a Answer) error {
 	_, err := p.fit(a)
 	return err
 }
@@ -91,7 +91,7 @@ func (p *Pending) Check(a Answer) error {
 // fit checks that a answers p, and returns it in the one form that is stored.
 func (p *Pending) fit(a Answer) (*Answer, error) {
 	allowed := map[string][]Action{
-		kindApproval: {Approve, Reject}, kindQuestion: {Reply, Approve, Reject}, kindInDoubt: {Retry, Settle},
+		KindApproval: {Approve, Reject}, KindQuestion: {Reply, Approve, Reject}, KindInDoubt: {Retry, Settle},
 	}[p.Kind]
 	if !slices.Contains(allowed, a.Action) {
 		return nil, failure(ErrConfig, "answer", fmt.Sprintf("Use one of %v.", allowed), "the action %q does not apply to the %s item %s", a.Action, p.Kind, p.ID)
@@ -101,11 +101,11 @@ func (p *Pending) fit(a Answer) (*Answer, error) {
 		return nil, err
 	}
 	switch yesOrNo := string(p.Schema) == `{"type":"boolean"}`; {
-	case p.Kind == kindQuestion && yesOrNo && a.Action != Reply:
+	case p.Kind == KindQuestion && yesOrNo && a.Action != Reply:
 		a.Action, value = Reply, plain.Must(a.Action == Approve)
-	case p.Kind == kindQuestion && a.Action == Approve && p.Default == nil:
+	case p.Kind == KindQuestion && a.Action == Approve && p.Default == nil:
 		return nil, failure(ErrConfig, "answer", "Answer it with a value.", "question %s has no default to approve", p.ID)
-	case p.Kind == kindQuestion && a.Action == Approve:
+	case p.Kind == KindQuestion && a.Action == Approve:
 		a.Action, value = Reply, p.Default
 	case (a.Action == Reply || a.Action == Settle) && p.Schema != nil:
 		if value, err = fitValue(p.Schema, value); err != nil {

@@ -13,10 +13,20 @@ import (
 	"github.com/synth/synth/internal/schema"
 )
 
+// The kinds of [Pending] item, which are also the kinds of their steps.
+const (
+	// KindApproval is a tool call that waits for [Approve] or [Reject].
+	KindApproval = "approval"
+	// KindQuestion comes from [Ask], and takes [Reply], [Approve] or [Reject].
+	KindQuestion = "question"
+	// KindInDoubt is a write that was cut off, and takes [Retry] or [Settle].
+	KindInDoubt = "in_doubt"
+)
+
 // A Pending item is something that a run waits for a person to decide.
 type Pending struct {
 	ID string `json:"id"`
-	// Kind is "approval", "question" or "in_doubt".
+	// Kind is [KindApproval], [KindQuestion] or [KindInDoubt].
 	Kind string `json:"kind"`
 	// Step is the step that the item is about.
 	Step string `json:"step"`
@@ -60,7 +70,7 @@ func Ask[T any](ctx context.Context, name, prompt string, more ...Question) (T, 
 	if err := plain.Storable(reflect.TypeFor[T]()); err != nil {
 		return value, s.run.halt(failure(ErrConfig, "step", "Ask for a type that JSON can hold.", "question %s: %v", name, err))
 	}
-	item := Pending{Kind: kindQuestion, Step: s.keyFor(name), Prompt: prompt}
+	item := Pending{Kind: KindQuestion, Step: s.keyFor(name), Prompt: prompt}
 	item.Schema, _ = schema.For(reflect.TypeFor[T]()) // a recursive type is checked by decoding alone
 	var err error
 	for _, q := range more {
@@ -111,7 +121,7 @@ func (s *scope) raise(ctx context.Context, key string, item Pending) (*node, err
 	defer r.mu.Unlock()
 	n := r.nodes[key]
 	if n == nil {
-		if item.Kind == kindInDoubt {
+		if item.Kind == KindInDoubt {
 			ctx = r.ctx // whatever cut the write short must not hide it
 		}
 		if err := r.stopped(ctx); err != nil || r.closed {
@@ -128,7 +138,7 @@ func (s *scope) raise(ctx context.Context, key string, item Pending) (*node, err
 	}
 	// An answer belongs to what the person was shown.
 	if was := n.pending; n.Kind != item.Kind || was.Tool != item.Tool || !plain.Equal(orNull(was.Args), orNull(item.Args)) ||
-		item.Kind == kindQuestion && was.Prompt != item.Prompt {
+		item.Kind == KindQuestion && was.Prompt != item.Prompt {
 		return nil, r.diverged(key, "it asks something other than what was recorded")
 	}
 	n.stale = false
@@ -159,7 +169,7 @@ func (s *scope) await(ctx context.Context, n *node) (*Answer, error) {
 	if n.end != nil {
 		return outputAs[Answer](n), nil
 	}
-	if !s.canPause && n.Kind != kindInDoubt {
+	if !s.canPause && n.Kind != KindInDoubt {
 		n.stale = true
 		return nil, Fatal(failure(ErrConfig, "step", "Give the tools and steps above it the effect synth.Group, or pass synth.WithApprover.",
 			"%s needs a person, and only a group can pause", n.key))

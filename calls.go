@@ -231,7 +231,7 @@ func (s *session) permit(at *scope, c *invocation, started bool) (err error) {
 	}
 	key := c.Step + "~approval"
 	if asked, _ := s.run.lookUp(key); asked != nil || ruling.Ask && !started {
-		item := Pending{Kind: kindApproval, Step: c.Step, Tool: c.Name, Args: c.Args, Prompt: cmp.Or(ruling.Reason, "Allow the call to "+c.Name+"?")}
+		item := Pending{Kind: KindApproval, Step: c.Step, Tool: c.Name, Args: c.Args, Prompt: cmp.Or(ruling.Reason, "Allow the call to "+c.Name+"?")}
 		item.setDeadline(ruling.Deadline, false)
 		c.approval, err = at.raise(at, key, item)
 	}

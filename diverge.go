@@ -135,10 +135,10 @@ func (r *run) missedWrite(key string) string {
 	return ""
 }
 
-// serveRecording ends n from the recording of WithReplay, and reports whether it did or failed to.
+// serveRecording ends n from the recording that a test replays, and reports whether it did or failed to.
 func (s *scope) serveRecording(p *plan, n *node) (bool, error) {
 	r := s.run
-	if r.replay == nil || p.Kind != kindModel && p.Kind != kindCompact && (p.Effect == Group || r.opts.liveTools) {
+	if r.replay == nil || p.Kind != kindModel && p.Kind != kindCompact && (p.Effect == Group || r.opts.recording.LiveTools) {
 		return false, nil
 	}
 	r.mu.Lock()

@@ -23,6 +23,7 @@
 // error that matches [ErrPaused]; [Resume] goes on, with [WithAnswers]. [Stream]
 // gives the same run as events.
 //
-// [Load], [List], [Post], [Cancel], [Fork] and [Annotate] work on stored runs
-// without running them.
+// [Enqueue], [Requeue], [Load], [List], [Cancel], [Fork], [Import] and [Annotate]
+// work on stored runs without running them. Package server has the worker that
+// drives queued runs.
 package synth

@@ -32,6 +32,8 @@ const (
 	ErrRejected ErrorKind = "rejected"
 	// ErrDiverged means that the code no longer fits the run's journal.
 	ErrDiverged ErrorKind = "diverged"
+	// ErrConnection means that a provider, a server or a remote agent could not be reached, or broke off.
+	ErrConnection ErrorKind = "connection"
 	// ErrOutput means that the answer did not fit its schema.
 	ErrOutput   ErrorKind = "output"
 	ErrGuard    ErrorKind = "guard"
@@ -101,6 +103,7 @@ func AsError(err error) *Error {
 	return flatten(err)
 }
 
+// causeOf is stored, so Synth's own error types keep their names and texts for good.
 func causeOf(err error) string { return fmt.Sprintf("%T %s", err, clip.Head(err.Error(), 200)) }
 
 // Fatal marks a tool's error as one that ends the run, rather than going back to the model.

@@ -71,15 +71,15 @@ func (h *Hooks) tellError(ctx context.Context, err error) {
 	}
 }
 
-// Events yields the stored events of a run's journal.
-func Events(runID string, records []journal.Record) iter.Seq2[Event, error] {
+// Events yields the events that are stored in the Result's Journal.
+func (r *Result) Events() iter.Seq2[Event, error] {
 	return func(yield func(Event, error) bool) {
 		more := true
-		_, err := foldRecords(runID, records, func(t *tree, r journal.Record, n *node) bool {
+		_, err := foldRecords(r.RunID, r.Journal, func(t *tree, rec journal.Record, n *node) bool {
 			if n != nil {
-				t.stepEvents(r, n, func(ev Event) { more = more && yield(ev, nil) })
-			} else if s := t.state.Status; r.Kind == recordStatus && s != journal.Running && s != journal.Queued {
-				more = yield(lastEvent(t.result(), r.Seq), nil)
+				t.stepEvents(rec, n, func(ev Event) { more = more && yield(ev, nil) })
+			} else if s := t.state.Status; rec.Kind == recordStatus && s != journal.Running && s != journal.Queued {
+				more = yield(lastEvent(t.result(), rec.Seq), nil)
 			}
 			return more
 		})

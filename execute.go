@@ -219,7 +219,7 @@ func (n *node) failedBelow(err error) []string {
 // resolveDoubt asks what to do about a write of unknown outcome, and reports whether it was settled.
 func (s *scope) resolveDoubt(ctx context.Context, p *plan, n *node, why string) (bool, error) {
 	item := Pending{
-		Kind: kindInDoubt, Step: p.key, Args: n.Input,
+		Kind: KindInDoubt, Step: p.key, Args: n.Input,
 		Prompt: fmt.Sprintf("%s may or may not have taken effect: %s.", n.name(), why),
 	}
 	if p.Kind == kindTool {

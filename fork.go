@@ -88,9 +88,9 @@ func (t *tree) leftOutOfFork(r journal.Record) bool {
 	}
 	subject := t.nodes[n.pending.Step]
 	switch n.Kind {
-	case kindApproval:
+	case KindApproval:
 		return subject == nil
-	case kindInDoubt:
+	case KindInDoubt:
 		return subject.end == nil && (n.end == nil || !subject.started.After(n.ended))
 	}
 	return n.end == nil

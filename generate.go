@@ -19,17 +19,17 @@ import (
 	"github.com/synth/synth/llm"
 )
 
-// CallModel is a step that asks the model of the agent that ctx belongs to, with
-// that agent's retries, fallbacks and guards. It is for an [Agent.Loop]. The
-// agent's instructions and settings apply where the request has none.
-func CallModel(ctx context.Context, step string, req llm.Request) (*llm.Reply, error) {
+// loopHost is the ownloop.Host that another framework's loop finds in its context.
+type loopHost struct{}
+
+func (loopHost) CallModel(ctx context.Context, step string, req llm.Request) (*llm.Reply, error) {
 	at, err := sessionOf(ctx, "CallModel")
 	if err != nil {
 		return nil, err
 	}
 	s, key := at.agent, at.keyFor(step)
 	if s.def.Model == nil {
-		return nil, failure(ErrConfig, "agent", "Set the agent's Model.", "CallModel needs an agent with a model")
+		return nil, failure(ErrConfig, "agent", "Set the agent's Model.", "the loop asked for a reply, and its agent has no model")
 	}
 	within := *at
 	within.Context = ctx

@@ -205,7 +205,7 @@ func TestLiveAndStoredEventsAgree(t *testing.T) {
 		}
 		all, res = append(all, string(ev.Type)), ev.Result
 	}
-	for ev, err := range synth.Events(res.RunID, res.Journal) {
+	for ev, err := range res.Events() {
 		requireOK(t, err)
 		stored = append(stored, describe(ev))
 	}

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"maps"
 
+	"github.com/synth/synth/internal/replay"
 	"github.com/synth/synth/journal"
 	"github.com/synth/synth/llm"
 )
@@ -24,8 +25,7 @@ type options struct {
 	approver  func(context.Context, Pending) (Answer, error)
 	observers []*observer
 	schema    json.RawMessage
-	replay    []journal.Record
-	liveTools bool
+	recording *replay.Recording
 	model     llm.Model
 	tracer    Tracer
 }
@@ -108,16 +108,10 @@ func WithObserver(see func(context.Context, Event)) Option {
 type Tracer interface {
 	// Parent returns the traceparent of the span in ctx, if any, for a new run's [Origin].
 	Parent(ctx context.Context) string
-	// Export is given the whole journal each time that the run stops. It must not block.
-	Export(runID string, records []journal.Record)
+	// Export is given the Result each time that the run stops. It must not block, or
+	// change the Result, which is the caller's once Export returns.
+	Export(res *Result)
 }
 
 // WithTracer exports the run.
 func WithTracer(t Tracer) Option { return func(o *options) { o.tracer = t } }
-
-// WithReplay runs against a recorded journal, for tests: model calls, answers and,
-// unless liveTools is set, tools and steps give their recorded results. Anything
-// that differs from the recording is [ErrDiverged]. Package synthtest builds on it.
-func WithReplay(recording []journal.Record, liveTools bool) Option {
-	return func(o *options) { o.replay, o.liveTools = recording, liveTools }
-}

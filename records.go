@@ -28,9 +28,6 @@ const (
 	kindBrief    = "brief"
 	kindCompact  = "compaction"
 	kindFallback = "fallback"
-	kindApproval = "approval"
-	kindQuestion = "question"
-	kindInDoubt  = "in_doubt"
 )
 
 // runRecord comes first, and holds what a resume needs.

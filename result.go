@@ -94,6 +94,15 @@ func (r *Result) UnmarshalJSON(data []byte) error {
 	return err
 }
 
+// Value returns the answer in the form that another runner takes as its input.
+func (r *Result) Value() Value {
+	answer := Value{Text: r.Text, JSON: r.Output, Files: r.Files}
+	if r.Text == string(r.Output) {
+		answer.Text = ""
+	}
+	return answer
+}
+
 // MarshalJSON leaves out the steps of children.
 func (r Result) MarshalJSON() ([]byte, error) {
 	type fields Result

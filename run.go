@@ -14,6 +14,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/synth/synth/internal/plain"
+	"github.com/synth/synth/internal/replay"
 	"github.com/synth/synth/journal"
 )
 
@@ -96,6 +97,9 @@ func checkID(what, id string) error {
 
 // drive carries out one attempt at a top-level run.
 func drive(ctx context.Context, runner Runner, input any, o *options) (*Result, error) {
+	if scopeOf(ctx) == nil { // a separate run within a replayed one has no recording
+		o.recording = replay.From(ctx)
+	}
 	r, err := claimRun(ctx, o)
 	if err != nil {
 		return nil, err
@@ -144,9 +148,9 @@ func (r *run) open(spec Spec, input any) (*Result, error) {
 // begin records a new run, or checks that a recorded one is the same.
 func (r *run) begin(spec Spec, input any) error {
 	o := r.opts
-	if o.replay != nil {
+	if o.recording != nil {
 		var err error
-		if r.replay, err = foldRecords("recording", o.replay, nil); err != nil {
+		if r.replay, err = foldRecords("recording", o.recording.Records, nil); err != nil {
 			return err
 		}
 		if o.schema == nil {
@@ -241,16 +245,18 @@ func (r *run) conclude(err error) (_ *Result, again bool, _ error) {
 	r.recordStatus(status)
 	r.closed = true
 	r.mu.Unlock()
-	if storeErr := r.log.flush(true); storeErr != nil {
+	storeErr := r.log.flush(true)
+	if storeErr != nil {
 		status = &statusRecord{Status: journal.Interrupted, Error: flatten(storeErr)}
 		err = status.Error
-	} else if r.opts.tracer != nil { // what was not stored is done again, and exported then
-		r.opts.tracer.Export(r.id, slices.Clip(r.records))
 	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.state = *status
 	res := r.result()
+	if storeErr == nil && r.opts.tracer != nil { // what was not stored is done again, and exported then
+		r.opts.tracer.Export(res)
+	}
 	for _, o := range r.observers {
 		o.see(r.ctx, lastEvent(res, int64(len(r.records))))
 	}

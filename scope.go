@@ -37,6 +37,9 @@ func (s *scope) Value(key any) any {
 	if key == (ownloop.AgentKey{}) && s.agent != nil {
 		return s.agent.def
 	}
+	if key == (ownloop.HostKey{}) {
+		return loopHost{}
+	}
 	return s.Context.Value(key)
 }
 

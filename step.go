@@ -104,7 +104,7 @@ func Step[T any](ctx context.Context, name string, fn func(context.Context) (T, 
 
 func reserved(kind string) bool {
 	switch kind {
-	case kindModel, kindTool, kindGuard, kindApproval, kindQuestion, kindInDoubt:
+	case kindModel, kindTool, kindGuard, KindApproval, KindQuestion, KindInDoubt:
 		return true
 	}
 	return false

@@ -174,14 +174,21 @@ func TestQuestionsCheckAnswersAndKeepDeadlines(t *testing.T) {
 		db, opts := durably()
 		res, _ := runner.Run(t.Context(), "go", opts...)
 		answer := synth.Answer{ID: res.Pending[0].ID, Action: synth.Reply, Value: "many"}
-		requireKind(t, synth.Post(t.Context(), db, "r", answer), synth.ErrConfig)
+		post := func() error {
+			_, err := synth.Requeue(t.Context(), db, "r", answer)
+			return err
+		}
+		owner, err := db.Claim(t.Context(), "r", nil) // while a run is held, answers wait in its inbox
+		requireOK(t, err)
+		requireKind(t, post(), synth.ErrConfig)
 		answer.Value = "40"
-		requireOK(t, synth.Post(t.Context(), db, "r", answer))
-		requireOK(t, synth.Post(t.Context(), db, "r", answer))
+		requireOK(t, post())
+		requireOK(t, post())
 		answer.Value = 41
-		requireKind(t, synth.Post(t.Context(), db, "r", answer), synth.ErrConflict)
+		requireKind(t, post(), synth.ErrConflict)
+		requireOK(t, owner.Release(t.Context()))
 
-		_, err := synth.Resume(t.Context(), runner, "r", synth.WithStore(db))
+		_, err = synth.Resume(t.Context(), runner, "r", synth.WithStore(db))
 		requireKind(t, err, synth.ErrPaused)
 		time.Sleep(2 * time.Hour)
 		if due, err := synth.List(t.Context(), db, journal.Query{Due: time.Now()}); err != nil || len(due) != 1 {

@@ -54,8 +54,10 @@ func Load(ctx context.Context, store journal.Store, runID string) (*Result, erro
 	return t.result(), nil
 }
 
-// List returns stored runs, newest first. Each Result is a summary, without steps
-// or tool calls and with its texts cut short. A run on a thread has the label "thread".
+// List returns stored runs, newest first. Each Result is a summary: it has no steps
+// or tool calls, its texts are cut to 200 bytes, and it has at most 20 pending items,
+// without their Args. So [Load] a run before showing a person what they decide on.
+// A run on a thread has the label "thread".
 func List(ctx context.Context, store journal.Store, q journal.Query) ([]*Result, error) {
 	q.Kind = journal.RunLog
 	heads, err := store.List(ctx, q)
@@ -156,7 +158,8 @@ func Enqueue(ctx context.Context, runner Runner, input any, opts ...Option) (*Re
 }
 
 // Requeue records answers and queues a run that has stopped, for a worker to
-// [Resume]. If the run is being run, it is [Post].
+// [Resume]. If the run is being run, its owner finds the answers. If one is not
+// acceptable, none is recorded.
 func Requeue(ctx context.Context, store journal.Store, runID string, answers ...Answer) (*Result, error) {
 	r, err := claimStored(ctx, store, runID)
 	for wait := time.Millisecond; errors.Is(err, ErrConflict) && wait < time.Second; wait *= 2 {
@@ -167,7 +170,7 @@ func Requeue(ctx context.Context, store journal.Store, runID string, answers ...
 		r, err = claimStored(ctx, store, runID)
 	}
 	if errors.Is(err, ErrConflict) {
-		if err := Post(ctx, store, runID, answers...); err != nil {
+		if err := post(ctx, store, runID, answers...); err != nil {
 			return nil, err
 		}
 		return Load(ctx, store, runID)
@@ -216,9 +219,9 @@ func claimStored(ctx context.Context, store journal.Store, id string) (*run, err
 	return r, err
 }
 
-// Post durably leaves answers for a run, without running it. Its present owner
+// post durably leaves answers for a run, without running it. Its present owner
 // finds them, or else the next [Resume].
-func Post(ctx context.Context, store journal.Store, runID string, answers ...Answer) error {
+func post(ctx context.Context, store journal.Store, runID string, answers ...Answer) error {
 	t, err := loadTree(ctx, store, runID)
 	if err != nil {
 		return err

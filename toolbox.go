@@ -140,8 +140,7 @@ func (s *session) canonicalName(name string) string {
 	return name
 }
 
-// Tools returns the present tools of the agent that ctx belongs to, for an [Agent.Loop].
-func Tools(ctx context.Context) ([]llm.ToolSpec, error) {
+func (loopHost) Tools(ctx context.Context) ([]llm.ToolSpec, error) {
 	at, err := sessionOf(ctx, "Tools")
 	if err != nil {
 		return nil, err

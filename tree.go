@@ -158,7 +158,7 @@ func (t *tree) applyStart(r journal.Record, start *startRecord) *node {
 			up.spend.open++
 		}
 	}
-	if n.Kind == kindApproval || n.Kind == kindQuestion || n.Kind == kindInDoubt {
+	if n.Kind == KindApproval || n.Kind == KindQuestion || n.Kind == KindInDoubt {
 		if n.pending = new(Pending); t.asked == nil {
 			t.asked = map[string]*node{}
 		}

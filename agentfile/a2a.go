@@ -29,7 +29,7 @@ func (b *builder) remoteAgent(def *definition) (synth.Runner, error) {
 	if b.lacking(d.Line, v) != nil {
 		return agent, nil
 	}
-	if err := agent.Check(); err != nil {
+	if err := agent.Validate(); err != nil {
 		return nil, b.blame(d.Line, err)
 	}
 	return agent, nil

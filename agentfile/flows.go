@@ -91,7 +91,7 @@ func (g *guarded) Execute(ctx context.Context, in synth.Value) (synth.Value, err
 		if err != nil {
 			return synth.Value{}, err
 		}
-		answer := flow.Answer(res)
+		answer := res.Value()
 		answer.Stop = res.Stop
 		return answer, nil
 	}

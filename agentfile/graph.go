@@ -109,7 +109,7 @@ func (b *builder) graph(def *definition) (synth.Runner, error) {
 			return nil, err
 		}
 	}
-	if err := g.Check(); err != nil {
+	if err := g.Validate(); err != nil {
 		return nil, b.blame(def.LineOf("graph"), err)
 	}
 	return g, nil

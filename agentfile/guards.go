@@ -154,21 +154,21 @@ func (b *builder) stages(line int, names []string, usual synth.Stage) (on synth.
 
 func (b *builder) piiGuard(p piiDef) (synth.Guard, error) {
 	var known []string
-	for _, kind := range guard.Kinds() {
+	for _, kind := range guard.PIIKinds() {
 		known = append(known, string(kind))
 	}
-	var kinds []guard.Kind
+	var kinds []guard.PIIKind
 	for _, name := range p.Kinds {
 		i, err := b.choose(p.LineOf("kinds"), "kind of personal data", name, known)
 		if err != nil {
 			return synth.Guard{}, err
 		}
-		kinds = append(kinds, guard.Kind(known[i]))
+		kinds = append(kinds, guard.PIIKind(known[i]))
 	}
 	// An enum is not checked where it is written alone.
 	action, err := b.choose(p.Line, "action", cmp.Or(p.Action, "block"), []string{"block", "redact"})
 	on, stageErr := b.stages(p.LineOf("on"), p.On, guard.Outgoing)
-	return []func(synth.Stage, ...guard.Kind) synth.Guard{guard.NoPII, guard.RedactPII}[action](on, kinds...), cmp.Or(err, stageErr)
+	return []func(synth.Stage, ...guard.PIIKind) synth.Guard{guard.NoPII, guard.RedactPII}[action](on, kinds...), cmp.Or(err, stageErr)
 }
 
 func (b *builder) customGuard(def *definition, c customDef) (synth.Guard, error) {

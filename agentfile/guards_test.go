@@ -50,7 +50,7 @@ func TestVerify(t *testing.T) {
 			continue
 		}
 		res, err := synth.Run(t.Context(), file.Runner, "Penguins swim.")
-		if got := verify.Of(res); (got == nil) != (want == "") || got != nil && got.Action != want || (err != nil) != (want == verify.Block) {
+		if got := verify.VerdictOf(res); (got == nil) != (want == "") || got != nil && got.Action != want || (err != nil) != (want == verify.Block) {
 			t.Errorf("%s: got %+v, %v", keys, got, err)
 		}
 	}

@@ -205,7 +205,7 @@ func (b *builder) mcpToolkit(def *definition, d mcpDef) (_ synth.Toolkit, err er
 	if err := b.lacking(d.Line, v); err != nil {
 		return synth.Toolkit{Name: d.Name, Load: func(context.Context) ([]synth.Tool, error) { return nil, err }}, nil
 	}
-	if err := c.Check(); err != nil {
+	if err := c.Validate(); err != nil {
 		return synth.Toolkit{}, b.blame(d.Line, err)
 	}
 	if c.Command != nil {

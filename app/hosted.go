@@ -46,7 +46,7 @@ func (p *program) hostedCommand() *cobra.Command {
 func (p *program) serveHost(ctx context.Context, host *hosted.Guest) error {
 	srv, err := server.New(server.Config{
 		Store: host, Runners: p.runners, APIKey: host.Token, Workers: -1, Logger: slog.New(slog.DiscardHandler),
-		Limits: server.Limits{Body: 1 << 30, Rate: math.MaxInt32 / 2}, // the host has limits of its own
+		Limits: server.Limits{MaxBody: 1 << 30, MaxRate: math.MaxInt32 / 2}, // the host has limits of its own
 	})
 	if err != nil {
 		return err

@@ -1,6 +1,6 @@
 // Package client talks to a Synth server.
 //
-//	c := &client.Client{URL: "http://127.0.0.1:8080", Key: os.Getenv("SYNTH_API_KEY")}
+//	c := &client.Client{URL: "http://127.0.0.1:8080", APIKey: os.Getenv("SYNTH_API_KEY")}
 //	res, err := c.Run(ctx, client.RunRequest{Agent: "support", Input: "Where is order 17?"})
 //
 // Errors are [*synth.Error] values with the kinds that package synth gives.
@@ -26,16 +26,14 @@ import (
 	"github.com/synth/synth/memory"
 )
 
-// ErrConnection is the kind of error for a server that cannot be reached, or broke off.
-const ErrConnection synth.ErrorKind = "connection"
-
 // A Client is safe for concurrent use.
 type Client struct {
 	// URL is where the server is mounted, without /v1.
 	URL string
-	Key string
-	// HTTP is [http.DefaultClient] if nil. A Timeout on it also cuts streams short.
-	HTTP *http.Client
+	// APIKey is sent as a bearer token.
+	APIKey string
+	// HTTPClient is [http.DefaultClient] if nil. A Timeout on it also cuts streams short.
+	HTTPClient *http.Client
 }
 
 // Run starts a run and waits for it. As with [synth.Run], a run that paused or
@@ -188,10 +186,10 @@ func (c *Client) send(ctx context.Context, method, path string, body any) (*http
 	if !isRaw {
 		req.Header.Set("Content-Type", "application/json")
 	}
-	if c.Key != "" {
-		req.Header.Set("Authorization", "Bearer "+c.Key)
+	if c.APIKey != "" {
+		req.Header.Set("Authorization", "Bearer "+c.APIKey)
 	}
-	resp, err := cmp.Or(c.HTTP, http.DefaultClient).Do(req)
+	resp, err := cmp.Or(c.HTTPClient, http.DefaultClient).Do(req)
 	if err != nil {
 		return nil, broken(ctx, err)
 	}
@@ -211,5 +209,5 @@ func broken(ctx context.Context, err error) error {
 	if ctx.Err() != nil {
 		return ctx.Err()
 	}
-	return &synth.Error{Kind: ErrConnection, Component: "client", Message: "talking to the server: " + err.Error(), Suggestion: "Check its address, and that it is running."}
+	return &synth.Error{Kind: synth.ErrConnection, Component: "client", Message: "talking to the server: " + err.Error(), Suggestion: "Check its address, and that it is running."}
 }

@@ -65,7 +65,7 @@ func (c *Client) follow(ctx context.Context, start position, method, path string
 			if err = at.read(ctx, resp, yield); err == nil {
 				return
 			}
-			for began := time.Now(); errors.Is(err, ErrConnection) && at.runID != "" && time.Since(began) < reconnectFor; {
+			for began := time.Now(); errors.Is(err, synth.ErrConnection) && at.runID != "" && time.Since(began) < reconnectFor; {
 				time.Sleep(250 * time.Millisecond)
 				resp, err = c.send(ctx, http.MethodGet, at.path(), nil)
 			}

@@ -11,7 +11,8 @@ import (
 )
 
 // Reply says when a request that sets a run going is answered. By default that is
-// as soon as the run is stored.
+// as soon as the run is stored. [Client.Run], [Client.Start] and [Client.Stream] set it
+// themselves, and [Client.Fork] takes Wait.
 type Reply struct {
 	// Wait answers once the run has ended or paused.
 	Wait bool `json:"wait,omitempty"`

@@ -137,8 +137,8 @@ func (s *Suite) each(ctx context.Context, attempts []attempt, try func(attempt) 
 	return report, nil
 }
 
-// Check reports what would keep the suite from running: a case that has no input, or that could not fail.
-func (s Suite) Check() error {
+// Validate reports what would keep the suite from running: a case that has no input, or that could not fail.
+func (s Suite) Validate() error {
 	_, err := s.plan()
 	return err
 }

@@ -138,7 +138,7 @@ func TestBaselinesAndReports(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "baseline.json")
 	err := mustRun(t, s, agent).Save(path)
 	if err == nil {
-		s.Baseline, err = eval.ReadReport(path)
+		s.Baseline, err = eval.LoadReport(path)
 	}
 	if err != nil {
 		t.Fatal(err)

@@ -131,8 +131,8 @@ func (r *Report) standings() map[string]standing {
 	return all
 }
 
-// ReadReport reads a report that was saved as JSON.
-func ReadReport(path string) (*Report, error) {
+// LoadReport reads a report that was saved as JSON.
+func LoadReport(path string) (*Report, error) {
 	file, err := os.Open(path)
 	if err != nil {
 		return nil, invalid("Save a report as JSON first.", "%v", err)

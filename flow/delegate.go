@@ -120,7 +120,7 @@ func (d Delegation) tool(r synth.Runner, name, description string, input func(co
 		if err != nil {
 			return synth.Value{}, fatalIfResumable(err)
 		}
-		answer := Answer(res)
+		answer := res.Value()
 		if answer.Stop = res.Stop; res.Stop != llm.StopEnd && !tool.Final {
 			answer.Text = fmt.Sprintf("%s\n[This answer may be incomplete: it stopped for %s.]", res.Text, res.Stop)
 		}

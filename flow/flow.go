@@ -22,15 +22,6 @@ func misconfigured(suggestion, format string, args ...any) error {
 	return &synth.Error{Kind: synth.ErrConfig, Component: "flow", Message: fmt.Sprintf(format, args...), Suggestion: suggestion}
 }
 
-// Answer returns a Result's answer, as the input for another runner.
-func Answer(res *synth.Result) synth.Value {
-	answer := synth.Value{Text: res.Text, JSON: res.Output, Files: res.Files}
-	if res.Text == string(res.Output) {
-		answer.Text = ""
-	}
-	return answer
-}
-
 // cutShort returns the first reason, other than being finished, that a result stopped
 // for: what is made of a partial answer is partial too.
 func cutShort(results ...*synth.Result) llm.Stop {

@@ -136,9 +136,9 @@ func (g *Graph[S]) Describe() synth.Spec {
 	return spec
 }
 
-// Check reports what would keep the graph from running: an unknown or unreachable
+// Validate reports what would keep the graph from running: an unknown or unreachable
 // node, a loop with no way out, or a state that cannot be stored. Every run begins with it.
-func (g *Graph[S]) Check() error {
+func (g *Graph[S]) Validate() error {
 	_, err := g.compile(0)
 	return err
 }
@@ -161,7 +161,7 @@ func (g *Graph[S]) Execute(ctx context.Context, in synth.Value) (synth.Value, er
 
 var mermaidText = strings.NewReplacer("#", "#35;", `"`, "#34;", "<", "#60;", ">", "#62;", "&", "#38;", "`", "#96;", "\n", " ")
 
-// Mermaid returns a flowchart of the graph, or "" if [Graph.Check] finds a fault.
+// Mermaid returns a flowchart of the graph, or "" if [Graph.Validate] finds a fault.
 func (g *Graph[S]) Mermaid() string {
 	p, err := g.compile(0)
 	if err != nil {

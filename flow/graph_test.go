@@ -203,8 +203,8 @@ func TestCheckFindsFaultsBeforeARun(t *testing.T) {
 		Name string `flow:"append"`
 	}
 	for want, err := range map[string]error{
-		`no node "darft"`: typo.Check(), "to node B": wire("A B", nil).Check(), "to the end": wire("A-B-A", nil).Check(), "contains itself": cyclic.Check(),
-		"Inner.Done": new(flow.Graph[unstorable]).Check(), "field Name": new(flow.Graph[mistagged]).Check(), "no nodes": wire("", nil).Check(),
+		`no node "darft"`: typo.Validate(), "to node B": wire("A B", nil).Validate(), "to the end": wire("A-B-A", nil).Validate(), "contains itself": cyclic.Validate(),
+		"Inner.Done": new(flow.Graph[unstorable]).Validate(), "field Name": new(flow.Graph[mistagged]).Validate(), "no nodes": wire("", nil).Validate(),
 	} {
 		requireError(t, err, synth.ErrConfig, want)
 	}

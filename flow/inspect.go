@@ -48,7 +48,7 @@ func inspect(r synth.Runner, seen map[synth.Runner]bool) *Report {
 		report.Registries = map[string][]Provenance{"tools": r.Tools.origins, "skills": r.Skills.origins, "agents": r.Agents.origins}
 	case anyGraph:
 		report.Mermaid = r.Mermaid()
-		if err := r.Check(); err != nil {
+		if err := r.Validate(); err != nil {
 			report.Problem = err.Error()
 		}
 	}
@@ -92,7 +92,8 @@ func (r *Report) describeAgent(a *synth.Agent) {
 	stage("compaction", asksModel)
 	guards("model guards", synth.OnModel)
 	stage("model", asksModel)
-	stage("function", a.Loop != nil)
+	stage("function", r.Kind == "func")
+	stage("framework's loop", a.Loop != nil && r.Kind != "func")
 	guards("call guards", synth.OnToolCall)
 	stage("permissions", a.Permissions != nil)
 	stage("tools", len(a.Tools)+len(a.Toolkits) > 0)

@@ -39,7 +39,7 @@ func (p *Pipeline) Execute(ctx context.Context, in synth.Value) (synth.Value, er
 		if results[i], err = synth.Run(ctx, p.Stages[i], in, synth.WithName(name)); err != nil {
 			return synth.Value{}, naming(fmt.Sprintf("stage %d, %s", i+1, name), err)
 		}
-		in = Answer(results[i])
+		in = results[i].Value()
 	}
 	in.Stop = cutShort(results...)
 	return in, nil

@@ -101,13 +101,13 @@ func (s *System) withDefaults(r synth.Runner) synth.Runner {
 
 // anyGraph is a [Graph] over any state.
 type anyGraph interface {
-	Check() error
+	Validate() error
 	Mermaid() string
 	withRunners(func(synth.Runner) synth.Runner) synth.Runner
 }
 
 func (g *Graph[S]) withRunners(replace func(synth.Runner) synth.Runner) synth.Runner {
-	if g.Check() != nil { // it may contain itself
+	if g.Validate() != nil { // it may contain itself
 		return g
 	}
 	other := *g

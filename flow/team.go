@@ -65,7 +65,7 @@ func (t *Team) synthesize(ctx context.Context, in synth.Value) (synth.Value, err
 	if err != nil {
 		return synth.Value{}, naming(lead.Name, err)
 	}
-	answer := Answer(res)
+	answer := res.Value()
 	answer.Stop = cutShort(append(results, res)...)
 	return answer, nil
 }

@@ -13,36 +13,36 @@ import (
 	"github.com/synth/synth/internal/plain"
 )
 
-// A Kind is a kind of personal data.
-type Kind string
+// A PIIKind is a kind of personal data.
+type PIIKind string
 
 // The kinds. Names and street addresses have no fixed form, and are not found.
 const (
-	Email Kind = pii.Email
-	Phone Kind = pii.Phone
-	Card  Kind = pii.Card
-	SSN   Kind = pii.SSN
-	IBAN  Kind = pii.IBAN
-	IP    Kind = pii.IP
+	Email PIIKind = pii.Email
+	Phone PIIKind = pii.Phone
+	Card  PIIKind = pii.Card
+	SSN   PIIKind = pii.SSN
+	IBAN  PIIKind = pii.IBAN
+	IP    PIIKind = pii.IP
 	// Secret is an API key or token of a well-known form, or a private key.
-	Secret Kind = pii.Secret
+	Secret PIIKind = pii.Secret
 )
 
-// Kinds lists the kinds of personal data.
-func Kinds() []Kind { return []Kind{Email, Phone, Card, SSN, IBAN, IP, Secret} }
+// PIIKinds lists the kinds of personal data.
+func PIIKinds() []PIIKind { return []PIIKind{Email, Phone, Card, SSN, IBAN, IP, Secret} }
 
-// A Match is personal data at text[Start:End].
-type Match struct {
-	Kind       Kind
+// A PIIMatch is personal data at text[Start:End].
+type PIIMatch struct {
+	Kind       PIIKind
 	Start, End int
 }
 
 // FindPII returns the personal data of these kinds, or of all if none is given.
-func FindPII(text string, kinds ...Kind) []Match {
-	var found []Match
+func FindPII(text string, kinds ...PIIKind) []PIIMatch {
+	var found []PIIMatch
 	for _, m := range pii.Find(text) {
-		if len(kinds) == 0 || slices.Contains(kinds, Kind(m.Kind)) {
-			found = append(found, Match{Kind(m.Kind), m.Start, m.End})
+		if len(kinds) == 0 || slices.Contains(kinds, PIIKind(m.Kind)) {
+			found = append(found, PIIMatch{PIIKind(m.Kind), m.Start, m.End})
 		}
 	}
 	return found
@@ -50,7 +50,7 @@ func FindPII(text string, kinds ...Kind) []Match {
 
 // NoPII stops a run that has personal data at the given stages, such as [Outgoing]
 // or [synth.OnInput]. A stream stays live, about one word behind.
-func NoPII(on synth.Stage, kinds ...Kind) synth.Guard {
+func NoPII(on synth.Stage, kinds ...PIIKind) synth.Guard {
 	name := "no_pii"
 	switch on {
 	case synth.OnInput:
@@ -62,17 +62,17 @@ func NoPII(on synth.Stage, kinds ...Kind) synth.Guard {
 }
 
 // RedactPII is [NoPII], but replaces the data with its kind, such as [EMAIL], and goes on.
-func RedactPII(on synth.Stage, kinds ...Kind) synth.Guard {
+func RedactPII(on synth.Stage, kinds ...PIIKind) synth.Guard {
 	return piiGuard("redact_pii", on, kinds, true)
 }
 
-func piiGuard(name string, on synth.Stage, kinds []Kind, redact bool) synth.Guard {
+func piiGuard(name string, on synth.Stage, kinds []PIIKind, redact bool) synth.Guard {
 	if on == 0 || on&(synth.OnModel|synth.OnDone) != 0 {
 		return misconfigured(name, "it needs a stage where text can be stopped", "Use OnInput, OnToolCall, OnAnswer or OnOutput.")
 	}
 	for _, kind := range kinds {
-		if !slices.Contains(Kinds(), kind) {
-			return misconfigured(name, fmt.Sprintf("%q is no kind of personal data", kind), fmt.Sprintf("Use one of %v.", Kinds()))
+		if !slices.Contains(PIIKinds(), kind) {
+			return misconfigured(name, fmt.Sprintf("%q is no kind of personal data", kind), fmt.Sprintf("Use one of %v.", PIIKinds()))
 		}
 	}
 	return synth.Guard{Name: name, On: on, Settled: pii.Settled, Check: func(_ context.Context, c *synth.Check) error {
@@ -107,7 +107,7 @@ func piiGuard(name string, on synth.Stage, kinds []Kind, redact bool) synth.Guar
 }
 
 type redactor struct {
-	kinds []Kind
+	kinds []PIIKind
 	seen  []string
 }
 

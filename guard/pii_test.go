@@ -51,7 +51,7 @@ func watch(t *testing.T, r synth.Runner, input any, opts ...synth.Option) (v vie
 			v.deltas = append(v.deltas, ev.Text)
 		}
 	}
-	for ev := range synth.Events(v.res.RunID, v.res.Journal) {
+	for ev := range v.res.Events() {
 		data, _ := json.Marshal(ev)
 		v.everything += string(data)
 	}

@@ -12,10 +12,10 @@ import (
 )
 
 func TestMemory(t *testing.T) {
-	storetest.Run(t, func(*testing.T) func() journal.Store {
+	storetest.Suite{Create: func(*testing.T) func() journal.Store {
 		db := journal.NewMemory()
 		return func() journal.Store { return db }
-	})
+	}}.Run(t)
 }
 
 func Example() {

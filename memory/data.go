@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"iter"
 	"strings"
 	"unicode"
 
@@ -85,9 +86,28 @@ func (d Data) Delete(ctx context.Context, scope string, k Key) error {
 	return store.Remove(ctx, dataSpace(scope), k.stored())
 }
 
-// List returns in order the keys that follow after, from every namespace if
-// namespace is empty. A positive limit is the most to return.
-func (d Data) List(ctx context.Context, scope, namespace string, after Key, limit int) ([]Key, error) {
+// List yields the keys of a namespace in order, or of every namespace if it is empty.
+func (d Data) List(ctx context.Context, scope, namespace string) iter.Seq2[Key, error] {
+	return func(yield func(Key, error) bool) {
+		for next := (listing{Namespace: namespace}); ; {
+			found, err := d.listPage(ctx, scope, next)
+			if err != nil {
+				yield(Key{}, err)
+				return
+			}
+			for _, next.After = range found.Keys {
+				if !yield(next.After, nil) {
+					return
+				}
+			}
+			if !found.More {
+				return
+			}
+		}
+	}
+}
+
+func (d Data) keysAfter(ctx context.Context, scope, namespace string, after Key, limit int) ([]Key, error) {
 	store, err := storeFor(ctx, d.Store)
 	if err != nil {
 		return nil, err
@@ -140,6 +160,6 @@ type page struct {
 
 func (d Data) listPage(ctx context.Context, scope string, in listing) (page, error) {
 	const size = 100
-	keys, err := d.List(ctx, scope, in.Namespace, in.After, size+1)
+	keys, err := d.keysAfter(ctx, scope, in.Namespace, in.After, size+1)
 	return page{keys[:min(len(keys), size)], len(keys) > size}, err
 }

@@ -61,8 +61,8 @@ func (t Threads) List(ctx context.Context) iter.Seq2[*Thread, error] {
 	}
 }
 
-// Read returns a thread, or fails with [synth.ErrNotFound].
-func (t Threads) Read(ctx context.Context, id string) (*Thread, error) {
+// Get returns a thread, or fails with [synth.ErrNotFound].
+func (t Threads) Get(ctx context.Context, id string) (*Thread, error) {
 	found, _, err := t.read(ctx, id)
 	return found, err
 }
@@ -214,7 +214,7 @@ func (t Threads) SetTitle(ctx context.Context, id, title string) error {
 
 // WriteTitle has a model name a thread from its beginning, and returns the title.
 func (t Threads) WriteTitle(ctx context.Context, id string, model llm.Model) (string, error) {
-	found, err := t.Read(ctx, id)
+	found, err := t.Get(ctx, id)
 	if err != nil {
 		return "", err
 	}

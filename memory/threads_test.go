@@ -24,7 +24,7 @@ func threadsAreManaged(t *testing.T, db journal.Store) {
 	for _, input := range []string{"Where is\nmy\x00order?", "And the other?"} {
 		run(t, agent, input, synth.WithStore(db), synth.WithThread("support"))
 	}
-	whole, err := threads.Read(ctx, "support")
+	whole, err := threads.Get(ctx, "support")
 	must(t, err)
 	if whole.Title != "Where is my order?" || len(whole.Messages) != 8 {
 		t.Fatalf("read %q with %d messages", whole.Title, len(whole.Messages))
@@ -51,7 +51,7 @@ func threadsAreManaged(t *testing.T, db journal.Store) {
 	must(t, err)
 	_, err = threads.WriteTitle(ctx, "support", synthtest.Script(synthtest.Say(`""`)))
 	wantError(t, err, synth.ErrOutput, "no title")
-	titled, err := threads.Read(ctx, "support")
+	titled, err := threads.Get(ctx, "support")
 	must(t, err)
 	if title != "Lost orders" || titled.Title != title || !reflect.DeepEqual(titled.Messages, whole.Messages) {
 		t.Errorf("the title is %q, or the messages changed", titled.Title)
@@ -60,7 +60,7 @@ func threadsAreManaged(t *testing.T, db journal.Store) {
 	exported, err := json.Marshal(titled)
 	must(t, err)
 	must(t, threads.Delete(ctx, "support"))
-	_, err = threads.Read(ctx, "support")
+	_, err = threads.Get(ctx, "support")
 	wantError(t, err, synth.ErrNotFound, "no thread")
 	wantError(t, threads.Delete(ctx, "support"), synth.ErrNotFound, "no thread")
 	wantError(t, threads.SetTitle(ctx, "support", "x"), synth.ErrNotFound, "no thread")
@@ -68,7 +68,7 @@ func threadsAreManaged(t *testing.T, db journal.Store) {
 	must(t, json.Unmarshal(exported, &back))
 	_, err = threads.Import(ctx, back)
 	must(t, err)
-	again, err := threads.Read(ctx, "support")
+	again, err := threads.Get(ctx, "support")
 	must(t, err)
 	if again.Title != title || !reflect.DeepEqual(again.Messages, whole.Messages) || !strings.Contains(again.Markdown(), "``````\nfound ``` it\n``````") {
 		t.Errorf("after an export and an import:\n%s", again.Markdown())

@@ -64,8 +64,8 @@ func Embedder(name string) llm.Embedder { return Config{Model: name}.pickEmbedde
 func NewEmbedder(c Config) (llm.Embedder, error) { return checked(c.pickEmbedder()) }
 
 func checked[T any](model T) (none T, _ error) {
-	if configured, ok := any(model).(interface{ Err() error }); ok {
-		if err := configured.Err(); err != nil {
+	if configured, ok := any(model).(interface{ Ready() error }); ok {
+		if err := configured.Ready(); err != nil {
 			return none, err
 		}
 	}

@@ -70,7 +70,7 @@ func startMeasured(b *testing.B, file string) measured {
 	line, err := bufio.NewReader(stderr).ReadString('\n')
 	check(b, err)
 	web := &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: 1000}}
-	return measured{&client.Client{URL: strings.TrimSpace(strings.TrimPrefix(line, "Listening on ")), HTTP: web}, cmd.Process.Pid}
+	return measured{&client.Client{URL: strings.TrimSpace(strings.TrimPrefix(line, "Listening on ")), HTTPClient: web}, cmd.Process.Pid}
 }
 
 // field returns the number after a label in one of the server's files in /proc.

@@ -32,7 +32,7 @@ const (
 
 func (s *Server) bundleRoutes() []route {
 	return []route{
-		{pattern: "POST /v1/bundles", scope: Deploy, summary: "Deploy a bundle", request: mediaType("application/gzip"), response: client.Bundle{}, handle: s.deploy, maxBody: s.cfg.Limits.Bundle},
+		{pattern: "POST /v1/bundles", scope: Deploy, summary: "Deploy a bundle", request: mediaType("application/gzip"), response: client.Bundle{}, handle: s.deploy, maxBody: s.cfg.Limits.MaxBundle},
 		listing("GET /v1/bundles", "List deployed versions", s.listBundles, "agent"),
 	}
 }

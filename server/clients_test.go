@@ -28,7 +28,7 @@ func TestPythonClients(t *testing.T) {
 	}
 	mender := &verify.Verifier{Model: synthtest.Script(synthtest.Say(truth)), Timeout: time.Minute}
 	r := start(t, server.Config{APIKey: "secret", Verifier: mender}, weather(), echo(), asker(synth.Question{}))
-	cmd := exec.CommandContext(t.Context(), python, "testdata/clients.py", r.URL, r.Key)
+	cmd := exec.CommandContext(t.Context(), python, "testdata/clients.py", r.URL, r.APIKey)
 	cmd.Env = append(cmd.Environ(), "NO_PROXY=127.0.0.1", "no_proxy=127.0.0.1")
 	if out, err := cmd.CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, out)
@@ -37,7 +37,7 @@ func TestPythonClients(t *testing.T) {
 	if check(t, err); len(page.Runs) != 3 {
 		t.Fatalf("%d events were stored", len(page.Runs))
 	}
-	if verify.Of(r.await(page.Runs[0].RunID, journal.Done)) == nil {
+	if verify.VerdictOf(r.await(page.Runs[0].RunID, journal.Done)) == nil {
 		t.Error("the run has no verdict")
 	}
 	// A pause is no reason for the client to start the run again.

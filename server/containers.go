@@ -38,8 +38,8 @@ type Containers struct {
 	// Memory is in bytes: 1 GiB. Timeout bounds one container's life: 1 h.
 	Memory  int64
 	Timeout time.Duration
-	// Max is how many run at once: 16.
-	Max int
+	// Concurrency is how many run at once: 16.
+	Concurrency int
 	// Env lists patterns of the variables that are passed in, beside those of model providers.
 	Env []string
 	// Synth is the path of the synth command, which a bundle of an agent file needs.
@@ -94,7 +94,7 @@ func (s *Server) engine(ctx context.Context, like container.Spec) (_ container.E
 	return s.dock.engine, nil
 }
 
-// contained is the Remote for an entrypoint of a bundle.
+// contained is the remoteRunner for an entrypoint of a bundle.
 type contained struct {
 	s       *Server
 	version *version
@@ -127,7 +127,7 @@ func (c *contained) Resume(ctx context.Context, id string, see func(context.Cont
 		return nil, cmp.Or(err, cause)
 	case ctx.Err() != nil || res.Status.Final() || stopped(res.Status) && len(res.Journal) > len(before.Journal):
 		if tracer := c.s.cfg.Tracer; tracer != nil && len(res.Journal) > len(before.Journal) {
-			tracer.Export(id, res.Journal)
+			tracer.Export(res)
 		}
 		return res, cause
 	case errors.Is(cause, synth.ErrLimit) || errors.Is(cause, synth.ErrConfig):

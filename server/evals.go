@@ -75,7 +75,7 @@ func (s *Server) suiteOf(ctx context.Context, req evalRequest) (suite eval.Suite
 			return suite, cmp.Or(err, notFound("Choose another baseline.", "there is no report %.100q of this name", req.Baseline))
 		}
 	}
-	return suite, cmp.Or(suite.Check(), s.hasRoom(ctx))
+	return suite, cmp.Or(suite.Validate(), s.hasRoom(ctx))
 }
 
 func (s *Server) startEval(w http.ResponseWriter, r *http.Request) error {

@@ -99,10 +99,10 @@ func (s *Server) admit(r *http.Request, scope Scope) (Key, error) {
 	}
 	limiter, ok := s.gate.rates.Load(key.Name)
 	if !ok {
-		limiter, _ = s.gate.rates.LoadOrStore(key.Name, rate.NewLimiter(rate.Limit(s.cfg.Limits.Rate), 2*s.cfg.Limits.Rate))
+		limiter, _ = s.gate.rates.LoadOrStore(key.Name, rate.NewLimiter(rate.Limit(s.cfg.Limits.MaxRate), 2*s.cfg.Limits.MaxRate))
 	}
 	if !limiter.(*rate.Limiter).Allow() {
-		return key, refuse(http.StatusTooManyRequests, "rate_limit", "Slow down, or raise the server's limit.", "a key may make %d requests a second", s.cfg.Limits.Rate)
+		return key, refuse(http.StatusTooManyRequests, "rate_limit", "Slow down, or raise the server's limit.", "a key may make %d requests a second", s.cfg.Limits.MaxRate)
 	}
 	return key, key.Require(scope)
 }
@@ -133,12 +133,12 @@ func (s *Server) checkSource(w http.ResponseWriter, r *http.Request) error {
 	if peer, err := netip.ParseAddrPort(r.RemoteAddr); !protected && err == nil && !peer.Addr().IsLoopback() {
 		return refuse(http.StatusForbidden, "auth", "Give the server a key.", "without a key the server answers only its own machine")
 	}
-	listed := slices.ContainsFunc(s.cfg.Hosts, func(h string) bool { return strings.EqualFold(withoutPort(h), host) })
-	if !listed && !isLoopback(host) && (!protected || len(s.cfg.Hosts) > 0) {
+	listed := slices.ContainsFunc(s.cfg.AllowHosts, func(h string) bool { return strings.EqualFold(withoutPort(h), host) })
+	if !listed && !isLoopback(host) && (!protected || len(s.cfg.AllowHosts) > 0) {
 		return refuse(http.StatusForbidden, "auth", "Allow it with --allow-host.", "the server does not answer to the name %.100q", host)
 	}
 	origin := r.Header.Get("Origin")
-	if slices.Contains(s.cfg.WebOrigins, origin) && origin != "" {
+	if slices.Contains(s.cfg.AllowOrigins, origin) && origin != "" {
 		w.Header().Set("Access-Control-Allow-Origin", origin)
 		w.Header().Set("Access-Control-Expose-Headers", runIDHeader)
 		w.Header().Add("Vary", "Origin")

@@ -40,13 +40,13 @@ func TestScopes(t *testing.T) {
 	if got := r.want(200, "GET /extra", "", "X-AgentGuard-Key", keys[server.Run]); got != "only-run" {
 		t.Error(got)
 	}
-	r.Key = keys[server.Run]
+	r.APIKey = keys[server.Run]
 	res, _ := r.Run(t.Context(), client.RunRequest{Input: "hi"})
 	answer := synth.Answer{ID: res.Pending[0].ID, Action: synth.Reply, Value: "Ada", By: "the boss"}
 	if _, err := r.Resume(t.Context(), res.RunID, answer); !errors.Is(err, synth.ErrorKind("auth")) {
 		t.Fatal(err)
 	}
-	r.Key = keys[server.Approve]
+	r.APIKey = keys[server.Approve]
 	res, err = r.Resume(t.Context(), res.RunID, answer)
 	if check(t, err); res.Origin.Caller != "only-run" || !bytes.Contains(res.Steps[0].Output, []byte(`"by":"only-approve"`)) {
 		t.Errorf("%+v %s", res.Origin, res.Steps[0].Output)
@@ -59,7 +59,7 @@ func TestScopes(t *testing.T) {
 }
 
 func TestAWebPageCannotDriveALocalServer(t *testing.T) {
-	r := start(t, server.Config{WebOrigins: []string{"https://app.example"}}, echo())
+	r := start(t, server.Config{AllowOrigins: []string{"https://app.example"}}, echo())
 	const body = `{"input": "x"}`
 	r.want(403, "POST /v1/runs", body, "Origin", "https://other.example")
 	r.want(403, "POST /v1/runs", body, "Origin", "null")
@@ -78,7 +78,7 @@ func TestAWebPageCannotDriveALocalServer(t *testing.T) {
 }
 
 func TestLimits(t *testing.T) {
-	r := start(t, server.Config{Limits: server.Limits{Body: 100, Rate: 1}}, echo())
+	r := start(t, server.Config{Limits: server.Limits{MaxBody: 100, MaxRate: 1}}, echo())
 	r.want(413, "POST /v1/runs", `{"input": "`+strings.Repeat("x", 100)+`"}`)
 	for range 50 {
 		if status, _ := r.raw("GET /v1/runs", ""); status == 429 {

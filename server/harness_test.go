@@ -41,7 +41,7 @@ func start(t *testing.T, cfg server.Config, runners ...synth.Runner) *rig {
 		srv.Close()
 		web.Close()
 	})
-	return &rig{&client.Client{URL: web.URL, Key: cfg.APIKey}, t, srv, web, cfg.Store}
+	return &rig{&client.Client{URL: web.URL, APIKey: cfg.APIKey}, t, srv, web, cfg.Store}
 }
 
 func check(t testing.TB, err error) {

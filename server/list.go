@@ -146,7 +146,7 @@ func (s *Server) listThreads(r *http.Request, q listQuery) (client.ThreadPage, e
 }
 
 func (s *Server) getThread(w http.ResponseWriter, r *http.Request) error {
-	thread, err := memory.Threads{Store: s.store}.Read(r.Context(), r.PathValue("id"))
+	thread, err := memory.Threads{Store: s.store}.Get(r.Context(), r.PathValue("id"))
 	if err == nil {
 		writeJSON(w, http.StatusOK, thread)
 	}

@@ -35,6 +35,8 @@ func newPool(limit int) *pool {
 	return &pool{limit: limit, ready: make(chan struct{}, 1), state: map[string]poolState{}}
 }
 
+func (p *pool) Close() error { return nil }
+
 func (p *pool) Wake(_ context.Context, id string) error {
 	p.mu.Lock()
 	defer p.mu.Unlock()

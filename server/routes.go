@@ -19,7 +19,7 @@ type route struct {
 	// request and response are values of the bodies' types, or a mediaType.
 	request, response any
 	handle            func(http.ResponseWriter, *http.Request) error
-	// maxBody replaces Limits.Body.
+	// maxBody replaces Limits.MaxBody.
 	maxBody int64
 }
 
@@ -56,7 +56,7 @@ func (s *Server) Handle(pattern string, scope Scope, h http.Handler) {
 
 func (s *Server) add(rt route) {
 	if rt.maxBody == 0 {
-		rt.maxBody = s.cfg.Limits.Body
+		rt.maxBody = s.cfg.Limits.MaxBody
 	}
 	s.mux.HandleFunc(rt.pattern, func(w http.ResponseWriter, r *http.Request) {
 		began, seen := time.Now(), &recorder{ResponseWriter: w, status: http.StatusOK}

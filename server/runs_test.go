@@ -106,7 +106,7 @@ func TestWatchersJoinAtAnyTimeOnAnyReplica(t *testing.T) {
 			seen <- got
 		}()
 	}
-	want, _ := trail(t, synth.Events("a", worker.await("a", journal.Done).Journal))
+	want, _ := trail(t, worker.await("a", journal.Done).Events())
 	for range 20 {
 		if got := <-seen; !slices.Equal(got, want) {
 			t.Errorf("got %v\nwant %v", got, want)
@@ -200,7 +200,7 @@ func TestAFailedRunWaitsToBeResumed(t *testing.T) {
 
 func TestThePoolIsBoundedAndRecovers(t *testing.T) {
 	release := make(chan struct{})
-	first := start(t, server.Config{Workers: 2, Limits: server.Limits{Queue: 2}}, blocker(release))
+	first := start(t, server.Config{Workers: 2, Limits: server.Limits{MaxQueue: 2}}, blocker(release))
 	for _, id := range []string{"a", "b", "c", "d"} {
 		first.want(202, "POST /v1/runs", `{"input": "go", "run_id": "`+id+`"}`)
 	}

@@ -61,11 +61,11 @@ type Config struct {
 	APIKey string
 	// Trusted serves anyone without a key, for a program that checks callers itself.
 	Trusted bool
-	// Hosts are the names, beside loopback's, that the server answers to. With keys
-	// and no Hosts it answers to any.
-	Hosts []string
-	// WebOrigins are the other sites whose pages may call it, such as "https://example.com".
-	WebOrigins []string
+	// AllowHosts are the names, beside loopback's, that the server answers to. With keys
+	// and no AllowHosts it answers to any.
+	AllowHosts []string
+	// AllowOrigins are the other sites whose pages may call it, such as "https://example.com".
+	AllowOrigins []string
 
 	// NoDashboard leaves out the page at "/".
 	NoDashboard bool
@@ -83,13 +83,13 @@ type Config struct {
 
 // Limits bound what a server accepts. Zero means the default.
 type Limits struct {
-	// Body and Bundle are sizes in bytes: 32 MiB and 128 MiB. More is refused with 413.
-	Body, Bundle int64
-	// Queue is how many runs may wait for a worker: 10,000. More are refused with 429.
-	Queue int
-	// Rate is the requests a second for each key: 5,000, in bursts of twice that.
+	// MaxBody and MaxBundle are sizes in bytes: 32 MiB and 128 MiB. More is refused with 413.
+	MaxBody, MaxBundle int64
+	// MaxQueue is how many runs may wait for a worker: 10,000. More are refused with 429.
+	MaxQueue int
+	// MaxRate is the requests a second for each key: 5,000, in bursts of twice that.
 	// More are refused with 429.
-	Rate int
+	MaxRate int
 }
 
 // A Server is an [http.Handler].
@@ -122,8 +122,8 @@ func New(cfg Config) (*Server, error) {
 		return nil, misconfigured("Set Store; journal.NewMemory() will do within one process.", "the server has no store")
 	}
 	l := &cfg.Limits
-	l.Body, l.Bundle, l.Queue, l.Rate = cmp.Or(l.Body, 32<<20), cmp.Or(l.Bundle, 128<<20), cmp.Or(l.Queue, 10_000), cmp.Or(l.Rate, 5000)
-	if min(l.Body, l.Bundle) < 0 || min(l.Queue, l.Rate) < 0 {
+	l.MaxBody, l.MaxBundle, l.MaxQueue, l.MaxRate = cmp.Or(l.MaxBody, 32<<20), cmp.Or(l.MaxBundle, 128<<20), cmp.Or(l.MaxQueue, 10_000), cmp.Or(l.MaxRate, 5000)
+	if min(l.MaxBody, l.MaxBundle) < 0 || min(l.MaxQueue, l.MaxRate) < 0 {
 		return nil, misconfigured("Give a positive number, or 0 for the default.", "a limit is negative")
 	}
 	cfg.Workers, cfg.Drain = cmp.Or(cfg.Workers, 5000), cmp.Or(cfg.Drain, 25*time.Second)
@@ -132,7 +132,7 @@ func New(cfg Config) (*Server, error) {
 	}
 	s := &Server{cfg: cfg, store: cfg.Store, log: cmp.Or(cfg.Logger, slog.Default()), mux: http.NewServeMux(), metrics: metrics.NewSet()}
 	if c := cfg.Containers; c != nil {
-		s.dock.slots = make(chan struct{}, cmp.Or(max(c.Max, 0), 16))
+		s.dock.slots = make(chan struct{}, cmp.Or(max(c.Concurrency, 0), 16))
 	}
 	s.verifier = &entry{runner: &synth.Agent{Name: verifierName, Loop: s.verifyExecution}}
 	var err error

@@ -5,14 +5,13 @@ import (
 	"testing"
 
 	"github.com/synth/synth"
-	"github.com/synth/synth/journal"
 	"github.com/synth/synth/server"
 )
 
 type exportedRuns chan string
 
-func (exportedRuns) Parent(context.Context) string             { return "" }
-func (e exportedRuns) Export(runID string, _ []journal.Record) { e <- runID }
+func (exportedRuns) Parent(context.Context) string { return "" }
+func (e exportedRuns) Export(res *synth.Result)    { e <- res.RunID }
 
 func TestRunJoinsTheCallersTrace(t *testing.T) {
 	const parent = "00-4bf92f3577b34da6a3ce929d0e0e4736-00f067aa0ba902b7-01"

@@ -118,7 +118,8 @@ func (f *follower) read(ctx context.Context) error {
 
 // stored returns the unsent events up to a record, and the last that had a Result.
 func (f *follower) stored(upTo int64) (events []synth.Event, last synth.Event, _ error) {
-	for ev, err := range synth.Events(f.id, f.records) {
+	run := synth.Result{RunID: f.id, Journal: f.records}
+	for ev, err := range run.Events() {
 		switch {
 		case err != nil:
 			return nil, last, err

@@ -22,6 +22,8 @@ type Driver interface {
 	// Work calls drive for runs that have work, at most limit at once. When ctx ends
 	// it takes no more, and returns once those calls have.
 	Work(ctx context.Context, limit int, drive DriveFunc) error
+	// Close releases whatever the driver opened itself. A server leaves its driver open.
+	Close() error
 }
 
 // A DriveFunc takes a run as far as it can go. If it returns no error the run has
@@ -172,7 +174,7 @@ func (s *Server) attempt(ctx context.Context, head journal.Head) (res *synth.Res
 		s.hub.end(head.ID, f, res)
 		s.count(res, began)
 	}()
-	if remote, ok := e.runner.(Remote); ok {
+	if remote, ok := e.runner.(remoteRunner); ok {
 		return s.resumeRemote(ctx, remote, head.ID, f.see)
 	}
 	v, _ := variant.Split(variant.OriginOf(head))
@@ -217,7 +219,7 @@ func (s *Server) queued(ctx context.Context) int {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	if time.Since(b.read) > time.Second {
-		heads, _ := s.store.List(ctx, journal.Query{Status: []journal.Status{journal.Queued}, Limit: s.cfg.Limits.Queue}) // storing the run reports any fault
+		heads, _ := s.store.List(ctx, journal.Query{Status: []journal.Status{journal.Queued}, Limit: s.cfg.Limits.MaxQueue}) // storing the run reports any fault
 		b.count, b.read = len(heads), time.Now()
 	}
 	return b.count
@@ -228,8 +230,8 @@ func (s *Server) hasRoom(ctx context.Context) error {
 	if s.taking.Err() != nil {
 		return draining()
 	}
-	if s.queued(ctx) >= s.cfg.Limits.Queue {
-		return refuse(http.StatusTooManyRequests, "overloaded", "Try again later, or add workers.", "%d runs are already waiting for a worker", s.cfg.Limits.Queue)
+	if s.queued(ctx) >= s.cfg.Limits.MaxQueue {
+		return refuse(http.StatusTooManyRequests, "overloaded", "Try again later, or add workers.", "%d runs are already waiting for a worker", s.cfg.Limits.MaxQueue)
 	}
 	return nil
 }

@@ -110,7 +110,7 @@ func (src source) read(folder, file string) (*Skill, error) {
 	} else if s.Files, err = fs.Sub(src.fsys, folder); err != nil {
 		return nil, err
 	}
-	return s, s.Check()
+	return s, s.Validate()
 }
 
 // confined is a folder that no link leads out of, and that needs no closing.

@@ -38,7 +38,7 @@ func (set Set) Toolkit() (synth.Toolkit, error) {
 	byName := catalogue{}
 	var listed, sections []string
 	for _, s := range set.Skills {
-		if err := s.Check(); err != nil {
+		if err := s.Validate(); err != nil {
 			return synth.Toolkit{}, err
 		}
 		if byName[strings.ToLower(s.Name)] != nil {

@@ -54,8 +54,8 @@ const (
 
 var nameForm = regexp.MustCompile(`^[\p{Ll}\p{Lo}\d]+(-[\p{Ll}\p{Lo}\d]+)*$`)
 
-// Check reports everything that makes the skill unusable.
-func (s *Skill) Check() error {
+// Validate reports everything that makes the skill unusable.
+func (s *Skill) Validate() error {
 	var faults []string
 	if strings.TrimSpace(s.Name) == "" {
 		faults = append(faults, "it has no name")
@@ -81,8 +81,8 @@ func (s *Skill) Check() error {
 	return configError(fmt.Sprintf("the skill %q is unusable: %s", s.Name, strings.Join(faults, "; ")), "Correct the skill's definition.")
 }
 
-// Describe returns a summary for people, in Markdown.
-func (s *Skill) Describe() string {
+// Markdown returns a summary for people.
+func (s *Skill) Markdown() string {
 	var out strings.Builder
 	fmt.Fprintf(&out, "# %s\n\n%s\n", s.Name, s.Description)
 	var tools, metadata []string

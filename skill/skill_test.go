@@ -23,7 +23,7 @@ func Example() {
 	if err != nil {
 		panic(err)
 	}
-	fmt.Print(skills[0].Describe())
+	fmt.Print(skills[0].Markdown())
 	// Output:
 	// # release
 	//
@@ -43,7 +43,7 @@ func TestPublishedSkillsLoad(t *testing.T) {
 	}
 	for _, s := range skills {
 		if s.Name != filepath.Base(s.Dir) || len(s.Description) < 50 || len(s.Instructions) < 100 {
-			t.Errorf("got %s", s.Describe())
+			t.Errorf("got %s", s.Markdown())
 		}
 		t.Log(s.Name, s.Warnings)
 	}
@@ -127,7 +127,7 @@ func TestClashingToolNamesAreAnErrorUnlessTheUserDecides(t *testing.T) {
 }
 
 func TestCheckNamesEveryFault(t *testing.T) {
-	err := (&skill.Skill{Name: "s", Tools: []synth.Tool{{Name: "t"}, {Name: "T"}}}).Check()
+	err := (&skill.Skill{Name: "s", Tools: []synth.Tool{{Name: "t"}, {Name: "T"}}}).Validate()
 	for _, want := range []string{"no description", "Run function", "two tools"} {
 		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)

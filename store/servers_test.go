@@ -68,10 +68,10 @@ func TestServers(t *testing.T) {
 }
 
 func (s server) suite(t *testing.T) {
-	storetest.Run(t, func(t *testing.T) func() journal.Store {
+	storetest.Suite{Create: func(t *testing.T) func() journal.Store {
 		url := s.empty(t)
 		return func() journal.Store { return open(t, url) }
-	})
+	}}.Run(t)
 }
 
 func (s server) manyOpenAtOnce(t *testing.T) { manyOpenAtOnce(t, s.empty(t)) }

@@ -7,10 +7,11 @@ import (
 	"testing"
 
 	"github.com/synth/synth"
+	"github.com/synth/synth/internal/replay"
 	"github.com/synth/synth/internal/runfile"
 )
 
-// Record saves a run's journal as a readable file, for [Replay].
+// Record saves a run's journal as a readable file, for a [Recording].
 func Record(path string, res *synth.Result) error {
 	if res == nil || res.Journal == nil {
 		return errors.New("synthtest: only the Result of a top-level run can be recorded")
@@ -34,12 +35,6 @@ type Recording struct {
 	LiveTools bool
 }
 
-// Replay runs r against the recording at path. See [Recording.Run].
-func Replay(t testing.TB, r synth.Runner, path string, opts ...synth.Option) (*synth.Result, error) {
-	t.Helper()
-	return Recording{Path: path}.Run(t, r, opts...)
-}
-
 // Run runs r without calling a model, and returns what [synth.Run] does. If r asks
 // for anything other than what was recorded, the test fails with the difference.
 //
@@ -53,8 +48,8 @@ func (rec Recording) Run(t testing.TB, r synth.Runner, opts ...synth.Option) (*s
 	if rec.Input == nil {
 		rec.Input = file.Input()
 	}
-	opts = append([]synth.Option{synth.WithReplay(file.Records, rec.LiveTools)}, opts...)
-	res, err := synth.Run(t.Context(), r, rec.Input, opts...)
+	ctx := replay.With(t.Context(), &replay.Recording{Records: file.Records, LiveTools: rec.LiveTools})
+	res, err := synth.Run(ctx, r, rec.Input, opts...)
 	if errors.Is(err, synth.ErrDiverged) {
 		t.Fatalf("%s: %v\nIf the change is meant, record again with SYNTH_RECORD=1.", rec.Path, err)
 	}

@@ -100,7 +100,7 @@ func TestRecordingReplaysOfflineAndShowsWhatChanged(t *testing.T) {
 	if _, err := (synthtest.Recording{Path: path, Input: "Coat?"}).Run(t, weatherAgent(live, &calls)); err != nil {
 		t.Fatal(err)
 	}
-	if _, err := synthtest.Replay(t, weatherAgent(live, &calls), path); err != nil || calls != 2 {
+	if _, err := (synthtest.Recording{Path: path}).Run(t, weatherAgent(live, &calls)); err != nil || calls != 2 {
 		t.Fatalf("recording again from the recorded input: %d calls, %v", calls, err)
 	}
 	t.Setenv("SYNTH_RECORD", "")
@@ -109,7 +109,7 @@ func TestRecordingReplaysOfflineAndShowsWhatChanged(t *testing.T) {
 		return synthtest.Reply{Err: errors.New("offline")}
 	})
 	agent := weatherAgent(offline, &calls)
-	res, err := synthtest.Replay(t, agent, path)
+	res, err := synthtest.Recording{Path: path}.Run(t, agent)
 	if err != nil || res.Text != "Take a coat." || calls != 2 || offline.Calls() != 0 {
 		t.Fatalf("got %q, %v, with %d tool calls and %d model calls", res.Text, err, calls, offline.Calls())
 	}

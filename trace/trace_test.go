@@ -57,7 +57,7 @@ func TestLineageIsCutToAnySize(t *testing.T) {
 
 func views(t *testing.T, res *synth.Result) map[string]string {
 	var html, otlp strings.Builder
-	if err := errors.Join(trace.WriteHTML(&html, res), trace.WriteOTLP(&otlp, res, true)); err != nil {
+	if err := errors.Join(trace.WriteHTML(&html, res), trace.WriteOTLP(&otlp, res, trace.OTLPOptions{Content: true})); err != nil {
 		t.Fatal(err)
 	}
 	return map[string]string{"html": html.String(), "otlp": otlp.String(), "tree": trace.Tree(res), "render": trace.Render(res, res), "lineage": trace.LineageOf(res).String()}

@@ -13,9 +13,9 @@ import (
 // NoteName is the key of the verdict in [synth.Result.Notes].
 const NoteName = "verdict"
 
-// Of returns the verdict that is attached to a result, or nil. A verdict from the
+// VerdictOf returns the verdict that is attached to a result, or nil. A verdict from the
 // background comes later, so [synth.Load] the run to see it.
-func Of(res *synth.Result) *Verdict {
+func VerdictOf(res *synth.Result) *Verdict {
 	var verdict *Verdict
 	if res == nil || json.Unmarshal(res.Notes[NoteName], &verdict) != nil {
 		return nil

@@ -49,15 +49,15 @@ func TestABlockCarriesTheVerdictAndShowsTheTextNowhereElse(t *testing.T) {
 	}))
 	res, err := synth.Resume(t.Context(), agent, first.RunID, store)
 	verdict, ok := errors.AsType[*verify.Verdict](err)
-	if !ok || !errors.Is(err, synth.ErrGuard) || !strings.Contains(verdict.Findings[0].Problems[0], wrong) || verify.Of(res).Action != verify.Block || judge.Calls() != 1 {
+	if !ok || !errors.Is(err, synth.ErrGuard) || !strings.Contains(verdict.Findings[0].Problems[0], wrong) || verify.VerdictOf(res).Action != verify.Block || judge.Calls() != 1 {
 		t.Fatalf("got %v", err)
 	}
 	res.Notes = nil
 	if _ = json.NewEncoder(&shown).Encode(res); strings.Contains(shown.String(), "4545454") || !strings.Contains(shown.String(), "level=WARN") {
 		t.Error(&shown)
 	}
-	if res, err := clerk(v, right).Run(t.Context(), question); err != nil || res.Text != right || verify.Of(res).Action != verify.Pass {
-		t.Errorf("got %+v, %v", verify.Of(res), err)
+	if res, err := clerk(v, right).Run(t.Context(), question); err != nil || res.Text != right || verify.VerdictOf(res).Action != verify.Pass {
+		t.Errorf("got %+v, %v", verify.VerdictOf(res), err)
 	}
 }
 
@@ -68,7 +68,7 @@ func TestTheCascadeStopsAtTheFirstAnswerThatPasses(t *testing.T) {
 			replies[n] = synthtest.Say(right)
 			model := synthtest.Script(replies...)
 			res, err := clerk(&verify.Verifier{Correct: true, Model: model, Transparent: transparent}, wrong).Run(t.Context(), question)
-			verdict, mended := verify.Of(res), n < 3
+			verdict, mended := verify.VerdictOf(res), n < 3
 			if (err == nil) != mended || (res.Text == right) != mended || verdict.Corrected != mended || model.Calls() != min(n+1, 3) || len(res.ToolCalls) != 1 {
 				t.Fatalf("%d: got %q, %+v, %v", n, res.Text, verdict, err)
 			}
@@ -92,7 +92,7 @@ func TestTheCascadeStopsAtTheFirstAnswerThatPasses(t *testing.T) {
 func TestATypedAnswerIsCorrectedToItsType(t *testing.T) {
 	type total struct{ Total int }
 	agent := clerk(&verify.Verifier{Correct: true, Model: synthtest.Script(synthtest.Say(right), synthtest.Say(`{"Total": 40}`))}, `{"Total": 45}`)
-	if got, res, err := synth.RunAs[total](t.Context(), agent, question); err != nil || got.Total != 40 || verify.Of(res).Findings[0].Score != 1 {
+	if got, res, err := synth.RunAs[total](t.Context(), agent, question); err != nil || got.Total != 40 || verify.VerdictOf(res).Findings[0].Score != 1 {
 		t.Errorf("got %v, %v", got, err)
 	}
 }
@@ -104,11 +104,11 @@ func TestACorrectionThatTimesOutDoesNotLetTheAnswerThrough(t *testing.T) {
 			return synthtest.Reply{Err: ctx.Err()}
 		})
 		res, err := clerk(&verify.Verifier{Correct: true, Model: stuck}, wrong).Run(t.Context(), question)
-		if verdict := verify.Of(res); !errors.Is(err, synth.ErrGuard) || verdict.Latency != 12*time.Second {
+		if verdict := verify.VerdictOf(res); !errors.Is(err, synth.ErrGuard) || verdict.Latency != 12*time.Second {
 			t.Errorf("got %+v, %v", verdict, err)
 		}
 		res, err = clerk(&verify.Verifier{Inline: true, Checks: []verify.Check{verify.Support(stuck)}}, right).Run(t.Context(), question)
-		if verdict := verify.Of(res); err != nil || res.Text != right || !verdict.Unverified || verdict.Latency != 2*time.Second {
+		if verdict := verify.VerdictOf(res); err != nil || res.Text != right || !verdict.Unverified || verdict.Latency != 2*time.Second {
 			t.Errorf("got %+v, %v", verdict, err)
 		}
 	})
@@ -135,8 +135,8 @@ func TestAThreadIsCheckedAcrossTurns(t *testing.T) {
 	agent := &synth.Agent{Model: synthtest.Script(synthtest.Say("The fee is $5."), synthtest.Say("The fee is $9.")), Guards: []synth.Guard{v.Guard()}}
 	store := synth.WithStore(journal.NewMemory())
 	for _, want := range []verify.Action{verify.Pass, verify.Flag} {
-		if res, err := agent.Run(t.Context(), "What is the fee?", store, synth.WithThread("t")); err != nil || verify.Of(res).Action != want {
-			t.Errorf("got %+v, %v", verify.Of(res), err)
+		if res, err := agent.Run(t.Context(), "What is the fee?", store, synth.WithThread("t")); err != nil || verify.VerdictOf(res).Action != want {
+			t.Errorf("got %+v, %v", verify.VerdictOf(res), err)
 		}
 	}
 }
@@ -145,12 +145,12 @@ func TestByDefaultTheVerdictIsAttachedToTheRunLater(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		v, store := &verify.Verifier{}, journal.NewMemory()
 		res, err := clerk(v, wrong).Run(t.Context(), question, synth.WithStore(store))
-		if err != nil || res.Text != wrong || verify.Of(res) != nil {
+		if err != nil || res.Text != wrong || verify.VerdictOf(res) != nil {
 			t.Fatalf("got %+v, %v", res, err)
 		}
 		time.Sleep(time.Second)
 		synctest.Wait()
-		if res, err = synth.Load(t.Context(), store, res.RunID); err != nil || verify.Of(res).Action != verify.Block || res.Status != journal.Done {
+		if res, err = synth.Load(t.Context(), store, res.RunID); err != nil || verify.VerdictOf(res).Action != verify.Block || res.Status != journal.Done {
 			t.Errorf("got %+v, %v", res, err)
 		}
 	})

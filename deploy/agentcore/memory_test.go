@@ -42,7 +42,7 @@ func (c container) add(messages ...*llm.Message) error {
 func (c container) holds(want ...*llm.Message) {
 	c.Helper()
 	check(c, c.sync())
-	got, err := memory.Threads{Store: c.store}.Read(c.Context(), "ada:chat")
+	got, err := memory.Threads{Store: c.store}.Get(c.Context(), "ada:chat")
 	if check(c, err); !bytes.Equal(plain.Must(got.Messages), plain.Must(want)) {
 		c.Fatalf("got %d messages, want %d: %.500s", len(got.Messages), len(want), plain.Must(got.Messages))
 	}

@@ -1,6 +1,7 @@
 // Package temporal spreads a server's runs over machines with Temporal.
 //
 //	driver, err := temporal.Dial(ctx, "temporal:7233")
+//	defer driver.Close()
 //	srv, err := server.New(server.Config{Store: db, Runners: runners, Driver: driver})
 //
 // Temporal schedules, retries and keeps time. The journal stays in the store, which
@@ -40,7 +41,7 @@ func New(c client.Client, taskQueue string) server.Driver { return &driver{c, ta
 
 // Dial connects to HOST:PORT[/NAMESPACE][?queue=NAME&tls=true]. The namespace is
 // "default", and the queue "synth". TEMPORAL_API_KEY, if set, is sent over TLS.
-// The driver is an [io.Closer].
+// Close the driver after the server.
 func Dial(ctx context.Context, address string) (server.Driver, error) {
 	u, err := url.Parse("temporal://" + strings.TrimPrefix(address, "temporal://"))
 	if err != nil || u.Port() == "" {
@@ -57,10 +58,13 @@ func Dial(ctx context.Context, address string) (server.Driver, error) {
 	}
 	c, err := client.DialContext(ctx, options)
 	if err != nil {
-		return nil, &synth.Error{Kind: "connection", Component: "temporal", Message: fmt.Sprintf("reaching Temporal at %s: %v", u.Host, err), Suggestion: "Check the address, and that it is running."}
+		return nil, &synth.Error{Kind: synth.ErrConnection, Component: "temporal", Message: fmt.Sprintf("reaching Temporal at %s: %v", u.Host, err), Suggestion: "Check the address, and that it is running."}
 	}
 	return &dialled{driver{c, cmp.Or(u.Query().Get("queue"), "synth")}}, nil
 }
+
+// Close leaves the caller's client open.
+func (d *driver) Close() error { return nil }
 
 type dialled struct{ driver }
 

@@ -63,11 +63,11 @@ func answersOf(said synth.Value, items []synth.Pending) ([]synth.Answer, error) 
 	for _, item := range items {
 		answer := synth.Answer{ID: item.ID, Action: synth.Reply, Value: said.Text}
 		switch {
-		case item.Kind == "approval" && verdicts[word] != "":
+		case item.Kind == synth.KindApproval && verdicts[word] != "":
 			answer = synth.Answer{ID: item.ID, Action: verdicts[word]}
-		case item.Kind == "in_doubt" && word == string(synth.Retry):
+		case item.Kind == synth.KindInDoubt && word == string(synth.Retry):
 			answer = synth.Answer{ID: item.ID, Action: synth.Retry}
-		case item.Kind != "question":
+		case item.Kind != synth.KindQuestion:
 			return nil, fmt.Errorf(`say "approve" or "reject" to an approval and "retry" to a write in doubt, or send the data {"answers": [{"id", "action", "value"}]}: %w`, sdk.ErrInvalidParams)
 		case said.JSON != nil:
 			answer.Value = said.JSON

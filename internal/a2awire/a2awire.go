@@ -22,7 +22,7 @@ type PendingData struct {
 
 // AllApprovals reports whether there are items, and one word can decide them all.
 func AllApprovals(items []synth.Pending) bool {
-	return len(items) > 0 && !slices.ContainsFunc(items, func(item synth.Pending) bool { return item.Kind != "approval" })
+	return len(items) > 0 && !slices.ContainsFunc(items, func(item synth.Pending) bool { return item.Kind != synth.KindApproval })
 }
 
 // ValueOf joins the parts of a message or an artifact.

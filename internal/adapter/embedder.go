@@ -28,7 +28,7 @@ type Embedder struct {
 // Embed implements [llm.Embedder].
 func (e *Embedder) Embed(ctx context.Context, texts []string) ([][]float32, error) {
 	if e.Fault != nil {
-		return nil, e.Err()
+		return nil, e.Ready()
 	}
 	vectors := make([][]float32, 0, len(texts))
 	for batch := range slices.Chunk(texts, e.Batch) {

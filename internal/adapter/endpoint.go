@@ -31,8 +31,8 @@ type Endpoint struct {
 	Fault error
 }
 
-// Err returns the fault of the configuration, if there is one.
-func (e *Endpoint) Err() error {
+// Ready returns the fault of the configuration, if there is one.
+func (e *Endpoint) Ready() error {
 	if e.Fault == nil {
 		return nil
 	}

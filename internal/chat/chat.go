@@ -152,7 +152,7 @@ func (s *session) greet(ctx context.Context) {
 	if s.target != nil {
 		s.say(console.Plain, "Chatting with %s. Save a file to reload it. /help lists the commands.", s.spec.Name)
 	}
-	if t, err := (memory.Threads{Store: s.Store}).Read(ctx, s.Thread); err == nil {
+	if t, err := (memory.Threads{Store: s.Store}).Get(ctx, s.Thread); err == nil {
 		s.say(console.Dim, "This thread has %d earlier messages.", len(t.Messages))
 	}
 }

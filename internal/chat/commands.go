@@ -123,7 +123,7 @@ func (s *session) showTrace(ctx context.Context, how string) error {
 }
 
 func (s *session) readThread(ctx context.Context) (*memory.Thread, error) {
-	t, err := memory.Threads{Store: s.Store}.Read(ctx, s.Thread)
+	t, err := memory.Threads{Store: s.Store}.Get(ctx, s.Thread)
 	if errors.Is(err, synth.ErrNotFound) {
 		err = console.Usage("Send a message first.", "the conversation is empty")
 	}

@@ -29,7 +29,7 @@ func (f *containerFlags) bind(cmd *cobra.Command) {
 	flags.StringVar(&f.set.Network, "container-network", "", "the containers' `network`, or none")
 	flags.Int64Var(&f.memoryMiB, "container-memory", 0, "a container's memory, in `MiB` (default 1024)")
 	flags.DurationVar(&f.set.Timeout, "container-timeout", 0, "a container's longest life (default 1h)")
-	flags.IntVar(&f.set.Max, "containers", 0, "the most containers at once (default 16)")
+	flags.IntVar(&f.set.Concurrency, "containers", 0, "the most containers at once (default 16)")
 	flags.StringSliceVar(&f.set.Env, "container-env", nil, "pass in the variables with this `name` or pattern")
 }
 

@@ -97,7 +97,7 @@ func (in *invocation) toServer(cmd *cobra.Command) func(context.Context, deploym
 		if err != nil {
 			return err
 		}
-		server := &client.Client{URL: cmp.Or(*url, os.Getenv("SYNTH_URL"), "http://127.0.0.1:8080"), Key: os.Getenv("SYNTH_API_KEY")}
+		server := &client.Client{URL: cmp.Or(*url, os.Getenv("SYNTH_URL"), "http://127.0.0.1:8080"), APIKey: os.Getenv("SYNTH_API_KEY")}
 		deployed, err := server.Deploy(ctx, bytes.NewReader(data))
 		if err != nil {
 			return err

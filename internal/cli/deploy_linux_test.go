@@ -32,7 +32,7 @@ type site struct {
 
 func (s *site) synth(args ...string) (string, error) {
 	cmd := exec.CommandContext(s.t.Context(), s.binary, args...)
-	cmd.Dir, cmd.Env = s.dir, append(cmd.Environ(), "SYNTH_URL="+s.URL, "SYNTH_API_KEY="+s.Key)
+	cmd.Dir, cmd.Env = s.dir, append(cmd.Environ(), "SYNTH_URL="+s.URL, "SYNTH_API_KEY="+s.APIKey)
 	out, err := cmd.CombinedOutput()
 	return string(out), err
 }
@@ -49,9 +49,9 @@ func (s *site) write(name, text string) {
 }
 
 func serve(t *testing.T, binary string, args ...string) *site {
-	s := &site{&client.Client{Key: "the-key-of-the-server"}, t, binary, t.TempDir()}
+	s := &site{&client.Client{APIKey: "the-key-of-the-server"}, t, binary, t.TempDir()}
 	cmd := exec.Command(binary, append([]string{"serve", "--addr", "127.0.0.1:0", "--container-network", "none", "--drain", "1ms"}, args...)...)
-	cmd.Env = append(cmd.Environ(), "SYNTH_API_KEY="+s.Key, "SYNTH_STORE="+filepath.Join(t.TempDir(), "runs.db"), "OPENAI_API_KEY=for-the-model")
+	cmd.Env = append(cmd.Environ(), "SYNTH_API_KEY="+s.APIKey, "SYNTH_STORE="+filepath.Join(t.TempDir(), "runs.db"), "OPENAI_API_KEY=for-the-model")
 	stderr, err := cmd.StderrPipe()
 	s.must(nil, errors.Join(err, cmd.Start()))
 	lines := bufio.NewReader(stderr)
@@ -147,11 +147,11 @@ func TestBundlesInContainers(t *testing.T) {
 		if s.must(res, err); res.Text != "through" {
 			t.Error(res.Text)
 		}
-		res, err = synth.Run(t.Context(), &a2a.Agent{URL: s.URL + "/a2a/greeter", Token: s.Key}, "over A2A")
+		res, err = synth.Run(t.Context(), &a2a.Agent{URL: s.URL + "/a2a/greeter", Token: s.APIKey}, "over A2A")
 		if s.must(res, err); res.Text != "over A2A" {
 			t.Error(res.Text)
 		}
-		offered := &mcp.Client{URL: s.URL + "/mcp", Token: s.Key, Only: []string{"greeter"}}
+		offered := &mcp.Client{URL: s.URL + "/mcp", Token: s.APIKey, Only: []string{"greeter"}}
 		defer offered.Close()
 		tools, err := offered.Tools(t.Context())
 		s.must(tools, err)

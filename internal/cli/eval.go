@@ -72,7 +72,7 @@ func (e *evaluation) prepare() (err error) {
 		}
 	}
 	if e.Cases, err = eval.Load(e.dataset); err == nil && e.baseline != "" {
-		e.Baseline, err = eval.ReadReport(e.baseline)
+		e.Baseline, err = eval.LoadReport(e.baseline)
 	}
 	if err == nil && e.judge != "" {
 		e.Judge, err = provider.New(provider.Config{Model: e.judge})

@@ -83,7 +83,7 @@ func TestReplay_{{.Name}}(t *testing.T) {
 	runner := {{.Runner}}
 {{- end}}
 
-	res, err := synthtest.Replay(t, runner, "testdata/{{.Name}}.json")
+	res, err := synthtest.Recording{Path: "testdata/{{.Name}}.json"}.Run(t, runner)
 	if res == nil {
 		t.Fatal(err)
 	}

@@ -66,7 +66,7 @@ func (in *invocation) showThreadCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "show THREAD", Short: "Show a thread's messages", Args: cobra.ExactArgs(1),
 		RunE: in.withThreads(func(ctx context.Context, threads memory.Threads, args []string) error {
-			t, err := threads.Read(ctx, args[0])
+			t, err := threads.Get(ctx, args[0])
 			if err != nil {
 				return err
 			}
@@ -136,7 +136,7 @@ func (in *invocation) exportThreadCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "export THREAD", Short: "Write a thread as JSON", Args: cobra.ExactArgs(1),
 		RunE: in.withThreads(func(ctx context.Context, threads memory.Threads, args []string) error {
-			t, err := threads.Read(ctx, args[0])
+			t, err := threads.Get(ctx, args[0])
 			if err != nil {
 				return err
 			}

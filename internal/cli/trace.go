@@ -29,7 +29,7 @@ func (in *invocation) tracer(ctx context.Context) (synth.Tracer, error) {
 		const patience = 2 * time.Second
 		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), patience)
 		defer cancel()
-		return tracer.Close(ctx)
+		return tracer.Shutdown(ctx)
 	})
 	return tracer, nil
 }
@@ -55,7 +55,7 @@ func (in *invocation) traceCommand() *cobra.Command {
 			case format == "tree":
 				out.WriteString(trace.Tree(res))
 			case format == "otlp":
-				err = trace.WriteOTLP(&out, res, content)
+				err = trace.WriteOTLP(&out, res, trace.OTLPOptions{Content: content})
 			default:
 				err = console.Usage("Use html, tree, lineage or otlp.", "there is no format %q", format)
 			}

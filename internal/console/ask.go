@@ -20,7 +20,7 @@ func Person() string {
 
 // Heading says what kind of item it is, and what it asks.
 func Heading(item synth.Pending) string {
-	return map[string]string{"approval": "Approval", "question": "Question", "in_doubt": "In doubt"}[item.Kind] + ": " + item.Prompt
+	return map[string]string{synth.KindApproval: "Approval", synth.KindQuestion: "Question", synth.KindInDoubt: "In doubt"}[item.Kind] + ": " + item.Prompt
 }
 
 // DescribeItem shows a pending item whole, since an approval covers all of its
@@ -37,7 +37,7 @@ func (c *Console) DescribeItem(item synth.Pending, resume string) {
 		return
 	}
 	for _, flag := range map[string][]string{
-		"approval": {"--approve %s", "--reject %s"}, "question": {"--answer %s=VALUE"}, "in_doubt": {"--retry %s", "--settle %s=RESULT"},
+		synth.KindApproval: {"--approve %s", "--reject %s"}, synth.KindQuestion: {"--answer %s=VALUE"}, synth.KindInDoubt: {"--retry %s", "--settle %s=RESULT"},
 	}[item.Kind] {
 		c.Say(Plain, "  %s "+flag, resume, item.ID)
 	}
@@ -68,14 +68,14 @@ func (c *Console) Ask(ctx context.Context, item synth.Pending, read LineReader) 
 			return answer, false
 		}
 		answer.ID, answer.By = item.ID, Person()
-		if c.Report(item.Check(answer)) == 0 {
+		if c.Report(item.Validate(answer)) == 0 {
 			return answer, true
 		}
 	}
 }
 
 func askOnce(ctx context.Context, item synth.Pending, read LineReader) (synth.Answer, bool) {
-	if item.Kind == "question" {
+	if item.Kind == synth.KindQuestion {
 		prompt := "Your answer (Enter leaves it for later): "
 		if item.Default != nil {
 			prompt = fmt.Sprintf("Your answer (Enter for %s): ", item.Default)
@@ -87,7 +87,7 @@ func askOnce(ctx context.Context, item synth.Pending, read LineReader) (synth.An
 		return synth.Answer{Action: synth.Reply, Value: line}, true
 	}
 	prompt, actions := "Allow it? [y]es, [n]o, [l]ater: ", map[string]synth.Action{"yes": synth.Approve, "no": synth.Reject}
-	if item.Kind == "in_doubt" {
+	if item.Kind == synth.KindInDoubt {
 		prompt, actions = "[r]etry it, [s]ettle it with a result, or decide [l]ater: ", map[string]synth.Action{"retry": synth.Retry, "settle": synth.Settle}
 	}
 	for {

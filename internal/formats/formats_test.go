@@ -131,7 +131,7 @@ func TestWrite(t *testing.T) {
 		send("POST /v1/documents/prompts/greeting", []byte(`{"value": {"text": "Hello, {{name}}"}}`))
 		check(t, os.WriteFile(filepath.Join(dir, "contents.json"), contents(t, db), 0o644))
 		check(t, synthtest.Record(filepath.Join(dir, "run.json"), get(synth.Load(t.Context(), db, "done"))(t)))
-		check(t, os.WriteFile(filepath.Join(dir, "thread.json"), plain.Must(get(memory.Threads{Store: db}.Read(t.Context(), "talk"))(t)), 0o644))
+		check(t, os.WriteFile(filepath.Join(dir, "thread.json"), plain.Must(get(memory.Threads{Store: db}.Get(t.Context(), "talk"))(t)), 0o644))
 		check(t, db.Close())
 		save()
 	}
@@ -165,14 +165,14 @@ func TestStoresOpenWholeAndGoOn(t *testing.T) {
 
 func TestFilesOpen(t *testing.T) {
 	eachRelease(t, func(t *testing.T, dir string) {
-		get(synthtest.Replay(t, new(shop).clerk(), filepath.Join(dir, "run.json")))(t)
-		holds(t, plain.Must(get(eval.ReadReport(filepath.Join(dir, "report.json")))(t)), filepath.Join(dir, "report.json"))
+		get(synthtest.Recording{Path: filepath.Join(dir, "run.json")}.Run(t, new(shop).clerk()))(t)
+		holds(t, plain.Must(get(eval.LoadReport(filepath.Join(dir, "report.json")))(t)), filepath.Join(dir, "report.json"))
 
 		var exported memory.Thread
 		check(t, json.Unmarshal(get(os.ReadFile(filepath.Join(dir, "thread.json")))(t), &exported))
 		threads := memory.Threads{Store: journal.NewMemory()}
 		get(threads.Import(t.Context(), exported))(t)
-		exported.Messages = get(threads.Read(t.Context(), "talk"))(t).Messages
+		exported.Messages = get(threads.Get(t.Context(), "talk"))(t).Messages
 		holds(t, plain.Must(exported), filepath.Join(dir, "thread.json"))
 
 		data, unpacked := get(os.ReadFile(filepath.Join(dir, "bundle.synth.tgz")))(t), t.TempDir()

@@ -55,7 +55,8 @@ type Trace struct {
 func Build(runID string, records []journal.Record, content bool) (*Trace, error) {
 	b := &builder{runID: runID, content: content, steps: map[string]*synth.Span{}, open: map[string]*piece{}}
 	var events []synth.Event
-	for ev, err := range synth.Events(runID, records) {
+	run := synth.Result{RunID: runID, Journal: records}
+	for ev, err := range run.Events() {
 		if err != nil {
 			return nil, err
 		}
@@ -143,7 +144,7 @@ func (b *builder) step(ev synth.Event, record journal.Record) {
 		return
 	}
 	b.startPass(record.Time)
-	waits := step.Kind == "approval" || step.Kind == "question" || step.Kind == "in_doubt"
+	waits := step.Kind == synth.KindApproval || step.Kind == synth.KindQuestion || step.Kind == synth.KindInDoubt
 	if ev.Type == synth.EventStepStart && waits {
 		return // its one span covers the whole wait, in the pass that gets the answer
 	}

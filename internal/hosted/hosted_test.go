@@ -28,7 +28,7 @@ type ownHost struct {
 func (o ownHost) Close() error { return o.host.Close() }
 
 func TestAGuestIsAStore(t *testing.T) {
-	storetest.Run(t, func(t *testing.T) func() journal.Store {
+	storetest.Suite{Create: func(t *testing.T) func() journal.Store {
 		db := journal.NewMemory()
 		return func() journal.Store {
 			h := &Host{Store: db}
@@ -39,7 +39,7 @@ func TestAGuestIsAStore(t *testing.T) {
 			}
 			return ownHost{g, h}
 		}
-	})
+	}}.Run(t)
 }
 
 func TestOnlyTheTokenIsGood(t *testing.T) {

@@ -30,9 +30,9 @@ func formFor(item synth.Pending) (string, *sdk.ElicitParams) {
 		form.Message += "\n" + string(item.Args)
 	}
 	switch item.Kind {
-	case "approval":
+	case synth.KindApproval:
 		return confirmForm + item.ID, form
-	case "in_doubt":
+	case synth.KindInDoubt:
 		return "", nil
 	}
 	var object struct {

@@ -102,9 +102,9 @@ func (p *Program) spawn(ctx context.Context) (*child, error) {
 		Store: p.Store, Model: p.Model, Named: p.Named, Ready: func(url string) { ready <- url },
 		Brief: hosted.Brief{Target: p.Origin.Target, Overrides: p.Origin.Overrides},
 	}}
-	c.Key = c.host.Start(listener)
+	c.APIKey = c.host.Start(listener)
 	cmd := exec.Command(p.binary, hosted.Command)
-	cmd.Env = append(cmd.Environ(), hosted.AddressVar+"=http://"+listener.Addr().String(), hosted.TokenVar+"="+c.Key)
+	cmd.Env = append(cmd.Environ(), hosted.AddressVar+"=http://"+listener.Addr().String(), hosted.TokenVar+"="+c.APIKey)
 	cmd.Stdout, cmd.Stderr = p.Output, p.Output
 	// The child leaves when this pipe closes, however this process ends.
 	if c.stdin, err = cmd.StdinPipe(); err == nil {
@@ -174,7 +174,7 @@ func (p *Program) Config(ctx context.Context) (config bundle.AgentConfig, _ erro
 	return config, err
 }
 
-// Runners returns the entrypoints as a server.Remote each.
+// Runners returns the entrypoints as runners that a server asks to drive their own runs.
 func (p *Program) Runners() []synth.Runner {
 	runners := make([]synth.Runner, len(p.Reports))
 	for i, report := range p.Reports {

@@ -71,7 +71,7 @@ func (c *child) send(ctx context.Context, method, path string, body []byte) (io.
 	if err != nil {
 		return nil, err
 	}
-	req.Header.Set("Authorization", "Bearer "+c.Key)
+	req.Header.Set("Authorization", "Bearer "+c.APIKey)
 	resp, err := http.DefaultClient.Do(req)
 	if err != nil {
 		return nil, err
@@ -86,7 +86,7 @@ func (p *Program) conclude(ctx context.Context, res *synth.Result, seq int64) {
 	}
 	res.Journal, _ = p.Store.Read(ctx, res.RunID, 1, 0) // the Result stands without them
 	if p.Tracer != nil && int64(len(res.Journal)) > seq {
-		p.Tracer.Export(res.RunID, res.Journal)
+		p.Tracer.Export(res)
 	}
 }
 

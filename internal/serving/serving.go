@@ -4,7 +4,6 @@ package serving
 import (
 	"cmp"
 	"context"
-	"io"
 	"log/slog"
 	"os"
 
@@ -38,22 +37,22 @@ func (f *Flags) BindWorker(flags *pflag.FlagSet) {
 func (f *Flags) Bind(flags *pflag.FlagSet, addr string) {
 	f.BindWorker(flags)
 	flags.StringVar(&f.Addr, "addr", addr, "the `HOST:PORT` to listen on")
-	flags.StringSliceVar(&f.set.Hosts, "allow-host", nil, "answer to this host `name` too")
-	flags.StringSliceVar(&f.set.WebOrigins, "allow-origin", nil, "let pages from this `origin` call the server")
+	flags.StringSliceVar(&f.set.AllowHosts, "allow-host", nil, "answer to this host `name` too")
+	flags.StringSliceVar(&f.set.AllowOrigins, "allow-origin", nil, "let pages from this `origin` call the server")
 	flags.Int64Var(&f.bodyMiB, "max-body", 0, "the largest request, in `MiB` (default 32)")
 	flags.Int64Var(&f.bundleMiB, "max-bundle", 0, "the largest bundle, in `MiB` (default 128)")
-	flags.IntVar(&f.set.Limits.Queue, "max-queue", 0, "the most runs that may wait for a worker (default 10000)")
-	flags.IntVar(&f.set.Limits.Rate, "max-rate", 0, "requests a second for each key (default 5000)")
+	flags.IntVar(&f.set.Limits.MaxQueue, "max-queue", 0, "the most runs that may wait for a worker (default 10000)")
+	flags.IntVar(&f.set.Limits.MaxRate, "max-rate", 0, "requests a second for each key (default 5000)")
 }
 
 // Apply returns cfg with the flags that were given, and SYNTH_API_KEY.
 func (f *Flags) Apply(c *console.Console, cfg server.Config) server.Config {
 	cfg.APIKey = cmp.Or(cfg.APIKey, os.Getenv("SYNTH_API_KEY"))
 	cfg.Workers, cfg.Drain = cmp.Or(f.set.Workers, cfg.Workers), cmp.Or(f.set.Drain, cfg.Drain)
-	cfg.Hosts, cfg.WebOrigins = append(f.set.Hosts, cfg.Hosts...), append(f.set.WebOrigins, cfg.WebOrigins...)
+	cfg.AllowHosts, cfg.AllowOrigins = append(f.set.AllowHosts, cfg.AllowHosts...), append(f.set.AllowOrigins, cfg.AllowOrigins...)
 	l := &cfg.Limits
-	l.Body, l.Bundle = cmp.Or(f.bodyMiB<<20, l.Body), cmp.Or(f.bundleMiB<<20, l.Bundle)
-	l.Queue, l.Rate = cmp.Or(f.set.Limits.Queue, l.Queue), cmp.Or(f.set.Limits.Rate, l.Rate)
+	l.MaxBody, l.MaxBundle = cmp.Or(f.bodyMiB<<20, l.MaxBody), cmp.Or(f.bundleMiB<<20, l.MaxBundle)
+	l.MaxQueue, l.MaxRate = cmp.Or(f.set.Limits.MaxQueue, l.MaxQueue), cmp.Or(f.set.Limits.MaxRate, l.MaxRate)
 	options := &slog.HandlerOptions{}
 	if f.verbose {
 		options.Level = slog.LevelDebug
@@ -81,8 +80,8 @@ func (f *Flags) Connect(ctx context.Context, cfg *server.Config, dial func(conte
 
 // Close ends what Connect began.
 func (f *Flags) Close() error {
-	if closer, ok := f.driver.(io.Closer); ok {
-		return closer.Close()
+	if f.driver != nil {
+		return f.driver.Close()
 	}
 	return nil
 }

@@ -159,7 +159,7 @@ func TestAFailedTaskIsNoConnectionError(t *testing.T) {
 	if _, err := synth.Run(t.Context(), &a2a.Agent{URL: url}, "Go."); !errors.Is(err, a2a.ErrTask) || !strings.Contains(err.Error(), "no ledger") {
 		t.Errorf("got %v", err)
 	}
-	if _, err := synth.Run(t.Context(), &a2a.Agent{URL: url + "/a2a/nobody"}, "Go."); !errors.Is(err, a2a.ErrConnection) {
+	if _, err := synth.Run(t.Context(), &a2a.Agent{URL: url + "/a2a/nobody"}, "Go."); !errors.Is(err, synth.ErrConnection) {
 		t.Errorf("got %v", err)
 	}
 }

@@ -29,12 +29,8 @@ import (
 	"github.com/synth/synth/internal/plain"
 )
 
-const (
-	// ErrConnection means that the agent's server could not be reached, or broke off.
-	ErrConnection synth.ErrorKind = "connection"
-	// ErrTask means that the agent refused the task, failed at it, or had it cancelled.
-	ErrTask synth.ErrorKind = "task"
-)
+// ErrTask means that the agent refused the task, failed at it, or had it cancelled.
+const ErrTask synth.ErrorKind = "task"
 
 // An Agent is a [synth.Runner] on another server. Its task's id is journaled, so a
 // resume waits for the same task. When it needs input, the run pauses with a question.
@@ -61,8 +57,8 @@ func (a *Agent) Describe() synth.Spec {
 	return synth.Spec{Name: cmp.Or(a.Name, "remote"), Kind: "a2a", Description: a.Description}
 }
 
-// Check reports a fault in the agent's settings. It sends nothing.
-func (a *Agent) Check() error {
+// Validate reports a fault in the agent's settings. It sends nothing.
+func (a *Agent) Validate() error {
 	if err := a.peer().Check(a.AllowHTTP, false); err != nil {
 		return a.fail(synth.ErrConfig, "", "%v", err)
 	}
@@ -86,14 +82,14 @@ func (a *Agent) explain(sent *peer.Delivery, err error) error {
 	case answered && sent.Status() < http.StatusInternalServerError:
 		return a.fail(ErrTask, "", "%v", err)
 	}
-	return a.fail(ErrConnection, "Check its URL, and that it is running.", "%v", err)
+	return a.fail(synth.ErrConnection, "Check its URL, and that it is running.", "%v", err)
 }
 
 func (a *Agent) connect(ctx context.Context) (*a2aclient.Client, error) {
 	if client := a.client.Load(); client != nil {
 		return client, nil
 	}
-	if err := a.Check(); err != nil {
+	if err := a.Validate(); err != nil {
 		return nil, err
 	}
 	ctx, cancel := context.WithTimeout(ctx, 30*time.Second)
@@ -196,7 +192,7 @@ func (a *Agent) exchange(ctx context.Context, n string, before standing, parts [
 		if err == nil {
 			return standingOf(result), nil
 		}
-		if err = a.explain(delivery, err); errors.Is(err, ErrConnection) && delivery.MayHaveArrived() {
+		if err = a.explain(delivery, err); errors.Is(err, synth.ErrConnection) && delivery.MayHaveArrived() {
 			err = fmt.Errorf("%w%.0w", err, synth.ErrInDoubt)
 		}
 		return standing{}, err
@@ -222,7 +218,7 @@ func (a *Agent) poll(ctx context.Context, id sdk.TaskID, before standing) (stand
 	for pause, failures := 10*time.Millisecond, 0; ; pause = min(pause*3/2, time.Second) {
 		tracked, sent := peer.Track(ctx)
 		if task, err := client.GetTask(tracked, &sdk.GetTaskRequest{ID: id, HistoryLength: new(0)}); err != nil {
-			if failures, err = failures+1, a.explain(sent, err); failures > 10 || !errors.Is(err, ErrConnection) {
+			if failures, err = failures+1, a.explain(sent, err); failures > 10 || !errors.Is(err, synth.ErrConnection) {
 				return standing{}, err
 			}
 		} else if now := standingOf(task); now.settled(before) {

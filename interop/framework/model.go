@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/synth/synth"
 	"github.com/synth/synth/internal/window"
 	"github.com/synth/synth/llm"
 )
@@ -54,7 +53,7 @@ func (s *Session) Generate(req llm.Request) (*llm.Reply, error) {
 	case s.direct:
 		reply, err = s.directReply()
 	default:
-		reply, err = synth.CallModel(s.ctx, step, req)
+		reply, err = s.host.CallModel(s.ctx, step, req)
 	}
 	if err != nil {
 		return nil, s.stop(err)

@@ -24,13 +24,10 @@ import (
 	"github.com/synth/synth/internal/peer"
 )
 
-const (
-	// ErrConnection means that the server could not be started or reached, or broke off.
-	// If a write may have arrived, the error is also [synth.ErrInDoubt].
-	ErrConnection synth.ErrorKind = "connection"
-	// ErrTool means that the server answered, with an error.
-	ErrTool synth.ErrorKind = "tool"
-)
+// ErrTool means that the server answered, with an error. One that could not be
+// started or reached, or broke off, gives [synth.ErrConnection], which is also
+// [synth.ErrInDoubt] if a write may have arrived.
+const ErrTool synth.ErrorKind = "tool"
 
 const (
 	usualTimeout    = 30 * time.Second
@@ -82,8 +79,8 @@ type Client struct {
 	closed bool
 }
 
-// Check reports a fault in the client's settings. It starts and sends nothing.
-func (c *Client) Check() error {
+// Validate reports a fault in the client's settings. It starts and sends nothing.
+func (c *Client) Validate() error {
 	if (len(c.Command) == 0) == (c.URL == "") {
 		return c.fail(synth.ErrConfig, "Give it one of the two.", "it needs either a command or a URL")
 	}
@@ -135,13 +132,13 @@ func (c *Client) fail(kind synth.ErrorKind, suggestion, format string, args ...a
 
 // connected returns the present connection, which is replaced first if it has ended or is stale.
 func (c *Client) connected(ctx context.Context, stale *connection) (*connection, error) {
-	if err := c.Check(); err != nil {
+	if err := c.Validate(); err != nil {
 		return nil, err
 	}
 	c.mu.Lock()
 	if c.closed {
 		c.mu.Unlock()
-		return nil, c.fail(ErrConnection, "Close a client only after its runs have ended.", "its client is closed")
+		return nil, c.fail(synth.ErrConnection, "Close a client only after its runs have ended.", "its client is closed")
 	}
 	if old := c.conn; old == nil || old == stale || old.ended() {
 		c.conn = c.open(old)
@@ -198,7 +195,7 @@ func (c *Client) read(ctx context.Context, send func(context.Context, *connectio
 		defer cancel()
 		err := send(ctx, conn)
 		if err != nil && ctx.Err() != nil && outer.Err() == nil {
-			return c.fail(ErrConnection, "If it is just slow, raise its timeout.", "no answer came within %v", c.timeout())
+			return c.fail(synth.ErrConnection, "If it is just slow, raise its timeout.", "no answer came within %v", c.timeout())
 		}
 		return err
 	})

@@ -57,7 +57,7 @@ func TestNoProcessOutlivesItsClient(t *testing.T) {
 		"no handshake": func(t *testing.T, dir string) {
 			c := stubborn(dir, "echo out of coffee >&2")
 			c.Timeout = time.Second
-			if _, err := c.Tools(t.Context()); !errors.Is(err, mcp.ErrConnection) || !strings.Contains(err.Error(), "out of coffee") {
+			if _, err := c.Tools(t.Context()); !errors.Is(err, synth.ErrConnection) || !strings.Contains(err.Error(), "out of coffee") {
 				t.Errorf("got %v", err)
 			}
 		},
@@ -211,10 +211,10 @@ func TestCredentialsAreSentAndNeverShown(t *testing.T) {
 	}
 	dead := httptest.NewServer(nil)
 	dead.Close()
-	if _, err := closed(t, &mcp.Client{URL: dead.URL + "?key=" + secret}).Tools(t.Context()); !errors.Is(err, mcp.ErrConnection) || strings.Contains(err.Error(), secret) {
+	if _, err := closed(t, &mcp.Client{URL: dead.URL + "?key=" + secret}).Tools(t.Context()); !errors.Is(err, synth.ErrConnection) || strings.Contains(err.Error(), secret) {
 		t.Errorf("a dead server gave %v", err)
 	}
-	if err := (&mcp.Client{URL: "http://example.invalid", Token: secret}).Check(); !errors.Is(err, synth.ErrConfig) {
+	if err := (&mcp.Client{URL: "http://example.invalid", Token: secret}).Validate(); !errors.Is(err, synth.ErrConfig) {
 		t.Errorf("a token in the clear gave %v", err)
 	}
 }

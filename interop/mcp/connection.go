@@ -163,13 +163,13 @@ func (c *Client) unreachable(conn *connection, status int, err error) error {
 	case peer.Denied(status):
 		return c.fail("auth", "Check its token, headers or OAuth settings.", "access was refused: %v", err)
 	case c.URL != "":
-		return c.fail(ErrConnection, "Check its URL, and that it is running.", "%v", err)
+		return c.fail(synth.ErrConnection, "Check its URL, and that it is running.", "%v", err)
 	case said != "":
-		return c.fail(ErrConnection, "Check that its command runs by itself.", "%v; it printed: %s", err, said)
+		return c.fail(synth.ErrConnection, "Check that its command runs by itself.", "%v; it printed: %s", err, said)
 	case errors.Is(err, io.EOF):
-		return c.fail(ErrConnection, "Check that its command runs by itself.", "it exited (%v)", err)
+		return c.fail(synth.ErrConnection, "Check that its command runs by itself.", "it exited (%v)", err)
 	}
-	return c.fail(ErrConnection, "Check that its command is installed, and runs by itself.", "%v", err)
+	return c.fail(synth.ErrConnection, "Check that its command is installed, and runs by itself.", "%v", err)
 }
 
 var secretName = regexp.MustCompile(`(?i)key|token|secret|pass|auth|url|dsn`)

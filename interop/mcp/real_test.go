@@ -141,7 +141,7 @@ func TestServerFilesystem(t *testing.T) {
 		if res := call(t, c, "read_text_file", object{"path": path}); res.Text != "blåbær" {
 			t.Errorf("read %q", res.Text)
 		}
-		if _, err := caller(c, "read_text_file", object{"path": path + "x"}).Run(t.Context(), "go"); !errors.Is(err, mcp.ErrTool) || errors.Is(err, mcp.ErrConnection) {
+		if _, err := caller(c, "read_text_file", object{"path": path + "x"}).Run(t.Context(), "go"); !errors.Is(err, mcp.ErrTool) || errors.Is(err, synth.ErrConnection) {
 			t.Errorf("a missing file gave %v", err)
 		}
 	}

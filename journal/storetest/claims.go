@@ -8,7 +8,7 @@ import (
 )
 
 // race runs try from many goroutines, and checks that all but one get a conflict.
-func (s suite) race(try func(journal.Store) error) {
+func (s storage) race(try func(journal.Store) error) {
 	s.Helper()
 	errs := make([]error, 16)
 	var wg sync.WaitGroup
@@ -27,14 +27,14 @@ func (s suite) race(try func(journal.Store) error) {
 	s.equal(winners, 1)
 }
 
-func oneClaimantWins(s suite) {
+func oneClaimantWins(s storage) {
 	s.ok(s.start(s.a, "old").Release(s.Context()))
 	for _, id := range []string{"new", "old"} {
 		s.race(func(store journal.Store) error { return second(store.Claim(s.Context(), id, nil)) })
 	}
 }
 
-func formerOwnerIsFenced(s suite) {
+func formerOwnerIsFenced(s storage) {
 	ctx := s.Context()
 	for id, next := range map[string]journal.Store{"here": s.a, "elsewhere": s.b} {
 		old := s.start(s.a, id)
@@ -48,7 +48,7 @@ func formerOwnerIsFenced(s suite) {
 	}
 }
 
-func closeReleasesClaims(s suite) {
+func closeReleasesClaims(s storage) {
 	w := s.start(s.a, "r")
 	s.ok(s.a.Close())
 	s.equal(s.head("r").Status, journal.Interrupted)
@@ -56,7 +56,7 @@ func closeReleasesClaims(s suite) {
 	s.fails(w.Append(s.Context(), journal.Batch{Records: records(2, 2)}), journal.ErrConflict)
 }
 
-func runningWithoutOwner(s suite) {
+func runningWithoutOwner(s storage) {
 	s.start(s.a, "held")
 	s.ok(s.start(s.a, "left").Release(s.Context()))
 	s.equal(s.head("held").Status, journal.Running)
@@ -65,7 +65,7 @@ func runningWithoutOwner(s suite) {
 	s.equal(s.list(journal.Query{Status: []journal.Status{journal.Interrupted}}), []string{"left"})
 }
 
-func firstPostStands(s suite) {
+func firstPostStands(s storage) {
 	ctx := s.Context()
 	s.fails(second(s.b.Post(ctx, "r", "k", nil)), journal.ErrNotFound)
 	s.ok(s.start(s.a, "r").Release(ctx))
@@ -88,7 +88,7 @@ func firstPostStands(s suite) {
 	s.equal(string(standing), "again")
 }
 
-func ownerHearsOfPosts(s suite) {
+func ownerHearsOfPosts(s storage) {
 	ctx, heard := s.Context(), make(chan struct{}, 1)
 	w, err := s.a.Claim(ctx, "r", func() {
 		select {

@@ -6,7 +6,7 @@ import (
 	"github.com/synth/synth/journal"
 )
 
-func valuesReadBack(s suite) {
+func valuesReadBack(s storage) {
 	ctx := s.Context()
 	for _, value := range append(slices.Clone(awkward), nil) {
 		s.ok(s.a.Put(ctx, "a:b", "c", value))
@@ -22,7 +22,7 @@ func valuesReadBack(s suite) {
 	s.ok(s.b.Add(ctx, "a:b", "c", nil))
 }
 
-func scanPagesInByteOrder(s suite) {
+func scanPagesInByteOrder(s storage) {
 	ctx := s.Context()
 	var want []journal.Entry
 	for _, key := range []string{"(", "-", "10", "9", "B", "_", "a", "a b", "ab", "é", "😀"} {
@@ -45,6 +45,6 @@ func scanPagesInByteOrder(s suite) {
 	s.equal(len(scan("😀", 1)), 0)
 }
 
-func oneAddWins(s suite) {
+func oneAddWins(s storage) {
 	s.race(func(store journal.Store) error { return store.Add(s.Context(), "s", "k", []byte("v")) })
 }

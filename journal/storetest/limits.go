@@ -18,7 +18,7 @@ func noise(n int) string {
 	return text.String()[:n]
 }
 
-func limitsAreAccepted(s suite) {
+func limitsAreAccepted(s storage) {
 	ctx, id, key, labels := s.Context(), noise(journal.MaxID), noise(journal.MaxKey), map[string]string{}
 	for range journal.MaxLabels {
 		labels[noise(journal.MaxID)] = noise(journal.MaxID)
@@ -32,7 +32,7 @@ func limitsAreAccepted(s suite) {
 	s.ok(s.a.Put(ctx, noise(journal.MaxKey), key, nil))
 }
 
-func pastLimitsIsRefused(s suite) {
+func pastLimitsIsRefused(s storage) {
 	ctx, w := s.Context(), s.start(s.a, "r")
 	for _, bad := range []string{"a\x00", "\xff", noise(journal.MaxKey + 1)} {
 		for _, err := range []error{

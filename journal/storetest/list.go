@@ -23,7 +23,7 @@ func randomHead(r *rand.Rand) journal.Head {
 }
 
 // listAgreesWithAFilter pages through seeded random queries over logs whose heads have changed.
-func listAgreesWithAFilter(s suite) {
+func listAgreesWithAFilter(s storage) {
 	ctx, r := s.Context(), rand.New(rand.NewPCG(1, 2))
 	var all []journal.Head
 	posted := map[string]bool{}
@@ -80,7 +80,7 @@ func matches(q journal.Query, h journal.Head, posted bool) bool {
 		(q.Due.IsZero() || posted || h.Wake.Equal(q.Due)) && (q.Before.IsZero() || h.Created.Before(q.Before))
 }
 
-func listHasADefaultLimit(s suite) {
+func listHasADefaultLimit(s storage) {
 	for i := range 101 {
 		s.start(s.a, fmt.Sprint(i))
 	}

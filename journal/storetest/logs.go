@@ -11,7 +11,7 @@ import (
 	"github.com/synth/synth/journal"
 )
 
-func recordsReadBack(s suite) {
+func recordsReadBack(s storage) {
 	var sent, want []journal.Record
 	for i, data := range awkward {
 		r := journal.Record{Seq: int64(i + 1), Kind: "é", Step: string(data), Data: data,
@@ -27,7 +27,7 @@ func recordsReadBack(s suite) {
 	s.equal(got[0].Time.Location().String(), "UTC")
 }
 
-func readTakesARange(s suite) {
+func readTakesARange(s storage) {
 	s.fails(second(s.b.Read(s.Context(), "r", 1, 0)), journal.ErrNotFound)
 	s.fails(second(s.b.Read(s.Context(), "r", 5, 0)), journal.ErrNotFound)
 	s.ok(s.start(s.a, "r").Append(s.Context(), journal.Batch{Records: records(2, 9000)}))
@@ -39,7 +39,7 @@ func readTakesARange(s suite) {
 	s.equal(len(s.read("r", math.MaxInt64, 5)), 0)
 }
 
-func headFollowsAppends(s suite) {
+func headFollowsAppends(s storage) {
 	ctx, w := s.Context(), s.claim(s.a, "t")
 	s.fails(second(s.b.Head(ctx, "t")), journal.ErrNotFound)
 	want := journal.Head{Kind: journal.ThreadLog, Name: "naïve", Status: journal.Paused, Wake: epoch.Add(time.Hour),
@@ -55,7 +55,7 @@ func headFollowsAppends(s suite) {
 	s.equal(w.Seq(), int64(3))
 }
 
-func refusedBatchStoresNothing(s suite) {
+func refusedBatchStoresNothing(s storage) {
 	ctx := s.Context()
 	s.fails(s.claim(s.a, "new").Append(ctx, journal.Batch{Records: records(1, 1)}), journal.ErrNotFound)
 	w := s.start(s.a, "r")
@@ -69,7 +69,7 @@ func refusedBatchStoresNothing(s suite) {
 	s.ok(w.Append(ctx, journal.Batch{Records: records(2, 2)}))
 }
 
-func readersSeeWholeBatches(s suite) {
+func readersSeeWholeBatches(s storage) {
 	w := s.start(s.a, "r")
 	var g errgroup.Group
 	g.Go(func() (err error) {
@@ -86,7 +86,7 @@ func readersSeeWholeBatches(s suite) {
 	s.ok(g.Wait())
 }
 
-func manyLogsAppendAtOnce(s suite) {
+func manyLogsAppendAtOnce(s storage) {
 	var g errgroup.Group
 	for i := range 40 {
 		g.Go(func() error {
@@ -106,7 +106,7 @@ func manyLogsAppendAtOnce(s suite) {
 	}
 }
 
-func deleteRemovesEverything(s suite) {
+func deleteRemovesEverything(s storage) {
 	ctx, labels := s.Context(), map[string]string{"k": "v"}
 	s.fails(s.b.Delete(ctx, "r"), journal.ErrNotFound)
 	s.start(s.a, "kept")
@@ -128,7 +128,7 @@ func deleteRemovesEverything(s suite) {
 	}
 }
 
-func cancelledContext(s suite) {
+func cancelledContext(s storage) {
 	w := s.start(s.a, "r")
 	ctx, cancel := context.WithCancel(s.Context())
 	cancel()

@@ -16,14 +16,19 @@ import (
 	"github.com/synth/synth/journal"
 )
 
-// Run runs the suite. For each test it calls create to make empty storage, and
-// then the function that create returned, once or more, to open that storage as
-// separate processes would. A store that lives in one process may return the
-// same value each time. Run closes what it opens.
-func Run(t *testing.T, create func(t *testing.T) (open func() journal.Store)) {
+// A Suite tests one kind of store.
+type Suite struct {
+	// Create makes empty storage for one check. The function that it returns is called
+	// once or more, to open that storage as separate processes would. A store that lives
+	// in one process may return the same value each time. The suite closes what it opens.
+	Create func(t *testing.T) (open func() journal.Store)
+}
+
+// Run runs each check as a subtest.
+func (s Suite) Run(t *testing.T) {
 	for _, test := range []struct {
 		name string
-		run  func(suite)
+		run  func(storage)
 	}{
 		{"RecordsReadBackByteForByte", recordsReadBack},
 		{"ReadTakesARange", readTakesARange},
@@ -48,17 +53,17 @@ func Run(t *testing.T, create func(t *testing.T) (open func() journal.Store)) {
 		{"OneOfManyAddsWins", oneAddWins},
 	} {
 		t.Run(test.name, func(t *testing.T) {
-			open := create(t)
-			s := suite{T: t, a: open(), b: open()}
-			defer s.a.Close()
-			defer s.b.Close()
-			test.run(s)
+			open := s.Create(t)
+			both := storage{T: t, a: open(), b: open()}
+			defer both.a.Close()
+			defer both.b.Close()
+			test.run(both)
 		})
 	}
 }
 
-// A suite is one test's storage, opened twice.
-type suite struct {
+// storage is one check's, opened twice.
+type storage struct {
 	*testing.T
 	a, b journal.Store
 }
@@ -72,21 +77,21 @@ var awkward = [][]byte{
 	[]byte("007"), []byte("null"), {},
 }
 
-func (s suite) ok(err error) {
+func (s storage) ok(err error) {
 	s.Helper()
 	if err != nil {
 		s.Fatal(err)
 	}
 }
 
-func (s suite) fails(err error, kind journal.ErrorKind) {
+func (s storage) fails(err error, kind journal.ErrorKind) {
 	s.Helper()
 	if e, ok := errors.AsType[*journal.Error](err); !ok || e.Kind != kind || e.Suggestion == "" {
 		s.Fatalf("got %#v, want a *journal.Error of kind %s with a suggestion", err, kind)
 	}
 }
 
-func (s suite) equal(got, want any) {
+func (s storage) equal(got, want any) {
 	s.Helper()
 	if diff := cmp.Diff(want, got, cmpopts.EquateEmpty()); diff != "" {
 		s.Fatalf("(-want +got):\n%s", diff)
@@ -95,7 +100,7 @@ func (s suite) equal(got, want any) {
 
 func second[T any](_ T, err error) error { return err }
 
-func (s suite) claim(store journal.Store, id string) journal.Writer {
+func (s storage) claim(store journal.Store, id string) journal.Writer {
 	s.Helper()
 	w, err := store.Claim(s.Context(), id, nil)
 	s.ok(err)
@@ -103,28 +108,28 @@ func (s suite) claim(store journal.Store, id string) journal.Writer {
 }
 
 // start claims a new log and gives it one record.
-func (s suite) start(store journal.Store, id string) journal.Writer {
+func (s storage) start(store journal.Store, id string) journal.Writer {
 	s.Helper()
 	w := s.claim(store, id)
 	s.ok(w.Append(s.Context(), journal.Batch{Records: records(1, 1), Head: running()}))
 	return w
 }
 
-func (s suite) head(id string) journal.Head {
+func (s storage) head(id string) journal.Head {
 	s.Helper()
 	h, err := s.b.Head(s.Context(), id)
 	s.ok(err)
 	return h
 }
 
-func (s suite) read(id string, from int64, limit int) []journal.Record {
+func (s storage) read(id string, from int64, limit int) []journal.Record {
 	s.Helper()
 	got, err := s.b.Read(s.Context(), id, from, limit)
 	s.ok(err)
 	return got
 }
 
-func (s suite) list(q journal.Query) (ids []string) {
+func (s storage) list(q journal.Query) (ids []string) {
 	s.Helper()
 	heads, err := s.b.List(s.Context(), q)
 	s.ok(err)
@@ -134,7 +139,7 @@ func (s suite) list(q journal.Query) (ids []string) {
 	return ids
 }
 
-func (s suite) inbox(w journal.Writer) []journal.Entry {
+func (s storage) inbox(w journal.Writer) []journal.Entry {
 	s.Helper()
 	posts, err := w.Inbox(s.Context())
 	s.ok(err)

@@ -90,8 +90,8 @@ func (s *Server) Info() llm.Info {
 	return llm.Info{Provider: "local", Name: size.weights, Window: size.window, Price: &llm.Price{}, Schema: true}
 }
 
-// Err reports, without starting anything, that no engine is installed.
-func (s *Server) Err() error { return modelserver.Config{Engine: s.Engine}.Check() }
+// Ready reports, without starting anything, that no engine is installed.
+func (s *Server) Ready() error { return modelserver.Config{Engine: s.Engine}.Check() }
 
 // Start downloads the weights if need be, and returns the address of the
 // server's OpenAI-compatible API once it answers. If ctx ends first, the start

@@ -62,8 +62,8 @@ func TestConstructionStartsNothing(t *testing.T) {
 	server := standIn(t)
 	server.Model = ""
 	t.Setenv("HF_ENDPOINT", "unused:")
-	if info := server.Info(); !strings.HasPrefix(info.Name, "Qwen/") || info.Window != 1234 || *info.Price != (llm.Price{}) || server.Err() != nil {
-		t.Errorf("got %#v, %v", info, server.Err())
+	if info := server.Info(); !strings.HasPrefix(info.Name, "Qwen/") || info.Window != 1234 || *info.Price != (llm.Price{}) || server.Ready() != nil {
+		t.Errorf("got %#v, %v", info, server.Ready())
 	}
 	_ = server.Close()
 	if entries, err := os.ReadDir(server.Dir); err != nil || len(entries) > 0 {

@@ -24,8 +24,8 @@ func open(t testing.TB, path string) journal.Store {
 }
 
 func TestSuite(t *testing.T) {
-	storetest.Run(t, func(t *testing.T) func() journal.Store {
+	storetest.Suite{Create: func(t *testing.T) func() journal.Store {
 		path := filepath.Join(t.TempDir(), "a #1?%", "synth.db")
 		return func() journal.Store { return open(t, path) }
-	})
+	}}.Run(t)
 }

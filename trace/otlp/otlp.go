@@ -2,7 +2,7 @@
 // conventions for generative AI.
 //
 //	tracer, err := otlp.New(ctx, otlp.Config{})
-//	defer tracer.Close(ctx)
+//	defer tracer.Shutdown(ctx)
 //	res, err := agent.Run(ctx, prompt, synth.WithTracer(tracer))
 //
 // A run joins the trace of the span in its context, and stays in it when it resumes
@@ -14,6 +14,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"net/http"
 	"net/url"
 	"os"
 	"strings"
@@ -36,7 +37,8 @@ type Config struct {
 	// Endpoint is a collector's OTLP/HTTP address. By default it is SYNTH_TRACE_ENDPOINT,
 	// or else what the standard variables say.
 	Endpoint string
-	Headers  map[string]string
+	// Header, if set, is sent in place of the headers that those variables give.
+	Header http.Header
 	// Content adds inputs, answers, arguments, results and error messages. So does
 	// OTEL_INSTRUMENTATION_GENAI_CAPTURE_MESSAGE_CONTENT=true.
 	Content bool
@@ -92,16 +94,20 @@ func (c Config) exporter(ctx context.Context) (sdk.SpanExporter, error) {
 	if isTrue("OTEL_SDK_DISABLED") || endpoint == "" && (!standard || os.Getenv("OTEL_TRACES_EXPORTER") == "none") {
 		return nil, nil
 	}
+	headers := map[string]string{}
+	for name, values := range c.Header {
+		headers[name] = strings.Join(values, ", ")
+	}
 	if endpoint == "" && cmp.Or(os.Getenv("OTEL_EXPORTER_OTLP_TRACES_PROTOCOL"), os.Getenv("OTEL_EXPORTER_OTLP_PROTOCOL")) == "grpc" {
 		var opts []otlptracegrpc.Option
-		if c.Headers != nil {
-			opts = append(opts, otlptracegrpc.WithHeaders(c.Headers))
+		if c.Header != nil {
+			opts = append(opts, otlptracegrpc.WithHeaders(headers))
 		}
 		return otlptracegrpc.New(ctx, opts...)
 	}
 	var opts []otlptracehttp.Option
-	if c.Headers != nil {
-		opts = append(opts, otlptracehttp.WithHeaders(c.Headers))
+	if c.Header != nil {
+		opts = append(opts, otlptracehttp.WithHeaders(headers))
 	}
 	if endpoint != "" {
 		address, err := url.Parse(endpoint)
@@ -122,14 +128,14 @@ func (t *Tracer) Parent(ctx context.Context) string {
 }
 
 // Export implements [synth.Tracer].
-func (t *Tracer) Export(runID string, records []journal.Record) {
+func (t *Tracer) Export(res *synth.Result) {
 	if t.provider == nil {
 		return
 	}
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	select {
-	case t.waiting <- stoppedRun{runID, records}:
+	case t.waiting <- stoppedRun{res.RunID, res.Journal}:
 	default:
 		t.lost, t.lastErr = t.lost+1, cmp.Or(t.lastErr, errFull)
 	}
@@ -150,8 +156,8 @@ func (t *Tracer) Failures() int {
 	return t.lost
 }
 
-// Close sends what is waiting, until ctx ends. Its error says if anything was lost.
-func (t *Tracer) Close(ctx context.Context) error {
+// Shutdown sends what is waiting, until ctx ends. Its error says if anything was lost.
+func (t *Tracer) Shutdown(ctx context.Context) error {
 	t.mu.Lock()
 	waiting := t.waiting
 	t.waiting = nil

@@ -41,7 +41,7 @@ func Example() {
 		panic(err)
 	}
 	res, _ := (&synth.Agent{Model: synthtest.Script()}).Run(ctx, "Hello.", synth.WithTracer(tracer))
-	fmt.Println(res.Text, tracer.Close(ctx))
+	fmt.Println(res.Text, tracer.Shutdown(ctx))
 	// Output: Hello. <nil>
 }
 
@@ -108,7 +108,7 @@ func traced(ctx context.Context, t *testing.T, c otlp.Config, r synth.Runner, in
 		t.Fatal(err)
 	}
 	res, _ := synth.Run(ctx, r, input, append(opts, synth.WithTracer(tracer))...)
-	if err := tracer.Close(t.Context()); err != nil {
+	if err := tracer.Shutdown(t.Context()); err != nil {
 		t.Fatal(err)
 	}
 	return res
@@ -174,7 +174,7 @@ func TestANestedRunThatPausesAndCrashesIsOneTree(t *testing.T) {
 
 	// OTLP JSON differs from the protobuf mapping only in writing ids as hex.
 	var file bytes.Buffer
-	if err := trace.WriteOTLP(&file, res, false); err != nil {
+	if err := trace.WriteOTLP(&file, res, trace.OTLPOptions{}); err != nil {
 		t.Fatal(err)
 	}
 	data := regexp.MustCompile(`Id":"\w+`).ReplaceAllFunc(file.Bytes(), func(match []byte) []byte {
@@ -234,7 +234,7 @@ func TestAnAbandonedStreamReachesACollectorOverGRPC(t *testing.T) {
 			break
 		}
 	}
-	err = tracer.Close(t.Context())
+	err = tracer.Shutdown(t.Context())
 	received.mu.Lock()
 	defer received.mu.Unlock()
 	if got := received.tree(nil); err != nil || got != "invoke_agent agent interrupted (chat test failed)" {
@@ -259,7 +259,7 @@ func TestADeadCollectorNeverHoldsUpARun(t *testing.T) {
 	}
 	ctx, cancel := context.WithTimeout(t.Context(), 10*time.Millisecond)
 	defer cancel()
-	if err := tracer.Close(ctx); err == nil {
+	if err := tracer.Shutdown(ctx); err == nil {
 		t.Error("Close does not say that spans were lost")
 	}
 }
