@@ -194,7 +194,7 @@ func TestASystemSharesDefaultsAndRegistries(t *testing.T) {
 	requireError(t, sys.Add(suffix("x"), "nothing"), synth.ErrConfig, "nothing")
 
 	report := flow.Inspect(sys).String()
-	for _, want := range []string{"refund from plugin, in place of that from billing", "stages: function → permissions → tools", "      model: test"} {
+	for _, want := range []string{"refund from plugin, in place of that from billing", "stages: own loop → permissions → tools", "      model: test"} {
 		if !strings.Contains(report, want) || model.Calls() > 0 {
 			t.Errorf("no %q in\n%s", want, report)
 		}

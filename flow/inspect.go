@@ -93,7 +93,7 @@ func (r *Report) describeAgent(a *synth.Agent) {
 	guards("model guards", synth.OnModel)
 	stage("model", asksModel)
 	stage("function", r.Kind == "func")
-	stage("framework's loop", a.Loop != nil && r.Kind != "func")
+	stage("own loop", a.Loop != nil && r.Kind != "func") // such as a framework's
 	guards("call guards", synth.OnToolCall)
 	stage("permissions", a.Permissions != nil)
 	stage("tools", len(a.Tools)+len(a.Toolkits) > 0)
