@@ -50,8 +50,18 @@ func TestEveryGoSnippetCompiles(t *testing.T) {
 			imports = append(imports, path.Join(module, name))
 		}
 	}
-	var dirs []string
+	// The tutorial's blocks add up to one program.
+	dirs := []string{filepath.Join(root, "docs", "tutorial")}
+	overlay[filepath.Join(dirs[0], "main.go")] = []byte("package main\nfunc main() {}")
+	for name, text := range readTutorial(t, "").files {
+		if stem, ok := strings.CutSuffix(name, ".go"); ok {
+			overlay[filepath.Join(dirs[0], stem+"_file.go")] = []byte(text)
+		}
+	}
 	for _, page := range pages(t) {
+		if page == filepath.Join(root, tutorialPage) {
+			continue
+		}
 		text := read(t, page)
 		for _, at := range goBlock.FindAllStringSubmatchIndex(text, -1) {
 			line, code := 1+strings.Count(text[:at[2]], "\n"), text[at[2]:at[3]]
@@ -65,7 +75,7 @@ func TestEveryGoSnippetCompiles(t *testing.T) {
 		}
 	}
 	loaded, err := packages.Load(&packages.Config{Dir: root, Overlay: overlay, Mode: packages.NeedTypes | packages.NeedSyntax}, dirs...)
-	if err != nil || len(loaded) != len(dirs) || len(dirs) == 0 {
+	if err != nil || len(loaded) != len(dirs) || len(dirs) == 1 {
 		t.Fatalf("loaded %d of %d snippets: %v", len(loaded), len(dirs), err)
 	}
 	for _, pkg := range loaded {
