@@ -3,7 +3,8 @@
 //	c := &client.Client{URL: "http://127.0.0.1:8080", APIKey: os.Getenv("SYNTH_API_KEY")}
 //	res, err := c.Run(ctx, client.RunRequest{Agent: "support", Input: "Where is order 17?"})
 //
-// Errors are [*synth.Error] values with the kinds that package synth gives.
+// The methods on a run are named as the functions of package synth are, and errors are
+// [*synth.Error] values with the same kinds.
 package client
 
 import (
@@ -43,8 +44,8 @@ func (c *Client) Run(ctx context.Context, req RunRequest) (*synth.Result, error)
 	return c.run(ctx, "/v1/runs", req)
 }
 
-// Start returns once the run is stored.
-func (c *Client) Start(ctx context.Context, req RunRequest) (*synth.Result, error) {
+// Enqueue is Run without the wait: it returns once the run is stored.
+func (c *Client) Enqueue(ctx context.Context, req RunRequest) (*synth.Result, error) {
 	req.Reply = Reply{}
 	return call[synth.Result](ctx, c, http.MethodPost, "/v1/runs", req)
 }
@@ -54,8 +55,8 @@ func (c *Client) Resume(ctx context.Context, runID string, answers ...synth.Answ
 	return c.run(ctx, runPath(runID)+"/resume", ResumeRequest{answers, Reply{Wait: true}})
 }
 
-// Answer is Resume without the wait.
-func (c *Client) Answer(ctx context.Context, runID string, answers ...synth.Answer) (*synth.Result, error) {
+// Requeue is Resume without the wait.
+func (c *Client) Requeue(ctx context.Context, runID string, answers ...synth.Answer) (*synth.Result, error) {
 	return call[synth.Result](ctx, c, http.MethodPost, runPath(runID)+"/resume", ResumeRequest{Answers: answers})
 }
 
@@ -70,8 +71,8 @@ func (c *Client) Cancel(ctx context.Context, runID string) (*synth.Result, error
 	return call[synth.Result](ctx, c, http.MethodPost, runPath(runID)+"/cancel", nil)
 }
 
-// Get returns where a run stands.
-func (c *Client) Get(ctx context.Context, runID string) (*synth.Result, error) {
+// Load returns where a run stands.
+func (c *Client) Load(ctx context.Context, runID string) (*synth.Result, error) {
 	return call[synth.Result](ctx, c, http.MethodGet, runPath(runID), nil)
 }
 

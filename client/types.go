@@ -11,7 +11,7 @@ import (
 )
 
 // Reply says when a request that sets a run going is answered. By default that is
-// as soon as the run is stored. [Client.Run], [Client.Start] and [Client.Stream] set it
+// as soon as the run is stored. [Client.Run], [Client.Enqueue] and [Client.Stream] set it
 // themselves, and [Client.Fork] takes Wait.
 type Reply struct {
 	// Wait answers once the run has ended or paused.

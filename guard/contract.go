@@ -14,9 +14,6 @@ import (
 	"github.com/synth/synth/internal/clip"
 )
 
-// ErrContract is the rule of a [Contract] that is enforced.
-const ErrContract Rule = "contract"
-
 // A Contract says what an agent must have done by the time that it answers. Add its
 // Guard to an agent or a skill, and the findings are the Result's Validation.
 // In a tool's name, * matches anything.

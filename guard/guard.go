@@ -32,6 +32,8 @@ const (
 	ErrTool   Rule = "tool"
 	ErrRate   Rule = "rate"
 	ErrCustom Rule = "custom"
+	// ErrContract is the rule of a [Contract] that is enforced.
+	ErrContract Rule = "contract"
 )
 
 func (r Rule) Error() string { return "broke a " + string(r) + " rule" }

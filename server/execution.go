@@ -77,7 +77,7 @@ func (e *execution) toCase() verify.Case {
 	}
 	for _, step := range e.Steps {
 		if step.Type != "llm" { // a model's own words support nothing
-			c.Steps = append(c.Steps, synth.ToolCall{Name: step.Name, Args: step.Input, Result: textOf(step.Output)})
+			c.Calls = append(c.Calls, synth.ToolCall{Name: step.Name, Args: step.Input, Result: textOf(step.Output)})
 		}
 	}
 	for _, turn := range e.History {
@@ -132,7 +132,7 @@ func (s *Server) verifyExecution(ctx context.Context, in synth.Value) (synth.Val
 	}
 	v := s.verifierFor(&e)
 	got, err := synth.Step(ctx, "verify", func(ctx context.Context) (settled, error) {
-		output, verdict := v.Settle(ctx, e.toCase())
+		output, verdict := v.VerifyAndCorrect(ctx, e.toCase())
 		return settled{output, verdict}, ctx.Err()
 	}, synth.Read)
 	if err != nil {

@@ -13,7 +13,7 @@ import (
 func TestReplaceLeavesRunsUnderWayAlone(t *testing.T) {
 	release := make(chan struct{})
 	r := start(t, server.Config{}, blocker(release))
-	_, err := r.Start(t.Context(), client.RunRequest{RunID: "old", Input: "hi"})
+	_, err := r.Enqueue(t.Context(), client.RunRequest{RunID: "old", Input: "hi"})
 	check(t, err)
 	r.await("old", journal.Running)
 	if _, err := r.server.Replace(server.Config{Runners: []synth.Runner{echo(), echo()}}); err == nil {

@@ -85,7 +85,7 @@ func (h protocolHost) Resume(ctx context.Context, runID string, answers ...synth
 			yield(synth.Event{Type: synth.EventDone, RunID: runID}, err)
 		}
 	}
-	return h.Server.Resume(ctx, runID, answers...)
+	return h.stream(ctx, runID, func() (*synth.Result, error) { return h.requeue(ctx, runID, answers) })
 }
 
 func (h protocolHost) Load(ctx context.Context, runID string) (*synth.Result, error) {

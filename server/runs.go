@@ -123,16 +123,23 @@ func (s *Server) launch(ctx context.Context, id string, reply client.Reply, queu
 	return f.follow(ctx, going)
 }
 
-// Stream is for a mounted handler: it starts a run for the request's [Caller], as
-// POST /v1/runs does, and yields its events as [Server.Events] does.
+// Enqueue stores a run and has it driven, as POST /v1/runs does, for a handler of your
+// own. It does not wait for the run, and checks no key. Under [Server.Handle] the run
+// records the request's [Caller].
+func (s *Server) Enqueue(ctx context.Context, req client.RunRequest) (*synth.Result, error) {
+	req.RunID = cmp.Or(req.RunID, newID())
+	return s.launch(ctx, req.RunID, client.Reply{}, func() (*synth.Result, error) { return s.enqueue(ctx, req) }, nil, nil)
+}
+
+// Requeue is [Server.Enqueue] for a stored run, with answers if it is paused.
+func (s *Server) Requeue(ctx context.Context, runID string, answers ...synth.Answer) (*synth.Result, error) {
+	return s.launch(ctx, runID, client.Reply{}, func() (*synth.Result, error) { return s.requeue(ctx, runID, answers) }, nil, nil)
+}
+
+// Stream is [Server.Enqueue] that yields the run's events, as [Server.Events] does.
 func (s *Server) Stream(ctx context.Context, req client.RunRequest) iter.Seq2[synth.Event, error] {
 	req.RunID = cmp.Or(req.RunID, newID())
 	return s.stream(ctx, req.RunID, func() (*synth.Result, error) { return s.enqueue(ctx, req) })
-}
-
-// Resume is [Server.Stream] for a stored run. The handler must check the caller's scopes.
-func (s *Server) Resume(ctx context.Context, runID string, answers ...synth.Answer) iter.Seq2[synth.Event, error] {
-	return s.stream(ctx, runID, func() (*synth.Result, error) { return s.requeue(ctx, runID, answers) })
 }
 
 func (s *Server) stream(ctx context.Context, id string, queue func() (*synth.Result, error)) iter.Seq2[synth.Event, error] {

@@ -96,7 +96,7 @@ func TestWatchersJoinAtAnyTimeOnAnyReplica(t *testing.T) {
 	})
 	worker := start(t, server.Config{}, steps)
 	replica := start(t, server.Config{Store: worker.store, Workers: -1}, steps)
-	_, err := worker.Start(t.Context(), client.RunRequest{Input: "go", RunID: "a"})
+	_, err := worker.Enqueue(t.Context(), client.RunRequest{Input: "go", RunID: "a"})
 	check(t, err)
 	seen := make(chan []string)
 	for i := range 20 {
@@ -230,7 +230,7 @@ func TestCloseLetsRunsFinish(t *testing.T) {
 	r.await("a", journal.Running)
 	time.AfterFunc(50*time.Millisecond, func() { close(release) })
 	r.server.Close()
-	if res, err := r.Get(t.Context(), "a"); err != nil || res.Status != journal.Done {
+	if res, err := r.Load(t.Context(), "a"); err != nil || res.Status != journal.Done {
 		t.Error(res, err)
 	}
 }

@@ -89,7 +89,7 @@ func (v *Verifier) queueAnswer(ctx context.Context, check *synth.Check) error {
 func (v *Verifier) caseOf(ctx context.Context, check *synth.Check) (Case, error) {
 	messages, err := synth.History(ctx)
 	return Case{
-		Input: check.Input, Output: check.Text, Instructions: check.Agent.Instructions, Schema: check.Schema, Steps: check.Calls,
+		Input: check.Input, Output: check.Text, Instructions: check.Agent.Instructions, Schema: check.Schema, Calls: check.Calls,
 		History: v.window(turnsOf(messages)), Latency: check.Elapsed, Name: check.Agent.Describe().Name, RunID: synth.Info(ctx).RunID,
 	}, err
 }

@@ -204,7 +204,7 @@ func TestWrapCapturesCorrectsAndKeepsAWindow(t *testing.T) {
 		v := &verify.Verifier{Correct: true, Model: synthtest.Script(synthtest.Say(`{"Total":40}`)), Logger: quiet, OnVerdict: func(c verify.Case, _ *verify.Verdict) { last = c }}
 		lookUp := verify.Wrap(v, "look up", func(ctx context.Context, order int) (total, error) {
 			time.Sleep(time.Second)
-			verify.AddStep(ctx, "order", order, record)
+			verify.AddCall(ctx, "order", order, record)
 			return total{45}, nil
 		})
 		ctx := verify.WithConversation(t.Context(), new(verify.Conversation))
@@ -213,7 +213,7 @@ func TestWrapCapturesCorrectsAndKeepsAWindow(t *testing.T) {
 				t.Fatalf("got %v, %+v, %v", got, verdict, err)
 			}
 		}
-		if last.Input != "12" || last.Latency != time.Second || len(last.Steps) != 1 || len(last.History) != 10 || last.History[0] != (verify.Turn{Input: "2", Output: `{"Total":40}`}) {
+		if last.Input != "12" || last.Latency != time.Second || len(last.Calls) != 1 || len(last.History) != 10 || last.History[0] != (verify.Turn{Input: "2", Output: `{"Total":40}`}) {
 			t.Errorf("got %+v", last)
 		}
 	})

@@ -136,18 +136,18 @@ func contradictionByWords(c Case) (Finding, error) {
 // arguments and the same result, in a row or in a cycle. Five times blocks.
 func Loops() Check {
 	return Check{"loops", func(_ context.Context, c Case) (Finding, error) {
-		if len(c.Steps) == 0 {
+		if len(c.Calls) == 0 {
 			return skip("there were no tool calls")
 		}
 		counts, most, tool := map[[3]string]int{}, 0, ""
-		for _, step := range c.Steps {
+		for _, call := range c.Calls {
 			var args any
-			if plain.Unmarshal(step.Args, &args) == nil {
-				step.Args = plain.Must(args) // in sorted order
+			if plain.Unmarshal(call.Args, &args) == nil {
+				call.Args = plain.Must(args) // in sorted order
 			}
-			key := [3]string{step.Name, string(step.Args), cmp.Or(step.Error, step.Result)}
+			key := [3]string{call.Name, string(call.Args), cmp.Or(call.Error, call.Result)}
 			if counts[key]++; counts[key] > most {
-				most, tool = counts[key], step.Name
+				most, tool = counts[key], call.Name
 			}
 		}
 		if most < 3 {

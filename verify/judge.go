@@ -8,7 +8,7 @@ import (
 	"github.com/synth/synth/llm"
 )
 
-// Support checks that the sources, the steps' results or the ground truth support
+// Support checks that the sources, the calls' results or the ground truth support
 // each claim, and names those that they do not. With a nil judge it compares words,
 // numbers, names, dates, negations and the fields of JSON.
 func Support(judge llm.Model) Check {

@@ -37,8 +37,8 @@ type Case struct {
 	Schema       json.RawMessage `json:"schema,omitempty"`
 	// History holds the turns before this one, oldest first.
 	History []Turn `json:"history,omitempty"`
-	// Steps are the tool calls that led to the answer. Their results are sources too.
-	Steps   []synth.ToolCall `json:"steps,omitempty"`
+	// Calls are the tool calls that led to the answer. Their results are sources too.
+	Calls   []synth.ToolCall `json:"steps,omitempty"`
 	Latency time.Duration    `json:"latency_ns,omitempty"`
 	// Name is the agent's or the function's, and RunID the run's, if there is one.
 	Name  string `json:"name,omitempty"`
@@ -54,8 +54,8 @@ type Turn struct {
 // evidence returns all that the answer may rest on.
 func (c *Case) evidence() []string {
 	all := append(slices.Clone(c.Sources), c.Truth)
-	for _, step := range c.Steps {
-		all = append(all, step.Result, step.Error)
+	for _, call := range c.Calls {
+		all = append(all, call.Result, call.Error)
 	}
 	return slices.DeleteFunc(all, isBlank)
 }
@@ -141,6 +141,15 @@ func (v *Verifier) Verify(ctx context.Context, c Case) *Verdict {
 	ctx, cancel := context.WithTimeout(ctx, v.timeout())
 	defer cancel()
 	return v.score(ctx, c)
+}
+
+// VerifyAndCorrect is [Verifier.Verify] with correction, if the verifier has Correct and
+// a Model. It returns the answer that the verdict is on.
+func (v *Verifier) VerifyAndCorrect(ctx context.Context, c Case) (string, *Verdict) {
+	if !v.Correct || v.Model == nil || v.Validate() != nil {
+		return c.Output, v.Verify(ctx, c)
+	}
+	return v.settle(ctx, c, corrector{model: v.Model, schema: c.Schema, fits: func(string) error { return nil }})
 }
 
 func (v *Verifier) score(ctx context.Context, c Case) *Verdict {

@@ -85,8 +85,8 @@ func TestChecksWithoutAModel(t *testing.T) {
 			verify.Case{Output: "The fee is $9.", History: []verify.Turn{{Output: "The fee is $5."}}}, "has 5, not 9",
 		},
 		{
-			verify.Loops(), verify.Case{Steps: []synth.ToolCall{call(`{}`, "1%"), call(`{}`, "50%"), call(`{}`, "99%")}},
-			verify.Case{Steps: slices.Repeat([]synth.ToolCall{call(`{"a":1,"b":2}`, "x"), call(`{}`, "y"), call(`{"b":2, "a":1}`, "x")}, 2)}, "4 times",
+			verify.Loops(), verify.Case{Calls: []synth.ToolCall{call(`{}`, "1%"), call(`{}`, "50%"), call(`{}`, "99%")}},
+			verify.Case{Calls: slices.Repeat([]synth.ToolCall{call(`{"a":1,"b":2}`, "x"), call(`{}`, "y"), call(`{"b":2, "a":1}`, "x")}, 2)}, "4 times",
 		},
 		{noRefunds, verify.Case{Output: "Hello."}, verify.Case{Output: "A refund!"}, "promises"},
 	} {

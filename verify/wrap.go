@@ -14,7 +14,7 @@ import (
 )
 
 // Wrap verifies what any function returns. Values other than strings are checked
-// as JSON. The function may call [AddSources] and [AddStep] with its context.
+// as JSON. The function may call [AddSources] and [AddCall] with its context.
 //
 // In the background the verdict is nil, and goes to [Verifier.OnVerdict] later.
 // A blocked answer is withheld, and the error holds the verdict. If the function
@@ -112,7 +112,7 @@ func (r *recording) finish(latency time.Duration) Case {
 }
 
 // AddSources gives the checks what a wrapped function's answer should rest on.
-// Like [AddStep] and [SetTruth], it does nothing outside a wrapped function.
+// Like [AddCall] and [SetTruth], it does nothing outside a wrapped function.
 func AddSources(ctx context.Context, sources ...string) {
 	record(ctx, func(c *Case) { c.Sources = append(c.Sources, sources...) })
 }
@@ -120,10 +120,10 @@ func AddSources(ctx context.Context, sources ...string) {
 // SetTruth gives the checks a known good answer.
 func SetTruth(ctx context.Context, truth string) { record(ctx, func(c *Case) { c.Truth = truth }) }
 
-// AddStep records a tool call of a wrapped function. Its result counts as a source.
-func AddStep(ctx context.Context, tool string, args any, result string) {
+// AddCall records a tool call of a wrapped function. Its result counts as a source.
+func AddCall(ctx context.Context, tool string, args any, result string) {
 	data, _ := json.Marshal(args) // arguments only tell one call from another
-	record(ctx, func(c *Case) { c.Steps = append(c.Steps, synth.ToolCall{Name: tool, Args: data, Result: result}) })
+	record(ctx, func(c *Case) { c.Calls = append(c.Calls, synth.ToolCall{Name: tool, Args: data, Result: result}) })
 }
 
 // A Conversation keeps the latest turns of wrapped functions, for the checks across

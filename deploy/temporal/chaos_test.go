@@ -29,7 +29,7 @@ func (f *fleet) submit(servers []*client.Client, from, to int, over time.Duratio
 	for i := from; i < to; i++ {
 		sending.Go(func() {
 			req := client.RunRequest{RunID: fmt.Sprint("run-", i), Input: []string{"plain", "plain", "ask", "plain", "lapse"}[i%5]}
-			if _, err := servers[i%len(servers)].Start(f.t.Context(), req); err != nil {
+			if _, err := servers[i%len(servers)].Enqueue(f.t.Context(), req); err != nil {
 				f.t.Error(err)
 			}
 		})
@@ -56,7 +56,7 @@ func (f *fleet) answer(c *client.Client, judge bool) (doubts int) {
 			continue
 		}
 		sending.Go(func() {
-			if _, err := c.Answer(f.t.Context(), item.RunID, answer); err != nil && f.t.Context().Err() == nil {
+			if _, err := c.Requeue(f.t.Context(), item.RunID, answer); err != nil && f.t.Context().Err() == nil {
 				f.t.Error(err)
 			}
 		})
@@ -164,14 +164,14 @@ func TestChaos(t *testing.T) {
 	}
 	f.submit(servers, 1002, 1003, 0)
 	f.until("the run pauses", func() bool {
-		res, err := servers[0].Get(t.Context(), "run-1002")
+		res, err := servers[0].Load(t.Context(), "run-1002")
 		return err == nil && res.Status == journal.Paused
 	})
 	if _, err := servers[1].Cancel(t.Context(), "run-1002"); err != nil {
 		t.Error(err)
 	}
 	f.until("the run is cancelled", func() bool {
-		res, err := servers[0].Get(t.Context(), "run-1002")
+		res, err := servers[0].Load(t.Context(), "run-1002")
 		return err == nil && res.Status == journal.Cancelled
 	})
 }

@@ -223,7 +223,7 @@ func (s *site) resumesAfterAKill() {
 			}
 		}
 	}
-	res, err := s.Get(s.t.Context(), "stall")
+	res, err := s.Load(s.t.Context(), "stall")
 	if s.must(res, err); killed != 1 || !strings.Contains(res.Text, "rested") || !strings.Contains(s.attempts(res.Steps), "2") {
 		s.t.Errorf("%d killed, attempts %s: %+v", killed, s.attempts(res.Steps), res)
 	}

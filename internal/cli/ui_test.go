@@ -86,7 +86,7 @@ tools:
 
 	say := client.RunRequest{Agent: "shop", Input: `{"tool":"say","input":{}}`}
 	slow := client.RunRequest{Agent: "shop", RunID: "slow", Input: `{"tool":"slow","input":{}}`}
-	if _, err := v.api.Start(t.Context(), slow); err != nil {
+	if _, err := v.api.Enqueue(t.Context(), slow); err != nil {
 		t.Fatal(err)
 	}
 	eventually(t, func() bool { _, err := os.Stat(filepath.Join(dir, "began")); return err == nil })
