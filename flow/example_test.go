@@ -3,6 +3,7 @@ package flow_test
 import (
 	"context"
 	"fmt"
+	"strings"
 
 	"github.com/synth/synth"
 	"github.com/synth/synth/flow"
@@ -29,4 +30,12 @@ func ExampleGraph() {
 	planned, _, err := synth.RunAs[trip](context.Background(), g, "Oslo")
 	fmt.Printf("%q %d %v\n", planned.Plans, planned.Cost, err)
 	// Output: ["a visa for Oslo" "a flight to Oslo" "a hotel in Oslo"] 350 <nil>
+}
+
+// A Map fans out over a list whose length is not known in advance. It also works inside a graph's node.
+func ExampleMap() {
+	count := synth.Func("count", func(_ context.Context, text string) (int, error) { return len(strings.Fields(text)), nil })
+	words, _, err := synth.RunAs[[]int](context.Background(), &flow.Map{Each: count}, []string{"one", "two words"})
+	fmt.Println(words, err)
+	// Output: [1 2] <nil>
 }
