@@ -32,8 +32,14 @@ type Reply struct {
 	Err error
 }
 
-// Say answers with text.
-func Say(text string) Reply { return Reply{Text: text} }
+// Say answers with text or, for a typed answer, with any other value as JSON.
+func Say(answer any) Reply {
+	if text, ok := answer.(string); ok {
+		return Reply{Text: text}
+	}
+	data, err := plain.Marshal(answer)
+	return Reply{Text: string(data), Err: err}
+}
 
 // Call calls a tool. The arguments are JSON text, nil, or a value to encode as JSON.
 func Call(tool string, args any) Reply { return Reply{}.And(tool, args) }

@@ -41,52 +41,56 @@ type shellArgs struct {
 
 func shellTool(k Kit) synth.Tool {
 	shell := *cmp.Or(k.Shell, &Shell{})
-	if shell.Timeout <= 0 {
-		shell.Timeout = 2 * time.Minute
-	}
 	description := fmt.Sprintf("Run a shell command in the working folder, for at most %s. It gets no input. "+
-		"Each call is a new shell, and background processes end with it.", shell.Timeout)
+		"Each call is a new shell, and background processes end with it.", shell.timeout())
 	if shell.Sandbox {
 		description += " It has no network, and can write only in the working folder."
 	}
 	tool := synth.NewTool("shell", description, func(ctx context.Context, a shellArgs) (string, error) {
-		return shell.run(ctx, workspace{k.Root}, a)
+		limited := shell
+		if a.Timeout > 0 {
+			limited.Timeout = min(shell.timeout(), time.Duration(a.Timeout)*time.Second)
+		}
+		output, _, err := limited.Run(ctx, k.Root, a.Command)
+		return output, err
 	}, synth.Write)
 	// The agent's timeout would leave the call in doubt; ours is an ordinary result.
 	tool.Timeout = -1
 	return tool
 }
 
-func (s Shell) run(ctx context.Context, w workspace, a shellArgs) (string, error) {
-	dir, err := w.abs()
+func (s Shell) timeout() time.Duration { return cmp.Or(max(s.Timeout, 0), 2*time.Minute) }
+
+// Run runs a command in root as the tool does, for a program that must know for itself
+// how the command ended. The exit status is -1 after a timeout or a signal, and an error
+// means that the command could not be run or ctx ended. No permissions apply, and
+// nothing is recorded: within a run, call it in a [synth.Step].
+func (s Shell) Run(ctx context.Context, root, command string) (output string, exitStatus int, _ error) {
+	dir, err := workspace{root}.abs()
 	if err != nil {
-		return "", err
+		return "", -1, err
 	}
 	program, err := exec.LookPath("bash")
 	if err != nil {
 		program, err = exec.LookPath("sh")
 	}
 	if err != nil {
-		return "", synth.Fatal(configError("there is no bash or sh on PATH", "Install one; on Windows, Git for Windows has both."))
+		return "", -1, synth.Fatal(configError("there is no bash or sh on PATH", "Install one; on Windows, Git for Windows has both."))
 	}
-	argv := []string{program, "-c", "--", a.Command}
+	argv := []string{program, "-c", "--", command}
 	if s.Sandbox {
 		prefix, err := sandbox(ctx, dir, s.Writable, program)
 		if err != nil {
-			return "", err
+			return "", -1, err
 		}
 		argv = append(prefix, argv...)
 	}
-	output := &proc.Output{Limit: 32_000}
+	text := &proc.Output{Limit: 32_000}
 	cmd := exec.Command(argv[0], argv[1:]...)
-	cmd.Dir, cmd.Stdout, cmd.Stderr = dir, output, output
+	cmd.Dir, cmd.Stdout, cmd.Stderr = dir, text, text
 	cmd.Env = append(append(proc.Environ(), unattended...), s.Env...)
 
-	timeout := s.Timeout
-	if a.Timeout > 0 {
-		timeout = min(timeout, time.Duration(a.Timeout)*time.Second)
-	}
-	limited, cancel := context.WithTimeout(ctx, timeout)
+	limited, cancel := context.WithTimeout(ctx, s.timeout())
 	defer cancel()
 	err = proc.Run(limited, cmd)
 
@@ -94,15 +98,15 @@ func (s Shell) run(ctx context.Context, w workspace, a shellArgs) (string, error
 	var status string
 	switch {
 	case err == nil:
-		return cmp.Or(output.String(), "(no output)"), nil
+		return cmp.Or(text.String(), "(no output)"), 0, nil
 	case ctx.Err() != nil:
-		return "", ctx.Err()
+		return "", -1, ctx.Err()
 	case errors.Is(err, context.DeadlineExceeded):
-		status = fmt.Sprintf("timed out after %s and was stopped", timeout)
+		status, exitStatus = fmt.Sprintf("timed out after %s and was stopped", s.timeout()), -1
 	case errors.As(err, &exit):
-		status = exit.String()
+		status, exitStatus = exit.String(), exit.ExitCode()
 	default:
-		return "", err
+		return "", -1, err
 	}
-	return strings.TrimLeft(strings.TrimRight(output.String(), "\n")+"\n["+status+"]", "\n"), nil
+	return strings.TrimLeft(strings.TrimRight(text.String(), "\n")+"\n["+status+"]", "\n"), exitStatus, nil
 }

@@ -42,6 +42,17 @@ func TestShellResults(t *testing.T) {
 	}
 }
 
+func TestShellRunGivesTheExitStatus(t *testing.T) {
+	for command, want := range map[string]int{"echo '[exit status 1]'": 0, "exit 3": 3, "kill -9 $$": -1} {
+		if _, status, err := (Shell{}).Run(t.Context(), t.TempDir(), command); status != want || err != nil {
+			t.Errorf("%s gave %d, %v", command, status, err)
+		}
+	}
+	if output, status, err := (Shell{Timeout: time.Millisecond}).Run(t.Context(), "", "sleep 20"); status != -1 || err != nil || !strings.Contains(output, "timed out") {
+		t.Errorf("a timeout gave %q, %d, %v", output, status, err)
+	}
+}
+
 func TestABackgroundChildHoldingThePipeDoesNotHangTheTool(t *testing.T) {
 	k := folder(t)
 	k.Shell = &Shell{Timeout: 10 * time.Second}
