@@ -1,3 +1,4 @@
+# A coding agent for a terminal, which asks before it runs a command that it does not know.
 # Copy this file to the top of a repository, then:
 #   synth run agent.yaml "Make the failing test pass."
 name: coder

@@ -1,11 +1,13 @@
-// Coder is a coding agent that works in the current folder, and asks before it
-// runs a command that it does not know.
+// Coder is a coding agent for CI. It changes the checkout in the current folder until a
+// check passes, and prints the change as a patch. Nobody is asked anything.
 //
-//	coder "Make the failing test pass."
+//	coder -check "go test ./..." -store "$CACHE/coder.db" -run-id "$JOB_ID" "Mend the failing test." > fix.patch
+//
+// It exits with 0 only if the check passed. A job that is retried with the same store and
+// run id does not pay again for what was done. Keep the store outside the checkout.
 package main
 
 import (
-	"bufio"
 	"context"
 	"flag"
 	"fmt"
@@ -13,73 +15,60 @@ import (
 	"os"
 	"os/signal"
 	"strings"
+	"syscall"
 	"time"
 
 	"github.com/synth/synth"
-	"github.com/synth/synth/llm"
 	"github.com/synth/synth/provider"
+	"github.com/synth/synth/store"
 	"github.com/synth/synth/tools"
+	"github.com/synth/synth/trace"
 )
 
-const instructions = `You are a careful programmer working in this repository.
-Find and read the code before you change it, and keep each change small.
-Run the tests when you are done, and say what you changed and what you saw.`
-
-func newCoder(model llm.Model, root string, sandbox bool) (*synth.Agent, error) {
-	policy, err := tools.Permissions{
-		Root:  root,
-		Deny:  []string{"*_file(.env)", "write_file(.git)", "edit_file(.git)", "shell(git push*)"},
-		Ask:   []string{"shell", "web_fetch", "http_request"},
-		Allow: []string{"shell(ls)", "shell(git status*)", "shell(git diff)"},
-	}.Policy()
-	if err != nil {
-		return nil, err
+func logCalls(_ context.Context, ev synth.Event) {
+	if ev.Type == synth.EventToolCall {
+		log.Printf("%s %.200q", ev.Call.Name, ev.Call.Args)
 	}
-	return &synth.Agent{
-		Name:         "coder",
-		Model:        model,
-		Instructions: instructions,
-		Toolkits:     []synth.Toolkit{tools.Kit{Root: root, Shell: &tools.Shell{Sandbox: sandbox}}.All()},
-		Permissions:  policy,
-		Limits:       synth.Limits{Timeout: 30 * time.Minute},
-	}, nil
 }
 
-var stdin = bufio.NewScanner(os.Stdin)
-
-func askAtTerminal(_ context.Context, p synth.Pending) (synth.Answer, error) {
-	if p.Kind != "approval" {
-		return synth.Answer{}, nil
-	}
-	fmt.Fprintf(os.Stderr, "\nRun %s %q? [y/N] ", p.Tool, p.Args)
-	if stdin.Scan() && strings.EqualFold(strings.TrimSpace(stdin.Text()), "y") {
-		return synth.Answer{Action: synth.Approve}, nil
-	}
-	return synth.Answer{Action: synth.Reject}, nil
-}
-
-func run(model, task string, sandbox bool) error {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
+func run(j job, task, address, runID string) error {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
-	coder, err := newCoder(provider.Model(model), ".", sandbox)
+	db, err := store.Open(ctx, address)
 	if err != nil {
 		return err
 	}
-	res, err := coder.Run(ctx, task, synth.WithApprover(askAtTerminal))
+	defer db.Close()
+	patch, res, err := j.run(ctx, task, synth.WithStore(db), synth.WithRunID(runID), synth.WithObserver(logCalls))
+	if res != nil {
+		fmt.Fprintln(os.Stderr, trace.Tree(res))
+	}
 	if err != nil {
 		return err
 	}
-	fmt.Println(res.Text)
-	return nil
+	_, err = fmt.Print(patch)
+	return err
 }
 
 func main() {
+	j := job{root: ".", shell: tools.Shell{Timeout: 10 * time.Minute}}
+	flag.StringVar(&j.check, "check", "go test ./...", "the command that must pass")
+	flag.StringVar(&j.protected, "protect", "*_test.go", "the pattern of files that must not change")
+	flag.IntVar(&j.rounds, "rounds", 3, "how often the agent may try")
+	flag.IntVar(&j.maxTokens, "max-tokens", 2_000_000, "the budget of all rounds together")
+	flag.BoolVar(&j.shell.Sandbox, "sandbox", false, "keep commands off the network, and their writes in the checkout")
+	flag.Func("writable", "a further `folder` that sandboxed commands may change, such as a build cache", func(dir string) error {
+		j.shell.Writable = append(j.shell.Writable, dir)
+		return nil
+	})
 	model := flag.String("model", "auto", "the model to use")
-	sandbox := flag.Bool("sandbox", false, "keep commands off the network and their writes in this folder")
+	address := flag.String("store", "memory:", "where the run is kept: a file, or a database's URL")
+	runID := flag.String("run-id", "", "the same for every attempt at one job")
 	if flag.Parse(); flag.NArg() == 0 {
-		log.Fatal("usage: coder [-model NAME] [-sandbox] TASK")
+		log.Fatal("usage: coder [flags] TASK")
 	}
-	if err := run(*model, strings.Join(flag.Args(), " "), *sandbox); err != nil {
+	j.model = provider.Model(*model)
+	if err := run(j, strings.Join(flag.Args(), " "), *address, *runID); err != nil {
 		log.Fatal(err)
 	}
 }

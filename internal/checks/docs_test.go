@@ -19,7 +19,7 @@ func pages(t *testing.T) []string {
 	root := testenv.Root(t)
 	top, _ := filepath.Glob(filepath.Join(root, "*.md"))
 	docs, _ := filepath.Glob(filepath.Join(root, "docs", "*.md"))
-	return append(top, docs...)
+	return append(append(top, docs...), filepath.Join(root, "examples", "README.md"))
 }
 
 var (
