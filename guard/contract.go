@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
-	"path"
 	"slices"
 	"strings"
 
@@ -59,10 +58,8 @@ func (c Contract) Check(answer string, calls []synth.ToolCall) []synth.Finding {
 		findings = append(findings, synth.Finding{Name: name, Passed: passed, Message: otherwise})
 	}
 	called := func(pattern string, fits func(synth.ToolCall) bool) bool {
-		return slices.ContainsFunc(calls, func(call synth.ToolCall) bool {
-			matches, _ := path.Match(strings.ToLower(pattern), strings.ToLower(call.Name))
-			return (matches || pattern == call.Name) && fits(call)
-		})
+		names := toolNames(pattern)
+		return slices.ContainsFunc(calls, func(call synth.ToolCall) bool { return names.MatchString(call.Name) && fits(call) })
 	}
 	for _, tool := range c.MustCall {
 		find("calls "+tool, called(tool, func(call synth.ToolCall) bool { return call.Error == "" }), "it was not called with success")

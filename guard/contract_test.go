@@ -39,3 +39,13 @@ func TestContractsOfAnAgentAndItsSkillAreItsValidation(t *testing.T) {
 		t.Errorf("enforced: %q, %+v, %v", res.Text, res.Validation, err)
 	}
 }
+
+func TestAContractReadsPatternsAsForbidToolsDoes(t *testing.T) {
+	calls := []synth.ToolCall{{Name: "files/delete"}}
+	for pattern, matches := range map[string]bool{"*delete": true, " Files/* ": true, "files/delet?": false, "files": false} {
+		findings := guard.Contract{MustCall: []string{pattern}, MustNotCall: []string{pattern}}.Check("", calls)
+		if findings[0].Passed != matches || findings[1].Passed == matches {
+			t.Errorf("%q gave %+v", pattern, findings)
+		}
+	}
+}

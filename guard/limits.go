@@ -62,11 +62,7 @@ func ForbidTools(patterns ...string) synth.Guard {
 	if len(patterns) == 0 {
 		return misconfigured(name, "no tool is named", `Give a pattern, such as "delete_*".`)
 	}
-	expressions := make([]string, len(patterns))
-	for i, pattern := range patterns {
-		expressions[i] = strings.ReplaceAll(regexp.QuoteMeta(strings.ToValidUTF8(strings.TrimSpace(pattern), "*")), `\*`, ".*")
-	}
-	forbidden := regexp.MustCompile("(?is)^(?:" + strings.Join(expressions, "|") + ")$")
+	forbidden := toolNames(patterns...)
 	return synth.Guard{Name: name, On: synth.OnToolCall, Check: func(_ context.Context, c *synth.Check) error {
 		if !forbidden.MatchString(c.Call.Name) {
 			return nil
@@ -76,6 +72,15 @@ func ForbidTools(patterns ...string) synth.Guard {
 			Remedy: "Ask for something that does not need the tool, or take it off the guard's list.",
 		}).stop()
 	}}
+}
+
+// toolNames matches the names that fit any pattern, in any letter case. Only * is special.
+func toolNames(patterns ...string) *regexp.Regexp {
+	expressions := make([]string, len(patterns))
+	for i, pattern := range patterns {
+		expressions[i] = strings.ReplaceAll(regexp.QuoteMeta(strings.ToValidUTF8(strings.TrimSpace(pattern), "*")), `\*`, ".*")
+	}
+	return regexp.MustCompile("(?is)^(?:" + strings.Join(expressions, "|") + ")$")
 }
 
 // RateLimit lets at most this many runs start in any stretch of time as long as
