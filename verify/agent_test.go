@@ -172,7 +172,7 @@ func (b *batches) Score(_ context.Context, cases []verify.Case) ([][]verify.Find
 func TestTheQueueBatchesDropsAndFlushes(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		backend, verdicts := &batches{start: time.Now(), gate: make(chan struct{})}, 0
-		v := &verify.Verifier{Backend: backend, QueueSize: 60, Logger: quiet, OnVerdict: func(verify.Case, *verify.Verdict) { verdicts++ }}
+		v := &verify.Verifier{Backend: backend, MaxQueue: 60, Logger: quiet, OnVerdict: func(verify.Case, *verify.Verdict) { verdicts++ }}
 		echo := verify.Wrap(v, "echo", func(_ context.Context, s string) (string, error) { return s, nil })
 		send := func(n int) {
 			for range n {

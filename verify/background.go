@@ -32,7 +32,7 @@ func (v *Verifier) enqueue(j job) {
 	q := &v.queue
 	q.mu.Lock()
 	defer q.mu.Unlock()
-	if q.closed || len(q.jobs) >= cmp.Or(v.QueueSize, 10_000) {
+	if q.closed || len(q.jobs) >= cmp.Or(v.MaxQueue, 10_000) {
 		if q.dropped++; q.dropped%1000 == 1 {
 			v.logger().Warn("answers are going unverified: the queue is full or closed", "dropped", q.dropped)
 		}

@@ -38,6 +38,7 @@ type Case struct {
 	// History holds the turns before this one, oldest first.
 	History []Turn `json:"history,omitempty"`
 	// Calls are the tool calls that led to the answer. Their results are sources too.
+	// Their JSON name is the one that the verification service takes.
 	Calls   []synth.ToolCall `json:"steps,omitempty"`
 	Latency time.Duration    `json:"latency_ns,omitempty"`
 	// Name is the agent's or the function's, and RunID the run's, if there is one.
@@ -87,8 +88,8 @@ type Verifier struct {
 
 	// Window is how many earlier turns the checks see: 10.
 	Window int
-	// QueueSize is how many answers may wait in the background before new ones are dropped: 10,000.
-	QueueSize int
+	// MaxQueue is how many answers may wait in the background before new ones are dropped: 10,000.
+	MaxQueue int
 	// OnVerdict is given every verdict on an agent or a wrapped function.
 	OnVerdict func(Case, *Verdict)
 	// Logger is warned of flags, blocks and drops. Nil means [slog.Default].
@@ -110,7 +111,7 @@ func (v *Verifier) Validate() error {
 	switch {
 	case !t.inOrder():
 		return configError(fmt.Sprintf("the thresholds are pass %v, flag %v and block %v", t.Pass, t.Flag, t.Block), "Keep block ≤ flag ≤ pass ≤ 1.")
-	case v.Timeout < 0 || v.MaxAttempts < 0 || v.Window < 0 || v.QueueSize < 0:
+	case v.Timeout < 0 || v.MaxAttempts < 0 || v.Window < 0 || v.MaxQueue < 0:
 		return configError("a timeout, window, queue size or number of attempts is negative", "Give a positive one, or leave it out.")
 	case slices.ContainsFunc(v.Checks, func(c Check) bool { return c.Name == "" || c.Run == nil }):
 		return configError("a check has no name or no Run function", "Give it both.")
