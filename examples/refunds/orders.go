@@ -23,8 +23,10 @@ var (
 	errRefunded = errors.New("the order has already been refunded")
 )
 
+// setUp takes a lock, since copies that start together would collide in CREATE TABLE.
 func (o orders) setUp(ctx context.Context) error {
 	_, err := o.pool.Exec(ctx, `
+		SELECT pg_advisory_xact_lock(hashtext('orders'));
 		CREATE TABLE IF NOT EXISTS orders (id bigint PRIMARY KEY, customer text NOT NULL, item text NOT NULL, cents int NOT NULL, refund_key text);
 		INSERT INTO orders VALUES (1, 'c1', 'mug', 1200), (2, 'c1', 'kettle', 8900), (3, 'c2', 'spoon', 400) ON CONFLICT DO NOTHING`)
 	return err

@@ -4,9 +4,11 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"log"
 	"net/http"
 	"net/url"
+	"strings"
 
 	"github.com/jackc/pgx/v5/pgxpool"
 
@@ -61,7 +63,7 @@ func signedIn(header string, handle func(r *http.Request, user string) (any, err
 		}
 		reply, err := handle(r, user)
 		if err != nil {
-			server.WriteError(w, err)
+			refuse(w, err)
 			return
 		}
 		w.Header().Set("Content-Type", "application/json")
@@ -71,9 +73,28 @@ func signedIn(header string, handle func(r *http.Request, user string) (any, err
 	}
 }
 
+// refuse keeps Synth's messages for the log: they are written for operators, and may name the database.
+func refuse(w http.ResponseWriter, err error) {
+	log.Printf("%q", err)
+	switch {
+	case errors.Is(err, errBody):
+		http.Error(w, err.Error(), http.StatusBadRequest)
+	case errors.Is(err, synth.ErrConfig):
+		http.Error(w, "an id is missing or cannot be used", http.StatusBadRequest)
+	case errors.Is(err, synth.ErrNotFound):
+		http.Error(w, "there is no such request or approval", http.StatusNotFound)
+	case errors.Is(err, synth.ErrConflict):
+		http.Error(w, "that id already has another message or decision", http.StatusConflict)
+	default:
+		http.Error(w, "try again later", http.StatusServiceUnavailable)
+	}
+}
+
+var errBody = errors.New("the body cannot be used")
+
 func decode(r *http.Request, into any) error {
 	if err := json.NewDecoder(r.Body).Decode(into); err != nil {
-		return &synth.Error{Kind: synth.ErrConfig, Message: "the body cannot be read: " + err.Error(), Suggestion: "Send one JSON object."}
+		return fmt.Errorf("%w: send one JSON object (%w)", errBody, err)
 	}
 	return nil
 }
@@ -103,6 +124,9 @@ func (s *service) request(r *http.Request, customer string) (any, error) {
 	var body struct{ Message string }
 	if err := decode(r, &body); err != nil {
 		return nil, err
+	}
+	if strings.TrimSpace(body.Message) == "" {
+		return nil, fmt.Errorf(`%w: it needs a "message"`, errBody)
 	}
 	res, err := s.worker.Enqueue(r.Context(), client.RunRequest{
 		Input: body.Message, RunID: runID(r, customer), Labels: map[string]string{customerLabel: customer},

@@ -8,6 +8,7 @@ import (
 	"net/http/httptest"
 	"strconv"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -105,6 +106,31 @@ func TestRefunds(t *testing.T) {
 			t.Errorf("%d orders are refunded, and should be %d (%v)", got, want, err)
 		}
 	}
+
+	t.Run("copies start together on an empty database", func(t *testing.T) {
+		var copies sync.WaitGroup
+		for range 4 {
+			copies.Go(func() {
+				s, err := newService(t.Context(), pool, synthtest.Func(gullible))
+				if err == nil {
+					err = s.Close()
+				}
+				if err != nil {
+					t.Error(err)
+				}
+			})
+		}
+		copies.Wait()
+	})
+
+	t.Run("a faulty request is refused", func(t *testing.T) {
+		c := start(t, gullible)
+		empty := c.call("c1", "PUT", "/refunds/g", map[string]string{"message": " "}, nil)
+		badID := c.call("c1", "PUT", "/refunds/g%2Fh", map[string]string{"message": "Refund 1"}, nil)
+		if empty != http.StatusBadRequest || badID != http.StatusBadRequest {
+			t.Errorf("no message gave %d, and an id with a slash %d", empty, badID)
+		}
+	})
 
 	t.Run("a small one is paid at once, and once", func(t *testing.T) {
 		c := start(t, gullible)

@@ -35,6 +35,9 @@ type note struct {
 }
 
 func newGraph(model llm.Model, library string) (*flow.Graph[state], error) {
+	if _, err := os.ReadDir(library); err != nil { // before any model is paid
+		return nil, err
+	}
 	kit, err := tools.Kit{Root: library}.Only("grep", "read_file")
 	if err != nil {
 		return nil, err
