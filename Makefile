@@ -2,7 +2,10 @@ SHELL := bash
 TESTFLAGS ?=
 FUZZTIME ?= 1m
 
-.PHONY: agentcore-arm64 bench bench-server bench-terminal chaos demo dist fuzz lint prices setup templates test web
+# Synth needs no cgo, and without it the linter, the tests and the programs that they build share one build cache.
+export CGO_ENABLED := 0
+
+.PHONY: agentcore-arm64 api bench bench-server bench-terminal chaos demo dist fuzz lint prices race setup templates test web
 
 # Needs no key: without a configured provider it sets up an open model on this machine.
 demo:
@@ -11,15 +14,22 @@ demo:
 # Tests that need a real server skip, and say so, until `make setup` has installed it.
 test:
 	go mod download
-	. .ci/env && go test -timeout 20m $(TESTFLAGS) ./...
+	. .ci/env && go test -timeout 25m $(TESTFLAGS) ./...
 	go -C interop/eino test $(TESTFLAGS) ./...
+
+# The tests under the race detector, which needs cgo; the programs that they build do not.
+RACED ?= ./...
+race:
+	. .ci/env && CGO_ENABLED=1 go test -race -vet=off -exec 'env CGO_ENABLED=0' -timeout 25m $(TESTFLAGS) $(RACED)
 
 lint:
 	@unformatted=$$(gofmt -l $$(git ls-files '*.go')); [ -z "$$unformatted" ] || { echo "run gofmt on: $$unformatted"; exit 1; }
 	go vet ./...
 	go -C interop/eino vet ./...
+	go -C bench vet ./...
 	. .ci/env && golangci-lint run --allow-parallel-runners ./...
 	. .ci/env && cd interop/eino && golangci-lint run --allow-parallel-runners ./...
+	. .ci/env && cd bench && golangci-lint run --allow-parallel-runners ./...
 	. .ci/env && "$$SYNTH_TOOLS/python/bin/ruff" check --no-cache $$(git ls-files '*.py')
 	. .ci/env && "$$SYNTH_TOOLS/python/bin/mypy" --strict --cache-dir=/dev/null internal/catalog/generate.py interop/framework/driver.py
 	$(MAKE) web && cd web && npm run -s lint
@@ -70,3 +80,7 @@ bench-terminal:
 # The AgentCore tests, with real builds for linux/arm64 in place of a stand-in. It compiles everything again.
 agentcore-arm64:
 	. .ci/env && CI=true go test ./internal/cli -run 'TestAgentCore$$' -v -count 1 -timeout 30m -arm64
+
+# Adds what is new to the listings in api/, which the tests hold the public surface to.
+api:
+	SYNTH_LIST_API=1 go test ./internal/checks ./internal/cli -run TestListed -count 1

@@ -4,7 +4,6 @@ import (
 	"net/http/httptest"
 	"os"
 	"os/exec"
-	"runtime/debug"
 	"slices"
 	"strings"
 	"testing"
@@ -53,11 +52,7 @@ func TestEinoPassesTheSameEval(t *testing.T) {
 		defer server.Close()
 		mocks = append(mocks, target.model+"="+server.URL)
 	}
-	args := []string{"-C", "../interop/eino", "test", "-count=1", "-v", "-run=TestTheEvalOnMocks"}
-	if info, _ := debug.ReadBuildInfo(); slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
-		args = append(args, "-race") // to share the build cache
-	}
-	cmd := exec.CommandContext(t.Context(), "go", args...)
+	cmd := exec.CommandContext(t.Context(), "go", "-C", "../interop/eino", "test", "-count=1", "-v", "-run=TestTheEvalOnMocks")
 	cmd.Env = append(os.Environ(), "SYNTH_TEST_MOCKS="+strings.Join(mocks, " "))
 	if out, err := cmd.CombinedOutput(); err != nil || strings.Count(string(out), "--- PASS: TestTheEvalOnMocks/") != len(mocks) {
 		t.Errorf("%v\n%s", err, out)
