@@ -67,6 +67,22 @@ func TestFilesAsPeopleSaveThemGiveTheSameAgent(t *testing.T) {
 	}
 }
 
+func TestTheToolTimeoutBoundsTheShell(t *testing.T) {
+	for keys, want := range map[string]string{
+		"limits: {tool_timeout: 20ms}":                       "timed out after 20ms",
+		"limits: {tool_timeout: 1h}\nshell: {timeout: 30ms}": "timed out after 30ms",
+	} {
+		file, err := load(t, "model: direct\ntools: [shell]\n"+keys)
+		if err != nil {
+			t.Fatal(err)
+		}
+		res, err := synth.Run(t.Context(), file.Runner, `{"tool": "shell", "input": {"command": "sleep 5"}}`)
+		if err != nil || !strings.Contains(res.Text, want) {
+			t.Errorf("%s: got %q, %v", keys, res.Text, err)
+		}
+	}
+}
+
 func TestFaultsNameTheirLineAndCure(t *testing.T) {
 	bomb := "output_schema:\n  a0: &a0 [x, x]\n"
 	for i := range 40 {

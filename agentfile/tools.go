@@ -1,6 +1,7 @@
 package agentfile
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"slices"
@@ -39,7 +40,7 @@ type toolDef struct {
 }
 
 type shellDef struct {
-	Timeout  time.Duration `key:"timeout" doc:"How long a command may run."`
+	Timeout  time.Duration `key:"timeout" doc:"How long a command may run, in place of limits.tool_timeout."`
 	Sandbox  bool          `key:"sandbox" doc:"Confine writes to the workdir, and cut the network."`
 	Writable []string      `key:"writable" doc:"Further folders that a sandboxed command may change."`
 }
@@ -90,7 +91,7 @@ func (b *builder) addTools(def *definition, agent *synth.Agent) error {
 	}
 	kit := tools.Kit{
 		Root: def.Workdir, Web: tools.Web{AllowHTTP: def.Web.AllowHTTP, AllowPrivate: def.Web.AllowPrivate},
-		Shell: &tools.Shell{Timeout: def.Shell.Timeout, Sandbox: def.Shell.Sandbox},
+		Shell: &tools.Shell{Timeout: cmp.Or(def.Shell.Timeout, def.Limits.ToolTimeout), Sandbox: def.Shell.Sandbox},
 	}
 	for _, folder := range def.Shell.Writable {
 		kit.Shell.Writable = append(kit.Shell.Writable, b.resolve(folder))
