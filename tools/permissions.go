@@ -25,7 +25,8 @@ import (
 //	web_fetch(*.go.dev)
 //
 // Every command, substitution, assignment and redirection in a shell line is
-// judged alone, and the strictest verdict stands.
+// judged alone, and the strictest verdict stands. Deny and Ask rules also match an
+// MCP tool without its server's name: delete_* covers files__delete_all.
 type Permissions struct {
 	// Default is "allow", "ask" or "deny". Empty means "allow", unless there are
 	// Allow rules and no Ask rules: those would mean nothing, so it is then "ask".
@@ -133,8 +134,11 @@ func (j *judge) call(call synth.ToolCall) finding {
 
 func (j *judge) rulesFor(tool string) []rule {
 	var rules []rule
+	_, own, qualified := strings.Cut(tool, "__")
 	for _, r := range j.rules {
-		if r.tool.MatchString(tool) {
+		// A server's name before its tool's must not get a call past a restriction.
+		restricts := r.verdict != allow && r.verdict >= j.fallback
+		if r.tool.MatchString(tool) || qualified && restricts && r.tool.MatchString(own) {
 			rules = append(rules, r)
 		}
 	}

@@ -65,6 +65,16 @@ func TestDenyWinsThenTheMostSpecificRuleAndATieAsks(t *testing.T) {
 	wantVerdicts(t, p, "refund", "currency", "deny", "USD")
 }
 
+func TestRestrictionsMatchAServersToolByItsOwnName(t *testing.T) {
+	p := Permissions{Deny: []string{"delete_*"}, Ask: []string{"refund"}, Allow: []string{"files__*"}}
+	for tool, want := range map[string]string{"files__delete_all": "deny", "shop__refund": "ask", "files__undelete_all": "allow"} {
+		wantVerdicts(t, p, tool, "id", want, "1")
+	}
+	p = Permissions{Default: "deny", Ask: []string{"refund"}, Allow: []string{"search"}}
+	wantVerdicts(t, p, "shop__search", "id", "deny", "1")
+	wantVerdicts(t, p, "shop__refund", "id", "deny", "1")
+}
+
 func TestPathRulesHoldUnderEverySpelling(t *testing.T) {
 	k := folder(t, ".env", "", "docs/a.md", "", "main.go", "")
 	check(t, os.Symlink("../.env", filepath.Join(k.Root, "docs/env")))
