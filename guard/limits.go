@@ -23,7 +23,7 @@ func MaxCost(dollars float64) synth.Guard {
 		v := &Violation{Guard: name, Rule: ErrCost}
 		switch info := c.Model.Info(); {
 		case info.Price == nil:
-			v.Reason, v.Remedy = "the price of "+info.String()+" is unknown", "Give the model a price, or limit tokens instead."
+			v.Reason, v.Remedy = "the price of "+info.String()+" is unknown", "Give the model a price, as in `price: {input: 0.2, output: 0.6}` (dollars per million tokens), or limit tokens instead."
 		case c.Cost == nil:
 			v.Reason, v.Remedy = "the cost so far is unknown", "Use models that have a price and report their usage."
 		case *c.Cost > dollars || *c.Cost == dollars && info.Price.Input+info.Price.Output > 0:

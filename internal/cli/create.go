@@ -14,7 +14,7 @@ import (
 )
 
 func (in *invocation) createCommand() *cobra.Command {
-	return group("create", "Make an agent, a team, a tool, an MCP server, a dashboard or an AgentCore runtime",
+	return group("create", "Make an agent, team, tool, MCP server, dashboard or runtime",
 		in.starter("agent", "Make a project with one agent", scaffold.Project{}),
 		in.starter("team", "Make a project with several agents", scaffold.Project{Pattern: "team"}),
 		in.starter("mcp", "Make an MCP server in Go", scaffold.Project{Main: "-mcp"}),

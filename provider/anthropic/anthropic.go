@@ -67,7 +67,7 @@ func (c Config) Model(name string) llm.Model {
 
 func (c Config) endpoint() adapter.Endpoint {
 	e := adapter.Endpoint{Provider: "anthropic", Advice: map[llm.ErrorKind]string{
-		llm.ErrAuth: "Check ANTHROPIC_API_KEY. A server at another base URL needs its key as api_key (APIKey in Go).",
+		llm.ErrAuth: "Check ANTHROPIC_API_KEY. A server at another base URL needs its own key: name its variable in api_key_env (APIKey in Go).",
 	}}
 	envURL := os.Getenv("ANTHROPIC_BASE_URL")
 	if !e.SetURL(cmp.Or(c.BaseURL, envURL, defaultBaseURL)) {

@@ -99,7 +99,7 @@ func (c Config) endpoint() adapter.Endpoint {
 		return c.vertexEndpoint()
 	}
 	e := adapter.Endpoint{Provider: "gemini", Advice: map[llm.ErrorKind]string{
-		llm.ErrAuth: "Check GOOGLE_API_KEY or GEMINI_API_KEY. A server at another base URL needs its key as api_key (APIKey in Go).",
+		llm.ErrAuth: "Check GOOGLE_API_KEY or GEMINI_API_KEY. A server at another base URL needs its own key: name its variable in api_key_env (APIKey in Go).",
 	}}
 	envURL := os.Getenv("GOOGLE_GEMINI_BASE_URL")
 	if !e.SetURL(cmp.Or(c.BaseURL, envURL, defaultBaseURL)) {

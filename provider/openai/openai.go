@@ -153,7 +153,7 @@ func (c Config) endpoint(api string) (adapter.Endpoint, service) {
 	}
 	e.Advice = map[llm.ErrorKind]string{llm.ErrAuth: "Check the key in " + variable + ", and that it may use this model."}
 	if variable == "" || c.APIKey != "" {
-		e.Advice[llm.ErrAuth] = "Give this server's key as api_key (APIKey in Go). OPENAI_API_KEY goes only to OpenAI and to OPENAI_BASE_URL."
+		e.Advice[llm.ErrAuth] = "Name the variable with this server's key in api_key_env (APIKey in Go). OPENAI_API_KEY goes only to OpenAI and to OPENAI_BASE_URL."
 	}
 	e.Send = c.sender(e, host, key, header)
 	return e, host
