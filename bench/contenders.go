@@ -50,7 +50,8 @@ func (c contender) enters(w workload) bool {
 }
 
 func (c contender) build() error {
-	commands := [][]string{{"go", "build", "-o", filepath.Join(buildDir, c.program), "./contender/" + c.program}}
+	// Some are modules of their own, so each is built from its folder.
+	commands := [][]string{{"go", "-C", "contender/" + c.program, "build", "-o", filepath.Join("../..", buildDir, c.program)}}
 	if c.python() {
 		commands = [][]string{
 			{"python3", "-m", "venv", buildDir + "/python"},

@@ -136,7 +136,9 @@ func (c *Case) check(res *synth.Result) []synth.Finding {
 }
 
 // fold makes letter case, spacing and the ways to encode an accent not matter.
-func fold(text string) string { return strings.Join(strings.Fields(strings.ToLower(norm.NFKC.String(text))), " ") }
+func fold(text string) string {
+	return strings.Join(strings.Fields(strings.ToLower(norm.NFKC.String(text))), " ")
+}
 
 // allCalls includes those of agents that were called as tools.
 func allCalls(res *synth.Result) []synth.ToolCall {

@@ -1,0 +1,3 @@
+module github.com/synth/synth/bench/internal/job
+
+go 1.26
