@@ -1,6 +1,7 @@
 package agentfile
 
 import (
+	"encoding/json"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -13,6 +14,21 @@ import (
 // telltale matches a key that agent files have and a folder's other YAML and JSON seldom does.
 var telltale = regexp.MustCompile(`(?im)^([\s{]*")?(model|agent_config|instructions|instructions_file|tools|pipeline|parallel|team|graph|entrypoints)"?\s*:`)
 
+func looksLikeAgent(data []byte) bool {
+	if !json.Valid(data) {
+		return telltale.Match(data)
+	}
+	// Exported runs, reports and datasets have such keys too, but further in.
+	var top map[string]json.RawMessage
+	_ = json.Unmarshal(data, &top) // a list has no keys
+	for key := range top {
+		if telltale.MatchString(key + ":") {
+			return true
+		}
+	}
+	return false
+}
+
 // Find returns the files in dir that look like agent files, sound or not.
 func Find(dir string) []string {
 	var found []string
@@ -23,7 +39,7 @@ func Find(dir string) []string {
 		if entry.IsDir() || strings.HasPrefix(name, ".") || name == bundle.ManifestName || !slices.Contains([]string{".yaml", ".yml", ".json"}, extension) {
 			continue
 		}
-		if data, _ := readBounded(path); name == "agent"+extension || telltale.Match(data) {
+		if data, _ := readBounded(path); name == "agent"+extension || looksLikeAgent(data) {
 			found = append(found, path)
 		}
 	}
