@@ -164,7 +164,7 @@ func (a *Agent) Execute(ctx context.Context, in Value) (Value, error) {
 		return answer, err
 	}
 	if errors.Is(context.Cause(ctx), errAgentTimeout) && outer.Err() == nil {
-		err = failure(ErrLimit, "limits", "Resume the run, or raise the timeout.", "%s was active for more than %v", cmp.Or(a.Name, "the agent"), limits.Timeout)
+		err = failure(ErrLimit, "limits", "Resume the run, or raise limits.timeout (Limits.Timeout in Go).", "%s was active for more than %v", cmp.Or(a.Name, "the agent"), limits.Timeout)
 	}
 	a.Hooks.tellError(ctx, err)
 	return Value{}, err

@@ -183,7 +183,7 @@ func (c *invocation) stop() error {
 func (s *session) prepare(at *scope, c *invocation, fromModel bool) error {
 	recorded, _ := s.run.lookUp(c.Step)
 	if s.calls.Add(1) > int64(s.limits.MaxToolCalls) && recorded == nil {
-		return failure(ErrLimit, "limits", "Raise the limit on tool calls, and resume the run.", "the agent has made %d tool calls", s.limits.MaxToolCalls)
+		return failure(ErrLimit, "limits", "Raise limits.max_tool_calls (Limits.MaxToolCalls in Go), and resume the run.", "the agent has made %d tool calls", s.limits.MaxToolCalls)
 	}
 	c.replayed = recorded != nil && recorded.end != nil
 	box, err := s.toolbox(false)

@@ -35,7 +35,7 @@ func (loopHost) CallModel(ctx context.Context, step string, req llm.Request) (*l
 	within.Context = ctx
 	asked := s.recordedReply(key + "/model")
 	if s.turns.Add(1) > int64(s.limits.MaxTurns) && asked == nil {
-		return nil, failure(ErrLimit, "limits", "Raise the limit on turns, and resume the run.", "the agent had no answer after %d turns", s.limits.MaxTurns)
+		return nil, s.limits.outOfTurns()
 	}
 	if asked == nil {
 		req.Instructions, req.Messages = cmp.Or(req.Instructions, s.instructions), window.Repair(req.Messages)

@@ -168,12 +168,16 @@ func (t *turn) begin(live bool) error {
 	return t.brief()
 }
 
+func (l *Limits) outOfTurns() error {
+	return failure(ErrLimit, "limits", "Raise limits.max_turns (Limits.MaxTurns in Go), and resume the run.", "the agent had no answer after %d turns", l.MaxTurns)
+}
+
 func (t *turn) withinLimits() error {
 	switch {
 	case t.number > t.limits.MaxTurns:
-		return failure(ErrLimit, "limits", "Raise the limit on turns, and resume the run.", "the agent had no answer after %d turns", t.limits.MaxTurns)
+		return t.limits.outOfTurns()
 	case t.repeats >= t.limits.MaxRepeats:
-		return failure(ErrLimit, "limits", "Make the tool's result tell the model what to do next, or raise the limit on repeats.",
+		return failure(ErrLimit, "limits", "Make the tool's result tell the model what to do next, or raise limits.max_repeats (Limits.MaxRepeats in Go).",
 			"the model made the same call, with the same result, %d times in a row", t.repeats)
 	}
 	return nil

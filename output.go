@@ -133,7 +133,7 @@ func (t *turn) rejectAnswer(reply *llm.Reply, complaint error) error {
 	case reply.Stop == llm.StopRefusal:
 		return failure(ErrOutput, "output", "Change the request.", "the model refused to answer")
 	case reply.Stop == llm.StopLength:
-		return failure(ErrOutput, "output", "Raise the limit on output tokens, and resume the run.", "the answer was cut off by the limit on output tokens")
+		return failure(ErrOutput, "output", "Raise max_tokens (Settings.MaxTokens in Go), and resume the run.", "the answer was cut off by the limit on output tokens")
 	case t.output.misses <= t.limits.MaxRetries:
 		return nil
 	case t.held: // the complaint may quote what no guard has passed

@@ -66,8 +66,22 @@ func Decode(data []byte, target any) error {
 
 var (
 	surrogatePair = regexp.MustCompile(`\\\\|\\u[dD][89abAB]..\\u[dD]...`)
+	slashComment  = regexp.MustCompile(`(?s)^\s*(?:\{(?:.*?\n)?\s*)?//`)
 	syntaxLine    = regexp.MustCompile(`^yaml: (?:line (\d+): )?`)
 )
+
+// syntaxCure names what pasting leaves behind, of which the parser's message says nothing.
+func syntaxCure(text string) string {
+	switch {
+	case strings.HasPrefix(strings.TrimSpace(text), "```"):
+		return "Remove the lines of ``` around it."
+	case strings.Contains(text, ":\u00a0") || strings.Contains(text, "\n\u00a0"):
+		return "Replace its no-break spaces, as copied from a web page, with plain ones."
+	case slashComment.MatchString(text):
+		return "Begin a comment with #, not //."
+	}
+	return "Indent with spaces, and put quotes around text that holds a colon or begins with a symbol."
+}
 
 func parse(data []byte) (*yaml.Node, error) {
 	text := string(data)
@@ -87,8 +101,7 @@ func parse(data []byte) (*yaml.Node, error) {
 		switch {
 		case err != nil && syntaxLine.MatchString(err.Error()):
 			line, _ := strconv.Atoi(syntaxLine.FindStringSubmatch(err.Error())[1])
-			return nil, &Error{max(1, line), "this is not valid YAML: " + syntaxLine.ReplaceAllString(err.Error(), ""),
-				"Indent with spaces, and put quotes around text that holds a colon or begins with a symbol."}
+			return nil, &Error{max(1, line), "this is not valid YAML: " + syntaxLine.ReplaceAllString(err.Error(), ""), syntaxCure(text)}
 		case err != nil && root == nil:
 			return nil, &Error{1, "the file is empty", "Write at least one key."}
 		case err != nil:
