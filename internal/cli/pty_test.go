@@ -40,11 +40,14 @@ func sit(t testing.TB, cmd *exec.Cmd) *person {
 	p := &person{TB: t, terminal: terminal, cmd: cmd, ended: make(chan struct{})}
 	go func() {
 		defer close(p.ended)
-		for buffer, n, err := make([]byte, 4096), 0, error(nil); err == nil; {
-			n, err = terminal.Read(buffer)
+		for buffer := make([]byte, 4096); ; {
+			n, err := terminal.Read(buffer)
 			p.mu.Lock()
 			p.raw = append(p.raw, buffer[:n]...)
 			p.mu.Unlock()
+			if err != nil {
+				break
+			}
 		}
 		_ = cmd.Wait()
 	}()
