@@ -112,7 +112,8 @@ async def together(run: Run, runs: int) -> dict[str, int]:
 
 
 async def measure(job: Job) -> dict[str, int]:
-    padding, calls = (" lorem ipsum do" * job["padding"])[: job["padding"]], 0
+    padding: str = (" lorem ipsum do" * job["padding"])[: job["padding"]]
+    calls = 0
 
     async def add(a: int, b: int) -> str:
         """Add two numbers."""
