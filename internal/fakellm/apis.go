@@ -20,7 +20,7 @@ func otherAPI(path string) (api, string) {
 	case strings.HasSuffix(path, "/responses"):
 		return responses{}, `"function_call_output"`
 	}
-	return nil, `"tool_call_id"`
+	return nil, `"role":"tool"`
 }
 
 // named queues an event that has its type as its name too.
