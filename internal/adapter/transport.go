@@ -18,6 +18,8 @@ var sharedTransport = &http.Transport{
 	MaxIdleConnsPerHost: 16384,
 	IdleConnTimeout:     90 * time.Second,
 	TLSHandshakeTimeout: 10 * time.Second,
+	// Half the default: each open stream holds one, and TLS has a buffer of its own beneath it.
+	ReadBufferSize: 2048,
 }
 
 func dial(ctx context.Context, network, address string) (net.Conn, error) {
