@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"cmp"
+	"encoding/json"
 	"flag"
 	"fmt"
 	"os"
@@ -17,19 +19,29 @@ import (
 
 var everyTemplate = flag.Bool("every-template", false, "build, test and run every Go template for every provider")
 
-var goFolders = sync.OnceValues(exec.Command("go", "env", "GOCACHE", "GOMODCACHE").Output)
+var goSettings = sync.OnceValues(exec.Command("go", "env", "-json", "GOCACHE", "GOMODCACHE", "CGO_ENABLED").Output)
+
+// sharedBuilds returns the variables under which Go compiles nothing a second time, and downloads nothing.
+func sharedBuilds(t testing.TB) []string {
+	var settings map[string]string
+	out, err := goSettings()
+	if err = cmp.Or(err, json.Unmarshal(out, &settings)); err != nil {
+		t.Fatal(err)
+	}
+	env := []string{"GOPROXY=off"}
+	for name, value := range settings {
+		env = append(env, name+"="+value)
+	}
+	return env
+}
 
 // command returns a command that has the build cache, but no network and nothing of the user's.
 func command(t testing.TB, dir, name string, args ...string) *exec.Cmd {
-	out, err := goFolders()
-	if err != nil {
-		t.Fatal(err)
-	}
-	cmd, folders := exec.Command(name, args...), strings.Split(string(out), "\n")
-	cmd.Dir, cmd.Env = dir, []string{
-		"PATH=" + os.Getenv("PATH"), "HOME=" + t.TempDir(), "TERM=xterm-256color", "AWS_EC2_METADATA_DISABLED=true", "GORACE=atexit_sleep_ms=0",
-		"GOCACHE=" + folders[0], "GOMODCACHE=" + folders[1], "GOPROXY=off", "GOFLAGS=-buildvcs=false", "XDG_CONFIG_HOME=" + os.DevNull,
-	}
+	cmd := exec.Command(name, args...)
+	cmd.Dir, cmd.Env = dir, append(sharedBuilds(t),
+		"PATH="+os.Getenv("PATH"), "HOME="+t.TempDir(), "TERM=xterm-256color", "AWS_EC2_METADATA_DISABLED=true", "GORACE=atexit_sleep_ms=0",
+		"GOFLAGS=-buildvcs=false", "XDG_CONFIG_HOME="+os.DevNull,
+	)
 	return cmd
 }
 
