@@ -47,9 +47,9 @@ type rateDef struct {
 
 type customDef struct {
 	yamlkeys.At
-	Command []string `key:"command,short" doc:"It reads {stage, text, tool} as JSON on stdin, and refuses with exit status 1."`
-	On      []string `key:"on" doc:"input, tool_call, output or answer. The default is output."`
-	Remedy  string   `key:"remedy" doc:"What to do about a refusal."`
+	Command    []string `key:"command,short" doc:"It reads {stage, text, tool} as JSON on stdin, and refuses with exit status 1."`
+	On         []string `key:"on" doc:"input, tool_call, output or answer. The default is output."`
+	Suggestion string   `key:"suggestion" doc:"What to do about a refusal."`
 }
 
 var (
@@ -178,9 +178,9 @@ func (b *builder) customGuard(def *definition, c customDef) (synth.Guard, error)
 		return synth.Guard{}, err
 	}
 	name, program := filepath.Base(args[0]), &command{args: args, dir: def.Workdir}
-	remedy := cmp.Or(c.Remedy, "Start a new run with a request that the guard allows.")
+	suggestion := cmp.Or(c.Suggestion, "Start a new run with a request that the guard allows.")
 	return synth.Guard{Name: name, On: on, Check: func(ctx context.Context, check *synth.Check) error {
-		return guard.Func(name, on, remedy, func(ctx context.Context, text string) error {
+		return guard.Func(name, on, suggestion, func(ctx context.Context, text string) error {
 			seen := map[string]string{"stage": stageNames[slices.Index(stages, check.Stage)], "text": text}
 			if check.Call != nil {
 				seen["tool"] = check.Call.Name

@@ -42,7 +42,7 @@ func (c Contract) Guard() synth.Guard {
 			return err
 		}
 		if i := slices.IndexFunc(findings, func(f synth.Finding) bool { return !f.Passed }); i >= 0 && c.Enforce {
-			return (&Violation{Guard: name, Rule: ErrContract, Reason: findings[i].Name + ": " + findings[i].Message, Remedy: "Say in the instructions what the agent must do."}).stop()
+			return (&Violation{Guard: name, Rule: ErrContract, Reason: findings[i].Name + ": " + findings[i].Message, Suggestion: "Say in the instructions what the agent must do."}).stop()
 		}
 		return nil
 	}}

@@ -40,10 +40,10 @@ func (r Rule) Error() string { return "broke a " + string(r) + " rule" }
 
 // A Violation says why a guard stopped a run. Find it with errors.As.
 type Violation struct {
-	Guard  string `json:"guard"`
-	Rule   Rule   `json:"rule"`
-	Reason string `json:"reason"`
-	Remedy string `json:"remedy"`
+	Guard      string `json:"guard"`
+	Rule       Rule   `json:"rule"`
+	Reason     string `json:"reason"`
+	Suggestion string `json:"suggestion"`
 	// RetryAfter is when a rate limit next has room.
 	RetryAfter time.Duration `json:"retry_after_ns,omitempty"`
 }
@@ -52,30 +52,30 @@ func (v *Violation) Error() string { return "guard " + v.Guard + ": " + v.Reason
 
 // stop returns the error that ends a run for v.
 func (v *Violation) stop() error {
-	verdict := &synth.Error{Kind: synth.ErrGuard, Component: v.Guard, Message: v.Error(), Suggestion: v.Remedy, Detail: v}
+	verdict := &synth.Error{Kind: synth.ErrGuard, Component: v.Guard, Message: v.Error(), Suggestion: v.Suggestion, Detail: v}
 	return fmt.Errorf("%w%.0w", verdict, v.Rule)
 }
 
 // Func makes a guard from a function of the text or, at [synth.OnToolCall], of the
 // arguments. Its error is the violation's reason, and is shown, so it should not
 // quote the text. To rewrite text, or see more of the run, fill in a [synth.Guard].
-func Func(name string, on synth.Stage, remedy string, check func(ctx context.Context, text string) error) synth.Guard {
+func Func(name string, on synth.Stage, suggestion string, check func(ctx context.Context, text string) error) synth.Guard {
 	return synth.Guard{Name: name, On: on, Check: func(ctx context.Context, c *synth.Check) error {
 		text := c.Text
 		if c.Call != nil {
 			text = string(c.Call.Args)
 		}
-		return attribute(ctx, name, remedy, check(ctx, text))
+		return attribute(ctx, name, suggestion, check(ctx, text))
 	}}
 }
 
 // attribute turns a plain error into a violation. An error with a kind keeps it.
-func attribute(ctx context.Context, name, remedy string, err error) error {
+func attribute(ctx context.Context, name, suggestion string, err error) error {
 	if err == nil || ctx.Err() != nil ||
 		errors.As(err, new(*synth.Error)) || errors.As(err, new(*llm.Error)) || errors.As(err, new(synth.ErrorKind)) {
 		return err
 	}
-	return fmt.Errorf("%w%.0w", (&Violation{Guard: name, Rule: ErrCustom, Reason: err.Error(), Remedy: remedy}).stop(), err)
+	return fmt.Errorf("%w%.0w", (&Violation{Guard: name, Rule: ErrCustom, Reason: err.Error(), Suggestion: suggestion}).stop(), err)
 }
 
 // misconfigured returns a guard that fails every run before it begins.

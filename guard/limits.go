@@ -23,12 +23,12 @@ func MaxCost(dollars float64) synth.Guard {
 		v := &Violation{Guard: name, Rule: ErrCost}
 		switch info := c.Model.Info(); {
 		case info.Price == nil:
-			v.Reason, v.Remedy = "the price of "+info.String()+" is unknown", "Give the model a price, as in `price: {input: 0.2, output: 0.6}` (dollars per million tokens), or limit tokens instead."
+			v.Reason, v.Suggestion = "the price of "+info.String()+" is unknown", "Give the model a price, as in `price: {input: 0.2, output: 0.6}` (dollars per million tokens), or limit tokens instead."
 		case c.Cost == nil:
-			v.Reason, v.Remedy = "the cost so far is unknown", "Use models that have a price and report their usage."
+			v.Reason, v.Suggestion = "the cost so far is unknown", "Use models that have a price and report their usage."
 		case *c.Cost > dollars || *c.Cost == dollars && info.Price.Input+info.Price.Output > 0:
 			v.Reason = fmt.Sprintf("the run has cost $%.4f, and the limit is $%g", *c.Cost, dollars)
-			v.Remedy = "Raise the limit or use a cheaper model, and start a new run."
+			v.Suggestion = "Raise the limit or use a cheaper model, and start a new run."
 		default:
 			return nil
 		}
@@ -49,7 +49,7 @@ func MaxTokens(tokens int) synth.Guard {
 		}
 		return (&Violation{
 			Guard: name, Rule: ErrTokens, Reason: fmt.Sprintf("the run has used %d tokens, and the limit is %d", c.Usage.Total(), tokens),
-			Remedy: "Raise the limit or shorten the task, and start a new run.",
+			Suggestion: "Raise the limit or shorten the task, and start a new run.",
 		}).stop()
 	}}
 }
@@ -69,7 +69,7 @@ func ForbidTools(patterns ...string) synth.Guard {
 		}
 		return (&Violation{
 			Guard: name, Rule: ErrTool, Reason: fmt.Sprintf("the tool %.100q is forbidden", c.Call.Name),
-			Remedy: "Ask for something that does not need the tool, or take it off the guard's list.",
+			Suggestion: "Ask for something that does not need the tool, or take it off the guard's list.",
 		}).stop()
 	}}
 }
@@ -110,7 +110,7 @@ func RateLimit(limit int, window time.Duration) synth.Guard {
 		wait := window - now.Sub(passed[0])
 		return (&Violation{
 			Guard: name, Rule: ErrRate, Reason: fmt.Sprintf("the limit of %d in %v is reached", limit, window),
-			Remedy: fmt.Sprintf("Start a new run in %v.", (wait + time.Second - 1).Truncate(time.Second)), RetryAfter: wait,
+			Suggestion: fmt.Sprintf("Start a new run in %v.", (wait + time.Second - 1).Truncate(time.Second)), RetryAfter: wait,
 		}).stop()
 	}}
 }

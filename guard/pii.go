@@ -95,7 +95,7 @@ func piiGuard(name string, on synth.Stage, kinds []PIIKind, redact bool) synth.G
 		case !redact:
 			return (&Violation{
 				Guard: name, Rule: ErrPII, Reason: fmt.Sprintf("%s holds personal data (%s)", where, strings.Join(r.seen, ", ")),
-				Remedy: "Keep that data out of the request and the answer, or have the guard redact it.",
+				Suggestion: "Keep that data out of the request and the answer, or have the guard redact it.",
 			}).stop()
 		case c.Call != nil:
 			c.Call.Args = json.RawMessage(clean)
