@@ -5,7 +5,7 @@ FUZZTIME ?= 1m
 # Synth needs no cgo, and without it the linter, the tests and the programs that they build share one build cache.
 export CGO_ENABLED := 0
 
-.PHONY: agentcore-arm64 api bench bench-server bench-terminal chaos demo dist fuzz lint prices race setup templates test web
+.PHONY: agentcore-arm64 api bench bench-server bench-terminal chaos demo dist fuzz lint lint-go lint-python lint-web prices race setup templates test web
 
 # Needs no key: without a configured provider it sets up an open model on this machine.
 demo:
@@ -20,17 +20,23 @@ test:
 # The tests under the race detector, which needs cgo; the programs that they build do not.
 RACED ?= ./...
 race:
-	. .ci/env && CGO_ENABLED=1 go test -race -vet=off -exec 'env CGO_ENABLED=0' -timeout 25m $(TESTFLAGS) $(RACED)
+	. .ci/env && CGO_ENABLED=1 go test -race -vet=off -exec 'env CGO_ENABLED=0 GOGC=100' -timeout 25m $(TESTFLAGS) $(RACED)
+
+lint: lint-go lint-python lint-web
 
 MODULES = $(filter-out web/,$(dir $(shell git ls-files '*go.mod')))
-lint:
+lint-go:
 	@unformatted=$$(gofmt -l $$(git ls-files '*.go')); [ -z "$$unformatted" ] || { echo "run gofmt on: $$unformatted"; exit 1; }
 	. .ci/env && for module in $(MODULES); do \
 		(cd $$module && go vet ./... && golangci-lint run --allow-parallel-runners ./...) || exit; done
+
+lint-python:
 	. .ci/env && "$$SYNTH_TOOLS/python/bin/ruff" check --no-cache $$(git ls-files '*.py')
 	. .ci/env && "$$SYNTH_TOOLS/python/bin/mypy" --strict --cache-dir=/dev/null internal/catalog/generate.py interop/framework/driver.py
 	. .ci/env && "$$SYNTH_TOOLS/python/bin/mypy" --strict --cache-dir=/dev/null --ignore-missing-imports --follow-imports=skip bench/contender/python/contender.py
-	$(MAKE) web && cd web && npm run -s lint
+
+lint-web: web
+	cd web && npm run -s lint
 	web/node_modules/.bin/eslint -c web/eslint.config.js $$(git ls-files '*.cjs')
 	@git diff --quiet -- internal/dashboard/dist || { echo "the dashboard's bundle was stale: commit what make web built"; exit 1; }
 
