@@ -64,10 +64,10 @@ bench-server:
 bench:
 	go -C bench run .
 
-# Gives each fuzz test FUZZTIME. `make test` runs only their seeds.
+# Gives each fuzz test FUZZTIME. `make test` runs only their seeds. Uncapped, shrinking one input can take all the time.
 fuzz:
 	git grep -oE '^func Fuzz\w+' -- '*_test.go' | while IFS=': ' read -r file _ name; do \
-		go test "./$$(dirname $$file)" -run '^$$' -fuzz "^$$name$$" -fuzztime $(FUZZTIME) || exit; done
+		go test "./$$(dirname $$file)" -run '^$$' -fuzz "^$$name$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 20x || exit; done
 
 # The command for every platform, with checksums, in dist/.
 dist:
