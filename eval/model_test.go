@@ -9,18 +9,13 @@ import (
 	"testing"
 
 	"github.com/synth/synth/eval"
-	"github.com/synth/synth/internal/testenv"
+	"github.com/synth/synth/internal/testenv/realmodel"
 	"github.com/synth/synth/journal"
-	"github.com/synth/synth/provider"
 )
 
 // The model is too small to judge well, so this shows only that a real one gives a grade.
 func TestARealModelGivesAGrade(t *testing.T) {
-	server := testenv.LlamaChat(t)
-	judge, err := provider.New(provider.Config{Model: "openai-chat/" + server.Model, BaseURL: server.URL + "/v1", Extra: map[string]any{"temperature": 0, "max_tokens": 200}})
-	if err != nil {
-		t.Fatal(err)
-	}
+	judge := realmodel.Judge(t)
 	agent, _ := echo()
 	o := mustRun(t, eval.Suite{Judge: judge, Cases: []eval.Case{{Input: "Good morning!", Rubric: "The answer is a greeting."}}}, agent).Cases[0]
 	grade := o.Checks[len(o.Checks)-1]
