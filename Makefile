@@ -32,21 +32,21 @@ lint-go:
 
 lint-python:
 	. .ci/env && "$$SYNTH_TOOLS/python/bin/ruff" check --no-cache $$(git ls-files '*.py')
-	. .ci/env && "$$SYNTH_TOOLS/python/bin/mypy" --strict --cache-dir=/dev/null internal/catalog/generate.py interop/framework/driver.py
+	. .ci/env && "$$SYNTH_TOOLS/python/bin/mypy" --strict --cache-dir=/dev/null provider/internal/catalog/generate.py interop/framework/driver.py
 	. .ci/env && "$$SYNTH_TOOLS/python/bin/mypy" --strict --cache-dir=/dev/null --ignore-missing-imports --follow-imports=skip bench/contender/python/contender.py
 
 lint-web: web
 	cd web && npm run -s lint
 	web/node_modules/.bin/eslint -c web/eslint.config.js $$(git ls-files '*.cjs')
-	@git diff --quiet -- internal/dashboard/dist || { echo "the dashboard's bundle was stale: commit what make web built"; exit 1; }
+	@git diff --quiet -- server/internal/dashboard/dist || { echo "the dashboard's bundle was stale: commit what make web built"; exit 1; }
 
-# Builds the dashboard into internal/dashboard/dist.
+# Builds the dashboard into server/internal/dashboard/dist.
 web:
 	cd web && npm ci --silent --ignore-scripts --no-audit --no-fund && npm run -s build
 
 # Rewrites the table of prices and context windows from the data that .ci/setup pins.
 prices:
-	. .ci/env && "$$SYNTH_TOOLS/python/bin/python" internal/catalog/generate.py
+	. .ci/env && "$$SYNTH_TOOLS/python/bin/python" provider/internal/catalog/generate.py
 
 # The servers and the linter, in $SYNTH_TOOLS (/opt/synth-tools unless set). Needs micromamba.
 setup:
@@ -75,16 +75,16 @@ dist:
 
 # Builds, tests and runs every template for every provider, of which `make test` takes a sample.
 templates:
-	go test ./internal/cli -run Templates -every-template -timeout 30m
+	go test ./cmd/synth/internal/cli -run Templates -every-template -timeout 30m
 
 # The time to the first request of `synth run`, and from a saved Go file to its answer in `synth dev`.
 bench-terminal:
-	go test ./internal/cli -run '^$$' -bench 'FirstRequest|GoReload' -benchtime 10x
+	go test ./cmd/synth/internal/cli -run '^$$' -bench 'FirstRequest|GoReload' -benchtime 10x
 
 # The AgentCore tests, with real builds for linux/arm64 in place of a stand-in. It compiles everything again.
 agentcore-arm64:
-	. .ci/env && CI=true go test ./internal/cli -run 'TestAgentCore$$' -v -count 1 -timeout 30m -arm64
+	. .ci/env && CI=true go test ./cmd/synth/internal/cli -run 'TestAgentCore$$' -v -count 1 -timeout 30m -arm64
 
 # Adds what is new to the listings in api/, which the tests hold the public surface to.
 api:
-	SYNTH_LIST_API=1 go test ./internal/checks ./internal/cli -run TestListed -count 1
+	SYNTH_LIST_API=1 go test ./internal/test/checks ./cmd/synth/internal/cli -run TestListed -count 1

@@ -9,8 +9,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/synth/synth/internal/plain"
-	"github.com/synth/synth/internal/schema"
+	"github.com/synth/synth/internal/codec/schema"
+	"github.com/synth/synth/internal/codec/strictjson"
 	"github.com/synth/synth/journal"
 )
 
@@ -102,7 +102,7 @@ func (p *Pending) fit(a Answer) (*Answer, error) {
 	}
 	switch yesOrNo := string(p.Schema) == `{"type":"boolean"}`; {
 	case p.Kind == KindQuestion && yesOrNo && a.Action != Reply:
-		a.Action, value = Reply, plain.Must(a.Action == Approve)
+		a.Action, value = Reply, strictjson.Must(a.Action == Approve)
 	case p.Kind == KindQuestion && a.Action == Approve && p.Default == nil:
 		return nil, failure(ErrConfig, "answer", "Answer it with a value.", "question %s has no default to approve", p.ID)
 	case p.Kind == KindQuestion && a.Action == Approve:
@@ -158,7 +158,7 @@ func (t *tree) vet(a Answer) (*node, *Answer, error) {
 }
 
 func (a *Answer) sameAs(later *Answer) error {
-	if a.Action == later.Action && (a.Action == Reject || plain.Equal(a.json(), later.json())) {
+	if a.Action == later.Action && (a.Action == Reject || strictjson.Equal(a.json(), later.json())) {
 		return nil
 	}
 	return failure(ErrConflict, "answer", "To try another answer, fork the run from before this item.",
@@ -200,7 +200,7 @@ func (r *run) acceptAnswers(answers []Answer) error {
 
 func (r *run) recordAnswer(n *node, a *Answer) {
 	r.answered = r.answered || n.blocked > 0
-	r.record(recordEnd, n.key, &endRecord{Output: plain.Must(a), decoded: a})
+	r.record(recordEnd, n.key, &endRecord{Output: strictjson.Must(a), decoded: a})
 }
 
 // The keys under which others post to a run's owner.

@@ -9,8 +9,8 @@ import (
 	"reflect"
 	"time"
 
-	"github.com/synth/synth/internal/plain"
-	"github.com/synth/synth/internal/schema"
+	"github.com/synth/synth/internal/codec/schema"
+	"github.com/synth/synth/internal/codec/strictjson"
 )
 
 // The kinds of [Pending] item, which are also the kinds of their steps.
@@ -67,7 +67,7 @@ func Ask[T any](ctx context.Context, name, prompt string, more ...Question) (T, 
 	if s == nil {
 		return value, outsideRun("Ask")
 	}
-	if err := plain.Storable(reflect.TypeFor[T]()); err != nil {
+	if err := strictjson.Storable(reflect.TypeFor[T]()); err != nil {
 		return value, s.run.halt(failure(ErrConfig, "step", "Ask for a type that JSON can hold.", "question %s: %v", name, err))
 	}
 	item := Pending{Kind: KindQuestion, Step: s.keyFor(name), Prompt: prompt}
@@ -99,7 +99,7 @@ func Ask[T any](ctx context.Context, name, prompt string, more ...Question) (T, 
 	if answer.Action == Reject {
 		return value, answer.refusal("question " + name)
 	}
-	if err := plain.Unmarshal(answer.json(), &value); err != nil {
+	if err := strictjson.Unmarshal(answer.json(), &value); err != nil {
 		return value, s.run.diverged(item.Step, "its answer is not a %v: %v", reflect.TypeFor[T](), err)
 	}
 	return value, nil
@@ -129,7 +129,7 @@ func (s *scope) raise(ctx context.Context, key string, item Pending) (*node, err
 		}
 		sum := sha256.Sum256([]byte(key + "\x00" + item.Tool + "\x00" + string(item.Args)))
 		item.ID = hex.EncodeToString(sum[:6])
-		n = r.record(recordStart, key, &startRecord{Kind: item.Kind, Name: item.Tool, Effect: Group, Input: plain.Must(item)})
+		n = r.record(recordStart, key, &startRecord{Kind: item.Kind, Name: item.Tool, Effect: Group, Input: strictjson.Must(item)})
 		n.reached = true
 		return n, nil
 	}
@@ -137,7 +137,7 @@ func (s *scope) raise(ctx context.Context, key string, item Pending) (*node, err
 		return nil, r.repeated(key)
 	}
 	// An answer belongs to what the person was shown.
-	if was := n.pending; n.Kind != item.Kind || was.Tool != item.Tool || !plain.Equal(orNull(was.Args), orNull(item.Args)) ||
+	if was := n.pending; n.Kind != item.Kind || was.Tool != item.Tool || !strictjson.Equal(orNull(was.Args), orNull(item.Args)) ||
 		item.Kind == KindQuestion && was.Prompt != item.Prompt {
 		return nil, r.diverged(key, "it asks something other than what was recorded")
 	}

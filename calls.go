@@ -9,8 +9,8 @@ import (
 	"strconv"
 	"sync"
 
-	"github.com/synth/synth/internal/clip"
-	"github.com/synth/synth/internal/schema"
+	"github.com/synth/synth/internal/codec/schema"
+	"github.com/synth/synth/internal/text/clip"
 	"github.com/synth/synth/llm"
 )
 

@@ -12,7 +12,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/synth/synth"
-	"github.com/synth/synth/internal/plain"
+	"github.com/synth/synth/internal/codec/strictjson"
 	"github.com/synth/synth/journal"
 	"github.com/synth/synth/llm"
 	"github.com/synth/synth/synthtest"
@@ -33,7 +33,7 @@ func TestAToolsSchemaComesFromItsStruct(t *testing.T) {
 	const want = `{"type":"object","additionalProperties":false,"required":["city"],"properties":{
 		"city":{"type":"string","description":"name of the city"},"unit":{"type":"string","enum":["C","F"],"default":"C"},
 		"days":{"type":"integer","minimum":1,"maximum":14},"tags":{"type":"array","items":{"type":"string"}}}}`
-	if got := forecast().Schema; !plain.Equal(got, []byte(want)) {
+	if got := forecast().Schema; !strictjson.Equal(got, []byte(want)) {
 		t.Errorf("got %s", got)
 	}
 }

@@ -15,7 +15,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/synth/synth"
-	"github.com/synth/synth/internal/window"
+	"github.com/synth/synth/internal/conversation"
 	"github.com/synth/synth/journal"
 	"github.com/synth/synth/llm"
 	"github.com/synth/synth/store/sqlite"
@@ -31,12 +31,12 @@ func windowed(size int, reply func(*llm.Request) synthtest.Reply) *synthtest.Mod
 }
 
 func estimatedTokens(req *llm.Request) int {
-	n := window.TextTokens(req.Instructions)
+	n := conversation.TextTokens(req.Instructions)
 	for _, tool := range req.Tools {
-		n += window.TextTokens(tool.Description) + (len(tool.Name)+len(tool.Schema))/3
+		n += conversation.TextTokens(tool.Description) + (len(tool.Name)+len(tool.Schema))/3
 	}
 	for _, m := range req.Messages {
-		n += window.Tokens(m)
+		n += conversation.Tokens(m)
 	}
 	return n
 }

@@ -8,8 +8,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/synth/synth/internal/clip"
-	"github.com/synth/synth/internal/plain"
+	"github.com/synth/synth/internal/codec/strictjson"
+	"github.com/synth/synth/internal/text/clip"
 )
 
 // A visit is what the present pass over the code has learnt about a step.
@@ -62,7 +62,7 @@ func (r *run) reach(p *plan) (*node, error) {
 		return nil, r.repeated(p.key)
 	case n.Kind != p.Kind && n.parent != nil:
 		return nil, r.diverged(p.key, "it was recorded as a %s, and is now a %s", n.Kind, p.Kind)
-	case !anyInput && !plain.Equal(n.Input, p.Input):
+	case !anyInput && !strictjson.Equal(n.Input, p.Input):
 		return nil, r.diverged(p.key, "its input was %s, and is now %s", clip.Line(string(n.Input), 200), clip.Line(string(p.Input), 200))
 	case !anyInput && n.Name != p.Name:
 		return nil, r.diverged(p.key, "it was %q, and is now %q", n.Name, p.Name)
@@ -151,7 +151,7 @@ func (s *scope) serveRecording(p *plan, n *node) (bool, error) {
 		if differences := sentDifferences(old.Input, p.Input); differences != "" {
 			return true, r.diverged(p.key, "the request differs from the recorded one%s", differences)
 		}
-	case !plain.Equal(old.Input, p.Input):
+	case !strictjson.Equal(old.Input, p.Input):
 		return true, r.diverged(p.key, "its input was %s, and is now %s", clip.Line(string(old.Input), 500), clip.Line(string(p.Input), 500))
 	}
 	end := endRecord{Error: failure(ErrInterrupted, p.Kind, "", "the recording stops in this step")}

@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/synth/synth/internal/clip"
-	"github.com/synth/synth/internal/plain"
+	"github.com/synth/synth/internal/codec/strictjson"
+	"github.com/synth/synth/internal/text/clip"
 	"github.com/synth/synth/journal"
 	"github.com/synth/synth/llm"
 )
@@ -185,7 +185,7 @@ func (e *Error) inherit(inner *Error) {
 	e.stored.DetailType, e.stored.Detail = inner.stored.DetailType, inner.stored.Detail
 	if inner.Detail != nil {
 		e.addCause(causeOf(inner.Detail))
-		if data, err := plain.Marshal(inner.Detail); err == nil {
+		if data, err := strictjson.Marshal(inner.Detail); err == nil {
 			e.stored.DetailType, e.stored.Detail = reflect.TypeOf(inner.Detail).String(), data
 		}
 	}

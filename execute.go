@@ -13,7 +13,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/synth/synth/internal/clip"
+	"github.com/synth/synth/internal/text/clip"
 )
 
 // A plan is a step that is about to be executed or replayed.

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/synth/synth/internal/plain"
+	"github.com/synth/synth/internal/codec/strictjson"
 	"github.com/synth/synth/journal"
 )
 
@@ -52,7 +52,7 @@ func Fork(ctx context.Context, store journal.Store, runID string, at ForkPoint) 
 	kept = slices.DeleteFunc(slices.Clone(kept), t.leftOutOfFork)
 	first.Nonce, first.ForkOf, first.Inherited = rand.Text(), runID, int64(len(kept))
 	first.Origin.Trace = ""
-	kept[0].Data, kept[0].Time = plain.Must(first), time.Now().UTC().Truncate(time.Microsecond)
+	kept[0].Data, kept[0].Time = strictjson.Must(first), time.Now().UTC().Truncate(time.Microsecond)
 	for i := range kept {
 		kept[i].Seq = int64(i) + 1
 	}

@@ -4,8 +4,8 @@ import (
 	"encoding/json"
 	"strings"
 
-	"github.com/synth/synth/internal/clip"
-	"github.com/synth/synth/internal/plain"
+	"github.com/synth/synth/internal/codec/strictjson"
+	"github.com/synth/synth/internal/text/clip"
 	"github.com/synth/synth/llm"
 )
 
@@ -23,7 +23,7 @@ type textGate struct {
 	any     bool
 
 	typed  bool
-	fields plain.Fields
+	fields strictjson.Fields
 }
 
 func (s *session) newGate(at *scope, inLoop bool) *textGate {
@@ -126,7 +126,7 @@ func (g *textGate) release(passed string) {
 func (g *textGate) discard() {
 	if g != nil && g.any {
 		g.emit(Event{Type: EventDiscard})
-		g.any, g.fields = false, plain.Fields{}
+		g.any, g.fields = false, strictjson.Fields{}
 		g.shown.Reset()
 	}
 }

@@ -14,8 +14,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/synth/synth/internal/plain"
-	"github.com/synth/synth/internal/window"
+	"github.com/synth/synth/internal/codec/strictjson"
+	"github.com/synth/synth/internal/conversation"
 	"github.com/synth/synth/llm"
 )
 
@@ -38,7 +38,7 @@ func (loopHost) CallModel(ctx context.Context, step string, req llm.Request) (*l
 		return nil, s.limits.outOfTurns()
 	}
 	if asked == nil {
-		req.Instructions, req.Messages = cmp.Or(req.Instructions, s.instructions), window.Repair(req.Messages)
+		req.Instructions, req.Messages = cmp.Or(req.Instructions, s.instructions), conversation.Repair(req.Messages)
 		req.Settings = cmp.Or(req.Settings, s.def.Settings)
 		if asked, err = s.generate(&within, key+"/model", &req, nil); err != nil {
 			return nil, err
@@ -105,7 +105,7 @@ func (s *session) generate(at *scope, key string, req *llm.Request, t *turn) (*n
 }
 
 func (s *scope) recordFallback(key string, failed, next llm.Model, cause error) error {
-	change := plain.Must(map[string]string{"failed": failed.Info().String(), "next": next.Info().String(), "error": cause.Error()})
+	change := strictjson.Must(map[string]string{"failed": failed.Info().String(), "next": next.Info().String(), "error": cause.Error()})
 	step := plan{key: s.run.unused(turnOf(key) + "/fallback"), startRecord: startRecord{Kind: kindFallback, Effect: Group, Input: change}}
 	_, err := s.execute(s, step, func(*scope) (endRecord, error) { return endRecord{}, nil })
 	return err
@@ -159,25 +159,25 @@ func digest(data []byte) string {
 
 func (s *session) describeRequest(req *llm.Request, t *turn) json.RawMessage {
 	if t == nil {
-		var talk window.Conversation
+		var talk conversation.Window
 		for _, m := range req.Messages {
 			talk.Add(m)
 		}
-		return plain.Must(sentRecord{
+		return strictjson.Must(sentRecord{
 			Instructions: digest([]byte(req.Instructions)), Tools: digestTools(req.Tools), Messages: talk.Digest(),
-			Settings: digest(append(plain.Must(req.Settings), req.Schema...)),
+			Settings: digest(append(strictjson.Must(req.Settings), req.Schema...)),
 		})
 	}
 	// The output mode depends on the model, so digests cover what the agent asked for instead.
 	if s.sent.Instructions == "" {
 		s.sent.Instructions = digest([]byte(s.instructions))
-		s.sent.Settings = digest(append(plain.Must(s.def.Settings), s.output.schema...))
+		s.sent.Settings = digest(append(strictjson.Must(s.def.Settings), s.output.schema...))
 	}
 	sent := s.sent
 	if sent.Tools, sent.Messages = s.tools.digest, s.talk.Digest(); t.number == 1 {
 		sent.InstructionsText, sent.ToolNames = s.instructions, s.tools.names()
 	}
-	return plain.Must(&sent)
+	return strictjson.Must(&sent)
 }
 
 // An attempt is one request to one model.
@@ -250,7 +250,7 @@ func (a *attempt) failed(ctx context.Context, at *scope, reply *llm.Reply, text 
 		end.Cost = new(info.Price.Cost(*end.Usage))
 	}
 	if text != "" {
-		end.Output = plain.Must(storedReply{Message: llm.NewMessage(llm.Assistant, text), Stop: llm.StopOther})
+		end.Output = strictjson.Must(storedReply{Message: llm.NewMessage(llm.Assistant, text), Stop: llm.StopOther})
 	}
 	return end, a.err
 }

@@ -15,7 +15,7 @@ import (
 	"time"
 
 	"github.com/synth/synth"
-	"github.com/synth/synth/internal/fakellm"
+	"github.com/synth/synth/internal/test/fakellm"
 	"github.com/synth/synth/journal"
 	"github.com/synth/synth/llm"
 	"github.com/synth/synth/provider/openai"

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/synth/synth/internal/plain"
+	"github.com/synth/synth/internal/codec/strictjson"
 	"github.com/synth/synth/llm"
 )
 
@@ -136,7 +136,7 @@ func (s *session) checkInput(in Value) (Value, error) {
 			if err := runGuards(at, s.guards, earlier); err != nil {
 				return checked, err
 			}
-			checked.Args = append(checked.Args, plain.Must(earlier.Text))
+			checked.Args = append(checked.Args, strictjson.Must(earlier.Text))
 		}
 		c := s.newCheck(OnInput, in.String())
 		c.JSON = in.Text == "" && in.JSON != nil

@@ -6,8 +6,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/synth/synth/internal/plain"
-	"github.com/synth/synth/internal/window"
+	"github.com/synth/synth/internal/codec/strictjson"
+	"github.com/synth/synth/internal/conversation"
 	"github.com/synth/synth/llm"
 )
 
@@ -25,7 +25,7 @@ func (s *session) openTalk() error {
 			return err
 		}
 	}
-	for _, m := range window.Repair(s.input.History) {
+	for _, m := range conversation.Repair(s.input.History) {
 		s.talk.Add(m)
 	}
 	s.talk.Task = s.talk.Len()
@@ -135,7 +135,7 @@ func (t *turn) ask() (*node, error) {
 	if err != nil {
 		return nil, err
 	}
-	overhead := tools.tokens + window.TextTokens(t.instructions) + len(t.output.schema)/3
+	overhead := tools.tokens + conversation.TextTokens(t.instructions) + len(t.output.schema)/3
 	compactions, err := t.replayCompactions()
 	for overflows := 0; asked == nil && err == nil; overflows++ {
 		if err = t.compact(&compactions, overhead, overflows > 0); err != nil {
@@ -191,7 +191,7 @@ func (s *session) repeatedItself() bool {
 	}
 	m = m[len(m)-4:]
 	return slices.EqualFunc(m[1].Parts, m[3].Parts, func(a, b llm.Part) bool { return a.Name == b.Name && a.Text == b.Text }) &&
-		slices.EqualFunc(m[0].Calls(), m[2].Calls(), func(a, b llm.Part) bool { return plain.Equal(a.Args, b.Args) })
+		slices.EqualFunc(m[0].Calls(), m[2].Calls(), func(a, b llm.Part) bool { return strictjson.Equal(a.Args, b.Args) })
 }
 
 func (t *turn) request(tools *toolbox) *llm.Request {
@@ -221,7 +221,7 @@ func (t *turn) brief() error {
 			return err
 		}
 		if text := outputAs[Value](step).Text; text != "" {
-			t.talk.Add(window.Note(text))
+			t.talk.Add(conversation.Note(text))
 		}
 	}
 }

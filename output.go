@@ -6,9 +6,9 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/synth/synth/internal/plain"
-	"github.com/synth/synth/internal/schema"
-	"github.com/synth/synth/internal/window"
+	"github.com/synth/synth/internal/codec/schema"
+	"github.com/synth/synth/internal/codec/strictjson"
+	"github.com/synth/synth/internal/conversation"
 	"github.com/synth/synth/llm"
 )
 
@@ -100,7 +100,7 @@ func (o *outputPlan) read(reply *llm.Reply, calls []llm.Part) (*Value, error) {
 	case len(calls) > 0:
 		return nil, nil
 	case o.checker != nil:
-		candidates = plain.Candidates(reply.Message.Text())
+		candidates = strictjson.Candidates(reply.Message.Text())
 	}
 	if stop == llm.StopTools {
 		stop = llm.StopOther // it claimed calls, and made none
@@ -116,7 +116,7 @@ func (o *outputPlan) read(reply *llm.Reply, calls []llm.Part) (*Value, error) {
 		}
 		var valid json.RawMessage
 		if valid, complaint = o.checker.Check(candidate); complaint == nil {
-			return &Value{JSON: plain.Must(valid), Stop: stop}, nil
+			return &Value{JSON: strictjson.Must(valid), Stop: stop}, nil
 		}
 	}
 	return nil, complaint
@@ -146,7 +146,7 @@ func (t *turn) rejectAnswer(reply *llm.Reply, complaint error) error {
 func (o *outputPlan) correction(calls []llm.Part, complaint error) *llm.Message {
 	text := fmt.Sprintf("The answer does not fit its schema: %v. Give the whole answer again.", complaint)
 	if len(calls) == 0 {
-		return window.Note(text)
+		return conversation.Note(text)
 	}
 	return &llm.Message{Role: llm.Tool, Parts: []llm.Part{{Kind: llm.ResultPart, ID: calls[0].ID, Name: calls[0].Name, Text: text, Failed: true}}}
 }

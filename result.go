@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/synth/synth/internal/plain"
+	"github.com/synth/synth/internal/codec/strictjson"
 	"github.com/synth/synth/journal"
 	"github.com/synth/synth/llm"
 )
@@ -112,7 +112,7 @@ func (r Result) MarshalJSON() ([]byte, error) {
 		bare.Steps = nil
 		r.Children[i] = &bare
 	}
-	return plain.Marshal(fields(r))
+	return strictjson.Marshal(fields(r))
 }
 
 // A Span is the record of one step.

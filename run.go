@@ -13,7 +13,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/synth/synth/internal/plain"
+	"github.com/synth/synth/internal/codec/strictjson"
 	"github.com/synth/synth/internal/replay"
 	"github.com/synth/synth/journal"
 )
@@ -204,7 +204,7 @@ func (r *run) checkSame(spec Spec, hasInput bool, input []byte) error {
 	switch {
 	case spec.Name != r.first.Entry:
 		return failure(ErrConflict, "journal", cure, "run %q belongs to %q, not %q", r.id, r.first.Entry, spec.Name)
-	case hasInput && !plain.Equal(input, plain.Must(r.first.Input)):
+	case hasInput && !strictjson.Equal(input, strictjson.Must(r.first.Input)):
 		return failure(ErrConflict, "journal", cure, "run %q was started with another input", r.id)
 	case r.opts.thread != "" && r.opts.thread != r.first.Thread:
 		return failure(ErrConflict, "journal", cure, "run %q is not on thread %q", r.id, r.opts.thread)
@@ -303,14 +303,14 @@ func (r *run) record(kind, step string, body any) *node {
 		// The output is already JSON, and may be large: keep one copy, and do not parse it again.
 		output := end.Output
 		end.Output = nil
-		data, _ := plain.Append(make([]byte, 0, len(output)+160), end) // numbers and strings only
+		data, _ := strictjson.Append(make([]byte, 0, len(output)+160), end) // numbers and strings only
 		if data = data[:len(data)-1]; len(data) > 1 {
 			data = append(data, ',')
 		}
 		rec.Data = append(append(append(data, `"output":`...), output...), '}')
 		end.Output = slices.Clip(rec.Data[len(rec.Data)-1-len(output) : len(rec.Data)-1])
 	} else {
-		rec.Data = plain.Must(body)
+		rec.Data = strictjson.Must(body)
 	}
 	n := r.apply(rec, body)
 	r.log.add(rec)

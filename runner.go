@@ -6,7 +6,7 @@ import (
 	"encoding/json"
 	"reflect"
 
-	"github.com/synth/synth/internal/schema"
+	"github.com/synth/synth/internal/codec/schema"
 )
 
 // A Runner is anything that can be run: an agent, a function, a pipeline, a

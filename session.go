@@ -9,9 +9,8 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/synth/synth/internal/plain"
-	"github.com/synth/synth/internal/thread"
-	"github.com/synth/synth/internal/window"
+	"github.com/synth/synth/internal/codec/strictjson"
+	"github.com/synth/synth/internal/conversation"
 	"github.com/synth/synth/llm"
 )
 
@@ -38,7 +37,7 @@ type session struct {
 	turns, calls atomic.Int64
 
 	// The rest belongs to the built-in loop.
-	talk    window.Conversation
+	talk    conversation.Window
 	memo    llm.Memo
 	sent    sentRecord // the digests that stay the same
 	output  *outputPlan
@@ -116,7 +115,7 @@ func (s *session) leaveForThread() {
 		return
 	}
 	state.said = append(slices.Clone(s.talk.Messages[len(state.before.Messages):]), s.last)
-	state.outlook = &thread.Outlook{View: s.talk.View(), Scale: s.talk.Scale.Lasting()}
+	state.outlook = &conversation.Outlook{View: s.talk.View(), Scale: s.talk.Scale.Lasting()}
 	if s.holdsText() {
 		for i, m := range state.said {
 			state.said[i] = withoutReasoning(m)
@@ -133,7 +132,7 @@ func (s *session) direct() (Value, error) {
 		Tool  string          `json:"tool"`
 		Input json.RawMessage `json:"input"`
 	}
-	if err := plain.Unmarshal([]byte(s.input.String()), &request); err != nil || request.Tool == "" {
+	if err := strictjson.Unmarshal([]byte(s.input.String()), &request); err != nil || request.Tool == "" {
 		return Value{}, failure(ErrConfig, directProvider, `Pass {"tool": "NAME", "input": {…}}, or choose a model.`,
 			"without a model the input must name a tool to run")
 	}

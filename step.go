@@ -8,8 +8,8 @@ import (
 	"reflect"
 	"time"
 
-	"github.com/synth/synth/internal/plain"
-	"github.com/synth/synth/internal/schema"
+	"github.com/synth/synth/internal/codec/schema"
+	"github.com/synth/synth/internal/codec/strictjson"
 )
 
 // Effect says what a step does to the world, and so what happens when a run
@@ -70,7 +70,7 @@ func Step[T any](ctx context.Context, name string, fn func(context.Context) (T, 
 			return result
 		},
 	}
-	err := plain.Storable(reflect.TypeFor[T]())
+	err := strictjson.Storable(reflect.TypeFor[T]())
 	if err != nil {
 		return value, s.run.halt(failure(ErrConfig, "step", "Export the field, or tag it `json:\"-\"`.", "step %s: %v", step.key, err))
 	}
@@ -96,7 +96,7 @@ func Step[T any](ctx context.Context, name string, fn func(context.Context) (T, 
 	if err != nil {
 		return value, err
 	}
-	if err := plain.Unmarshal(n.end.Output, &value); err != nil {
+	if err := strictjson.Unmarshal(n.end.Output, &value); err != nil {
 		return value, s.run.diverged(step.key, "its recorded result is not a %v: %v", reflect.TypeFor[T](), err)
 	}
 	return value, nil
@@ -115,7 +115,7 @@ func reserved(kind string) bool {
 // It panics if a type cannot be stored.
 func Func[In, Out any](name string, fn func(context.Context, In) (Out, error)) *Agent {
 	in, out := reflect.TypeFor[In](), reflect.TypeFor[Out]()
-	if err := cmp.Or(plain.Storable(in), plain.Storable(out)); err != nil {
+	if err := cmp.Or(strictjson.Storable(in), strictjson.Storable(out)); err != nil {
 		panic(failure(ErrConfig, "func", "Export the field, or tag it `json:\"-\"`.", "function %s: %v", name, err))
 	}
 	agent := &Agent{Name: name, Limits: Limits{Timeout: -1}}

@@ -7,8 +7,8 @@ import (
 	"maps"
 	"time"
 
-	"github.com/synth/synth/internal/clip"
-	"github.com/synth/synth/internal/plain"
+	"github.com/synth/synth/internal/codec/strictjson"
+	"github.com/synth/synth/internal/text/clip"
 	"github.com/synth/synth/journal"
 	"github.com/synth/synth/llm"
 )
@@ -118,7 +118,7 @@ func (t *tree) head() *journal.Head {
 			}
 		}
 	}
-	head.Summary = plain.Must(s)
+	head.Summary = strictjson.Must(s)
 	return head
 }
 
@@ -228,7 +228,7 @@ func post(ctx context.Context, store journal.Store, runID string, answers ...Ans
 	}
 	fresh, err := t.vetAll(answers)
 	for _, a := range fresh {
-		data, err := store.Post(ctx, runID, postAnswer+a.ID, plain.Must(a))
+		data, err := store.Post(ctx, runID, postAnswer+a.ID, strictjson.Must(a))
 		var standing Answer
 		if err == nil {
 			err = json.Unmarshal(data, &standing)

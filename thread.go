@@ -7,9 +7,8 @@ import (
 	"strconv"
 	"sync"
 
-	"github.com/synth/synth/internal/clip"
-	"github.com/synth/synth/internal/thread"
-	"github.com/synth/synth/internal/window"
+	"github.com/synth/synth/internal/conversation"
+	"github.com/synth/synth/internal/text/clip"
 	"github.com/synth/synth/journal"
 	"github.com/synth/synth/llm"
 )
@@ -17,10 +16,10 @@ import (
 // threadState is a run's part in its thread.
 type threadState struct {
 	mu     sync.Mutex
-	before *thread.History
+	before *conversation.History
 	// said and outlook are set by an agent at the root, which has more to add than its answer.
 	said    []*llm.Message
-	outlook *thread.Outlook
+	outlook *conversation.Outlook
 }
 
 // openThread makes the run its thread's writer, and returns its position there.
@@ -31,7 +30,7 @@ func (r *run) openThread(id string) (int64, error) {
 	if err := checkID("thread", id); err != nil {
 		return 0, err
 	}
-	w, err := thread.Claim(r.ctx, r.opts.store, id)
+	w, err := conversation.ClaimThread(r.ctx, r.opts.store, id)
 	if err != nil {
 		return 0, err
 	}
@@ -45,7 +44,7 @@ func (r *run) openThread(id string) (int64, error) {
 }
 
 // closeAbandoned ends the thread's last run, if it failed or was interrupted, and adds what it had said.
-func closeAbandoned(ctx context.Context, store journal.Store, id string, w *thread.Writer) error {
+func closeAbandoned(ctx context.Context, store journal.Store, id string, w *conversation.ThreadWriter) error {
 	busy := failure(ErrConflict, "thread", "Wait for that run, answer it or cancel it.", "thread %q is in use by run %q", id, w.Open)
 	last, err := claimStored(ctx, store, w.Open)
 	switch {
@@ -67,7 +66,7 @@ func closeAbandoned(ctx context.Context, store journal.Store, id string, w *thre
 			return err
 		}
 	}
-	before, err := thread.Load(ctx, store, id, w.Last)
+	before, err := conversation.LoadThread(ctx, store, id, w.Last)
 	if err != nil {
 		return err
 	}
@@ -80,13 +79,13 @@ func closeAbandoned(ctx context.Context, store journal.Store, id string, w *thre
 }
 
 // lastView returns what the root agent's last compaction decided, if it had one.
-func (t *tree) lastView() *window.View {
+func (t *tree) lastView() *conversation.View {
 	if t.root == nil {
 		return nil
 	}
 	for _, n := range slices.Backward(t.root.children) {
 		if n.Kind == kindCompact && n.end != nil && n.end.Error == nil {
-			return outputAs[window.View](n)
+			return outputAs[conversation.View](n)
 		}
 	}
 	return nil
@@ -125,9 +124,9 @@ func (t *tree) transcript() []*llm.Message {
 		said = append(said, reply)
 		results := &llm.Message{Role: llm.Tool}
 		for i, call := range reply.Calls() {
-			result := llm.Part{Kind: llm.ResultPart, ID: call.ID, Name: call.Name, Failed: true, Text: window.NotStarted}
+			result := llm.Part{Kind: llm.ResultPart, ID: call.ID, Name: call.Name, Failed: true, Text: conversation.NotStarted}
 			if step := t.nodes[turn+"/tool-"+strconv.Itoa(i+1)]; step != nil && step.end == nil {
-				result.Text = window.OutcomeUnknown
+				result.Text = conversation.OutcomeUnknown
 			} else if step != nil {
 				result = step.resultPart(call)
 				result.Text = clip.Middle(result.Text, defaultResultBytes, nil)
@@ -136,7 +135,7 @@ func (t *tree) transcript() []*llm.Message {
 		}
 		said = append(said, results)
 	}
-	return window.Repair(said)
+	return conversation.Repair(said)
 }
 
 func withoutReasoning(m *llm.Message) *llm.Message {
@@ -145,27 +144,27 @@ func withoutReasoning(m *llm.Message) *llm.Message {
 	return &bare
 }
 
-func (r *run) threadHistory(ctx context.Context) (*thread.History, error) {
+func (r *run) threadHistory(ctx context.Context) (*conversation.History, error) {
 	r.thread.mu.Lock()
 	defer r.thread.mu.Unlock()
 	if r.thread.before != nil {
 		return r.thread.before, nil
 	}
-	before, err := thread.Load(ctx, r.opts.store, r.first.Thread, r.first.ThreadSeq)
+	before, err := conversation.LoadThread(ctx, r.opts.store, r.first.Thread, r.first.ThreadSeq)
 	r.thread.before = before
 	return before, err
 }
 
 // threadSoFar returns the conversation that the run's thread held when the run began.
-func (r *run) threadSoFar(ctx context.Context) (window.Conversation, error) {
+func (r *run) threadSoFar(ctx context.Context) (conversation.Window, error) {
 	if r.first.Thread == "" {
-		return window.Conversation{}, nil
+		return conversation.Window{}, nil
 	}
 	before, err := r.threadHistory(ctx)
 	if err != nil {
-		return window.Conversation{}, err
+		return conversation.Window{}, err
 	}
-	talk := window.Conversation{Base: before.Base, Messages: slices.Clip(before.Messages), Scale: before.Scale}
+	talk := conversation.Window{Base: before.Base, Messages: slices.Clip(before.Messages), Scale: before.Scale}
 	talk.Task = talk.Len()
 	talk.Apply(before.View)
 	return talk, nil
@@ -183,7 +182,7 @@ func (r *run) addToThread(ctx context.Context, answer Value) error {
 	if err != nil {
 		return err
 	}
-	w, err := thread.Claim(ctx, r.opts.store, r.first.Thread)
+	w, err := conversation.ClaimThread(ctx, r.opts.store, r.first.Thread)
 	if err != nil {
 		return err
 	}

@@ -11,8 +11,7 @@ import (
 	"time"
 
 	"github.com/synth/synth"
-	"github.com/synth/synth/internal/thread"
-	"github.com/synth/synth/internal/window"
+	"github.com/synth/synth/internal/conversation"
 	"github.com/synth/synth/journal"
 	"github.com/synth/synth/llm"
 	"github.com/synth/synth/store/sqlite"
@@ -25,7 +24,7 @@ func onThread(db journal.Store, id string, more ...synth.Option) []synth.Option 
 
 func threadMessages(t testing.TB, db journal.Store, id string) []*llm.Message {
 	t.Helper()
-	whole, err := thread.Whole(t.Context(), db, id)
+	whole, err := conversation.WholeThread(t.Context(), db, id)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -138,7 +137,7 @@ func TestCancelledToolCallsLeaveAValidThread(t *testing.T) {
 	agent.Model = model
 	finishes(t, agent, "second", onThread(db, "t")...)
 	sent := model.LastRequest().Messages
-	if want := "real result\n" + window.OutcomeUnknown + "\n" + window.NotStarted + "\nsecond\n"; historyFault(sent) != nil || !strings.HasSuffix(sentText(sent), want) {
+	if want := "real result\n" + conversation.OutcomeUnknown + "\n" + conversation.NotStarted + "\nsecond\n"; historyFault(sent) != nil || !strings.HasSuffix(sentText(sent), want) {
 		t.Errorf("sent %q", sentText(sent))
 	}
 	if _, err := synth.Resume(t.Context(), agent, first.RunID, synth.WithStore(db)); !errors.Is(err, synth.ErrCancelled) || calls != 2 {

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/synth/synth/internal/plain"
-	"github.com/synth/synth/internal/schema"
+	"github.com/synth/synth/internal/codec/schema"
+	"github.com/synth/synth/internal/codec/strictjson"
 )
 
 // A Tool is something that a model can call. [NewTool] makes one from a typed
@@ -53,7 +53,7 @@ func NewTool[In, Out any](name, description string, fn func(context.Context, In)
 	}
 	args, err := schema.For(reflect.TypeFor[In]())
 	if err == nil {
-		err = plain.Storable(reflect.TypeFor[Out]())
+		err = strictjson.Storable(reflect.TypeFor[Out]())
 	}
 	if err != nil {
 		refuse("Change the field, or tag it `json:\"-\"`.", "%v", err)
@@ -67,7 +67,7 @@ func NewTool[In, Out any](name, description string, fn func(context.Context, In)
 	}
 	tool.Run = func(ctx context.Context, args json.RawMessage) (Value, error) {
 		var in In
-		if err := plain.Unmarshal(args, &in); err != nil {
+		if err := strictjson.Unmarshal(args, &in); err != nil {
 			return Value{}, badArguments(name, err)
 		}
 		out, err := fn(ctx, in)

@@ -10,8 +10,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/synth/synth/internal/clip"
-	"github.com/synth/synth/internal/window"
+	"github.com/synth/synth/internal/conversation"
+	"github.com/synth/synth/internal/text/clip"
 	"github.com/synth/synth/llm"
 )
 
@@ -85,7 +85,7 @@ func (s *session) buildToolbox() (*toolbox, error) {
 	box.specs = make([]llm.ToolSpec, len(box.tools), len(box.tools)+1)
 	for i, tool := range box.tools {
 		box.specs[i] = llm.ToolSpec{Name: tool.Name, Description: tool.Description, Schema: tool.Schema}
-		box.tokens += window.TextTokens(tool.Description) + (len(tool.Name)+len(tool.Schema))/3
+		box.tokens += conversation.TextTokens(tool.Description) + (len(tool.Name)+len(tool.Schema))/3
 	}
 	box.digest = digestTools(box.specs)
 	if s.output != nil && s.output.mode == OutputTool {

@@ -6,8 +6,8 @@ import (
 	"reflect"
 	"strings"
 
-	"github.com/synth/synth/internal/plain"
-	"github.com/synth/synth/internal/schema"
+	"github.com/synth/synth/internal/codec/schema"
+	"github.com/synth/synth/internal/codec/strictjson"
 	"github.com/synth/synth/llm"
 )
 
@@ -107,13 +107,13 @@ func decodeValue[T any](v Value) (out T, err error) {
 		if len(data) == 0 {
 			return out, errors.New("it is empty")
 		}
-		err = plain.Unmarshal(data, target)
+		err = strictjson.Unmarshal(data, target)
 	}
 	return out, err
 }
 
 func marshal(v any, what string) (json.RawMessage, error) {
-	data, err := plain.Marshal(v)
+	data, err := strictjson.Marshal(v)
 	if err != nil {
 		return nil, failure(ErrConfig, "journal", "Use values that JSON can hold.", "%s cannot be stored: %v", what, err)
 	}

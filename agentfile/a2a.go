@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"github.com/synth/synth"
-	"github.com/synth/synth/internal/yamlkeys"
+	"github.com/synth/synth/internal/codec/yamlkeys"
 	"github.com/synth/synth/interop/a2a"
 )
 

@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"github.com/synth/synth"
-	"github.com/synth/synth/internal/schema"
-	"github.com/synth/synth/internal/yamlkeys"
+	"github.com/synth/synth/internal/codec/schema"
+	"github.com/synth/synth/internal/codec/yamlkeys"
 	"github.com/synth/synth/llm"
 )
 

@@ -20,8 +20,8 @@ import (
 	"strings"
 
 	"github.com/synth/synth"
-	"github.com/synth/synth/internal/utf8text"
-	"github.com/synth/synth/internal/yamlkeys"
+	"github.com/synth/synth/internal/codec/yamlkeys"
+	"github.com/synth/synth/internal/text/utf8text"
 	"github.com/synth/synth/journal"
 )
 

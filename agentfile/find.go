@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/synth/synth/internal/bundle"
+	"github.com/synth/synth/internal/host/bundle"
 )
 
 // telltale matches a key that agent files have and a folder's other YAML and JSON seldom does.

@@ -8,7 +8,7 @@ import (
 
 	"github.com/synth/synth"
 	"github.com/synth/synth/flow"
-	"github.com/synth/synth/internal/yamlkeys"
+	"github.com/synth/synth/internal/codec/yamlkeys"
 	"github.com/synth/synth/interop/framework"
 )
 

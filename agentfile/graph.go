@@ -12,9 +12,9 @@ import (
 
 	"github.com/synth/synth"
 	"github.com/synth/synth/flow"
-	"github.com/synth/synth/internal/plain"
-	"github.com/synth/synth/internal/spell"
-	"github.com/synth/synth/internal/yamlkeys"
+	"github.com/synth/synth/internal/codec/strictjson"
+	"github.com/synth/synth/internal/codec/yamlkeys"
+	"github.com/synth/synth/internal/text/spell"
 	"github.com/synth/synth/llm"
 )
 
@@ -198,7 +198,7 @@ func (s *graphState) conclude(nodes []string) {
 	s.Output = synth.Value{Text: s.latest(nodes)}
 	for _, name := range nodes {
 		if s.Fresh[name] && json.Valid([]byte(s.Output.Text)) {
-			s.Output = synth.Value{JSON: plain.Must(json.RawMessage(s.Output.Text)), Stop: s.Output.Stop}
+			s.Output = synth.Value{JSON: strictjson.Must(json.RawMessage(s.Output.Text)), Stop: s.Output.Stop}
 		}
 		if stop := s.Stops[name]; stop != llm.StopEnd {
 			s.Output.Stop = cmp.Or(s.Output.Stop, stop)

@@ -14,9 +14,9 @@ import (
 
 	"github.com/synth/synth"
 	"github.com/synth/synth/guard"
-	"github.com/synth/synth/internal/plain"
-	"github.com/synth/synth/internal/spell"
-	"github.com/synth/synth/internal/yamlkeys"
+	"github.com/synth/synth/internal/codec/strictjson"
+	"github.com/synth/synth/internal/codec/yamlkeys"
+	"github.com/synth/synth/internal/text/spell"
 )
 
 type guardDef struct {
@@ -185,7 +185,7 @@ func (b *builder) customGuard(def *definition, c customDef) (synth.Guard, error)
 			if check.Call != nil {
 				seen["tool"] = check.Call.Name
 			}
-			return askProgram(ctx, program, plain.Must(seen))
+			return askProgram(ctx, program, strictjson.Must(seen))
 		}).Check(ctx, check)
 	}}, nil
 }

@@ -10,7 +10,7 @@ import (
 
 	"github.com/synth/synth"
 	"github.com/synth/synth/agentfile"
-	"github.com/synth/synth/internal/testenv"
+	"github.com/synth/synth/internal/test/testenv"
 	"github.com/synth/synth/journal"
 	"github.com/synth/synth/server"
 )

@@ -15,8 +15,8 @@ import (
 	"time"
 
 	"github.com/synth/synth"
-	"github.com/synth/synth/internal/plain"
-	"github.com/synth/synth/internal/yamlkeys"
+	"github.com/synth/synth/internal/codec/strictjson"
+	"github.com/synth/synth/internal/codec/yamlkeys"
 	"github.com/synth/synth/interop/mcp"
 )
 
@@ -141,7 +141,7 @@ func asTexts(values map[string]any) map[string]string {
 		if text, ok := value.(string); ok {
 			texts[name] = text
 		} else {
-			texts[name] = string(plain.Must(value))
+			texts[name] = string(strictjson.Must(value))
 		}
 	}
 	return texts

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/synth/synth"
-	"github.com/synth/synth/internal/yamlkeys"
+	"github.com/synth/synth/internal/codec/yamlkeys"
 	"github.com/synth/synth/llm"
 	"github.com/synth/synth/memory"
 	"github.com/synth/synth/provider"

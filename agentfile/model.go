@@ -13,7 +13,7 @@ import (
 	"strings"
 
 	"github.com/synth/synth"
-	"github.com/synth/synth/internal/yamlkeys"
+	"github.com/synth/synth/internal/codec/yamlkeys"
 	"github.com/synth/synth/llm"
 	"github.com/synth/synth/provider"
 )

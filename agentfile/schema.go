@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/synth/synth/internal/yamlkeys"
+	"github.com/synth/synth/internal/codec/yamlkeys"
 	"github.com/synth/synth/tools"
 )
 

@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"github.com/synth/synth"
-	"github.com/synth/synth/internal/spell"
-	"github.com/synth/synth/internal/yamlkeys"
+	"github.com/synth/synth/internal/codec/yamlkeys"
+	"github.com/synth/synth/internal/text/spell"
 	"github.com/synth/synth/skill"
 	"github.com/synth/synth/tools"
 )

@@ -19,7 +19,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/synth/synth"
-	"github.com/synth/synth/internal/console"
+	"github.com/synth/synth/internal/command/console"
 	"github.com/synth/synth/internal/scripted"
 	"github.com/synth/synth/journal"
 	"github.com/synth/synth/llm"

@@ -10,9 +10,9 @@ import (
 
 	"github.com/synth/synth"
 	"github.com/synth/synth/flow"
-	"github.com/synth/synth/internal/bundle"
-	"github.com/synth/synth/internal/console"
-	"github.com/synth/synth/internal/serving"
+	"github.com/synth/synth/internal/command/console"
+	"github.com/synth/synth/internal/command/serving"
+	"github.com/synth/synth/internal/host/bundle"
 	"github.com/synth/synth/server"
 )
 

@@ -12,11 +12,11 @@ import (
 
 	"github.com/synth/synth"
 	"github.com/synth/synth/flow"
-	"github.com/synth/synth/internal/bundle"
-	"github.com/synth/synth/internal/console"
-	"github.com/synth/synth/internal/hosted"
-	"github.com/synth/synth/internal/sse"
-	"github.com/synth/synth/internal/variant"
+	"github.com/synth/synth/internal/command/console"
+	"github.com/synth/synth/internal/host/bundle"
+	"github.com/synth/synth/internal/host/hosted"
+	"github.com/synth/synth/internal/host/variant"
+	"github.com/synth/synth/internal/protocol/sse"
 	"github.com/synth/synth/llm"
 	"github.com/synth/synth/server"
 )

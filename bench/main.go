@@ -19,7 +19,7 @@ import (
 	"time"
 
 	"github.com/synth/synth/bench/internal/job"
-	"github.com/synth/synth/internal/fakellm"
+	"github.com/synth/synth/internal/test/fakellm"
 )
 
 var (

@@ -22,7 +22,7 @@ import (
 
 	"github.com/synth/synth"
 	"github.com/synth/synth/flow"
-	"github.com/synth/synth/internal/plain"
+	"github.com/synth/synth/internal/codec/strictjson"
 	"github.com/synth/synth/journal"
 	"github.com/synth/synth/memory"
 )
@@ -174,7 +174,7 @@ func call[T any](ctx context.Context, c *Client, method, path string, body any) 
 func (c *Client) send(ctx context.Context, method, path string, body any) (*http.Response, error) {
 	content, isRaw := body.(io.Reader)
 	if body != nil && !isRaw {
-		data, err := plain.Marshal(body)
+		data, err := strictjson.Marshal(body)
 		if err != nil {
 			return nil, &synth.Error{Kind: synth.ErrConfig, Component: "client", Message: err.Error(), Suggestion: "Use values that JSON can hold."}
 		}

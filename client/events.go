@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"github.com/synth/synth"
-	"github.com/synth/synth/internal/sse"
+	"github.com/synth/synth/internal/protocol/sse"
 )
 
 // reconnectFor is how long a broken stream is tried again without getting through.

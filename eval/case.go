@@ -15,9 +15,9 @@ import (
 
 	"github.com/synth/synth"
 	"github.com/synth/synth/guard"
-	"github.com/synth/synth/internal/clip"
-	"github.com/synth/synth/internal/plain"
-	"github.com/synth/synth/internal/show"
+	"github.com/synth/synth/internal/codec/strictjson"
+	"github.com/synth/synth/internal/text/clip"
+	"github.com/synth/synth/internal/view/display"
 	"github.com/synth/synth/journal"
 )
 
@@ -70,7 +70,7 @@ func inputText(input any) string {
 	case synth.Value:
 		return input.String()
 	}
-	data, _ := plain.Marshal(input) // the run reports what cannot be encoded
+	data, _ := strictjson.Marshal(input) // the run reports what cannot be encoded
 	return string(data)
 }
 
@@ -127,10 +127,10 @@ func (c *Case) check(res *synth.Result) []synth.Finding {
 	}
 	findings = append(findings, guard.Contract{MustCall: c.Tools, MustNotCall: c.NotTools}.Check(res.Text, allCalls(res))...)
 	if c.MaxCost > 0 {
-		find("max_cost", res.Cost != nil && *res.Cost <= c.MaxCost, "%s, against $%.4f", show.Dollars(res.Cost), c.MaxCost)
+		find("max_cost", res.Cost != nil && *res.Cost <= c.MaxCost, "%s, against $%.4f", display.Dollars(res.Cost), c.MaxCost)
 	}
 	if c.MaxLatency > 0 {
-		find("max_latency", res.Latency <= c.MaxLatency, "it took %s, against %v", show.Took(res.Latency), c.MaxLatency)
+		find("max_latency", res.Latency <= c.MaxLatency, "it took %s, against %v", display.Took(res.Latency), c.MaxLatency)
 	}
 	return append(findings, validation(res)...)
 }
@@ -160,12 +160,12 @@ func validation(res *synth.Result) []synth.Finding {
 func jsonDifference(want json.RawMessage, res *synth.Result) string {
 	candidates := []json.RawMessage{res.Output}
 	if res.Output == nil {
-		candidates = plain.Candidates(res.Text)
+		candidates = strictjson.Candidates(res.Text)
 	}
 	difference := "the answer holds no JSON"
 	for _, candidate := range candidates {
 		var wanted, got any
-		_, _ = plain.Unmarshal(want, &wanted), plain.Unmarshal(candidate, &got) // both are known to be valid
+		_, _ = strictjson.Unmarshal(want, &wanted), strictjson.Unmarshal(candidate, &got) // both are known to be valid
 		if difference = compare("the answer", wanted, got); difference == "" {
 			break
 		}
@@ -203,5 +203,5 @@ func compare(where string, want, got any) string {
 	if same {
 		return ""
 	}
-	return fmt.Sprintf("%s is %s, not %s", where, clip.Line(string(plain.Must(got)), 200), clip.Line(string(plain.Must(want)), 200))
+	return fmt.Sprintf("%s is %s, not %s", where, clip.Line(string(strictjson.Must(got)), 200), clip.Line(string(strictjson.Must(want)), 200))
 }

@@ -11,8 +11,8 @@ import (
 	"github.com/agnivade/levenshtein"
 
 	"github.com/synth/synth"
-	"github.com/synth/synth/internal/plain"
-	"github.com/synth/synth/internal/yamlkeys"
+	"github.com/synth/synth/internal/codec/strictjson"
+	"github.com/synth/synth/internal/codec/yamlkeys"
 	"github.com/synth/synth/journal"
 )
 
@@ -112,11 +112,11 @@ func (c *Case) set(column string, v cell) (err error) {
 		c.Name = text
 	case "input":
 		if c.Input = text; structured {
-			c.Input = plain.Must(v.value)
+			c.Input = strictjson.Must(v.value)
 		}
 	case "expected":
 		if c.Expected = text; structured {
-			c.Expected, c.JSON = "", plain.Must(v.value)
+			c.Expected, c.JSON = "", strictjson.Must(v.value)
 		}
 	case "contains":
 		c.Contains = v.list("\n")
@@ -133,7 +133,7 @@ func (c *Case) set(column string, v cell) (err error) {
 	case "rubric":
 		c.Rubric = text
 	case "json":
-		if c.JSON, err = plain.Marshal(json.RawMessage(text)); err != nil {
+		if c.JSON, err = strictjson.Marshal(json.RawMessage(text)); err != nil {
 			return invalid("Correct it.", "%s is not valid JSON", v.name)
 		}
 	case "status":
@@ -197,7 +197,7 @@ func turnsFrom(text string) (turns []Case, _ error) {
 func cellsOf(c Case) ([]cell, error) {
 	turns := c.Turns
 	c.Turns = nil
-	data, err := plain.Marshal(c)
+	data, err := strictjson.Marshal(c)
 	var values map[string]json.RawMessage
 	if err == nil {
 		err = json.Unmarshal(data, &values)
@@ -206,7 +206,7 @@ func cellsOf(c Case) ([]cell, error) {
 		return nil, err
 	}
 	if c.MaxLatency > 0 {
-		values["max_latency"] = plain.Must(c.MaxLatency.String())
+		values["max_latency"] = strictjson.Must(c.MaxLatency.String())
 	}
 	var written []json.RawMessage
 	for _, turn := range turns {
@@ -217,7 +217,7 @@ func cellsOf(c Case) ([]cell, error) {
 		written = append(written, object(cells))
 	}
 	if written != nil {
-		values["turns"] = plain.Must(written)
+		values["turns"] = strictjson.Must(written)
 	}
 	var cells []cell
 	for _, column := range columns {
@@ -226,7 +226,7 @@ func cellsOf(c Case) ([]cell, error) {
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(c.Meta)) {
-		cells = append(cells, cell{name, plain.Must(c.Meta[name])})
+		cells = append(cells, cell{name, strictjson.Must(c.Meta[name])})
 	}
 	return cells, nil
 }

@@ -12,9 +12,9 @@ import (
 	"unicode/utf8"
 
 	"github.com/synth/synth"
-	"github.com/synth/synth/internal/plain"
-	"github.com/synth/synth/internal/utf8text"
-	"github.com/synth/synth/internal/yamlkeys"
+	"github.com/synth/synth/internal/codec/strictjson"
+	"github.com/synth/synth/internal/codec/yamlkeys"
+	"github.com/synth/synth/internal/text/utf8text"
 )
 
 const maxDatasetBytes = 128 << 20
@@ -181,7 +181,7 @@ func (c cell) text() string {
 func object(cells []cell) json.RawMessage {
 	members := make([]string, len(cells))
 	for i, c := range cells {
-		members[i] = string(plain.Must(c.name)) + ":" + string(c.value)
+		members[i] = string(strictjson.Must(c.name)) + ":" + string(c.value)
 	}
 	return json.RawMessage("{" + strings.Join(members, ",") + "}")
 }

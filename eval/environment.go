@@ -11,7 +11,7 @@ import (
 	"strconv"
 
 	"github.com/synth/synth"
-	"github.com/synth/synth/internal/plain"
+	"github.com/synth/synth/internal/codec/strictjson"
 )
 
 // An Environment rewards actions. An episode shows its records one after another, in
@@ -156,7 +156,7 @@ func (e *Environment[R]) Replay(ctx context.Context, episode *synth.Result) (*Ep
 }
 
 func summaryOf(res *synth.Result) (s Summary, _ error) {
-	if !json.Valid(res.Output) || plain.Unmarshal(res.Output, &s) != nil {
+	if !json.Valid(res.Output) || strictjson.Unmarshal(res.Output, &s) != nil {
 		return s, invalid("Pass the Result of a finished episode.", "run %q is not an episode", res.RunID)
 	}
 	return s, nil

@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/synth/synth/eval"
-	"github.com/synth/synth/internal/plain"
+	"github.com/synth/synth/internal/codec/strictjson"
 )
 
 // Whatever is read as a dataset can be saved, and is then read the same.
@@ -27,8 +27,8 @@ func FuzzDataset(f *testing.F) {
 			t.Fatal(err)
 		}
 		again, err := eval.Read(bytes.NewReader(saved.Bytes()), "jsonl")
-		if err != nil || !plain.Equal(plain.Must(cases), plain.Must(again)) {
-			t.Fatalf("saved as %s and read as %s: %v", &saved, plain.Must(again), err)
+		if err != nil || !strictjson.Equal(strictjson.Must(cases), strictjson.Must(again)) {
+			t.Fatalf("saved as %s and read as %s: %v", &saved, strictjson.Must(again), err)
 		}
 	})
 }

@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"github.com/synth/synth/eval"
-	"github.com/synth/synth/internal/testenv/realmodel"
+	"github.com/synth/synth/internal/test/testenv/realmodel"
 	"github.com/synth/synth/journal"
 )
 

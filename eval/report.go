@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"github.com/synth/synth"
-	"github.com/synth/synth/internal/show"
-	"github.com/synth/synth/internal/utf8text"
+	"github.com/synth/synth/internal/text/utf8text"
+	"github.com/synth/synth/internal/view/display"
 	"github.com/synth/synth/trace"
 )
 
@@ -53,7 +53,7 @@ func (o *Outcome) Failure() string {
 	var lines []string
 	for _, check := range o.Checks {
 		if !check.Passed {
-			lines = append(lines, show.Finding(check))
+			lines = append(lines, display.Finding(check))
 		}
 	}
 	return strings.Join(lines, "\n")

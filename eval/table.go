@@ -11,8 +11,8 @@ import (
 	"strings"
 
 	"github.com/synth/synth"
-	"github.com/synth/synth/internal/plain"
-	"github.com/synth/synth/internal/yamlkeys"
+	"github.com/synth/synth/internal/codec/strictjson"
+	"github.com/synth/synth/internal/codec/yamlkeys"
 )
 
 // titleLines is how far down a header is looked for.
@@ -121,7 +121,7 @@ func (h header) cells(texts []string, line int) (cells []cell, _ error) {
 		if text == h.names[i] {
 			repeated++
 		}
-		cells = append(cells, cell{unguarded(h.names[i]), plain.Must(unguarded(text))})
+		cells = append(cells, cell{unguarded(h.names[i]), strictjson.Must(unguarded(text))})
 	}
 	if repeated > 1 && repeated == len(cells) {
 		return nil, nil

@@ -13,10 +13,10 @@ import (
 	"strings"
 	"text/tabwriter"
 
-	"github.com/synth/synth/internal/clip"
-	"github.com/synth/synth/internal/page"
-	"github.com/synth/synth/internal/plain"
-	"github.com/synth/synth/internal/show"
+	"github.com/synth/synth/internal/codec/strictjson"
+	"github.com/synth/synth/internal/text/clip"
+	"github.com/synth/synth/internal/view/display"
+	"github.com/synth/synth/internal/view/htmlreport"
 )
 
 //go:embed report.html
@@ -35,7 +35,7 @@ func (r *Report) Save(path string) error {
 func (r *Report) Write(w io.Writer, format string) error {
 	switch strings.ToLower(strings.TrimPrefix(format, ".")) {
 	case "json":
-		data, err := plain.Marshal(r)
+		data, err := strictjson.Marshal(r)
 		if err == nil {
 			_, err = w.Write(append(data, '\n'))
 		}
@@ -45,7 +45,7 @@ func (r *Report) Write(w io.Writer, format string) error {
 	case "html", "htm":
 		failedFirst := *r
 		failedFirst.Cases = slices.Concat(r.only(false), r.only(true))
-		return page.Write(w, reportPage, &failedFirst)
+		return htmlreport.Write(w, reportPage, &failedFirst)
 	}
 	return invalid("Use .json, .xml or .html.", "a report cannot be written as %q", format)
 }
@@ -112,12 +112,12 @@ func (r *Report) String() string {
 	for _, o := range listed {
 		mark := map[bool]string{true: "✓", false: "✗"}[o.Passed]
 		note := cmp.Or(strings.TrimPrefix(o.Failure(), "✗ "), o.Actual)
-		fmt.Fprintf(table, "%s %s\t%.2f\t%s\t%s\n", mark, clip.Line(o.title(), 30), o.Score, show.Took(o.Totals().Latency), clip.Line(note, 80))
+		fmt.Fprintf(table, "%s %s\t%.2f\t%s\t%s\n", mark, clip.Line(o.title(), 30), o.Score, display.Took(o.Totals().Latency), clip.Line(note, 80))
 	}
 	_ = table.Flush() // to memory
 	for _, regression := range r.Regressions {
 		fmt.Fprintln(&out, regression)
 	}
-	fmt.Fprintf(&out, "\n%d of %d passed · score %.2f · %d tokens · %s · %s", r.Passed, len(r.Cases), r.Score, r.Totals.Usage.Total(), show.Dollars(r.Totals.Cost), show.Took(r.Took))
-	return show.Safe(out.String())
+	fmt.Fprintf(&out, "\n%d of %d passed · score %.2f · %d tokens · %s · %s", r.Passed, len(r.Cases), r.Score, r.Totals.Usage.Total(), display.Dollars(r.Totals.Cost), display.Took(r.Took))
+	return display.Safe(out.String())
 }

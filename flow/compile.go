@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/synth/synth/internal/spell"
+	"github.com/synth/synth/internal/text/spell"
 )
 
 // A program is a graph that has been checked, with its nodes and edges numbered.

@@ -10,9 +10,9 @@ import (
 	"strings"
 
 	"github.com/synth/synth"
-	"github.com/synth/synth/internal/clip"
-	"github.com/synth/synth/internal/schema"
-	"github.com/synth/synth/internal/window"
+	"github.com/synth/synth/internal/codec/schema"
+	"github.com/synth/synth/internal/conversation"
+	"github.com/synth/synth/internal/text/clip"
 	"github.com/synth/synth/llm"
 )
 
@@ -90,7 +90,7 @@ func handOver(ctx context.Context, args json.RawMessage) (synth.Value, error) {
 			note = append(note, fmt.Sprintf("It has already called %s with %s, and got: %s", made.Name, made.Args, clip.Middle(history[i].Parts[j].Text, 4000, nil)))
 		}
 	}
-	in := synth.Value{Text: history[last].Text(), History: append(history[:last:last], window.Note(strings.Join(note, "\n")))}
+	in := synth.Value{Text: history[last].Text(), History: append(history[:last:last], conversation.Note(strings.Join(note, "\n")))}
 	for _, part := range history[last].Parts {
 		if part.Kind != llm.TextPart {
 			in.Files = append(in.Files, part)

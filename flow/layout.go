@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"github.com/synth/synth"
-	"github.com/synth/synth/internal/plain"
+	"github.com/synth/synth/internal/codec/strictjson"
 )
 
 // A layout lists the fields of a state's type.
@@ -36,10 +36,10 @@ const (
 )
 
 func layoutOf(t reflect.Type) (*layout, error) {
-	if t.Kind() != reflect.Struct || plain.EncodesItself(t) {
+	if t.Kind() != reflect.Struct || strictjson.EncodesItself(t) {
 		return nil, fmt.Errorf("the state %v is not a plain struct", t)
 	}
-	if err := plain.Storable(t); err != nil {
+	if err := strictjson.Storable(t); err != nil {
 		return nil, err
 	}
 	l := &layout{t: t}
@@ -52,7 +52,7 @@ func layoutOf(t reflect.Type) (*layout, error) {
 		if name == "-" || !sf.IsExported() || sf.Anonymous || l.find(f.name) >= 0 {
 			return nil, fmt.Errorf("the state's field %s would not be stored under a name of its own", sf.Name)
 		}
-		if plain.EncodesItself(sf.Type) || f.kind == reflect.Slice && sf.Type.Elem().Kind() == reflect.Uint8 {
+		if strictjson.EncodesItself(sf.Type) || f.kind == reflect.Slice && sf.Type.Elem().Kind() == reflect.Uint8 {
 			f.kind = reflect.Struct // only ever replaced whole
 		}
 		number := reflect.Int <= f.kind && f.kind <= reflect.Float64
@@ -94,7 +94,7 @@ func (l *layout) readInput(in synth.Value, state reflect.Value) error {
 	}
 	err := errors.New("it is not a JSON object")
 	if json.Valid(data) && strings.HasPrefix(strings.TrimSpace(string(data)), "{") {
-		err = plain.Unmarshal(data, state.Addr().Interface())
+		err = strictjson.Unmarshal(data, state.Addr().Interface())
 	}
 	if err == nil || !input.IsValid() || in.Text == "" {
 		return err
@@ -110,6 +110,6 @@ func (l *layout) answer(state reflect.Value) (answer synth.Value, err error) {
 	} else if output.IsValid() {
 		answer.Text = output.String()
 	}
-	answer.JSON, err = plain.Marshal(state.Addr().Interface())
+	answer.JSON, err = strictjson.Marshal(state.Addr().Interface())
 	return answer, err
 }

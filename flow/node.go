@@ -11,7 +11,7 @@ import (
 	"strconv"
 
 	"github.com/synth/synth"
-	"github.com/synth/synth/internal/plain"
+	"github.com/synth/synth/internal/codec/strictjson"
 )
 
 // The kinds of step that a graph records. The input of either lists the steps that led to it.
@@ -202,7 +202,7 @@ func (s *state) edit(edits map[string]json.RawMessage) error {
 			return fmt.Errorf("the state has no field %q", name)
 		}
 		values[i] = reflect.New(s.field(i).Type())
-		if err := plain.Unmarshal(edits[name], values[i].Interface()); err != nil {
+		if err := strictjson.Unmarshal(edits[name], values[i].Interface()); err != nil {
 			return fmt.Errorf("the field %s takes a %v", name, s.field(i).Type())
 		}
 	}

@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/synth/synth"
-	"github.com/synth/synth/internal/plain"
+	"github.com/synth/synth/internal/codec/strictjson"
 )
 
 // A Pipeline gives each stage's answer to the next. Events name their stage as
@@ -83,7 +83,7 @@ func sideBySide(results []*synth.Result) synth.Value {
 		sections[i], byName[res.Name] = "## "+res.Name+"\n\n"+res.Text, asJSON(res)
 		merged.Files = append(merged.Files, res.Files...)
 	}
-	merged.Text, merged.JSON = strings.Join(sections, "\n\n"), plain.Must(byName)
+	merged.Text, merged.JSON = strings.Join(sections, "\n\n"), strictjson.Must(byName)
 	return merged
 }
 
@@ -91,7 +91,7 @@ func asJSON(res *synth.Result) json.RawMessage {
 	if res.Output != nil {
 		return res.Output
 	}
-	return plain.Must(res.Text)
+	return strictjson.Must(res.Text)
 }
 
 // A Map runs Each on every item of a JSON array, and answers with the array of
@@ -135,5 +135,5 @@ func (m *Map) Execute(ctx context.Context, in synth.Value) (synth.Value, error) 
 	for i, res := range results {
 		answers[i] = asJSON(res)
 	}
-	return synth.Value{JSON: plain.Must(answers), Stop: cutShort(results...)}, nil
+	return synth.Value{JSON: strictjson.Must(answers), Stop: cutShort(results...)}, nil
 }

@@ -8,7 +8,7 @@ import (
 	"reflect"
 	"slices"
 
-	"github.com/synth/synth/internal/plain"
+	"github.com/synth/synth/internal/codec/strictjson"
 )
 
 // A state is one branch's copy. The JSON of each field is the truth: nodes work on
@@ -53,7 +53,7 @@ func newState(l *layout, from reflect.Value) (*state, error) {
 	return s, nil
 }
 
-func encode(v reflect.Value) ([]byte, error) { return plain.Marshal(v.Addr().Interface()) }
+func encode(v reflect.Value) ([]byte, error) { return strictjson.Marshal(v.Addr().Interface()) }
 
 func (s *state) field(i int) reflect.Value { return s.value.FieldByIndex(s.fields[i].index) }
 
@@ -62,7 +62,7 @@ func (s *state) clone() *state {
 	other := &state{layout: s.layout, value: reflect.New(s.t).Elem(), slots: slices.Clone(s.slots)}
 	for i := range other.slots {
 		other.slots[i].data = slices.Clone(s.slots[i].data)
-		_ = plain.Unmarshal(s.slots[i].data, other.field(i).Addr().Interface()) // it has been read before
+		_ = strictjson.Unmarshal(s.slots[i].data, other.field(i).Addr().Interface()) // it has been read before
 	}
 	return other
 }
@@ -70,7 +70,7 @@ func (s *state) clone() *state {
 func (s *state) set(i int, data []byte) (err error) {
 	v := s.field(i)
 	v.SetZero()
-	if err := plain.Unmarshal(data, v.Addr().Interface()); err != nil {
+	if err := strictjson.Unmarshal(data, v.Addr().Interface()); err != nil {
 		return err
 	}
 	if s.fields[i].role == roleAppend {
@@ -121,7 +121,7 @@ func (s *state) appended(i int) (*change, error) {
 	if v.Len() == slot.length {
 		return nil, nil
 	}
-	added, err := plain.Marshal(v.Slice(slot.length, v.Len()).Interface())
+	added, err := strictjson.Marshal(v.Slice(slot.length, v.Len()).Interface())
 	return &change{Add: added}, err
 }
 
@@ -132,7 +132,7 @@ func (s *state) intact(i int) bool {
 	if v.Len() < slot.length || slot.length == 0 {
 		return slot.length == 0
 	}
-	data, _ := plain.Marshal(v.Slice(0, slot.length).Interface())
+	data, _ := strictjson.Marshal(v.Slice(0, slot.length).Interface())
 	return bytes.Equal(data, slot.data)
 }
 
@@ -210,13 +210,13 @@ func (s *state) change(i int, c *change) error {
 			delete(byKey, key)
 		}
 		maps.Copy(byKey, c.Put)
-		return s.set(i, plain.Must(byKey))
+		return s.set(i, strictjson.Must(byKey))
 	case s.fields[i].role != roleAppend:
 		return s.set(i, joined(slices.Clone(slot.data), c.Add))
 	}
 	v := s.field(i)
 	added := reflect.New(v.Type()).Elem()
-	if err := plain.Unmarshal(c.Add, added.Addr().Interface()); err != nil {
+	if err := strictjson.Unmarshal(c.Add, added.Addr().Interface()); err != nil {
 		return err
 	}
 	data, err := encode(added)

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/synth/synth"
-	"github.com/synth/synth/internal/window"
+	"github.com/synth/synth/internal/conversation"
 )
 
 // A Team is a lead with members. The lead decides who does what and gives the
@@ -60,7 +60,7 @@ func (t *Team) synthesize(ctx context.Context, in synth.Value) (synth.Value, err
 	}
 	reports := sideBySide(results)
 	in.Files = slices.Concat(in.Files, reports.Files)
-	in.History = append(slices.Clip(in.History), window.Note("Your team has worked on the next message. Combine their reports into one answer to it.\n\n"+reports.Text))
+	in.History = append(slices.Clip(in.History), conversation.Note("Your team has worked on the next message. Combine their reports into one answer to it.\n\n"+reports.Text))
 	res, err := synth.Run(ctx, &lead, in, synth.WithName(names[len(t.Members)]))
 	if err != nil {
 		return synth.Value{}, naming(lead.Name, err)

@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"github.com/synth/synth"
-	"github.com/synth/synth/internal/clip"
+	"github.com/synth/synth/internal/text/clip"
 )
 
 // A Contract says what an agent must have done by the time that it answers. Add its

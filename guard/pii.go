@@ -8,9 +8,9 @@ import (
 	"strings"
 
 	"github.com/synth/synth"
-	"github.com/synth/synth/internal/clip"
-	"github.com/synth/synth/internal/pii"
-	"github.com/synth/synth/internal/plain"
+	"github.com/synth/synth/internal/codec/strictjson"
+	"github.com/synth/synth/internal/text/clip"
+	"github.com/synth/synth/internal/text/pii"
 )
 
 // A PIIKind is a kind of personal data.
@@ -158,7 +158,7 @@ func (r *redactor) json(data string) string {
 			label = ""
 		}
 		if clean := r.text(label, value); clean != value {
-			raw = string(plain.Must(clean))
+			raw = string(strictjson.Must(clean))
 		}
 		if out.WriteString(raw); isKey {
 			label = clip.Tail(value, 64) + ": "

@@ -9,7 +9,7 @@ import (
 	"unicode"
 
 	"github.com/synth/synth"
-	"github.com/synth/synth/internal/plain"
+	"github.com/synth/synth/internal/codec/strictjson"
 	"github.com/synth/synth/journal"
 )
 
@@ -54,7 +54,7 @@ func (d Data) Save(ctx context.Context, scope string, k Key, value any) error {
 	if err != nil {
 		return err
 	}
-	data, err := plain.Marshal(value)
+	data, err := strictjson.Marshal(value)
 	if err != nil {
 		return failure(synth.ErrConfig, "Use a value that JSON can hold.", "the data cannot be stored: %v", err)
 	}

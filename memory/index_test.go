@@ -10,7 +10,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/synth/synth/internal/plain"
+	"github.com/synth/synth/internal/codec/strictjson"
 	"github.com/synth/synth/journal"
 	"github.com/synth/synth/store/sqlite"
 )
@@ -55,7 +55,7 @@ func BenchmarkRecall(b *testing.B) {
 			if err != nil {
 				return err
 			}
-			return db.Put(ctx, "notes/s", slotKey(i), encodeSlot(fmt.Sprint(i), vectors[0], plain.Must(Note{Text: "note"})))
+			return db.Put(ctx, "notes/s", slotKey(i), encodeSlot(fmt.Sprint(i), vectors[0], strictjson.Must(Note{Text: "note"})))
 		})
 	}
 	if err := filling.Wait(); err != nil {

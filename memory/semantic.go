@@ -12,8 +12,8 @@ import (
 	"time"
 
 	"github.com/synth/synth"
-	"github.com/synth/synth/internal/clip"
-	"github.com/synth/synth/internal/plain"
+	"github.com/synth/synth/internal/codec/strictjson"
+	"github.com/synth/synth/internal/text/clip"
 	"github.com/synth/synth/journal"
 	"github.com/synth/synth/llm"
 )
@@ -88,7 +88,7 @@ func (s *Semantic) Remember(ctx context.Context, scope string, texts ...string) 
 	for i, text := range all {
 		sum := sha256.Sum256([]byte(text))
 		notes[i] = Note{ID: hex.EncodeToString(sum[:8]), Text: text, Time: time.Now().UTC()}
-		if err := store.PutVector(ctx, space, notes[i].ID, vectors[i], plain.Must(notes[i])); err != nil {
+		if err := store.PutVector(ctx, space, notes[i].ID, vectors[i], strictjson.Must(notes[i])); err != nil {
 			return notes[:i], err
 		}
 	}

@@ -14,7 +14,7 @@ import (
 	"testing"
 
 	"github.com/synth/synth"
-	"github.com/synth/synth/internal/testenv"
+	"github.com/synth/synth/internal/test/testenv"
 	"github.com/synth/synth/journal"
 	"github.com/synth/synth/llm"
 	"github.com/synth/synth/memory"

@@ -13,9 +13,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/synth/synth"
-	"github.com/synth/synth/internal/clip"
-	"github.com/synth/synth/internal/thread"
-	"github.com/synth/synth/internal/window"
+	"github.com/synth/synth/internal/conversation"
+	"github.com/synth/synth/internal/text/clip"
 	"github.com/synth/synth/journal"
 	"github.com/synth/synth/llm"
 )
@@ -37,7 +36,7 @@ type Thread struct {
 }
 
 func fromHead(h journal.Head) *Thread {
-	return &Thread{ID: strings.TrimPrefix(h.ID, thread.Prefix), Title: h.Name, Created: h.Created, Updated: h.Updated}
+	return &Thread{ID: strings.TrimPrefix(h.ID, conversation.ThreadPrefix), Title: h.Name, Created: h.Created, Updated: h.Updated}
 }
 
 // List yields the threads, newest first, without their messages.
@@ -67,12 +66,12 @@ func (t Threads) Get(ctx context.Context, id string) (*Thread, error) {
 	return found, err
 }
 
-func (t Threads) read(ctx context.Context, id string) (*Thread, *thread.History, error) {
-	head, err := t.Store.Head(ctx, thread.Prefix+id)
+func (t Threads) read(ctx context.Context, id string) (*Thread, *conversation.History, error) {
+	head, err := t.Store.Head(ctx, conversation.ThreadPrefix+id)
 	if err != nil {
 		return nil, nil, missingThread(id, err)
 	}
-	whole, err := thread.Whole(ctx, t.Store, id)
+	whole, err := conversation.WholeThread(ctx, t.Store, id)
 	if err != nil {
 		return nil, nil, missingThread(id, err)
 	}
@@ -119,17 +118,17 @@ func (t Threads) Import(ctx context.Context, from Thread) (*Thread, error) {
 			return nil, failure(synth.ErrConfig, "Give it parts, and the role user, assistant, tool or context.", "message %d is empty or has an unknown role", i+1)
 		}
 	}
-	from.Messages = window.Repair(from.Messages)
-	return t.create(ctx, from, window.View{})
+	from.Messages = conversation.Repair(from.Messages)
+	return t.create(ctx, from, conversation.View{})
 }
 
-func (t Threads) create(ctx context.Context, from Thread, view window.View) (*Thread, error) {
+func (t Threads) create(ctx context.Context, from Thread, view conversation.View) (*Thread, error) {
 	const longestID = 200
 	id := cmp.Or(from.ID, strings.ToLower(rand.Text()[:16]))
 	if len(id) > longestID || !utf8.ValidString(id) || strings.ContainsFunc(id, func(r rune) bool { return r == '/' || unicode.IsControl(r) }) {
 		return nil, failure(synth.ErrConfig, "Choose another id.", "the thread id %.40q must be at most %d bytes of text, without a slash", id, longestID)
 	}
-	w, err := thread.Claim(ctx, t.Store, id)
+	w, err := conversation.ClaimThread(ctx, t.Store, id)
 	if err != nil {
 		return nil, err
 	}
@@ -137,13 +136,13 @@ func (t Threads) create(ctx context.Context, from Thread, view window.View) (*Th
 	if w.Exists() {
 		return nil, failure(synth.ErrConflict, "Choose another id.", "thread %q already exists", id)
 	}
-	if err = w.Add(ctx, &thread.History{}, from.Messages, thread.Outlook{View: view}); err == nil && from.Title != "" {
+	if err = w.Add(ctx, &conversation.History{}, from.Messages, conversation.Outlook{View: view}); err == nil && from.Title != "" {
 		err = w.SetTitle(ctx, from.Title)
 	}
 	if err != nil {
 		return nil, err
 	}
-	head, err := t.Store.Head(ctx, thread.Prefix+id)
+	head, err := t.Store.Head(ctx, conversation.ThreadPrefix+id)
 	if err != nil {
 		return nil, err
 	}
@@ -166,7 +165,7 @@ func (t Threads) Delete(ctx context.Context, id string) error {
 	if w.Release(ctx); err != nil {
 		return err
 	}
-	return missingThread(id, t.Store.Delete(ctx, thread.Prefix+id))
+	return missingThread(id, t.Store.Delete(ctx, conversation.ThreadPrefix+id))
 }
 
 func (t Threads) endRun(ctx context.Context, id, run string) error {
@@ -193,8 +192,8 @@ func (t Threads) endRun(ctx context.Context, id, run string) error {
 	return busy
 }
 
-func (t Threads) claim(ctx context.Context, id string) (*thread.Writer, error) {
-	w, err := thread.Claim(ctx, t.Store, id)
+func (t Threads) claim(ctx context.Context, id string) (*conversation.ThreadWriter, error) {
+	w, err := conversation.ClaimThread(ctx, t.Store, id)
 	if err == nil && !w.Exists() {
 		w.Release(ctx)
 		return nil, missingThread(id, journal.ErrNotFound)

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/synth/synth"
-	"github.com/synth/synth/internal/clip"
+	"github.com/synth/synth/internal/text/clip"
 )
 
 const (

@@ -8,8 +8,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/synth/synth/internal/loopeval"
-	"github.com/synth/synth/internal/testenv"
+	"github.com/synth/synth/internal/test/loopeval"
+	"github.com/synth/synth/internal/test/testenv"
 	"github.com/synth/synth/interop/framework"
 	"github.com/synth/synth/provider"
 )

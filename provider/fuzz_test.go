@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/synth/synth/internal/fakellm"
+	"github.com/synth/synth/internal/test/fakellm"
 	"github.com/synth/synth/llm"
 	"github.com/synth/synth/provider"
 )

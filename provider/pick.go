@@ -8,12 +8,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/synth/synth/internal/adapter"
 	"github.com/synth/synth/internal/scripted"
 	"github.com/synth/synth/llm"
 	"github.com/synth/synth/provider/anthropic"
 	"github.com/synth/synth/provider/bedrock"
 	"github.com/synth/synth/provider/gemini"
+	"github.com/synth/synth/provider/internal/adapter"
 	"github.com/synth/synth/provider/local"
 	"github.com/synth/synth/provider/ollama"
 	"github.com/synth/synth/provider/openai"

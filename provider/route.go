@@ -11,7 +11,7 @@ import (
 
 	awsconfig "github.com/aws/aws-sdk-go-v2/config"
 
-	"github.com/synth/synth/internal/adapter"
+	"github.com/synth/synth/provider/internal/adapter"
 )
 
 // A Route says which provider a configuration leads to, and why.

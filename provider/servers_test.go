@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/synth/synth/internal/testenv"
+	"github.com/synth/synth/internal/test/testenv"
 	"github.com/synth/synth/llm"
 	"github.com/synth/synth/provider"
 	"github.com/synth/synth/synthtest/modeltest"

@@ -20,7 +20,7 @@ import (
 	"github.com/synth/synth"
 	"github.com/synth/synth/app"
 	"github.com/synth/synth/client"
-	"github.com/synth/synth/internal/fakellm"
+	"github.com/synth/synth/internal/test/fakellm"
 	"github.com/synth/synth/journal"
 	"github.com/synth/synth/provider"
 	"github.com/synth/synth/server"

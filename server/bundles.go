@@ -15,8 +15,8 @@ import (
 	"github.com/synth/synth"
 	"github.com/synth/synth/client"
 	"github.com/synth/synth/flow"
-	"github.com/synth/synth/internal/bundle"
-	"github.com/synth/synth/internal/plain"
+	"github.com/synth/synth/internal/codec/strictjson"
+	"github.com/synth/synth/internal/host/bundle"
 	"github.com/synth/synth/journal"
 )
 
@@ -54,7 +54,7 @@ func (s *Server) deploy(w http.ResponseWriter, r *http.Request) error {
 	}
 	b := client.Bundle{
 		Name: m.Name, Version: m.Version, Digest: fmt.Sprintf("%x", sha256.Sum256(data)), Size: len(data),
-		Deployed: time.Now().UTC(), By: Caller(r.Context()).Name, Manifest: plain.Must(m),
+		Deployed: time.Now().UTC(), By: Caller(r.Context()).Name, Manifest: strictjson.Must(m),
 	}
 	stored, err := s.addVersion(r.Context(), b, data)
 	if err != nil {
@@ -81,7 +81,7 @@ func (s *Server) addVersion(ctx context.Context, b client.Bundle, data []byte) (
 				return stored, err
 			}
 		}
-		if err := s.store.Add(ctx, versionSpace, id, plain.Must(b)); err != nil && !errors.Is(err, journal.ErrConflict) {
+		if err := s.store.Add(ctx, versionSpace, id, strictjson.Must(b)); err != nil && !errors.Is(err, journal.ErrConflict) {
 			return stored, err
 		}
 	}

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/synth/synth"
-	"github.com/synth/synth/internal/sse"
+	"github.com/synth/synth/internal/protocol/sse"
 	"github.com/synth/synth/journal"
 	"github.com/synth/synth/llm"
 )

@@ -11,7 +11,7 @@ import (
 
 	"github.com/synth/synth"
 	"github.com/synth/synth/client"
-	"github.com/synth/synth/internal/testenv"
+	"github.com/synth/synth/internal/test/testenv"
 	"github.com/synth/synth/journal"
 	"github.com/synth/synth/llm"
 	"github.com/synth/synth/server"

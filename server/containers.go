@@ -19,11 +19,11 @@ import (
 
 	"github.com/synth/synth"
 	"github.com/synth/synth/flow"
-	"github.com/synth/synth/internal/bundle"
-	"github.com/synth/synth/internal/clip"
-	"github.com/synth/synth/internal/container"
-	"github.com/synth/synth/internal/hosted"
+	"github.com/synth/synth/internal/host/bundle"
+	"github.com/synth/synth/internal/host/hosted"
+	"github.com/synth/synth/internal/text/clip"
 	"github.com/synth/synth/llm"
+	"github.com/synth/synth/server/internal/container"
 )
 
 // Containers says how deployed bundles are run: each attempt at a run in a container

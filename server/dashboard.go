@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"github.com/synth/synth"
-	"github.com/synth/synth/internal/clip"
-	"github.com/synth/synth/internal/dashboard"
+	"github.com/synth/synth/internal/text/clip"
+	"github.com/synth/synth/server/internal/dashboard"
 	"github.com/synth/synth/trace"
 	"github.com/synth/synth/verify"
 )

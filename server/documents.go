@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"github.com/synth/synth"
-	"github.com/synth/synth/internal/plain"
+	"github.com/synth/synth/internal/codec/strictjson"
 	"github.com/synth/synth/journal"
 )
 
@@ -80,7 +80,7 @@ func (s *Server) readDocument(ctx context.Context, shelf, name string) (doc docu
 
 func (s *Server) writeDocument(ctx context.Context, shelf string, doc *document) error {
 	doc.Revision, doc.Updated = doc.Revision+1, time.Now().UTC()
-	return s.store.Put(ctx, spaceOf(shelf), doc.Name, plain.Must(doc))
+	return s.store.Put(ctx, spaceOf(shelf), doc.Name, strictjson.Must(doc))
 }
 
 func (s *Server) saveDocument(w http.ResponseWriter, r *http.Request) error {

@@ -9,7 +9,7 @@ import (
 
 	"github.com/synth/synth"
 	"github.com/synth/synth/flow"
-	"github.com/synth/synth/internal/variant"
+	"github.com/synth/synth/internal/host/variant"
 )
 
 // An entry is something that can be run by name.

@@ -10,8 +10,8 @@ import (
 	"time"
 
 	"github.com/synth/synth"
-	"github.com/synth/synth/internal/plain"
-	"github.com/synth/synth/internal/utf8text"
+	"github.com/synth/synth/internal/codec/strictjson"
+	"github.com/synth/synth/internal/text/utf8text"
 )
 
 // A refusal is an error whose status its kind does not tell.
@@ -76,7 +76,7 @@ func WriteError(w http.ResponseWriter, err error) {
 func writeJSON(w http.ResponseWriter, status int, value any) {
 	w.Header().Set("Content-Type", "application/json")
 	w.WriteHeader(status)
-	_, _ = w.Write(append(plain.Must(value), '\n')) // the caller has gone
+	_, _ = w.Write(append(strictjson.Must(value), '\n')) // the caller has gone
 }
 
 // uploadTime bounds the sending of a body.

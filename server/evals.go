@@ -11,7 +11,7 @@ import (
 	"github.com/synth/synth"
 	"github.com/synth/synth/client"
 	"github.com/synth/synth/eval"
-	"github.com/synth/synth/internal/plain"
+	"github.com/synth/synth/internal/codec/strictjson"
 )
 
 type evalRequest struct {
@@ -91,7 +91,7 @@ func (s *Server) startEval(w http.ResponseWriter, r *http.Request) error {
 	lasting := context.WithoutCancel(r.Context())
 	doc := &document{Name: req.Name + "#" + suite.ID}
 	keep := func(report eval.Report) error {
-		doc.Value = plain.Must(storedReport{report, len(suite.Cases) - report.Passed - report.Failed, storable(report.Cases)})
+		doc.Value = strictjson.Must(storedReport{report, len(suite.Cases) - report.Passed - report.Failed, storable(report.Cases)})
 		return s.writeDocument(lasting, reportShelf, doc)
 	}
 	sofar, kept := eval.Report{Name: suite.Name, ID: suite.ID, Started: time.Now().UTC()}, time.Now()

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/synth/synth"
-	"github.com/synth/synth/internal/plain"
+	"github.com/synth/synth/internal/codec/strictjson"
 	"github.com/synth/synth/verify"
 )
 
@@ -142,13 +142,13 @@ func (s *Server) verifyExecution(ctx context.Context, in synth.Value) (synth.Val
 	if e.wantsCorrection() && !v.Correct {
 		r.Warning = "the server has no model to correct with: start it with --verify-model"
 	}
-	return synth.Value{Text: string(r.Action), JSON: plain.Must(r)}, synth.Note(ctx, verify.NoteName, got.Verdict)
+	return synth.Value{Text: string(r.Action), JSON: strictjson.Must(r)}, synth.Note(ctx, verify.NoteName, got.Verdict)
 }
 
 func (e *execution) ruling(id, output string, v *verify.Verdict) ruling {
 	r := ruling{
 		ID: id, Confidence: v.Confidence, Action: v.Action, Output: e.Output, Checks: map[string]checkResult{},
-		Corrected: v.Corrected, Findings: plain.Must(v.Findings), Unverified: v.Unverified,
+		Corrected: v.Corrected, Findings: strictjson.Must(v.Findings), Unverified: v.Unverified,
 	}
 	for _, f := range v.Findings {
 		result := checkResult{Problems: f.Problems, Skipped: f.Skipped, Error: f.Error}
@@ -158,7 +158,7 @@ func (e *execution) ruling(id, output string, v *verify.Verdict) ruling {
 		r.Checks[f.Check] = result
 	}
 	if v.Corrected {
-		if r.Output = plain.Must(output); len(e.Output) > 0 && e.Output[0] != '"' && json.Valid([]byte(output)) {
+		if r.Output = strictjson.Must(output); len(e.Output) > 0 && e.Output[0] != '"' && json.Valid([]byte(output)) {
 			r.Output = json.RawMessage(output)
 		}
 		if v.Original != nil {
@@ -166,7 +166,7 @@ func (e *execution) ruling(id, output string, v *verify.Verdict) ruling {
 		}
 	}
 	if len(v.Attempts) > 0 {
-		r.Attempts = plain.Must(v.Attempts)
+		r.Attempts = strictjson.Must(v.Attempts)
 	}
 	return r
 }

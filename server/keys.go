@@ -11,7 +11,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/synth/synth/internal/plain"
+	"github.com/synth/synth/internal/codec/strictjson"
 	"github.com/synth/synth/journal"
 )
 
@@ -69,7 +69,7 @@ func CreateKey(ctx context.Context, store journal.KV, name string, scopes ...Sco
 		return "", misconfigured("Revoke it first, or choose another name.", "there is already a key named %q", name)
 	}
 	secret := "synth_" + rand.Text()
-	return secret, store.Add(ctx, keySpace, hashKey(secret), plain.Must(Key{name, scopes, time.Now().UTC()}))
+	return secret, store.Add(ctx, keySpace, hashKey(secret), strictjson.Must(Key{name, scopes, time.Now().UTC()}))
 }
 
 // Keys lists the stored keys, oldest first.

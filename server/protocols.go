@@ -10,8 +10,8 @@ import (
 
 	"github.com/synth/synth"
 	"github.com/synth/synth/client"
-	"github.com/synth/synth/internal/a2aserver"
-	"github.com/synth/synth/internal/mcpserver"
+	"github.com/synth/synth/internal/protocol/mcpserver"
+	"github.com/synth/synth/server/internal/a2aserver"
 )
 
 // mountProtocols offers the entrypoints over MCP and A2A.

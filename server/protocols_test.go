@@ -11,7 +11,7 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/synth/synth"
-	"github.com/synth/synth/internal/peer"
+	"github.com/synth/synth/internal/protocol/httpauth"
 	"github.com/synth/synth/journal"
 	"github.com/synth/synth/server"
 )
@@ -39,7 +39,7 @@ func TestMCPIsBehindKeysAndScopes(t *testing.T) {
 	})
 	for _, version := range []string{"2025-11-25", "2026-07-28"} {
 		for key, want := range map[string]string{"": "Unauthorized", reader: "Forbidden", runner: "waits for a person", boss: "boss sent 2 letters"} {
-			transport := &sdk.StreamableClientTransport{Endpoint: web.URL + "/mcp", HTTPClient: &http.Client{Transport: peer.Peer{URL: web.URL, Token: key}}}
+			transport := &sdk.StreamableClientTransport{Endpoint: web.URL + "/mcp", HTTPClient: &http.Client{Transport: httpauth.Peer{URL: web.URL, Token: key}}}
 			session, err := client.Connect(t.Context(), transport, &sdk.ClientSessionOptions{ProtocolVersion: version})
 			got := fmt.Sprint(err)
 			if err == nil {

@@ -15,8 +15,8 @@ import (
 
 	"github.com/synth/synth"
 	"github.com/synth/synth/client"
-	"github.com/synth/synth/internal/plain"
-	"github.com/synth/synth/internal/sse"
+	"github.com/synth/synth/internal/codec/strictjson"
+	"github.com/synth/synth/internal/protocol/sse"
 	"github.com/synth/synth/journal"
 )
 
@@ -35,7 +35,7 @@ func (s *Server) runRoutes() []route {
 
 func valueOf(req client.RunRequest) (synth.Value, error) {
 	in := synth.Value{Files: req.Files, History: req.History}
-	data, err := plain.Marshal(req.Input)
+	data, err := strictjson.Marshal(req.Input)
 	switch {
 	case err != nil:
 		return in, badRequest("Use values that JSON can hold.", "the input: %v", err)

@@ -21,7 +21,7 @@ import (
 	"github.com/VictoriaMetrics/metrics"
 
 	"github.com/synth/synth"
-	"github.com/synth/synth/internal/mcpserver"
+	"github.com/synth/synth/internal/protocol/mcpserver"
 	"github.com/synth/synth/journal"
 	"github.com/synth/synth/llm"
 	"github.com/synth/synth/verify"

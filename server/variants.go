@@ -11,7 +11,7 @@ import (
 
 	"github.com/synth/synth"
 	"github.com/synth/synth/client"
-	"github.com/synth/synth/internal/variant"
+	"github.com/synth/synth/internal/host/variant"
 	"github.com/synth/synth/llm"
 )
 

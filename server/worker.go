@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/synth/synth"
-	"github.com/synth/synth/internal/variant"
+	"github.com/synth/synth/internal/host/variant"
 	"github.com/synth/synth/journal"
 )
 

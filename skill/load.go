@@ -15,7 +15,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"github.com/synth/synth/internal/utf8text"
+	"github.com/synth/synth/internal/text/utf8text"
 )
 
 const (

@@ -11,7 +11,7 @@ import (
 	"testing/fstest"
 
 	"github.com/synth/synth"
-	"github.com/synth/synth/internal/testenv"
+	"github.com/synth/synth/internal/test/testenv"
 	"github.com/synth/synth/skill"
 )
 

@@ -16,7 +16,7 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/synth/synth/internal/plain"
+	"github.com/synth/synth/internal/codec/strictjson"
 	"github.com/synth/synth/internal/scripted"
 	"github.com/synth/synth/llm"
 )
@@ -37,7 +37,7 @@ func Say(answer any) Reply {
 	if text, ok := answer.(string); ok {
 		return Reply{Text: text}
 	}
-	data, err := plain.Marshal(answer)
+	data, err := strictjson.Marshal(answer)
 	return Reply{Text: string(data), Err: err}
 }
 
@@ -51,7 +51,7 @@ func (r Reply) And(tool string, args any) Reply {
 		call.Args = json.RawMessage(text)
 	} else if args != nil {
 		var err error
-		call.Args, err = plain.Marshal(args)
+		call.Args, err = strictjson.Marshal(args)
 		r.Err = cmp.Or(r.Err, err)
 	}
 	r.Calls = append(slices.Clip(r.Calls), call)

@@ -8,7 +8,7 @@ import (
 
 	"github.com/synth/synth"
 	"github.com/synth/synth/internal/replay"
-	"github.com/synth/synth/internal/runfile"
+	"github.com/synth/synth/internal/view/runfile"
 )
 
 // Record saves a run's journal as a readable file, for a [Recording].

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/synth/synth"
-	"github.com/synth/synth/internal/webpage"
+	"github.com/synth/synth/internal/text/webpage"
 )
 
 type fetchArgs struct {

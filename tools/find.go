@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/synth/synth"
-	"github.com/synth/synth/internal/search"
+	"github.com/synth/synth/tools/internal/search"
 )
 
 const defaultMatches = 200

@@ -4,7 +4,7 @@ import (
 	"testing"
 
 	"github.com/synth/synth"
-	"github.com/synth/synth/internal/plain"
+	"github.com/synth/synth/internal/codec/strictjson"
 )
 
 // Any rule is either refused or usable, and denying a rule beats allowing it.
@@ -22,7 +22,7 @@ func FuzzPermissionRule(f *testing.F) {
 			t.Fatal(err)
 		}
 		for tool, field := range map[string]string{"shell": "command", "edit_file": "path", "web_fetch": "url"} {
-			call := synth.ToolCall{Name: tool, Args: plain.Must(map[string]string{field: argument})}
+			call := synth.ToolCall{Name: tool, Args: strictjson.Must(map[string]string{field: argument})}
 			if allowed(t.Context(), call) == (synth.Ruling{}) && !both(t.Context(), call).Deny {
 				t.Fatalf("the rule allows %s%s, but does not deny it", tool, call.Args)
 			}
@@ -40,7 +40,7 @@ func FuzzShellLine(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, line string) {
 		// The blank line ends a continued one, and a line that leaves a quote open cannot be read.
-		call := synth.ToolCall{Name: "shell", Args: plain.Must(map[string]string{"command": line + "\n\nforbidden now"})}
+		call := synth.ToolCall{Name: "shell", Args: strictjson.Must(map[string]string{"command": line + "\n\nforbidden now"})}
 		if policy(t.Context(), call) == (synth.Ruling{}) {
 			t.Fatalf("%s is allowed", call.Args)
 		}

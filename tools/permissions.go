@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/synth/synth"
-	"github.com/synth/synth/internal/shellparse"
+	"github.com/synth/synth/tools/internal/shellparse"
 )
 
 // Permissions says which tool calls run, which wait for a person, and which are

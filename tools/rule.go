@@ -11,7 +11,7 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
-	"github.com/synth/synth/internal/shellparse"
+	"github.com/synth/synth/tools/internal/shellparse"
 )
 
 // A subject is what a rule's pattern is compared with.

@@ -18,7 +18,7 @@ import (
 	"time"
 
 	"github.com/synth/synth"
-	"github.com/synth/synth/internal/testenv"
+	"github.com/synth/synth/internal/test/testenv"
 )
 
 func TestShellResults(t *testing.T) {

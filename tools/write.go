@@ -18,7 +18,7 @@ import (
 	"github.com/aymanbagabas/go-udiff"
 
 	"github.com/synth/synth"
-	"github.com/synth/synth/internal/edit"
+	"github.com/synth/synth/tools/internal/edit"
 )
 
 const maxEditedFile = 32 << 20

@@ -5,8 +5,8 @@ import (
 	"io"
 
 	"github.com/synth/synth"
-	"github.com/synth/synth/internal/genai"
-	"github.com/synth/synth/internal/plain"
+	"github.com/synth/synth/internal/codec/strictjson"
+	"github.com/synth/synth/internal/view/genai"
 )
 
 // OTLPOptions change what [WriteOTLP] writes.
@@ -26,6 +26,6 @@ func WriteOTLP(w io.Writer, res *synth.Result, opts OTLPOptions) error {
 		return err
 	}
 	document := built.OTLP(built.Spans, "github.com/synth/synth", genai.Attribute{Key: "service.name", Value: "synth"})
-	_, err = w.Write(append(plain.Must(document), '\n'))
+	_, err = w.Write(append(strictjson.Must(document), '\n'))
 	return err
 }

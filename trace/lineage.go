@@ -6,9 +6,9 @@ import (
 	"strings"
 
 	"github.com/synth/synth"
-	"github.com/synth/synth/internal/clip"
-	"github.com/synth/synth/internal/grounding"
-	"github.com/synth/synth/internal/show"
+	"github.com/synth/synth/internal/text/clip"
+	"github.com/synth/synth/internal/text/grounding"
+	"github.com/synth/synth/internal/view/display"
 )
 
 // A Lineage says what was asked, who acted, and which tool results the answer rests on. It encodes as JSON.
@@ -110,7 +110,7 @@ func (l *Lineage) text(width int) string {
 		}
 		fmt.Fprintf(&out, "%q rests on %s\n", clip.Line(s.Claim, width), source)
 	}
-	return show.Safe(out.String())
+	return display.Safe(out.String())
 }
 
 func (l *Lineage) write(out *strings.Builder, indent string, width int) {

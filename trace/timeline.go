@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/synth/synth"
-	"github.com/synth/synth/internal/page"
+	"github.com/synth/synth/internal/view/htmlreport"
 )
 
 //go:embed timeline.html
@@ -38,7 +38,7 @@ func WriteHTML(w io.Writer, res *synth.Result) error {
 		}
 		rows = append(rows, r)
 	}
-	return page.Write(w, timeline, struct {
+	return htmlreport.Write(w, timeline, struct {
 		Totals
 		Run     *synth.Result
 		Rows    []row

@@ -13,9 +13,9 @@ import (
 	"time"
 
 	"github.com/synth/synth"
-	"github.com/synth/synth/internal/clip"
-	"github.com/synth/synth/internal/plain"
-	"github.com/synth/synth/internal/show"
+	"github.com/synth/synth/internal/codec/strictjson"
+	"github.com/synth/synth/internal/text/clip"
+	"github.com/synth/synth/internal/view/display"
 	"github.com/synth/synth/journal"
 	"github.com/synth/synth/llm"
 )
@@ -92,7 +92,7 @@ func Tree(res *synth.Result) string {
 		}
 	}
 	branch(res.Step, "", res.Steps)
-	return show.Safe(out.String())
+	return display.Safe(out.String())
 }
 
 func facts(step *synth.Span) []string {
@@ -104,13 +104,13 @@ func facts(step *synth.Span) []string {
 		all = append(all, string(step.Status))
 	}
 	if !step.End.IsZero() {
-		all = append(all, show.Took(took(step)))
+		all = append(all, display.Took(took(step)))
 	}
 	if step.Usage.Total() > 0 {
 		all = append(all, fmt.Sprintf("%d tokens", step.Usage.Total()))
 	}
 	if step.Cost != nil && *step.Cost > 0 {
-		all = append(all, show.Dollars(step.Cost))
+		all = append(all, display.Dollars(step.Cost))
 	}
 	if step.Error != nil {
 		all = append(all, clip.Line(step.Error.Message, 100))
@@ -132,13 +132,13 @@ func Render(results ...*synth.Result) string {
 			out.WriteString("\n")
 		}
 		line("Run", fmt.Sprintf("%s of %s: %s", res.RunID, res.Name, res.Status))
-		line("Used", show.Totals(res))
+		line("Used", display.Totals(res))
 		line("Input", clip.Line(res.Input.String(), 500))
 		for _, call := range res.ToolCalls {
 			line("Call", describeCall(call, 200))
 		}
 		for _, finding := range res.Validation {
-			line("Validation", show.Finding(finding))
+			line("Validation", display.Finding(finding))
 		}
 		line("Answer", res.Text)
 		if res.Error != nil {
@@ -148,9 +148,9 @@ func Render(results ...*synth.Result) string {
 	if len(results) > 1 {
 		sum := Sum(results...)
 		out.WriteString("\n")
-		line("Total", fmt.Sprintf("%d runs · %d tokens · %s", len(results), sum.Usage.Total(), show.Dollars(sum.Cost)))
+		line("Total", fmt.Sprintf("%d runs · %d tokens · %s", len(results), sum.Usage.Total(), display.Dollars(sum.Cost)))
 	}
-	return show.Safe(out.String())
+	return display.Safe(out.String())
 }
 
 func describeCall(call synth.ToolCall, width int) string {
@@ -165,7 +165,7 @@ func describeCall(call synth.ToolCall, width int) string {
 func readable(step *synth.Span) (input, output string) {
 	asText := func(data json.RawMessage) string {
 		var value synth.Value
-		if plain.Unmarshal(data, &value) == nil {
+		if strictjson.Unmarshal(data, &value) == nil {
 			return value.String()
 		}
 		return string(data)

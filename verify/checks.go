@@ -9,10 +9,10 @@ import (
 	"math"
 	"strings"
 
-	"github.com/synth/synth/internal/clip"
-	"github.com/synth/synth/internal/grounding"
-	"github.com/synth/synth/internal/plain"
-	"github.com/synth/synth/internal/schema"
+	"github.com/synth/synth/internal/codec/schema"
+	"github.com/synth/synth/internal/codec/strictjson"
+	"github.com/synth/synth/internal/text/clip"
+	"github.com/synth/synth/internal/text/grounding"
 )
 
 // A Check scores one thing about an answer. Checks run at the same time.
@@ -142,8 +142,8 @@ func Loops() Check {
 		counts, most, tool := map[[3]string]int{}, 0, ""
 		for _, call := range c.Calls {
 			var args any
-			if plain.Unmarshal(call.Args, &args) == nil {
-				call.Args = plain.Must(args) // in sorted order
+			if strictjson.Unmarshal(call.Args, &args) == nil {
+				call.Args = strictjson.Must(args) // in sorted order
 			}
 			key := [3]string{call.Name, string(call.Args), cmp.Or(call.Error, call.Result)}
 			if counts[key]++; counts[key] > most {

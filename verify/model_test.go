@@ -4,7 +4,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/synth/synth/internal/testenv/realmodel"
+	"github.com/synth/synth/internal/test/testenv/realmodel"
 	"github.com/synth/synth/verify"
 )
 

@@ -16,7 +16,7 @@ import (
 	"time"
 
 	"github.com/synth/synth"
-	"github.com/synth/synth/internal/testenv"
+	"github.com/synth/synth/internal/test/testenv"
 	"github.com/synth/synth/llm"
 	"github.com/synth/synth/synthtest"
 	"github.com/synth/synth/verify"

@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"github.com/synth/synth"
-	"github.com/synth/synth/internal/plain"
-	"github.com/synth/synth/internal/schema"
+	"github.com/synth/synth/internal/codec/schema"
+	"github.com/synth/synth/internal/codec/strictjson"
 )
 
 // Wrap verifies what any function returns. Values other than strings are checked
@@ -73,7 +73,7 @@ func encode[T any](value T) (string, error) {
 	if v := reflect.ValueOf(value); v.Kind() == reflect.String {
 		return v.String(), nil
 	}
-	data, err := plain.Marshal(value)
+	data, err := strictjson.Marshal(value)
 	if err != nil {
 		return "", configError("a wrapped function's value is not JSON: "+err.Error(), "Use a string, or a type that encodes as JSON.")
 	}
@@ -85,7 +85,7 @@ func decode[T any](text string) (value T, err error) {
 		v.SetString(text)
 		return value, nil
 	}
-	err = plain.Unmarshal([]byte(text), &value)
+	err = strictjson.Unmarshal([]byte(text), &value)
 	return value, err
 }
 

@@ -4,7 +4,7 @@ package main
 import (
 	"os"
 
-	"github.com/synth/synth/internal/cli"
+	"github.com/synth/synth/cmd/synth/internal/cli"
 )
 
 func main() { os.Exit(cli.Main(os.Args[1:])) }

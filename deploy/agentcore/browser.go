@@ -18,8 +18,8 @@ import (
 	"github.com/chromedp/chromedp/remote"
 
 	"github.com/synth/synth"
-	"github.com/synth/synth/internal/plain"
-	"github.com/synth/synth/internal/webpage"
+	"github.com/synth/synth/internal/codec/strictjson"
+	"github.com/synth/synth/internal/text/webpage"
 	"github.com/synth/synth/tools"
 )
 
@@ -80,7 +80,7 @@ func (b *Browser) navigate(ctx context.Context, a navigateArgs) (string, error) 
 		return "", err
 	}
 	fetch := func(offset int) (string, error) {
-		page, err := kit.Tools[0].Run(ctx, plain.Must(map[string]any{"url": a.URL, "offset": offset}))
+		page, err := kit.Tools[0].Run(ctx, strictjson.Must(map[string]any{"url": a.URL, "offset": offset}))
 		return page.Text, err
 	}
 	// Even a page that is to be rendered is fetched, which refuses what Web does not allow.

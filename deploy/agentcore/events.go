@@ -18,8 +18,8 @@ import (
 
 	"github.com/synth/synth"
 	"github.com/synth/synth/internal/agentcore/account"
-	"github.com/synth/synth/internal/clip"
-	"github.com/synth/synth/internal/plain"
+	"github.com/synth/synth/internal/codec/strictjson"
+	"github.com/synth/synth/internal/text/clip"
 	"github.com/synth/synth/llm"
 )
 
@@ -59,22 +59,22 @@ func (s *session) atEndpoint(o *bedrockagentcore.Options) {
 	}
 }
 
-func digest(parts ...any) string { return fmt.Sprintf("%.20x", sha256.Sum256(plain.Must(parts))) }
+func digest(parts ...any) string { return fmt.Sprintf("%.20x", sha256.Sum256(strictjson.Must(parts))) }
 
 // write stores messages from number seq on. Doing so again changes nothing.
 func (s *session) write(ctx context.Context, seq int, messages []*llm.Message) error {
-	data, err := plain.Marshal(messages)
+	data, err := strictjson.Marshal(messages)
 	if err != nil {
 		return err
 	}
 	var blobs []types.PayloadType
 	header := piece{Seq: seq, Batch: digest(seq, []byte(data)), Count: (len(data) + pieceBytes - 1) / pieceBytes}
 	for part := range slices.Chunk(data, pieceBytes) {
-		blob := fmt.Sprint(blobKind, blobVersion, " ", string(plain.Must(header)), " ", base64.StdEncoding.EncodeToString(part))
+		blob := fmt.Sprint(blobKind, blobVersion, " ", string(strictjson.Must(header)), " ", base64.StdEncoding.EncodeToString(part))
 		blobs = append(blobs, &types.PayloadTypeMemberBlob{Value: document.NewLazyDocument(blob)})
 		header.Index++
 	}
-	said := conversation(messages)
+	said := payloadsOf(messages)
 	for n := 0; len(blobs)+len(said) > 0; n++ {
 		b, t := min(len(blobs), piecesInEvent), min(len(said), textsInEvent)
 		_, err := s.CreateEvent(ctx, &bedrockagentcore.CreateEventInput{
@@ -89,8 +89,8 @@ func (s *session) write(ctx context.Context, seq int, messages []*llm.Message) e
 	return nil
 }
 
-// conversation returns what was said, for the memory's own strategies to draw on.
-func conversation(messages []*llm.Message) (said []types.PayloadType) {
+// payloadsOf returns what was said, for the memory's own strategies to draw on.
+func payloadsOf(messages []*llm.Message) (said []types.PayloadType) {
 	for _, m := range messages {
 		role := map[llm.Role]types.Role{llm.User: types.RoleUser, llm.Assistant: types.RoleAssistant}[m.Role]
 		if text := strings.TrimSpace(m.Text()); role != "" && text != "" {

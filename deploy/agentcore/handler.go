@@ -15,7 +15,7 @@ import (
 	"github.com/synth/synth/flow"
 	"github.com/synth/synth/internal/agentcore/account"
 	"github.com/synth/synth/internal/agentcore/settings"
-	"github.com/synth/synth/internal/console"
+	"github.com/synth/synth/internal/command/console"
 	"github.com/synth/synth/journal"
 	"github.com/synth/synth/provider/bedrock"
 )

@@ -16,7 +16,7 @@ import (
 	"github.com/synth/synth"
 	"github.com/synth/synth/internal/agentcore/account"
 	"github.com/synth/synth/internal/agentcore/scoring"
-	"github.com/synth/synth/internal/utf8text"
+	"github.com/synth/synth/internal/text/utf8text"
 	"github.com/synth/synth/journal"
 	"github.com/synth/synth/llm"
 )

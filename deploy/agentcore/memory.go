@@ -14,8 +14,8 @@ import (
 	"github.com/synth/synth"
 	"github.com/synth/synth/internal/agentcore/account"
 	"github.com/synth/synth/internal/agentcore/settings"
-	"github.com/synth/synth/internal/plain"
-	"github.com/synth/synth/internal/thread"
+	"github.com/synth/synth/internal/codec/strictjson"
+	"github.com/synth/synth/internal/conversation"
 	"github.com/synth/synth/journal"
 )
 
@@ -50,18 +50,18 @@ func (m *Memory) Sync(ctx context.Context, store journal.Store, threadID string)
 	if remote.actor, remote.id = placeOf(threadID); remote.memory == "" || threadID == "" {
 		return account.Fault(synth.ErrConfig, "Name the thread, and set "+settings.MemoryVar+".", "the memory or the thread has no id")
 	}
-	w, err := thread.Claim(ctx, store, threadID)
+	w, err := conversation.ClaimThread(ctx, store, threadID)
 	if err != nil {
 		return err
 	}
 	defer w.Release(ctx)
-	local, err := thread.Load(ctx, store, threadID, w.Last)
+	local, err := conversation.LoadThread(ctx, store, threadID, w.Last)
 	if err != nil {
 		return err
 	}
 	var mark bookmark
 	key := remote.memory + "/" + threadID
-	keep := func() error { return store.Put(ctx, bookmarkSpace, key, plain.Must(mark)) }
+	keep := func() error { return store.Put(ctx, bookmarkSpace, key, strictjson.Must(mark)) }
 	data, err := store.Get(ctx, bookmarkSpace, key)
 	if err != nil && !errors.Is(err, journal.ErrNotFound) {
 		return err
@@ -77,7 +77,7 @@ func (m *Memory) Sync(ctx context.Context, store journal.Store, threadID string)
 			if err := keep(); err != nil {
 				return err
 			}
-			return w.Add(ctx, local, messages, thread.Outlook{})
+			return w.Add(ctx, local, messages, conversation.Outlook{})
 		}
 		if err := keep(); err != nil {
 			return err
@@ -87,7 +87,7 @@ func (m *Memory) Sync(ctx context.Context, store journal.Store, threadID string)
 		return nil
 	}
 	if mark.Local < local.Base {
-		if local, err = thread.Whole(ctx, store, threadID); err != nil {
+		if local, err = conversation.WholeThread(ctx, store, threadID); err != nil {
 			return err
 		}
 	}

@@ -9,8 +9,8 @@ import (
 	"testing"
 
 	"github.com/synth/synth/internal/agentcore/fakeaws"
-	"github.com/synth/synth/internal/plain"
-	"github.com/synth/synth/internal/thread"
+	"github.com/synth/synth/internal/codec/strictjson"
+	"github.com/synth/synth/internal/conversation"
 	"github.com/synth/synth/journal"
 	"github.com/synth/synth/llm"
 	"github.com/synth/synth/memory"
@@ -30,11 +30,11 @@ func newContainer(t *testing.T) container {
 func (c container) sync() error { return c.memory.Sync(c.Context(), c.store, "ada:chat") }
 
 func (c container) add(messages ...*llm.Message) error {
-	w, err := thread.Claim(c.Context(), c.store, "ada:chat")
+	w, err := conversation.ClaimThread(c.Context(), c.store, "ada:chat")
 	check(c, err)
-	before, err := thread.Load(c.Context(), c.store, "ada:chat", w.Last)
+	before, err := conversation.LoadThread(c.Context(), c.store, "ada:chat", w.Last)
 	check(c, err)
-	check(c, w.Add(c.Context(), before, messages, thread.Outlook{}))
+	check(c, w.Add(c.Context(), before, messages, conversation.Outlook{}))
 	w.Release(c.Context())
 	return c.sync()
 }
@@ -43,8 +43,8 @@ func (c container) holds(want ...*llm.Message) {
 	c.Helper()
 	check(c, c.sync())
 	got, err := memory.Threads{Store: c.store}.Get(c.Context(), "ada:chat")
-	if check(c, err); !bytes.Equal(plain.Must(got.Messages), plain.Must(want)) {
-		c.Fatalf("got %d messages, want %d: %.500s", len(got.Messages), len(want), plain.Must(got.Messages))
+	if check(c, err); !bytes.Equal(strictjson.Must(got.Messages), strictjson.Must(want)) {
+		c.Fatalf("got %d messages, want %d: %.500s", len(got.Messages), len(want), strictjson.Must(got.Messages))
 	}
 }
 

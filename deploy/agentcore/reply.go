@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"github.com/synth/synth"
-	"github.com/synth/synth/internal/plain"
-	"github.com/synth/synth/internal/sse"
+	"github.com/synth/synth/internal/codec/strictjson"
+	"github.com/synth/synth/internal/protocol/sse"
 	"github.com/synth/synth/journal"
 )
 
@@ -127,5 +127,5 @@ func refuse(w http.ResponseWriter, err error) {
 func writeJSON(w http.ResponseWriter, status int, value any) {
 	w.Header().Set("Content-Type", "application/json")
 	w.WriteHeader(status)
-	_, _ = w.Write(append(plain.Must(value), '\n')) // the caller has gone
+	_, _ = w.Write(append(strictjson.Must(value), '\n')) // the caller has gone
 }

@@ -21,7 +21,7 @@ import (
 	"github.com/synth/synth/internal/agentcore/account"
 	"github.com/synth/synth/internal/agentcore/fakeaws"
 	"github.com/synth/synth/internal/proc"
-	"github.com/synth/synth/internal/testenv"
+	"github.com/synth/synth/internal/test/testenv"
 	"github.com/synth/synth/journal"
 	"github.com/synth/synth/synthtest"
 	"github.com/synth/synth/tools"

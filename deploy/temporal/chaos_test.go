@@ -16,7 +16,7 @@ import (
 
 	"github.com/synth/synth"
 	"github.com/synth/synth/client"
-	"github.com/synth/synth/internal/testenv"
+	"github.com/synth/synth/internal/test/testenv"
 	"github.com/synth/synth/journal"
 )
 

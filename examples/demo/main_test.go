@@ -14,7 +14,7 @@ import (
 	"testing"
 
 	"github.com/synth/synth"
-	"github.com/synth/synth/internal/testenv"
+	"github.com/synth/synth/internal/test/testenv"
 )
 
 func newDemo(t *testing.T, model string) (demo, *strings.Builder) {

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/synth/synth/internal/plain"
+	"github.com/synth/synth/internal/codec/strictjson"
 	"github.com/synth/synth/llm"
 )
 
@@ -33,7 +33,7 @@ func echo(_ context.Context, req *llm.Request) (*llm.Reply, error) {
 	}
 	text := strings.Join(said, "\n")
 	if req.Schema != nil {
-		text = string(plain.Must(sampleOf(req.Schema)))
+		text = string(strictjson.Must(sampleOf(req.Schema)))
 	}
 	return &llm.Reply{Message: *llm.NewMessage(llm.Assistant, text), Stop: llm.StopEnd}, nil
 }

@@ -16,7 +16,7 @@ import (
 	"github.com/synth/synth"
 	"github.com/synth/synth/flow"
 	"github.com/synth/synth/internal/proc"
-	"github.com/synth/synth/internal/testenv"
+	"github.com/synth/synth/internal/test/testenv"
 	"github.com/synth/synth/interop/a2a"
 	"github.com/synth/synth/journal"
 	"github.com/synth/synth/llm"

@@ -24,9 +24,9 @@ import (
 	"github.com/a2aproject/a2a-go/v2/a2aclient/agentcard"
 
 	"github.com/synth/synth"
-	"github.com/synth/synth/internal/a2awire"
-	"github.com/synth/synth/internal/peer"
-	"github.com/synth/synth/internal/plain"
+	"github.com/synth/synth/internal/codec/strictjson"
+	"github.com/synth/synth/internal/protocol/a2awire"
+	"github.com/synth/synth/internal/protocol/httpauth"
 )
 
 // ErrTask means that the agent refused the task, failed at it, or had it cancelled.
@@ -65,8 +65,8 @@ func (a *Agent) Validate() error {
 	return nil
 }
 
-func (a *Agent) peer() peer.Peer {
-	return peer.Peer{URL: a.URL, Header: a.Header, Token: a.Token, Base: a.Transport}
+func (a *Agent) peer() httpauth.Peer {
+	return httpauth.Peer{URL: a.URL, Header: a.Header, Token: a.Token, Base: a.Transport}
 }
 
 func (a *Agent) fail(kind synth.ErrorKind, suggestion, format string, args ...any) error {
@@ -74,10 +74,10 @@ func (a *Agent) fail(kind synth.ErrorKind, suggestion, format string, args ...an
 	return &synth.Error{Kind: kind, Component: "a2a", Message: message, Suggestion: suggestion}
 }
 
-func (a *Agent) explain(sent *peer.Delivery, err error) error {
+func (a *Agent) explain(sent *httpauth.Delivery, err error) error {
 	_, answered := errors.AsType[*sdk.Error](err)
 	switch {
-	case peer.Denied(sent.Status()) || errors.Is(err, sdk.ErrUnauthenticated) || errors.Is(err, sdk.ErrUnauthorized):
+	case httpauth.Denied(sent.Status()) || errors.Is(err, sdk.ErrUnauthenticated) || errors.Is(err, sdk.ErrUnauthorized):
 		return a.fail("auth", "Check its token or headers.", "access was refused: %v", err)
 	case answered && sent.Status() < http.StatusInternalServerError:
 		return a.fail(ErrTask, "", "%v", err)
@@ -94,7 +94,7 @@ func (a *Agent) connect(ctx context.Context) (*a2aclient.Client, error) {
 	}
 	ctx, cancel := context.WithTimeout(ctx, 30*time.Second)
 	defer cancel()
-	ctx, sent := peer.Track(ctx)
+	ctx, sent := httpauth.Track(ctx)
 	web := &http.Client{Transport: a.peer()}
 	base, path := strings.TrimSuffix(a.URL, "/"), a2awire.CardPath
 	if i := strings.LastIndexByte(base, '/'); strings.HasSuffix(base, ".json") {
@@ -128,7 +128,7 @@ func standingOf(result sdk.SendMessageResult) standing {
 	if !ok {
 		return standing{State: sdk.TaskStateCompleted, Value: a2awire.ValueOf(result.(*sdk.Message).Parts)}
 	}
-	s := standing{Task: task.ID, Context: task.ContextID, State: task.Status.State, Stamp: string(plain.Must(task.Status.Timestamp))}
+	s := standing{Task: task.ID, Context: task.ContextID, State: task.Status.State, Stamp: string(strictjson.Must(task.Status.Timestamp))}
 	var parts []*sdk.Part
 	if s.State == sdk.TaskStateCompleted {
 		for i, artifact := range task.Artifacts {
@@ -187,7 +187,7 @@ func (a *Agent) exchange(ctx context.Context, n string, before standing, parts [
 		}
 		// A server that knows a message's id takes a retry for the same message.
 		message := &sdk.Message{ID: synth.Info(ctx).IdempotencyKey, Role: sdk.MessageRoleUser, TaskID: before.Task, ContextID: before.Context, Parts: parts}
-		ctx, delivery := peer.Track(ctx)
+		ctx, delivery := httpauth.Track(ctx)
 		result, err := client.SendMessage(ctx, &sdk.SendMessageRequest{Message: message, Config: &sdk.SendMessageConfig{ReturnImmediately: true}})
 		if err == nil {
 			return standingOf(result), nil
@@ -216,7 +216,7 @@ func (a *Agent) poll(ctx context.Context, id sdk.TaskID, before standing) (stand
 		return standing{}, err
 	}
 	for pause, failures := 10*time.Millisecond, 0; ; pause = min(pause*3/2, time.Second) {
-		tracked, sent := peer.Track(ctx)
+		tracked, sent := httpauth.Track(ctx)
 		if task, err := client.GetTask(tracked, &sdk.GetTaskRequest{ID: id, HistoryLength: new(0)}); err != nil {
 			if failures, err = failures+1, a.explain(sent, err); failures > 10 || !errors.Is(err, synth.ErrConnection) {
 				return standing{}, err

@@ -7,7 +7,7 @@ import (
 	sdk "github.com/a2aproject/a2a-go/v2/a2a"
 
 	"github.com/synth/synth"
-	"github.com/synth/synth/internal/a2awire"
+	"github.com/synth/synth/internal/protocol/a2awire"
 )
 
 // opening returns a task's first message. A message has no history, so the

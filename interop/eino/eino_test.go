@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"github.com/synth/synth"
-	"github.com/synth/synth/internal/loopeval"
+	"github.com/synth/synth/internal/test/loopeval"
 	"github.com/synth/synth/interop/eino"
 	"github.com/synth/synth/journal"
 	"github.com/synth/synth/provider"

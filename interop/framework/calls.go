@@ -10,10 +10,10 @@ import (
 	"time"
 
 	"github.com/synth/synth"
-	"github.com/synth/synth/internal/clip"
+	"github.com/synth/synth/internal/codec/strictjson"
+	"github.com/synth/synth/internal/conversation"
 	"github.com/synth/synth/internal/ownloop"
-	"github.com/synth/synth/internal/plain"
-	"github.com/synth/synth/internal/window"
+	"github.com/synth/synth/internal/text/clip"
 	"github.com/synth/synth/llm"
 )
 
@@ -68,7 +68,7 @@ func (s *Session) Call(tool string, args json.RawMessage) (string, error) {
 
 	result, err := synth.Value{}, fmt.Errorf("invalid arguments for %s: they are not a JSON object", tool)
 	if c.part.Text == "" {
-		ctx := ownloop.WithConversation(s.ctx, synth.Info(s.ctx).Depth, window.Repair(c.asked))
+		ctx := ownloop.WithConversation(s.ctx, synth.Info(s.ctx).Depth, conversation.Repair(c.asked))
 		if result, err = synth.CallTool(ctx, c.step, tool, c.part.Args); endsRun(err) {
 			return "", s.stop(err)
 		}
@@ -96,7 +96,7 @@ func (s *Session) isFinal(name string) bool {
 
 // claim returns the model's call that this is, or a new one if it is the framework's own idea.
 func (s *Session) claim(tool string, args json.RawMessage) *call {
-	i := slices.IndexFunc(s.open, func(c *call) bool { return c.part.Name == tool && plain.Equal(c.part.Args, args) })
+	i := slices.IndexFunc(s.open, func(c *call) bool { return c.part.Name == tool && strictjson.Equal(c.part.Args, args) })
 	if i < 0 {
 		return &call{step: s.unique(tool + "-" + digest(string(args))), part: llm.Part{Args: args}, done: make(chan struct{})}
 	}

@@ -8,7 +8,7 @@ import (
 	"net/http"
 	"strings"
 
-	"github.com/synth/synth/internal/plain"
+	"github.com/synth/synth/internal/codec/strictjson"
 	"github.com/synth/synth/llm"
 )
 
@@ -131,6 +131,6 @@ func (s *Session) serveChat(w http.ResponseWriter, r *http.Request) {
 	}
 	w.Header().Set("Content-Type", "text/event-stream")
 	fmt.Fprintf(w, "data: %s\n\ndata: %s\n\ndata: [DONE]\n\n",
-		plain.Must(completion("chat.completion.chunk", nil, map[string]any{"index": 0, "delta": message, "finish_reason": finish})),
-		plain.Must(completion("chat.completion.chunk", usage)))
+		strictjson.Must(completion("chat.completion.chunk", nil, map[string]any{"index": 0, "delta": message, "finish_reason": finish})),
+		strictjson.Must(completion("chat.completion.chunk", usage)))
 }

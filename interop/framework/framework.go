@@ -15,9 +15,9 @@ import (
 	"strings"
 
 	"github.com/synth/synth"
+	"github.com/synth/synth/internal/codec/schema"
+	"github.com/synth/synth/internal/codec/strictjson"
 	"github.com/synth/synth/internal/ownloop"
-	"github.com/synth/synth/internal/plain"
-	"github.com/synth/synth/internal/schema"
 )
 
 // The frameworks that run in Python.
@@ -67,7 +67,7 @@ func (c Config) checked() (Config, error) {
 	case c.Object != "" && !strings.Contains(c.Object, ".py:"):
 		return c, misconfigured("Write it as file.py:name.", "the object %q names no variable in a Python file", c.Object)
 	}
-	if _, err := plain.Marshal([]any{c.Options, c.RunOptions}); err != nil {
+	if _, err := strictjson.Marshal([]any{c.Options, c.RunOptions}); err != nil {
 		return c, misconfigured("Use values that JSON can hold.", "the options of %s: %v", name, err)
 	}
 	c.Name = name
@@ -128,7 +128,7 @@ func typed(answer synth.Value, outputSchema json.RawMessage) (synth.Value, error
 		return answer, nil
 	}
 	complaint := "it is not JSON"
-	for _, candidate := range plain.Candidates(answer.String()) {
+	for _, candidate := range strictjson.Candidates(answer.String()) {
 		data, err := schema.Check(outputSchema, candidate)
 		if err == nil {
 			return synth.Value{JSON: data, Stop: answer.Stop}, nil

@@ -16,9 +16,9 @@ import (
 
 	"github.com/synth/synth"
 	"github.com/synth/synth/flow"
-	"github.com/synth/synth/internal/peer"
+	"github.com/synth/synth/internal/protocol/httpauth"
 	"github.com/synth/synth/internal/scripted"
-	"github.com/synth/synth/internal/testenv"
+	"github.com/synth/synth/internal/test/testenv"
 	"github.com/synth/synth/interop/framework"
 	"github.com/synth/synth/journal"
 	"github.com/synth/synth/llm"
@@ -111,7 +111,7 @@ func TestTheProcessHasOnlyItsTokenAndEndsWithTheRun(t *testing.T) {
 		t.Fatalf("the process was given %q", given)
 	}
 	for token, want := range map[string]int{"": http.StatusUnauthorized, given[1]: http.StatusOK} {
-		web := &http.Client{Transport: peer.Peer{URL: given[0], Token: token}}
+		web := &http.Client{Transport: httpauth.Peer{URL: given[0], Token: token}}
 		resp, err := web.Post(given[0]+"/job", "application/json", strings.NewReader("null"))
 		if err != nil {
 			t.Fatal(err)

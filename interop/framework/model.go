@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/synth/synth/internal/window"
+	"github.com/synth/synth/internal/conversation"
 	"github.com/synth/synth/llm"
 )
 
@@ -104,7 +104,7 @@ func (s *Session) restore(theirs []*llm.Message) (ours []*llm.Message) {
 		if !attached && m.Role == llm.User && m.Text() == s.Messages[len(s.Messages)-1].Text() {
 			m.Parts, attached = append(m.Parts, s.input.Files...), true
 			if ours = append(ours, m); s.note != "" {
-				ours = append(ours, window.Note(s.note))
+				ours = append(ours, conversation.Note(s.note))
 			}
 			continue
 		}

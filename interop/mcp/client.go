@@ -21,7 +21,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 
 	"github.com/synth/synth"
-	"github.com/synth/synth/internal/peer"
+	"github.com/synth/synth/internal/protocol/httpauth"
 )
 
 // ErrTool means that the server answered, with an error. One that could not be
@@ -104,8 +104,8 @@ func (c *Client) Close() error {
 	return nil
 }
 
-func (c *Client) peer() peer.Peer {
-	return peer.Peer{URL: c.URL, Header: c.Header, Token: c.Token, Base: c.Transport}
+func (c *Client) peer() httpauth.Peer {
+	return httpauth.Peer{URL: c.URL, Header: c.Header, Token: c.Token, Base: c.Transport}
 }
 
 func (c *Client) timeout() time.Duration {
@@ -162,7 +162,7 @@ func (c *Client) request(ctx context.Context, effect synth.Effect, send func(con
 		if conn, err = c.connected(ctx, conn); err != nil {
 			return err
 		}
-		tracked, sent := peer.Track(ctx)
+		tracked, sent := httpauth.Track(ctx)
 		if err = send(tracked, conn); err == nil || ctx.Err() != nil {
 			return err
 		}
@@ -175,7 +175,7 @@ func (c *Client) request(ctx context.Context, effect synth.Effect, send func(con
 		}
 		status := sent.Status()
 		arrived := c.URL == "" || sent.MayHaveArrived()
-		if peer.Denied(status) {
+		if httpauth.Denied(status) {
 			return c.unreachable(conn, status, err)
 		}
 		if first && !arrived && status != http.StatusTooManyRequests {

@@ -15,7 +15,7 @@ import (
 	"testing"
 
 	"github.com/synth/synth"
-	"github.com/synth/synth/internal/testenv"
+	"github.com/synth/synth/internal/test/testenv"
 	"github.com/synth/synth/interop/mcp"
 	"github.com/synth/synth/llm"
 )

@@ -16,8 +16,8 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/synth/synth"
-	"github.com/synth/synth/internal/peer"
 	"github.com/synth/synth/internal/proc"
+	"github.com/synth/synth/internal/protocol/httpauth"
 )
 
 // grace is how long a server has to exit at the end of its input, and again after SIGTERM.
@@ -65,7 +65,7 @@ func (c *Client) open(old *connection) *connection {
 			old.cancel(nil)
 		}
 		slow := time.AfterFunc(limit, func() { conn.cancel(errSlowStart) })
-		ctx, sent := peer.Track(conn.life)
+		ctx, sent := httpauth.Track(conn.life)
 		stop, err := c.connect(ctx, conn, sent)
 		if slow.Stop(); err != nil {
 			if errors.Is(context.Cause(conn.life), errSlowStart) {
@@ -96,7 +96,7 @@ func (conn *connection) close() {
 }
 
 // connect shakes hands. Whatever its error, stop ends what it started.
-func (c *Client) connect(ctx context.Context, conn *connection, sent *peer.Delivery) (stop func(), err error) {
+func (c *Client) connect(ctx context.Context, conn *connection, sent *httpauth.Delivery) (stop func(), err error) {
 	client := sdk.NewClient(&sdk.Implementation{Name: "synth", Version: "1"}, &sdk.ClientOptions{
 		Capabilities:           &sdk.ClientCapabilities{},
 		ElicitationHandler:     conn.elicit,
@@ -115,7 +115,7 @@ func (c *Client) connect(ctx context.Context, conn *connection, sent *peer.Deliv
 	web := &http.Client{Transport: c.signIn.around(c.peer())}
 	if !c.SSE {
 		conn.session, err = client.Connect(ctx, &sdk.StreamableClientTransport{Endpoint: c.URL, HTTPClient: web, MaxEventSize: maxMessageBytes}, nil)
-		if status := sent.Status(); err == nil || status/100 != 4 || peer.Denied(status) {
+		if status := sent.Status(); err == nil || status/100 != 4 || httpauth.Denied(status) {
 			return func() {}, err
 		}
 	}
@@ -160,7 +160,7 @@ func (c *Client) start(conn *connection) (_ sdk.Transport, stop func(), _ error)
 
 func (c *Client) unreachable(conn *connection, status int, err error) error {
 	switch said := strings.TrimSpace(conn.stderr.String()); {
-	case peer.Denied(status):
+	case httpauth.Denied(status):
 		return c.fail("auth", "Check its token, headers or OAuth settings.", "access was refused: %v", err)
 	case c.URL != "":
 		return c.fail(synth.ErrConnection, "Check its URL, and that it is running.", "%v", err)

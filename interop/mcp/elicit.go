@@ -12,7 +12,7 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/synth/synth"
-	"github.com/synth/synth/internal/plain"
+	"github.com/synth/synth/internal/codec/strictjson"
 )
 
 // maxQuestions bounds the questions of one call.
@@ -72,7 +72,7 @@ func (conn *connection) elicit(ctx context.Context, req *sdk.ElicitRequest) (*sd
 	}
 	q := question{Message: req.Params.Message}
 	if req.Params.RequestedSchema != nil {
-		q.Schema = plain.Must(req.Params.RequestedSchema)
+		q.Schema = strictjson.Must(req.Params.RequestedSchema)
 	}
 	return c.answer(c.ctx, c.asked-1, q), nil
 }
@@ -140,7 +140,7 @@ func (t remoteTool) runWithPauses(ctx context.Context, args json.RawMessage) (sy
 	for n := range maxQuestions {
 		r, err := synth.Step(ctx, "call-"+strconv.Itoa(n+1), func(ctx context.Context) (r round, err error) {
 			r.Result, err = t.send(ctx, args, func(_ context.Context, _ int, q question) *sdk.ElicitResult {
-				if i := slices.IndexFunc(given, func(a answered) bool { return a.Message == q.Message && plain.Equal(a.Schema, q.Schema) }); i >= 0 {
+				if i := slices.IndexFunc(given, func(a answered) bool { return a.Message == q.Message && strictjson.Equal(a.Schema, q.Schema) }); i >= 0 {
 					return given[i].ElicitResult
 				}
 				if r.Question == nil {

@@ -18,7 +18,7 @@ import (
 	"golang.org/x/oauth2"
 	"golang.org/x/oauth2/clientcredentials"
 
-	"github.com/synth/synth/internal/peer"
+	"github.com/synth/synth/internal/protocol/httpauth"
 )
 
 const signInTimeout = 5 * time.Minute
@@ -61,7 +61,7 @@ type roundTripFunc func(*http.Request) (*http.Response, error)
 func (f roundTripFunc) RoundTrip(req *http.Request) (*http.Response, error) { return f(req) }
 
 // around returns a transport that sends the token, and gets a new one when it is refused.
-func (s *signIn) around(server peer.Peer) http.RoundTripper {
+func (s *signIn) around(server httpauth.Peer) http.RoundTripper {
 	if s == nil {
 		return server
 	}
@@ -79,7 +79,7 @@ func (s *signIn) around(server peer.Peer) http.RoundTripper {
 		token := s.token()
 		s.mu.Unlock()
 		resp, err := send(req, token)
-		if err != nil || !peer.Denied(resp.StatusCode) || req.Method == http.MethodDelete {
+		if err != nil || !httpauth.Denied(resp.StatusCode) || req.Method == http.MethodDelete {
 			return resp, err
 		}
 		defer resp.Body.Close()

@@ -14,7 +14,7 @@ import (
 
 	"github.com/synth/synth"
 	"github.com/synth/synth/internal/proc"
-	"github.com/synth/synth/internal/testenv"
+	"github.com/synth/synth/internal/test/testenv"
 	"github.com/synth/synth/interop/mcp"
 	"github.com/synth/synth/journal"
 )

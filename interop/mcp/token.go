@@ -9,7 +9,7 @@ import (
 
 	"golang.org/x/oauth2"
 
-	"github.com/synth/synth/internal/plain"
+	"github.com/synth/synth/internal/codec/strictjson"
 )
 
 // A keptToken is a token source that writes each new token to a file, with what it takes to refresh it.
@@ -59,7 +59,7 @@ func (k *keptToken) save() error {
 		return err
 	}
 	defer func() { _ = os.Remove(file.Name()) }()
-	_, err = file.Write(plain.Must(k))
+	_, err = file.Write(strictjson.Must(k))
 	if err = errors.Join(err, file.Close()); err != nil {
 		return err
 	}

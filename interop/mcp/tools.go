@@ -12,9 +12,9 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/synth/synth"
-	"github.com/synth/synth/internal/peer"
-	"github.com/synth/synth/internal/plain"
-	"github.com/synth/synth/internal/schema"
+	"github.com/synth/synth/internal/codec/schema"
+	"github.com/synth/synth/internal/codec/strictjson"
+	"github.com/synth/synth/internal/protocol/httpauth"
 )
 
 // Toolkit returns the server's tools for an agent. It connects at the agent's first
@@ -68,15 +68,15 @@ var illegal = regexp.MustCompile(`[^A-Za-z0-9_-]`)
 
 func (c *Client) qualified(tool string) string {
 	if c.Name == "" {
-		return peer.ToolName(tool)
+		return httpauth.ToolName(tool)
 	}
-	return peer.ToolName(illegal.ReplaceAllString(c.Name, "_") + "__" + tool)
+	return httpauth.ToolName(illegal.ReplaceAllString(c.Name, "_") + "__" + tool)
 }
 
 func (c *Client) tool(t *sdk.Tool) synth.Tool {
 	tool := synth.Tool{Name: c.qualified(t.Name), Description: cmp.Or(t.Description, t.Title, t.Name), Effect: synth.Write, Timeout: c.timeout()}
 	if t.InputSchema != nil {
-		tool.Schema = plain.Must(t.InputSchema)
+		tool.Schema = strictjson.Must(t.InputSchema)
 		if _, err := schema.Compile(tool.Schema); err != nil {
 			// One schema in an unknown dialect must not cost the tool: the server still checks.
 			tool.Description += "\nIts arguments follow this JSON Schema: " + string(tool.Schema)
@@ -121,13 +121,13 @@ func (t remoteTool) send(ctx context.Context, args json.RawMessage, answer answe
 	}
 	value := valueOf(res.Content...)
 	if res.StructuredContent != nil {
-		value.JSON = plain.Must(res.StructuredContent)
+		value.JSON = strictjson.Must(res.StructuredContent)
 	}
 	if res.IsError {
 		return synth.Value{}, c.fail(ErrTool, "", "%s", cmp.Or(value.String(), t.Tool.Name+" failed"))
 	}
 	if t.Tool.OutputSchema != nil && value.JSON != nil {
-		if checker, err := schema.Compile(plain.Must(t.Tool.OutputSchema)); err == nil {
+		if checker, err := schema.Compile(strictjson.Must(t.Tool.OutputSchema)); err == nil {
 			if _, err := checker.Check(value.JSON); err != nil {
 				return synth.Value{}, c.fail(ErrTool, "", "%s ran, but its result does not fit its own schema: %v", t.Tool.Name, err)
 			}

@@ -17,10 +17,10 @@ import (
 	sdk "github.com/anthropics/anthropic-sdk-go/v2"
 	"github.com/anthropics/anthropic-sdk-go/v2/option"
 
-	"github.com/synth/synth/internal/adapter"
-	"github.com/synth/synth/internal/catalog"
-	"github.com/synth/synth/internal/claude"
 	"github.com/synth/synth/llm"
+	"github.com/synth/synth/provider/internal/adapter"
+	"github.com/synth/synth/provider/internal/catalog"
+	"github.com/synth/synth/provider/internal/claude"
 )
 
 const (

@@ -5,9 +5,9 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/synth/synth/internal/adapter"
-	"github.com/synth/synth/internal/claude"
 	"github.com/synth/synth/llm"
+	"github.com/synth/synth/provider/internal/adapter"
+	"github.com/synth/synth/provider/internal/claude"
 )
 
 func (m *messages) Read(resp *http.Response, reply *adapter.Reply) error {

@@ -5,10 +5,10 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/synth/synth/internal/adapter"
-	"github.com/synth/synth/internal/claude"
-	"github.com/synth/synth/internal/dialect"
 	"github.com/synth/synth/llm"
+	"github.com/synth/synth/provider/internal/adapter"
+	"github.com/synth/synth/provider/internal/claude"
+	"github.com/synth/synth/provider/internal/dialect"
 )
 
 const blankBlock = `{"type":"text","text":"` + adapter.Blank + `"}`

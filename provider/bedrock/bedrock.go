@@ -15,10 +15,10 @@ import (
 	"github.com/aws/smithy-go/encoding/httpbinding"
 	"github.com/tidwall/gjson"
 
-	"github.com/synth/synth/internal/adapter"
-	"github.com/synth/synth/internal/catalog"
-	"github.com/synth/synth/internal/claude"
 	"github.com/synth/synth/llm"
+	"github.com/synth/synth/provider/internal/adapter"
+	"github.com/synth/synth/provider/internal/catalog"
+	"github.com/synth/synth/provider/internal/claude"
 )
 
 const defaultModel = "global.anthropic.claude-sonnet-5-5"

@@ -12,9 +12,9 @@ import (
 	"github.com/aws/aws-sdk-go-v2/aws/protocol/eventstream"
 	"github.com/tidwall/gjson"
 
-	"github.com/synth/synth/internal/adapter"
-	"github.com/synth/synth/internal/claude"
 	"github.com/synth/synth/llm"
+	"github.com/synth/synth/provider/internal/adapter"
+	"github.com/synth/synth/provider/internal/claude"
 )
 
 func (c *converse) Read(resp *http.Response, reply *adapter.Reply) (err error) {

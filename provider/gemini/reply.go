@@ -5,8 +5,8 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/synth/synth/internal/adapter"
 	"github.com/synth/synth/llm"
+	"github.com/synth/synth/provider/internal/adapter"
 )
 
 func (g *generateContent) Read(resp *http.Response, reply *adapter.Reply) error {

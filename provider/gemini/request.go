@@ -7,9 +7,9 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/synth/synth/internal/adapter"
-	"github.com/synth/synth/internal/dialect"
 	"github.com/synth/synth/llm"
+	"github.com/synth/synth/provider/internal/adapter"
+	"github.com/synth/synth/provider/internal/dialect"
 )
 
 const (

@@ -12,8 +12,8 @@ import (
 
 	"google.golang.org/genai"
 
-	"github.com/synth/synth/internal/adapter"
 	"github.com/synth/synth/llm"
+	"github.com/synth/synth/provider/internal/adapter"
 )
 
 // project returns the Vertex AI project, or "" for the API that takes a key.

@@ -18,8 +18,8 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/synth/synth/internal/adapter"
 	"github.com/synth/synth/llm"
+	"github.com/synth/synth/provider/internal/adapter"
 )
 
 const (

@@ -9,8 +9,8 @@ import (
 	"github.com/tidwall/gjson"
 	"github.com/tidwall/sjson"
 
-	"github.com/synth/synth/internal/adapter"
 	"github.com/synth/synth/llm"
+	"github.com/synth/synth/provider/internal/adapter"
 )
 
 func (c *chat) Read(resp *http.Response, reply *adapter.Reply) error {

@@ -21,9 +21,9 @@ import (
 	"github.com/openai/openai-go/v3/option"
 	"github.com/tidwall/gjson"
 
-	"github.com/synth/synth/internal/adapter"
-	"github.com/synth/synth/internal/catalog"
 	"github.com/synth/synth/llm"
+	"github.com/synth/synth/provider/internal/adapter"
+	"github.com/synth/synth/provider/internal/catalog"
 )
 
 const defaultBaseURL = "https://api.openai.com/v1"

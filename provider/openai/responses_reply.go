@@ -8,8 +8,8 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/synth/synth/internal/adapter"
 	"github.com/synth/synth/llm"
+	"github.com/synth/synth/provider/internal/adapter"
 )
 
 func (r *responses) Read(resp *http.Response, reply *adapter.Reply) error {

@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/synth/synth/internal/adapter"
-	"github.com/synth/synth/internal/dialect"
 	"github.com/synth/synth/llm"
+	"github.com/synth/synth/provider/internal/adapter"
+	"github.com/synth/synth/provider/internal/dialect"
 )
 
 // responses is the Responses API, used without state on the server. Item ids are

@@ -6,7 +6,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"github.com/synth/synth/internal/storage"
+	"github.com/synth/synth/store/internal/storage"
 )
 
 const renew = `INSERT INTO synth_owners VALUES ($1, clock_timestamp() + $2::bigint * interval '1 microsecond', pg_backend_pid(), pg_postmaster_start_time())

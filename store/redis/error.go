@@ -9,8 +9,8 @@ import (
 
 	"github.com/redis/go-redis/v9"
 
-	"github.com/synth/synth/internal/storage"
 	"github.com/synth/synth/journal"
+	"github.com/synth/synth/store/internal/storage"
 )
 
 // code returns the first word of the server's refusal, or "" if it did not answer.

@@ -9,8 +9,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/synth/synth/internal/storage"
 	"github.com/synth/synth/journal"
+	"github.com/synth/synth/store/internal/storage"
 )
 
 // A record is stored as its time, the lengths of its kind and step, and then those and its data.

@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/synth/synth/internal/storage"
+	"github.com/synth/synth/store/internal/storage"
 )
 
 func (s *store) Renew(ctx context.Context) error {

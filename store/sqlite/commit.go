@@ -6,7 +6,7 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/synth/synth/internal/storage"
+	"github.com/synth/synth/store/internal/storage"
 )
 
 // maxGroup bounds how long one commit keeps other processes waiting.

@@ -10,8 +10,8 @@ import (
 	driver "modernc.org/sqlite"
 	codes "modernc.org/sqlite/lib"
 
-	"github.com/synth/synth/internal/storage"
 	"github.com/synth/synth/journal"
+	"github.com/synth/synth/store/internal/storage"
 )
 
 // explain turns a failure into one that says what to do.

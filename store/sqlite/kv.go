@@ -5,8 +5,8 @@ import (
 	"context"
 	"database/sql"
 
-	"github.com/synth/synth/internal/storage"
 	"github.com/synth/synth/journal"
+	"github.com/synth/synth/store/internal/storage"
 )
 
 func (s *store) Get(ctx context.Context, space, key string) (value []byte, err error) {

@@ -9,8 +9,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/synth/synth/internal/storage"
 	"github.com/synth/synth/journal"
+	"github.com/synth/synth/store/internal/storage"
 )
 
 // shownStatus is a log's status, given the dead owners as a JSON array in ?1.

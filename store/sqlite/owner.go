@@ -11,7 +11,7 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"github.com/synth/synth/internal/storage"
+	"github.com/synth/synth/store/internal/storage"
 )
 
 // An owner is one open store. It is alive while it holds the lock on the file

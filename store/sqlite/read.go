@@ -6,8 +6,8 @@ import (
 	"database/sql"
 	"math"
 
-	"github.com/synth/synth/internal/storage"
 	"github.com/synth/synth/journal"
+	"github.com/synth/synth/store/internal/storage"
 )
 
 func (s *store) Read(ctx context.Context, id string, from int64, limit int) ([]journal.Record, error) {

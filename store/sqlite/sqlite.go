@@ -24,8 +24,8 @@ import (
 	"github.com/gofrs/flock"
 	"github.com/pressly/goose/v3"
 
-	"github.com/synth/synth/internal/storage"
 	"github.com/synth/synth/journal"
+	"github.com/synth/synth/store/internal/storage"
 )
 
 const (

@@ -19,7 +19,7 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/synth/synth/internal/schema"
+	"github.com/synth/synth/internal/codec/schema"
 	"github.com/synth/synth/llm"
 )
 

@@ -7,7 +7,7 @@ import (
 	"go.opentelemetry.io/otel/codes"
 	"go.opentelemetry.io/otel/trace"
 
-	"github.com/synth/synth/internal/genai"
+	"github.com/synth/synth/internal/view/genai"
 )
 
 // givenIDs has the SDK use the ids that come from the journal, which are the same in every process.

@@ -25,8 +25,8 @@ import (
 	"github.com/aws/smithy-go/logging"
 
 	"github.com/synth/synth"
-	"github.com/synth/synth/internal/clip"
-	"github.com/synth/synth/internal/plain"
+	"github.com/synth/synth/internal/codec/strictjson"
+	"github.com/synth/synth/internal/text/clip"
 )
 
 // An Account is credentials in a region.
@@ -96,7 +96,7 @@ func (a Account) send(ctx context.Context, r Request, reply any) error {
 	const maxReply = 32 << 20
 	method, body := http.MethodGet, []byte(nil)
 	if r.Body != nil {
-		method, body = http.MethodPost, plain.Must(r.Body)
+		method, body = http.MethodPost, strictjson.Must(r.Body)
 	}
 	base := cmp.Or(os.Getenv("AWS_ENDPOINT_URL_"+r.Variable), aws.ToString(a.BaseEndpoint), "https://"+r.Service+"."+a.Region+".amazonaws.com")
 	req, err := http.NewRequestWithContext(ctx, method, strings.TrimSuffix(base, "/")+r.Path, bytes.NewReader(body))

@@ -12,7 +12,7 @@ import (
 	"github.com/aws/smithy-go"
 
 	"github.com/synth/synth"
-	"github.com/synth/synth/internal/pii"
+	"github.com/synth/synth/internal/text/pii"
 )
 
 // Fault returns an error with its cure.

@@ -16,7 +16,7 @@ import (
 	"github.com/synth/synth/internal/agentcore/release"
 	"github.com/synth/synth/internal/agentcore/scoring"
 	"github.com/synth/synth/internal/agentcore/settings"
-	"github.com/synth/synth/internal/plain"
+	"github.com/synth/synth/internal/codec/strictjson"
 	"github.com/synth/synth/journal"
 	"github.com/synth/synth/server"
 )
@@ -82,7 +82,7 @@ func (p panel) with(answer func(visit) (any, error)) http.HandlerFunc {
 			return
 		}
 		w.Header().Set("Content-Type", "application/json")
-		_, _ = w.Write(plain.Must(reply)) // the caller has gone
+		_, _ = w.Write(strictjson.Must(reply)) // the caller has gone
 	}
 }
 

@@ -22,11 +22,11 @@ import (
 
 	"github.com/synth/synth"
 	"github.com/synth/synth/internal/agentcore/account"
+	"github.com/synth/synth/internal/agentcore/ociimage"
 	"github.com/synth/synth/internal/agentcore/settings"
-	"github.com/synth/synth/internal/bundle"
-	"github.com/synth/synth/internal/console"
-	"github.com/synth/synth/internal/ociimage"
-	"github.com/synth/synth/internal/program"
+	"github.com/synth/synth/internal/command/console"
+	"github.com/synth/synth/internal/command/program"
+	"github.com/synth/synth/internal/host/bundle"
 )
 
 // findProgram checks that the image's program is there, or can be built.

@@ -13,8 +13,8 @@ import (
 	"github.com/synth/synth/flow"
 	"github.com/synth/synth/internal/agentcore/account"
 	"github.com/synth/synth/internal/agentcore/settings"
-	"github.com/synth/synth/internal/bundle"
-	"github.com/synth/synth/internal/console"
+	"github.com/synth/synth/internal/command/console"
+	"github.com/synth/synth/internal/host/bundle"
 )
 
 // checkReadiness reports how the agent will fare in the runtime. Only what cannot work fails.

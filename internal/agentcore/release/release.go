@@ -15,8 +15,8 @@ import (
 	"github.com/synth/synth"
 	"github.com/synth/synth/internal/agentcore/account"
 	"github.com/synth/synth/internal/agentcore/settings"
-	"github.com/synth/synth/internal/bundle"
-	"github.com/synth/synth/internal/console"
+	"github.com/synth/synth/internal/command/console"
+	"github.com/synth/synth/internal/host/bundle"
 )
 
 // Arch is the only architecture that AgentCore Runtime runs.

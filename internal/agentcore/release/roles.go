@@ -14,7 +14,7 @@ import (
 
 	"github.com/synth/synth/internal/agentcore/account"
 	"github.com/synth/synth/internal/agentcore/settings"
-	"github.com/synth/synth/internal/plain"
+	"github.com/synth/synth/internal/codec/strictjson"
 )
 
 // A role is one that the deployment needs.
@@ -180,13 +180,13 @@ func (r *release) ensureRole(ctx context.Context, want role) (string, error) {
 	found, err := r.findRole(ctx, want)
 	if err == nil && found == "" {
 		var made *iam.CreateRoleOutput
-		made, err = client.CreateRole(ctx, &iam.CreateRoleInput{RoleName: &want.Name, Description: new(mark), AssumeRolePolicyDocument: new(string(plain.Must(want.Trust)))})
+		made, err = client.CreateRole(ctx, &iam.CreateRoleInput{RoleName: &want.Name, Description: new(mark), AssumeRolePolicyDocument: new(string(strictjson.Must(want.Trust)))})
 		if err == nil {
 			found = aws.ToString(made.Role.Arn)
 		}
 	}
 	if err == nil {
-		_, err = client.PutRolePolicy(ctx, &iam.PutRolePolicyInput{RoleName: &want.Name, PolicyName: new("synth"), PolicyDocument: new(string(plain.Must(want.Policy)))})
+		_, err = client.PutRolePolicy(ctx, &iam.PutRolePolicyInput{RoleName: &want.Name, PolicyName: new("synth"), PolicyDocument: new(string(strictjson.Must(want.Policy)))})
 	}
 	return found, r.aws.Explain("setting up the role "+want.Name, err)
 }

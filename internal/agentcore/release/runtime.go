@@ -17,7 +17,7 @@ import (
 	"github.com/synth/synth"
 	"github.com/synth/synth/internal/agentcore/account"
 	"github.com/synth/synth/internal/agentcore/settings"
-	"github.com/synth/synth/internal/console"
+	"github.com/synth/synth/internal/command/console"
 )
 
 // mark is the description of what Synth made, and so may change.

@@ -14,9 +14,9 @@ import (
 
 	"github.com/synth/synth"
 	"github.com/synth/synth/internal/agentcore/account"
-	"github.com/synth/synth/internal/clip"
-	"github.com/synth/synth/internal/genai"
-	"github.com/synth/synth/internal/plain"
+	"github.com/synth/synth/internal/codec/strictjson"
+	"github.com/synth/synth/internal/text/clip"
+	"github.com/synth/synth/internal/view/genai"
 )
 
 // scope has the prefix without which AWS passes over a span.
@@ -93,7 +93,7 @@ func Export(ctx context.Context, a account.Account, runtimeARN string, res *synt
 	for spans := built.Spans[built.Unsent:]; len(spans) > 0; {
 		n := 0
 		for size := 0; n < len(spans) && size < batchBytes; n++ {
-			size += len(plain.Must(spans[n]))
+			size += len(strictjson.Must(spans[n]))
 		}
 		request := account.Request{Service: "xray", Variable: "XRAY", Path: "/v1/traces", Body: built.OTLP(spans[:n], scope, resource...)}
 		if err := a.Call(ctx, request, nil); err != nil {

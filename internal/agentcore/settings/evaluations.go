@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/synth/synth/internal/yamlkeys"
+	"github.com/synth/synth/internal/codec/yamlkeys"
 )
 
 // Evaluations is eval_config.json.

@@ -16,9 +16,9 @@ import (
 	"strings"
 
 	"github.com/synth/synth"
-	"github.com/synth/synth/internal/spell"
-	"github.com/synth/synth/internal/utf8text"
-	"github.com/synth/synth/internal/yamlkeys"
+	"github.com/synth/synth/internal/codec/yamlkeys"
+	"github.com/synth/synth/internal/text/spell"
+	"github.com/synth/synth/internal/text/utf8text"
 )
 
 // The files, in a project's top folder.

@@ -8,9 +8,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/synth/synth/internal/pii"
-	"github.com/synth/synth/internal/plain"
-	"github.com/synth/synth/internal/yamlkeys"
+	"github.com/synth/synth/internal/codec/strictjson"
+	"github.com/synth/synth/internal/codec/yamlkeys"
+	"github.com/synth/synth/internal/text/pii"
 )
 
 // The runtime's variables. Deployed runtimes have them, so their names and forms are fixed.
@@ -56,7 +56,7 @@ func (s *Settings) Variables(region string) (env map[string]string, withheld []s
 		ServicesVar: strings.Join(s.Services, ","), GatewayVar: s.Gateway,
 	}
 	if len(s.Secrets) > 0 {
-		own[SecretsVar] = string(plain.Must(s.Secrets))
+		own[SecretsVar] = string(strictjson.Must(s.Secrets))
 	}
 	maps.DeleteFunc(own, func(_, value string) bool { return value == "" })
 	maps.Copy(env, own)

@@ -1,0 +1,105 @@
+// Package cli is the synth command. Each command has a file of its own.
+package cli
+
+import (
+	"context"
+
+	"github.com/redis/go-redis/v9/logging"
+	"github.com/spf13/cobra"
+
+	"github.com/synth/synth/internal/command/console"
+)
+
+// An invocation is one use of the command, with what its subcommands share.
+type invocation struct {
+	*console.Console
+	storeURL string
+	env      dotEnv
+	// cleanups run when the command has ended, last first.
+	cleanups []func() error
+}
+
+// Main runs the command and returns its exit status.
+func Main(args []string) int {
+	logging.Disable() // go-redis would print every failed dial; the store reports an outage once
+	ctx, stop := console.Interruptible(context.Background())
+	defer stop()
+	return execute(ctx, console.Standard(), args)
+}
+
+func execute(ctx context.Context, c *console.Console, args []string) int {
+	in := &invocation{Console: c}
+	defer in.cleanUp()
+	root, parsed := in.root(), false
+	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error {
+		if err := cmd.ValidateRequiredFlags(); err != nil {
+			return err
+		}
+		parsed = true
+		return in.env.loadNearest(".")
+	}
+	root.SetArgs(args)
+	cmd, err := root.ExecuteContextC(ctx)
+	if err != nil && !parsed {
+		err = console.Usage("Usage: "+cmd.UseLine()+"\nSee `"+cmd.CommandPath()+" --help`.", "%v", err)
+	}
+	return in.Report(err)
+}
+
+func (in *invocation) root() *cobra.Command {
+	root := &cobra.Command{
+		Use: "synth", Short: "Build, test and run LLM agents that survive a crash.",
+		SilenceErrors: true, SilenceUsage: true, RunE: in.shell, Version: versionLine(),
+	}
+	root.SetVersionTemplate("{{.Version}}\n")
+	in.shortenHelp(root)
+	root.SetIn(in.In)
+	root.SetOut(in.Out)
+	root.SetErr(in.Err)
+	root.PersistentFlags().StringVar(&in.storeURL, "store", "", "where runs are kept: a SQLite file or a `URL` (default $SYNTH_STORE, or "+defaultStore+")")
+	root.AddCommand(
+		in.initCommand(),
+		in.createCommand(),
+		in.editCommand(),
+		in.devCommand(),
+		in.uiCommand(),
+		in.doctorCommand(),
+		in.infoCommand(),
+		in.schemaCommand(),
+		in.versionCommand(),
+		in.runCommand(),
+		in.resumeCommand(),
+		in.runsCommand(),
+		in.verifyCommand(),
+		in.threadsCommand(),
+		in.serveCommand(),
+		in.mcpCommand(),
+		in.workerCommand(),
+		in.keysCommand(),
+		in.packageCommand(),
+		in.deployCommand(),
+		in.hostedCommand(),
+		in.runtimeCommand(),
+		in.inspectCommand(),
+		in.traceCommand(),
+		in.evalCommand(),
+		in.benchCommand(),
+	)
+	return root
+}
+
+// group returns a command that only holds others.
+func group(use, short string, commands ...*cobra.Command) *cobra.Command {
+	cmd := &cobra.Command{Use: use, Short: short, Args: cobra.NoArgs, RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() }}
+	cmd.AddCommand(commands...)
+	return cmd
+}
+
+func (in *invocation) cleanUp() {
+	for i := len(in.cleanups) - 1; i >= 0; i-- {
+		if err := in.cleanups[i](); err != nil {
+			in.Say(console.Yellow, "Warning: %v", err)
+		}
+	}
+	in.cleanups = nil
+}

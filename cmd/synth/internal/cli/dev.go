@@ -1,0 +1,50 @@
+package cli
+
+import (
+	"context"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"github.com/synth/synth"
+	"github.com/synth/synth/cmd/synth/internal/chat"
+	"github.com/synth/synth/internal/command/console"
+)
+
+func (in *invocation) devCommand() *cobra.Command {
+	var ref targetRef
+	var cfg chat.Config
+	cmd := &cobra.Command{
+		Use: "dev [TARGET]", Short: "Chat with an agent, and reload it when you save", Args: cobra.MaximumNArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) (err error) {
+			in.banner()
+			if ref.path, err = in.pickTarget(cmd.Context(), args); err != nil {
+				return err
+			}
+			return in.dev(cmd.Context(), ref, cfg)
+		},
+	}
+	cmd.Flags().StringVar(&cfg.Agent, "agent", "", "the entrypoint's `name`, if the target has several")
+	cmd.Flags().StringVar(&cfg.Thread, "thread", "", "continue the conversation with this `id`")
+	ref.bind(cmd)
+	return cmd
+}
+
+func (in *invocation) dev(ctx context.Context, ref targetRef, cfg chat.Config) error {
+	ref, err := in.locate(ref)
+	if err != nil {
+		return err
+	}
+	if cfg.Store, err = in.openStore(ctx); err != nil {
+		return err
+	}
+	cfg.Console, cfg.Resume, cfg.History = in.Console, in.resumeLine, filepath.Join(filepath.Dir(defaultStore), "history")
+	cfg.Load = func(ctx context.Context, c *console.Console) (console.Target, func(), error) {
+		return in.reopen(ctx, c, ref, cfg.Store)
+	}
+	cfg.Sources = func(ctx context.Context) []string { return sourcesOf(ctx, ref.path) }
+	cfg.Timeline = func(c *console.Console, res *synth.Result) error {
+		return in.within(c).showTimeline(res, "", console.IsTerminal(in.Out))
+	}
+	return chat.Run(ctx, cfg)
+}

@@ -1,0 +1,71 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"net/url"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/synth/synth/internal/command/console"
+	"github.com/synth/synth/journal"
+	"github.com/synth/synth/store"
+)
+
+const defaultStore = ".synth/runs.db"
+
+func (in *invocation) storeAddress() string {
+	return cmp.Or(in.storeURL, os.Getenv("SYNTH_STORE"), defaultStore)
+}
+
+// openStore opens the store until the command ends.
+func (in *invocation) openStore(ctx context.Context) (journal.Store, error) {
+	return in.open(ctx, in.storeAddress())
+}
+
+// existingStore is openStore for a command that would leave a new store empty: it creates none.
+func (in *invocation) existingStore(ctx context.Context) (journal.Store, error) {
+	if _, err := os.Stat(defaultStore); os.IsNotExist(err) && in.storeAddress() == defaultStore {
+		return in.open(ctx, "memory:")
+	}
+	return in.openStore(ctx)
+}
+
+func (in *invocation) open(ctx context.Context, address string) (journal.Store, error) {
+	db, err := store.Open(ctx, address)
+	if err != nil {
+		return nil, err
+	}
+	in.cleanups = append(in.cleanups, db.Close)
+	if ignore := filepath.Join(filepath.Dir(defaultStore), ".gitignore"); address == defaultStore {
+		if _, err := os.Stat(ignore); err != nil {
+			_ = os.WriteFile(ignore, []byte("*\n"), 0o600) // a courtesy: journals hold private text
+		}
+	}
+	return db, nil
+}
+
+// resumeLine returns the command that goes on with a run.
+func (in *invocation) resumeLine(runID string) string {
+	line := "synth resume " + console.Quote(runID)
+	if in.storeURL != "" {
+		line += " --store " + console.Quote(redacted(in.storeURL))
+	}
+	return line
+}
+
+// redacted returns a store's address without its password.
+func redacted(address string) string {
+	parsed, err := url.Parse(address)
+	if scheme, _, isURL := strings.Cut(address, "://"); err != nil && isURL {
+		return scheme + "://…"
+	}
+	if err != nil || parsed.Host == "" && !parsed.Query().Has("password") {
+		return address
+	}
+	query := parsed.Query()
+	query.Del("password")
+	parsed.RawQuery = query.Encode()
+	return parsed.Redacted()
+}

@@ -1,0 +1,105 @@
+// Package strictjson turns Go values into JSON and back without losing anything quietly.
+package strictjson
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"io"
+	"reflect"
+	"strings"
+	"sync"
+)
+
+type encoder struct {
+	buf bytes.Buffer
+	*json.Encoder
+}
+
+var encoders = sync.Pool{New: func() any {
+	e := new(encoder)
+	e.Encoder = json.NewEncoder(&e.buf)
+	e.SetEscapeHTML(false)
+	return e
+}}
+
+// Marshal is json.Marshal without the escaping of HTML, which models and people read badly.
+func Marshal(v any) (json.RawMessage, error) { return Append(nil, v) }
+
+// Append adds v's JSON to dst.
+func Append(dst []byte, v any) ([]byte, error) {
+	e := encoders.Get().(*encoder)
+	defer encoders.Put(e)
+	e.buf.Reset()
+	if err := e.Encode(v); err != nil {
+		return dst, err
+	}
+	return append(dst, e.buf.Bytes()[:e.buf.Len()-1]...), nil
+}
+
+// Must is Marshal for values that cannot fail to encode.
+func Must(v any) json.RawMessage {
+	data, err := Marshal(v)
+	if err != nil {
+		panic(err)
+	}
+	return data
+}
+
+// Unmarshal decodes one value into v. Numbers keep their digits, and a field
+// that v has no place for is an error.
+func Unmarshal(data []byte, v any) error {
+	dec := json.NewDecoder(bytes.NewReader(data))
+	dec.UseNumber()
+	dec.DisallowUnknownFields()
+	if err := dec.Decode(v); err != nil {
+		return err
+	}
+	if _, err := dec.Token(); !errors.Is(err, io.EOF) {
+		return errors.New("text follows the JSON value")
+	}
+	return nil
+}
+
+// Equal reports whether a and b are the same JSON, whatever their layout and key order.
+func Equal(a, b []byte) bool {
+	if bytes.Equal(a, b) {
+		return true
+	}
+	var x, y any
+	return Unmarshal(a, &x) == nil && Unmarshal(b, &y) == nil && reflect.DeepEqual(x, y)
+}
+
+// maxCandidates keeps Candidates linear on text that is full of brackets.
+const maxCandidates = 32
+
+// Candidates returns the JSON values that text may mean: all of it if it is JSON,
+// or else the objects and arrays within it, such as one in a code fence.
+func Candidates(text string) []json.RawMessage {
+	if text = strings.TrimSpace(text); json.Valid([]byte(text)) {
+		return []json.RawMessage{json.RawMessage(text)}
+	}
+	if _, answer, ok := strings.Cut(text, "</think>"); ok {
+		text = answer
+	}
+	var found []json.RawMessage
+	for range maxCandidates {
+		start := strings.IndexAny(text, "{[")
+		if start < 0 {
+			break
+		}
+		var value json.RawMessage
+		err := json.NewDecoder(strings.NewReader(text[start:])).Decode(&value)
+		var syntax *json.SyntaxError
+		switch {
+		case err == nil:
+			found, text = append(found, value), text[start+len(value):]
+		case errors.As(err, &syntax):
+			// Skip what was read: a piece of a broken value is not the answer.
+			text = text[start+max(1, int(syntax.Offset)-1):]
+		default:
+			return found
+		}
+	}
+	return found
+}

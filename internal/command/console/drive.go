@@ -1,0 +1,108 @@
+package console
+
+import (
+	"cmp"
+	"context"
+	"errors"
+
+	"github.com/synth/synth"
+	"github.com/synth/synth/internal/view/display"
+	"github.com/synth/synth/journal"
+	"github.com/synth/synth/llm"
+)
+
+// A Display says how a run is shown.
+type Display struct {
+	// JSON prints the Result, and Events each event. Otherwise the answer is printed.
+	JSON, Events bool
+	// Quiet leaves out progress, and NoInput never asks.
+	Quiet, NoInput bool
+	// Resume returns the command that goes on with a run.
+	Resume func(runID string) string
+}
+
+// Drive runs a request to its end, asking about pending items if someone is there.
+func (c *Console) Drive(ctx context.Context, target Target, req Request, d Display) error {
+	read := c.Lines()
+	for {
+		progress := &progress{Console: c, live: !d.JSON && !d.Events && IsTerminal(c.Out), quiet: d.Quiet || d.Events}
+		var last synth.Event
+		var err error
+		for last, err = range target.Stream(ctx, req) {
+			if last.Result == nil && err == nil && d.Events {
+				err = c.PrintJSON(last)
+			}
+			if err != nil {
+				break
+			}
+			progress.see(last)
+		}
+		progress.endLine()
+		if errors.Is(err, synth.ErrPaused) && c.Interactive() && !d.NoInput && !d.Events {
+			if answers := c.askAll(ctx, last.Result.Pending, read); len(answers) > 0 {
+				req = Request{Agent: last.Result.Name, RunID: last.Result.RunID, Answers: answers}
+				continue
+			}
+		}
+		return c.finish(last, err, d, progress)
+	}
+}
+
+// Refuse reports a run that could not start, in the form that d asks for.
+func (c *Console) Refuse(err error, d Display) error {
+	return c.finish(synth.Event{Type: synth.EventDone}, err, d, &progress{})
+}
+
+func (c *Console) finish(last synth.Event, err error, d Display, shown *progress) error {
+	res, started := last.Result, last.Result != nil
+	if !started {
+		res = &synth.Result{Status: journal.Failed, ToolCalls: []synth.ToolCall{}, Pending: []synth.Pending{}}
+	}
+	if err != nil && !errors.Is(err, synth.ErrPaused) {
+		res.Error = synth.AsError(err)
+	}
+	var printErr error
+	switch last.Result = res; {
+	case d.JSON:
+		printErr = c.PrintJSON(res)
+	case d.Events:
+		printErr = c.PrintJSON(last)
+	case err == nil && shown.text.String() != res.Text:
+		printErr = c.Print(res.Text)
+	}
+	switch {
+	case !started || printErr != nil:
+		return cmp.Or(err, printErr)
+	case err == nil:
+		c.sumUp(res, d)
+		return nil
+	case errors.Is(err, synth.ErrPaused):
+		c.Say(Yellow, "Run %s is paused.", res.RunID)
+		for _, item := range res.Pending {
+			c.DescribeItem(item, d.Resume(res.RunID))
+		}
+		return Exit(ExitPaused)
+	case res.Status == journal.Interrupted && errors.Is(err, synth.ErrInterrupted):
+		c.Say(Yellow, "Interrupted. To go on where it stopped:\n  %s", d.Resume(res.RunID))
+		return Exit(ExitInterrupted)
+	}
+	status := c.Report(err)
+	if (res.Status == journal.Failed || res.Status == journal.Interrupted) && !errors.Is(err, synth.ErrGuard) {
+		c.Say(Dim, "To go on where it stopped: %s", d.Resume(res.RunID))
+	}
+	return Exit(status)
+}
+
+func (c *Console) sumUp(res *synth.Result, d Display) {
+	switch res.Stop {
+	case llm.StopLength:
+		c.Say(Yellow, "Warning: the answer was cut off at the limit on its length. Raise max_tokens.")
+	case llm.StopRefusal:
+		c.Say(Yellow, "Warning: the model refused to answer.")
+	case llm.StopOther:
+		c.Say(Yellow, "Warning: the provider ended the answer for a reason of its own, so it may be incomplete.")
+	}
+	if !d.Quiet && !d.Events {
+		c.Say(Dim, "run %s · %s", res.RunID, display.Totals(res))
+	}
+}

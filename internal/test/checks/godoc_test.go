@@ -1,0 +1,50 @@
+package checks
+
+import (
+	"go/ast"
+	"go/doc"
+	"go/parser"
+	"go/token"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/synth/synth/internal/test/testenv"
+)
+
+// compiledOnly says why go test cannot run a package's examples.
+var compiledOnly = map[string]string{
+	"app":               "Main exits",
+	"deploy/temporal":   "it needs a server",
+	"store/postgres":    "it needs a server",
+	"store/redis":       "it needs a server",
+	"journal/storetest": "it needs a test to run in",
+}
+
+func TestEveryPublicPackageHasAnOverviewAndAnExample(t *testing.T) {
+	// TestPackagesKeepToTheirRows holds that the rows leave none of this module's out.
+	for _, name := range append(slices.Concat(rows[:len(rows)-1]...), "interop/eino") {
+		paths, _ := filepath.Glob(filepath.Join(testenv.Root(t), name, "*.go"))
+		set, files := token.NewFileSet(), []*ast.File{}
+		for _, path := range paths {
+			file, err := parser.ParseFile(set, path, nil, parser.ParseComments)
+			if err != nil {
+				t.Fatal(err)
+			}
+			files = append(files, file)
+		}
+		examples := doc.Examples(files...)
+		pkg, err := doc.NewFromFiles(set, files, module+"/"+name)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if !strings.HasPrefix(pkg.Doc, "Package "+pkg.Name+" ") {
+			t.Errorf("%s has no overview", pkg.ImportPath)
+		}
+		runs := slices.ContainsFunc(examples, func(e *doc.Example) bool { return e.Output != "" })
+		if len(examples) == 0 || !runs && compiledOnly[name] == "" {
+			t.Errorf("%s has no example with an Output comment", pkg.ImportPath)
+		}
+	}
+}
