@@ -10,6 +10,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/synth/synth/fault"
 	"github.com/synth/synth/llm"
 )
 
@@ -17,23 +18,28 @@ import (
 // serves any number of goroutines; do not change it while it does.
 type Agent struct {
 	// Name is "agent" if empty.
-	Name        string
+	Name string
+	// Description tells a caller, such as another agent's model, what the agent is for.
 	Description string
 
+	// Model is required, unless Loop is set.
 	Model llm.Model
 	// Fallback models are tried in order when Model and its retries have failed.
-	Fallback     []llm.Model
+	Fallback []llm.Model
+	// Instructions are the system prompt.
 	Instructions string
-	// A ToolChoice that forces a call applies to the first turn only.
+	// Settings go with every request. A ToolChoice that forces a call applies to the first turn only.
 	Settings llm.Settings
 
+	// Tools and Toolkits are what the model can call. The names of all their tools must differ.
 	Tools    []Tool
 	Toolkits []Toolkit
 	// Middleware wraps every tool, the first listed outermost.
 	Middleware []Middleware
 	// Permissions decides on each call. Nil allows all.
 	Permissions Policy
-	Guards      []Guard
+	// Guards run in order at each of their stages.
+	Guards []Guard
 
 	// InputSchema, if set, is the JSON Schema that the input must fit.
 	InputSchema json.RawMessage
@@ -47,16 +53,18 @@ type Agent struct {
 	Hooks   Hooks
 
 	// Loop, if set, takes the place of the model-and-tools loop. It reaches the
-	// agent's tools with [CallTool], under the agent's permissions, guards and limits.
-	// [Func] sets it, and so does framework.Adapt for a loop that also calls the model.
+	// agent's tools with [CallTool] and its model with [CallModel], under the agent's
+	// permissions, guards and limits. [Func] and framework.Adapt set it.
 	Loop func(ctx context.Context, in Value) (Value, error)
 }
 
 // Limits bound one run of an agent. Zero means the default, and negative means none.
 // A run that reaches one fails with [ErrLimit], and can resume under a higher one.
 type Limits struct {
-	MaxTurns     int // 100
-	MaxToolCalls int // 500
+	// MaxTurns is how many replies the model may give: 100.
+	MaxTurns int
+	// MaxToolCalls is how many calls it may make in all: 500.
+	MaxToolCalls int
 	// MaxRepeats is how often in a row the model may make the same calls and get the same results: 5.
 	MaxRepeats int
 	// MaxConcurrency is how many tools run at once: 10.
@@ -70,8 +78,9 @@ type Limits struct {
 	// RetryBackoff is the first wait, which then doubles: 1 s. A provider's Retry-After overrides it.
 	RetryBackoff time.Duration
 	// Timeout bounds active time, from the start or the latest resume: 10 min.
-	Timeout     time.Duration
-	ToolTimeout time.Duration // 2 min
+	Timeout time.Duration
+	// ToolTimeout bounds one call of a tool that is not a [Group]: 2 min.
+	ToolTimeout time.Duration
 	// IdleTimeout is how long a model's stream may be silent: 2 min.
 	IdleTimeout time.Duration
 }
@@ -109,7 +118,8 @@ func (a *Agent) Stream(ctx context.Context, input any, opts ...Option) iter.Seq2
 	return Stream(ctx, a, input, opts...)
 }
 
-// directProvider marks the model that is none: its agent's input names a tool to run.
+// directProvider names a placeholder model. An agent that uses it calls the tool named
+// in its input, and makes no request.
 const directProvider = "direct"
 
 // Describe implements [Runner]. It leaves out tools that a toolkit would have to load.
@@ -135,6 +145,16 @@ func (a *Agent) Describe() Spec {
 
 func (a *Agent) isDirect() bool { return a.Model != nil && a.Model.Info().Provider == directProvider }
 
+// withModel returns a copy of the agent that uses no model but the given one.
+func (a *Agent) withModel(model llm.Model) *Agent {
+	changed := *a
+	changed.Model, changed.Fallback = model, nil
+	if changed.Context.Summarizer != nil {
+		changed.Context.Summarizer = model
+	}
+	return &changed
+}
+
 var errAgentTimeout = errors.New("the agent's time ran out")
 
 // Execute implements [Runner]. Programs call [Agent.Run].
@@ -144,27 +164,25 @@ func (a *Agent) Execute(ctx context.Context, in Value) (Value, error) {
 		return Value{}, outsideRun("Execute")
 	}
 	if model := outer.run.opts.model; model != nil && (a.Model != nil || a.Loop == nil) {
-		a = new(*a)
-		if a.Model, a.Fallback = model, nil; a.Context.Summarizer != nil {
-			a.Context.Summarizer = model
-		}
+		a = a.withModel(model)
 	}
 	limits := a.Limits.withDefaults()
 	if limits.Timeout > 0 {
 		var cancel func()
-		ctx, cancel = outer.run.clock.withTimeout(ctx, limits.Timeout, errAgentTimeout)
+		ctx, cancel = outer.run.WithTimeout(ctx, limits.Timeout, errAgentTimeout)
 		defer cancel()
 	}
 	s := newSession(ctx, a, outer, limits)
 	answer, err := s.answer(in)
 	if err == nil && ctx.Err() != nil && outer.Err() == nil && a.Loop != nil {
-		err = outer.run.stopped(ctx) // the loop may have passed over a step that was cut off
+		err = outer.run.Stopped(ctx) // the loop may have passed over a step that was cut off
 	}
 	if err == nil || errors.Is(err, ErrPaused) {
 		return answer, err
 	}
 	if errors.Is(context.Cause(ctx), errAgentTimeout) && outer.Err() == nil {
-		err = failure(ErrLimit, "limits", "Resume the run, or raise limits.timeout (Limits.Timeout in Go).", "%s was active for more than %v", cmp.Or(a.Name, "the agent"), limits.Timeout)
+		err = fault.New(ErrLimit, "limits", "Resume the run, or raise limits.timeout (Limits.Timeout in Go).",
+			"%s was active for more than %v", cmp.Or(a.Name, "the agent"), limits.Timeout)
 	}
 	a.Hooks.tellError(ctx, err)
 	return Value{}, err

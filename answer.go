@@ -3,15 +3,15 @@ package synth
 import (
 	"cmp"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
 	"time"
 
+	"github.com/synth/synth/fault"
 	"github.com/synth/synth/internal/codec/schema"
 	"github.com/synth/synth/internal/codec/strictjson"
-	"github.com/synth/synth/journal"
+	"github.com/synth/synth/internal/record"
 )
 
 // Action is what an [Answer] does.
@@ -33,6 +33,7 @@ const (
 
 // An Answer decides one pending item. Giving it again is harmless; changing it is [ErrConflict].
 type Answer struct {
+	// ID is that of the [Pending] item.
 	ID     string `json:"id"`
 	Action Action `json:"action"`
 	// Value is any JSON value. Where a string does not fit, its content is read as JSON.
@@ -50,195 +51,121 @@ func (a *Answer) UnmarshalJSON(data []byte) error {
 		Value json.RawMessage `json:"value"`
 	}
 	err := json.Unmarshal(data, &decoded)
-	if *a = Answer(decoded.fields); decoded.Value != nil {
+	*a = Answer(decoded.fields)
+	if decoded.Value != nil {
 		a.Value = decoded.Value
 	}
 	return err
 }
 
-// json returns the value of an answer that has been through fit.
+// encoded returns the answer with its Value as JSON. Encoding may call the user's code.
+func (a Answer) encoded() (Answer, error) {
+	value, err := record.Marshal(a.Value, "the answer")
+	a.Value = value
+	return a, err
+}
+
+// json returns the Value of an answer that has been encoded.
 func (a *Answer) json() json.RawMessage {
 	data, _ := a.Value.(json.RawMessage)
 	return orNull(data)
 }
 
+// refusal returns the error for an answer that rejects the named thing.
 func (a *Answer) refusal(what string) error {
 	var reason string
 	if json.Unmarshal(a.json(), &reason) == nil && reason != "" {
 		reason = ": " + reason
 	}
-	return failure(ErrRejected, "person", "", "%s was rejected%s", what, reason)
+	return fault.New(ErrRejected, "person", "", "%s was rejected%s", what, reason)
 }
 
-func (p *Pending) expired(now time.Time) bool { return !p.Deadline.IsZero() && now.After(p.Deadline) }
+// message returns the answer as a message to its run.
+func (a *Answer) message() *record.Message {
+	return &record.Message{Name: record.AnswerTo(a.ID), Body: strictjson.Must(a)}
+}
 
-func (p *Pending) lapse() *Answer {
-	lapsed := Answer{ID: p.ID, Action: Reject, Value: "nobody answered before the deadline", By: "deadline", At: p.Deadline}
-	if p.OnDeadline == Approve {
-		lapsed.Action, lapsed.Value = Reply, p.Default
-		return &lapsed
+// sameAs returns nil if a later answer to the same item says what a says.
+func (a *Answer) sameAs(later *Answer) error {
+	if a.Action == later.Action && (a.Action == Reject || strictjson.Equal(a.json(), later.json())) {
+		return nil
 	}
-	fitted, _ := p.fit(lapsed) // any item with a deadline can be rejected
+	return fault.New(ErrConflict, "answer", "To try another answer, fork the run from before this item.",
+		"item %s was already answered with %q by %s", a.ID, a.Action, cmp.Or(a.By, "someone"))
+}
+
+// answerAtDeadline returns the answer that the item takes if nobody gives one.
+func (p *Pending) answerAtDeadline() *Answer {
+	answer := Answer{ID: p.ID, Action: Reject, By: "deadline", At: p.Deadline}
+	if p.OnDeadline == Approve {
+		answer.Action, answer.Value = Reply, p.Default
+		return &answer
+	}
+	answer.Value = strictjson.Must("nobody answered before the deadline")
+	fitted, _ := p.fit(answer) // any item with a deadline can be rejected
 	return fitted
 }
 
 // Validate reports whether a is an answer that the item accepts.
 func (p *Pending) Validate(a Answer) error {
-	_, err := p.fit(a)
+	a, err := a.encoded()
+	if err == nil {
+		_, err = p.fit(a)
+	}
 	return err
 }
 
-// fit checks that a answers p, and returns it in the one form that is stored.
+var actionsByKind = map[string][]Action{
+	KindApproval: {Approve, Reject},
+	KindQuestion: {Reply, Approve, Reject},
+	KindInDoubt:  {Retry, Settle},
+}
+
+// fit checks that an encoded answer suits p, and returns it in the one form that is stored.
 func (p *Pending) fit(a Answer) (*Answer, error) {
-	allowed := map[string][]Action{
-		KindApproval: {Approve, Reject}, KindQuestion: {Reply, Approve, Reject}, KindInDoubt: {Retry, Settle},
-	}[p.Kind]
+	allowed := actionsByKind[p.Kind]
 	if !slices.Contains(allowed, a.Action) {
-		return nil, failure(ErrConfig, "answer", fmt.Sprintf("Use one of %v.", allowed), "the action %q does not apply to the %s item %s", a.Action, p.Kind, p.ID)
+		return nil, fault.New(ErrConfig, "answer", fmt.Sprintf("Use one of %v.", allowed),
+			"the action %q does not apply to the %s item %s", a.Action, p.Kind, p.ID)
 	}
-	value, err := marshal(a.Value, "the answer")
-	if err != nil {
-		return nil, err
-	}
-	switch yesOrNo := string(p.Schema) == `{"type":"boolean"}`; {
+	value := a.json()
+	yesOrNo := string(p.Schema) == `{"type":"boolean"}`
+	switch {
 	case p.Kind == KindQuestion && yesOrNo && a.Action != Reply:
 		a.Action, value = Reply, strictjson.Must(a.Action == Approve)
 	case p.Kind == KindQuestion && a.Action == Approve && p.Default == nil:
-		return nil, failure(ErrConfig, "answer", "Answer it with a value.", "question %s has no default to approve", p.ID)
+		return nil, fault.New(ErrConfig, "answer", "Answer it with a value.", "question %s has no default to approve", p.ID)
 	case p.Kind == KindQuestion && a.Action == Approve:
 		a.Action, value = Reply, p.Default
 	case (a.Action == Reply || a.Action == Settle) && p.Schema != nil:
+		var err error
 		if value, err = fitValue(p.Schema, value); err != nil {
-			return nil, failure(ErrConfig, "answer", "Give a value that fits this schema: "+string(p.Schema), "the answer to %s: %v", p.ID, err)
+			return nil, fault.New(ErrConfig, "answer", "Give a value that fits this schema: "+string(p.Schema), "the answer to %s: %v", p.ID, err)
 		}
 	}
-	if a.Value = nil; string(value) != "null" {
+	a.Value = nil
+	if string(value) != "null" {
 		a.Value = value
 	}
 	return &a, nil
 }
 
+// fitValue checks a value against a schema. A string that does not fit is read as
+// JSON, or as yes or no, because a terminal gives only strings.
 func fitValue(want, value json.RawMessage) (json.RawMessage, error) {
 	fitted, err := schema.Check(want, value)
 	var text string
 	if err == nil || json.Unmarshal(value, &text) != nil {
 		return fitted, err
 	}
-	switch word := strings.ToLower(strings.TrimSpace(text)); word {
+	switch strings.ToLower(strings.TrimSpace(text)) {
 	case "yes", "y", "true":
 		text = "true"
 	case "no", "n", "false":
 		text = "false"
 	}
-	return schema.Check(want, json.RawMessage(text))
-}
-
-// vet returns the item that a answers and the answer to store, or nils if it is already stored.
-func (t *tree) vet(a Answer) (*node, *Answer, error) {
-	n := t.asked[a.ID]
-	if n == nil {
-		var ids []string
-		for _, open := range t.waiting(t.root) {
-			ids = append(ids, open.pending.ID)
-		}
-		return nil, nil, failure(ErrNotFound, "answer", fmt.Sprintf("The pending items are %v.", ids), "run %q has no item %q", t.id, a.ID)
+	if fitted, err = schema.Check(want, json.RawMessage(text)); err != nil {
+		return nil, err
 	}
-	fitted, err := n.pending.fit(a)
-	switch {
-	case err != nil:
-		return nil, nil, err
-	case n.end != nil:
-		return nil, nil, outputAs[Answer](n).sameAs(fitted)
-	case t.state.Status.Final():
-		return nil, nil, failure(ErrConflict, "answer", "", "run %q is %s, and takes no more answers", t.id, t.state.Status)
-	case n.pending.expired(a.At):
-		return nil, nil, failure(ErrConflict, "answer", "Resume the run without this answer.", "the deadline of item %s passed at %s", a.ID, n.pending.Deadline.Format(time.RFC3339))
-	}
-	return n, fitted, nil
-}
-
-func (a *Answer) sameAs(later *Answer) error {
-	if a.Action == later.Action && (a.Action == Reject || strictjson.Equal(a.json(), later.json())) {
-		return nil
-	}
-	return failure(ErrConflict, "answer", "To try another answer, fork the run from before this item.",
-		"item %s was already answered with %q by %s", a.ID, a.Action, cmp.Or(a.By, "someone"))
-}
-
-// vetAll stamps and vets answers, and returns those that are new.
-func (t *tree) vetAll(answers []Answer) ([]*Answer, error) {
-	var fresh []*Answer
-	given := map[string]*Answer{}
-	for _, a := range answers {
-		a.At = time.Now().UTC()
-		_, fitted, err := t.vet(a)
-		if err == nil && fitted != nil && given[a.ID] != nil {
-			err, fitted = given[a.ID].sameAs(fitted), nil
-		}
-		if err != nil {
-			return nil, err
-		}
-		if fitted != nil {
-			given[a.ID], fresh = fitted, append(fresh, fitted)
-		}
-	}
-	return fresh, nil
-}
-
-func (r *run) acceptAnswers(answers []Answer) error {
-	if len(answers) == 0 {
-		return nil
-	}
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	fresh, err := r.vetAll(answers)
-	for _, a := range fresh {
-		r.recordAnswer(r.asked[a.ID], a)
-	}
-	return err
-}
-
-func (r *run) recordAnswer(n *node, a *Answer) {
-	r.answered = r.answered || n.blocked > 0
-	r.record(recordEnd, n.key, &endRecord{Output: strictjson.Must(a), decoded: a})
-}
-
-// The keys under which others post to a run's owner.
-const (
-	postCancel = "cancel"
-	postAnswer = "answer/"
-)
-
-// takePosts applies the answers and cancels that others have left in the store.
-func (r *run) takePosts() {
-	r.mu.Lock()
-	skip := r.closed || r.log == nil || len(r.records) == 0
-	r.mu.Unlock()
-	if skip {
-		return
-	}
-	posts, err := r.log.inbox()
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	if r.closed {
-		return
-	}
-	if errors.Is(err, journal.ErrConflict) {
-		r.lose(err)
-	}
-	for _, post := range posts {
-		var a Answer
-		if post.Key == postCancel {
-			r.cancel(errCancelled)
-			if !r.state.Status.Final() {
-				r.cancelPosted = true // it is taken with the status that it leads to
-				continue
-			}
-		} else if json.Unmarshal(post.Value, &a) == nil {
-			if n, fitted, _ := r.vet(a); n != nil { // the poster was told of any conflict
-				r.recordAnswer(n, fitted)
-			}
-		}
-		r.log.amend(func(b *journal.Batch) { b.Taken = append(b.Taken, post.Key) })
-	}
+	return record.Marshal(fitted, "the answer")
 }

@@ -1,16 +1,22 @@
 package synth
 
 import (
-	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
+	"errors"
+	"fmt"
 	"reflect"
+	"strconv"
+	"strings"
 	"time"
 
+	"github.com/synth/synth/fault"
 	"github.com/synth/synth/internal/codec/schema"
 	"github.com/synth/synth/internal/codec/strictjson"
+	"github.com/synth/synth/internal/engine"
+	"github.com/synth/synth/internal/record"
 )
 
 // The kinds of [Pending] item, which are also the kinds of their steps.
@@ -25,11 +31,13 @@ const (
 
 // A Pending item is something that a run waits for a person to decide.
 type Pending struct {
+	// ID is what an [Answer] names.
 	ID string `json:"id"`
 	// Kind is [KindApproval], [KindQuestion] or [KindInDoubt].
 	Kind string `json:"kind"`
 	// Step is the step that the item is about.
 	Step string `json:"step"`
+	// Tool is the name of the tool, if the step is a tool call.
 	Tool string `json:"tool"`
 	// Args are the tool's arguments, or a question's details.
 	Args   json.RawMessage `json:"args"`
@@ -52,8 +60,9 @@ type Question struct {
 	// Default is the answer if the person just approves.
 	Default any
 	// Deadline, if positive, is how long the person has. Then the question takes its
-	// Default, or is rejected if it has none or RejectAtDeadline is set.
-	Deadline         time.Duration
+	// Default, or is rejected if it has none.
+	Deadline time.Duration
+	// RejectAtDeadline rejects the question at its deadline even if it has a Default.
 	RejectAtDeadline bool
 }
 
@@ -61,6 +70,9 @@ type Question struct {
 // error that matches [ErrPaused]: return that, and the run pauses. When the run
 // resumes, Ask returns the answer. A refusal is false for a bool, and otherwise
 // [ErrRejected].
+//
+// An answer belongs to the prompt that was shown. If the prompt has changed when the
+// run resumes, the question is asked again, unless a write has already followed the answer.
 func Ask[T any](ctx context.Context, name, prompt string, more ...Question) (T, error) {
 	var value T
 	s := scopeOf(ctx)
@@ -68,31 +80,23 @@ func Ask[T any](ctx context.Context, name, prompt string, more ...Question) (T, 
 		return value, outsideRun("Ask")
 	}
 	if err := strictjson.Storable(reflect.TypeFor[T]()); err != nil {
-		return value, s.run.halt(failure(ErrConfig, "step", "Ask for a type that JSON can hold.", "question %s: %v", name, err))
+		return value, s.run.Halt(fault.New(ErrConfig, "step", "Ask for a type that JSON can hold.", "question %s: %v", name, err))
 	}
-	item := Pending{Kind: KindQuestion, Step: s.keyFor(name), Prompt: prompt}
+	item := Pending{Kind: KindQuestion, Step: s.Key(name), Prompt: prompt}
 	item.Schema, _ = schema.For(reflect.TypeFor[T]()) // a recursive type is checked by decoding alone
-	var err error
 	for _, q := range more {
-		if q.Schema != nil {
-			item.Schema = q.Schema
-		}
-		if q.Details != nil {
-			item.Args, err = marshal(q.Details, "the question's details")
-		}
-		if q.Default != nil && err == nil {
-			item.Default, err = marshal(q.Default, "the question's default")
-		}
-		if err != nil {
+		if err := q.applyTo(&item); err != nil {
 			return value, err
 		}
-		item.setDeadline(q.Deadline, q.Default != nil && !q.RejectAtDeadline)
 	}
-	asked, err := s.raise(ctx, item.Step, item)
+	if _, err := record.Marshal(item, "the question"); err != nil {
+		return value, err
+	}
+	waiter, err := raise(ctx, &s.Scope, item.Step, item)
 	if err != nil {
 		return value, err
 	}
-	answer, err := s.await(ctx, asked)
+	answer, err := s.run.await(ctx, &s.Scope, waiter)
 	if err != nil {
 		return value, err
 	}
@@ -100,50 +104,73 @@ func Ask[T any](ctx context.Context, name, prompt string, more ...Question) (T, 
 		return value, answer.refusal("question " + name)
 	}
 	if err := strictjson.Unmarshal(answer.json(), &value); err != nil {
-		return value, s.run.diverged(item.Step, "its answer is not a %v: %v", reflect.TypeFor[T](), err)
+		return value, s.run.Diverged(item.Step, "its answer is not a %v: %v", reflect.TypeFor[T](), err)
 	}
 	return value, nil
 }
 
-func (p *Pending) setDeadline(d time.Duration, takeDefault bool) {
-	if d <= 0 {
-		return
+func (q *Question) applyTo(item *Pending) (err error) {
+	if q.Schema != nil {
+		item.Schema = q.Schema
 	}
-	if p.Deadline, p.OnDeadline = time.Now().Add(d).UTC(), Reject; takeDefault {
-		p.OnDeadline = Approve
+	if q.Details != nil {
+		if item.Args, err = record.Marshal(q.Details, "the question's details"); err != nil {
+			return err
+		}
+	}
+	if q.Default != nil {
+		if item.Default, err = record.Marshal(q.Default, "the question's default"); err != nil {
+			return err
+		}
+	}
+	if q.Default != nil && !q.RejectAtDeadline {
+		item.setDeadline(q.Deadline, Approve)
+	} else {
+		item.setDeadline(q.Deadline, Reject)
+	}
+	return nil
+}
+
+// setDeadline makes the item take an action after d, if d is positive.
+func (p *Pending) setDeadline(d time.Duration, action Action) {
+	if d > 0 {
+		p.Deadline, p.OnDeadline = time.Now().Add(d).UTC(), action
 	}
 }
 
-// raise records a pending item as a step at key, or finds the recorded one.
-func (s *scope) raise(ctx context.Context, key string, item Pending) (*node, error) {
-	r := s.run
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	n := r.nodes[key]
-	if n == nil {
-		if item.Kind == KindInDoubt {
-			ctx = r.ctx // whatever cut the write short must not hide it
-		}
-		if err := r.stopped(ctx); err != nil || r.closed {
-			return nil, cmp.Or(err, error(errCancelled))
-		}
-		sum := sha256.Sum256([]byte(key + "\x00" + item.Tool + "\x00" + string(item.Args)))
-		item.ID = hex.EncodeToString(sum[:6])
-		n = r.record(recordStart, key, &startRecord{Kind: item.Kind, Name: item.Tool, Effect: Group, Input: strictjson.Must(item)})
-		n.reached = true
-		return n, nil
+// decodePending returns the item that is the input of a waiting step.
+func decodePending(input json.RawMessage) *Pending {
+	item := new(Pending)
+	_ = json.Unmarshal(input, item) // a damaged item stays unanswerable
+	return item
+}
+
+// raise records a pending item as a waiting step at key, or finds the recorded one.
+func raise(ctx context.Context, s *engine.Scope, key string, item Pending) (*engine.Waiter, error) {
+	item.Prompt = strings.ToValidUTF8(item.Prompt, "\uFFFD")
+	return s.Raise(ctx, &engine.WaitPlan{
+		Key: key, Kind: item.Kind,
+		// Whatever cut a write short must not hide that it is in doubt.
+		Urgent:  item.Kind == KindInDoubt,
+		Compare: item.compare,
+		Start: func(attempt int) *record.Start {
+			sum := sha256.Sum256([]byte(record.Numbered(key+"\x00"+item.Tool+"\x00"+string(item.Args), attempt)))
+			item.ID = hex.EncodeToString(sum[:6])
+			return &record.Start{Kind: item.Kind, Name: item.Tool, Effect: record.Group, Input: strictjson.Must(item)}
+		},
+	})
+}
+
+// compare says whether a recorded item shows a person the same as p.
+func (p Pending) compare(recorded *record.Start) engine.Fit {
+	was := decodePending(recorded.Input)
+	switch {
+	case was.Tool != p.Tool || !strictjson.Equal(orNull(was.Args), orNull(p.Args)):
+		return engine.Different
+	case p.Kind == KindQuestion && was.Prompt != p.Prompt:
+		return engine.Outdated
 	}
-	if n.reached {
-		return nil, r.repeated(key)
-	}
-	// An answer belongs to what the person was shown.
-	if was := n.pending; n.Kind != item.Kind || was.Tool != item.Tool || !strictjson.Equal(orNull(was.Args), orNull(item.Args)) ||
-		item.Kind == KindQuestion && was.Prompt != item.Prompt {
-		return nil, r.diverged(key, "it asks something other than what was recorded")
-	}
-	n.stale = false
-	n.markReached()
-	return n, nil
+	return engine.Same
 }
 
 func orNull(data json.RawMessage) json.RawMessage {
@@ -153,77 +180,75 @@ func orNull(data json.RawMessage) json.RawMessage {
 	return data
 }
 
-// await returns the answer to a raised item, asking the approver if there is one.
-func (s *scope) await(ctx context.Context, n *node) (*Answer, error) {
-	r := s.run
-	if answer := r.answerTo(n); answer != nil {
-		return answer, nil
-	}
-	if r.opts.approver != nil && ctx.Err() == nil {
-		if err := r.consult(ctx, n); err != nil {
+// await returns the answer to a raised item, or a pause. It asks the approver, if there is one.
+func (r *run) await(ctx context.Context, s *engine.Scope, w *engine.Waiter) (*Answer, error) {
+	atDeadline := func() json.RawMessage { return strictjson.Must(decodePending(w.Input).answerAtDeadline()) }
+	if r.opts.approver != nil && s.Poll(w, atDeadline) == nil && ctx.Err() == nil && !s.Replaying() {
+		answer, err := r.askApprover(ctx, decodePending(w.Input))
+		// The deadline may have passed, or another answer come, in the meantime.
+		if err == nil && answer.Action != "" && s.Poll(w, atDeadline) == nil {
+			err = r.acceptAnswers([]Answer{answer})
+		}
+		if err != nil && ctx.Err() == nil {
+			return nil, r.Halt(err)
+		}
+		if err := r.Stopped(ctx); err != nil {
 			return nil, err
 		}
 	}
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	if n.end != nil {
-		return outputAs[Answer](n), nil
+	end, err := s.Await(w, atDeadline)
+	if errors.Is(err, engine.ErrCannotPause) {
+		return nil, Fatal(fault.New(ErrConfig, "step", "Give the tools and steps above it the effect synth.Group, or pass synth.WithApprover.",
+			"%s needs a person, and %v", w.Step.Key, err))
 	}
-	if !s.canPause && n.Kind != KindInDoubt {
-		n.stale = true
-		return nil, Fatal(failure(ErrConfig, "step", "Give the tools and steps above it the effect synth.Group, or pass synth.WithApprover.",
-			"%s needs a person, and only a group can pause", n.key))
+	if err != nil {
+		return nil, err
 	}
-	for up := n; up != nil; up = up.parent {
-		up.blocked++
-	}
-	return nil, pauseError(1)
+	return record.OutputAs[Answer](end), nil
 }
 
-// unblock withdraws the items below a step that is ending without their answers.
-func (n *node) unblock() {
-	for up, count := n, n.blocked; count > 0 && up != nil; up = up.parent {
-		up.blocked -= count
-	}
-}
-
-func pauseError(items int) error {
-	return failure(ErrPaused, "run", "Answer the result's pending items, and resume the run.", "the run is paused, with %d pending", items)
-}
-
-// answerTo returns the answer that n already has, or that its deadline or a recording gives it.
-func (r *run) answerTo(n *node) *Answer {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	if n.end == nil && r.replay != nil {
-		if old := r.replay.nodes[n.key]; old != nil && old.end != nil && old.pending != nil && old.pending.ID == n.pending.ID {
-			r.recordAnswer(n, outputAs[Answer](old))
-		}
-	}
-	if n.end == nil && n.pending.expired(time.Now()) {
-		r.recordAnswer(n, n.pending.lapse())
-	}
-	if n.end == nil {
-		return nil
-	}
-	return outputAs[Answer](n)
-}
-
-func (r *run) consult(ctx context.Context, n *node) error {
+// askApprover puts one item at a time to the approver, once it is stored.
+func (r *run) askApprover(ctx context.Context, item *Pending) (answer Answer, err error) {
 	r.asking.Lock()
 	defer r.asking.Unlock()
-	if r.log.flush(true) != nil {
-		return r.halted.Load()
+	if err := r.Flush(true); err != nil {
+		return answer, err
 	}
-	resume := r.clock.wait()
-	answer, err := r.opts.approver(ctx, *n.pending)
-	resume()
-	if err == nil && answer.Action != "" && r.answerTo(n) == nil {
-		answer.ID = n.pending.ID
-		err = r.acceptAnswers([]Answer{answer})
+	defer r.StopClock()()
+	if panicked := protect(func() { answer, err = r.opts.approver(ctx, *item) }); panicked != nil {
+		return answer, panicked
 	}
-	if err != nil && ctx.Err() == nil {
-		return r.halt(err)
+	answer.ID = item.ID
+	return answer, err
+}
+
+// Resolve implements [engine.Owner]. It asks a person whether to retry a write or to settle it.
+func (r *run) Resolve(ctx context.Context, s engine.Scope, doubt engine.Doubt) (*record.End, error) {
+	plan := &doubt.Plan
+	item := Pending{
+		Kind: KindInDoubt, Step: plan.Key, Args: doubt.Input,
+		Prompt: fmt.Sprintf("%s may or may not have taken effect: %s.", doubt.Label, doubt.Why),
 	}
-	return r.stopped(ctx)
+	if plan.Kind == record.KindTool {
+		item.Tool = plan.Name
+	} else if plan.ResultSchema != nil {
+		item.Schema = plan.ResultSchema()
+	}
+	waiter, err := raise(ctx, &s, plan.Key+"/doubt-"+strconv.Itoa(doubt.Attempt), item)
+	if err != nil {
+		return nil, err
+	}
+	answer, err := r.await(ctx, &s, waiter)
+	if err != nil || answer.Action == Retry {
+		return nil, err
+	}
+	if plan.Kind != record.KindTool {
+		return &record.End{Output: answer.json()}, nil
+	}
+	// A tool is settled with text. Any other JSON is taken as it is written.
+	var text string
+	if json.Unmarshal(answer.json(), &text) != nil {
+		text = string(answer.json())
+	}
+	return endOf(Value{Text: text})
 }

@@ -4,7 +4,9 @@ import (
 	"context"
 	"encoding/json"
 	"iter"
+	"slices"
 
+	"github.com/synth/synth/internal/record"
 	"github.com/synth/synth/journal"
 )
 
@@ -13,20 +15,27 @@ type EventType string
 
 // The types of event. The first four are not stored: a step's end carries its whole text.
 const (
-	EventText      EventType = "text"
+	// EventText carries a piece of a model's reply in Text.
+	EventText EventType = "text"
+	// EventReasoning carries a piece of a model's reasoning in Text.
 	EventReasoning EventType = "reasoning"
 	// EventField carries one valid field of a typed answer.
 	EventField EventType = "field"
 	// EventDiscard says to drop the text and fields of this Step: another attempt may follow.
 	EventDiscard EventType = "discard"
 
-	EventStepStart  EventType = "step_start"
-	EventStepEnd    EventType = "step_end"
-	EventToolCall   EventType = "tool_call"
+	// EventStepStart carries the Span of a step that has begun.
+	EventStepStart EventType = "step_start"
+	// EventStepEnd carries the Span of a step that has ended, and its whole Text.
+	EventStepEnd EventType = "step_end"
+	// EventToolCall follows the start of a tool's step, and carries the Call.
+	EventToolCall EventType = "tool_call"
+	// EventToolResult comes before the end of a tool's step, and carries the Call with its result.
 	EventToolResult EventType = "tool_result"
-	// A stream ends with EventPause, or with EventDone for every other status.
+	// EventPause ends the stream of a run that has paused, and carries the Result.
 	EventPause EventType = "pause"
-	EventDone  EventType = "done"
+	// EventDone ends the stream of a run with any other status, and carries the Result.
+	EventDone EventType = "done"
 )
 
 // An Event is something that happened in a run. Replayed steps give none.
@@ -41,7 +50,8 @@ type Event struct {
 	Agent string `json:"agent,omitempty"`
 	Depth int    `json:"depth,omitempty"`
 
-	Text  string          `json:"text,omitempty"`
+	Text string `json:"text,omitempty"`
+	// Field and Value are the name and the JSON of a field of a typed answer.
 	Field string          `json:"field,omitempty"`
 	Value json.RawMessage `json:"value,omitempty"`
 	// Span comes with a step's start and end, without the steps below it.
@@ -52,10 +62,12 @@ type Event struct {
 }
 
 // Hooks watch one agent. Each is optional, and none is called for work that is
-// replayed. The tool hooks may be called concurrently.
+// replayed. The tool hooks may be called concurrently. A panic in a hook is the agent's error.
 type Hooks struct {
-	TurnStart  func(ctx context.Context, turn int)
-	TurnEnd    func(ctx context.Context, turn int)
+	// TurnStart and TurnEnd surround one reply of the model and its calls. Turns count from 1.
+	TurnStart func(ctx context.Context, turn int)
+	TurnEnd   func(ctx context.Context, turn int)
+	// ToolUse comes before a tool runs, and ToolResult after it has returned.
 	ToolUse    func(ctx context.Context, call ToolCall)
 	ToolResult func(ctx context.Context, call ToolCall)
 	// Error sees each failed model attempt and tool call that the agent goes on from, and
@@ -73,52 +85,91 @@ func (h *Hooks) tellError(ctx context.Context, err error) {
 
 // Events yields the events that are stored in the Result's Journal.
 func (r *Result) Events() iter.Seq2[Event, error] {
-	return func(yield func(Event, error) bool) {
-		more := true
-		_, err := foldRecords(r.RunID, r.Journal, func(t *tree, rec journal.Record, n *node) bool {
-			if n != nil {
-				t.stepEvents(rec, n, func(ev Event) { more = more && yield(ev, nil) })
-			} else if s := t.state.Status; rec.Kind == recordStatus && s != journal.Running && s != journal.Queued {
-				more = yield(lastEvent(t.result(), rec.Seq), nil)
-			}
-			return more
-		})
-		if err != nil {
-			yield(Event{}, err)
-		}
-	}
+	return NewEventReader(r.RunID).Read(r.Journal)
 }
 
-func (t *tree) eventAt(n *node, kind EventType) Event {
-	return Event{Type: kind, RunID: t.id, Step: n.key, Agent: n.runner.name(), Depth: n.depth}
-}
-
-func (t *tree) stepEvents(r journal.Record, n *node, emit func(Event)) {
-	step, tool := t.eventAt(n, EventStepStart), t.eventAt(n, EventToolCall)
-	step.Seq, step.Span, tool.Seq = r.Seq, t.span(n), r.Seq
-	if n.Kind == kindTool {
-		tool.Call = new(n.toolCall())
-	}
-	if r.Kind == recordStart {
-		if emit(step); tool.Call != nil {
-			emit(tool)
-		}
-		return
-	}
-	step.Type, step.Text, tool.Type = EventStepEnd, n.text(), EventToolResult
-	if tool.Call != nil {
-		emit(tool)
-	}
-	emit(step)
-}
-
-func lastEvent(res *Result, seq int64) Event {
-	if res == nil {
+// LastEvent returns the event that ends a stream of the run: an [EventPause] or an
+// [EventDone] that carries r. It accepts nil, for a run that did not start.
+func (r *Result) LastEvent() Event {
+	if r == nil {
 		return Event{Type: EventDone}
 	}
-	ev := Event{Type: EventDone, RunID: res.RunID, Step: res.Step, Seq: seq, Agent: res.Name, Result: res}
-	if res.Status == journal.Paused {
-		ev.Type = EventPause
+	event := Event{Type: EventDone, RunID: r.RunID, Step: r.Step, Seq: int64(len(r.Journal)), Agent: r.Name, Result: r}
+	if r.Status == journal.Paused {
+		event.Type = EventPause
 	}
-	return ev
+	return event
+}
+
+// An EventReader turns the records of a stored run into events as they arrive, at a
+// cost that does not depend on how many came before. Use it to follow a run that
+// another process drives. It is not safe for concurrent use.
+type EventReader struct{ tree *record.Tree }
+
+// NewEventReader returns a reader that expects the first record of a run.
+func NewEventReader(runID string) *EventReader { return &EventReader{record.NewTree(runID)} }
+
+// Seq returns the number of the last record that was read, or 0.
+func (r *EventReader) Seq() int64 { return r.tree.Seq() }
+
+// Read yields the events of the records that follow [EventReader.Seq]. Each time
+// that the run stops gives an event with a Result.
+func (r *EventReader) Read(records []journal.Record) iter.Seq2[Event, error] {
+	return func(yield func(Event, error) bool) {
+		for _, next := range records {
+			body, err := r.tree.Add(next)
+			if err != nil {
+				yield(Event{}, err)
+				return
+			}
+			for event := range r.eventsOf(next, body) {
+				if !yield(event, nil) {
+					return
+				}
+			}
+		}
+	}
+}
+
+func (r *EventReader) eventsOf(latest journal.Record, body record.Body) iter.Seq[Event] {
+	t := r.tree
+	switch body := body.(type) {
+	case *record.Start, *record.End:
+		return stepEvents(t, t.Step(latest.Step))
+	case *record.Status:
+		if body.Status != journal.Running && body.Status != journal.Queued {
+			return slices.Values([]Event{resultOfRun(t, decodeStored(t.Header.Input)).LastEvent()})
+		}
+	}
+	return slices.Values([]Event(nil))
+}
+
+// eventAt returns an event that says only where it comes from.
+func eventAt(runID string, step *record.Step) Event {
+	return Event{RunID: runID, Step: step.Key, Agent: step.Owner.Label(), Depth: step.Depth}
+}
+
+// stepEvents yields the events of a tree's last record, which is the start or the end of step.
+func stepEvents(t *record.Tree, step *record.Step) iter.Seq[Event] {
+	return func(yield func(Event) bool) {
+		own := eventAt(t.ID, step)
+		own.Seq = t.Seq()
+		call := own
+		own.Span = spanOf(t, step)
+		if step.Kind == record.KindTool {
+			call.Call = new(toolCallOf(step))
+		}
+		if step.End == nil {
+			own.Type, call.Type = EventStepStart, EventToolCall
+			if yield(own) && call.Call != nil {
+				yield(call)
+			}
+			return
+		}
+		own.Type, call.Type = EventStepEnd, EventToolResult
+		own.Text = textOf(step)
+		if call.Call == nil || yield(call) {
+			yield(own)
+		}
+	}
 }

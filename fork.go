@@ -2,12 +2,13 @@ package synth
 
 import (
 	"context"
-	"crypto/rand"
+	"encoding/json"
 	"maps"
-	"slices"
-	"time"
+	"strings"
 
-	"github.com/synth/synth/internal/codec/strictjson"
+	"github.com/synth/synth/fault"
+	"github.com/synth/synth/internal/engine"
+	"github.com/synth/synth/internal/record"
 	"github.com/synth/synth/journal"
 )
 
@@ -15,120 +16,108 @@ import (
 type ForkPoint struct {
 	// Step is the key of the first step not to copy.
 	Step string
-	// Input, if not nil, edits that step: it replaces the input of a runner or the
-	// arguments of a tool, and is a further user message before a model call.
-	// Without a Step it replaces the run's input.
+	// Input, if not nil, edits that step. It replaces the input of a runner, or the
+	// arguments of a tool, which must be a JSON object. Before a model call it is a
+	// further message from the user. Without a Step it replaces the run's input.
 	Input any
 	// RunID names the new run. One is made up if it is empty.
 	RunID string
 }
 
-// Fork copies a run up to a step, as a new run to [Resume]. Approvals that had not
-// been used are asked again, writes that were open are in doubt, and what the
-// copied steps cost is not counted again. A fork reads its thread but adds nothing to it.
+// Fork copies a run up to a step, as a new run. The copy is paused, and does nothing
+// until someone calls [Resume] or [Requeue].
+//
+// Approvals that had not been used are asked again, writes that were open are in doubt,
+// and what the copied steps cost is not counted again. A fork reads its thread but adds nothing to it.
 func Fork(ctx context.Context, store journal.Store, runID string, at ForkPoint) (*Result, error) {
-	t, err := loadTree(ctx, store, runID)
+	t, err := engine.Load(ctx, store, runID)
 	if err != nil {
 		return nil, err
 	}
-	first, kept := t.first, t.records
-	cut := t.nodes[at.Step]
+	cut := t.Step(at.Step)
 	if at.Step == "" && at.Input != nil {
-		cut = t.root
+		cut = t.Root
 	} else if at.Step != "" && cut == nil {
-		return nil, failure(ErrNotFound, "fork", "`synth runs show` lists the run's steps.", "run %q has no step %q", runID, at.Step)
+		return nil, fault.New(ErrNotFound, "fork", "`synth runs show` lists the run's steps.", "run %q has no step %q", runID, at.Step)
 	}
-	if cut != nil {
-		kept = kept[:cut.startSeq-1]
-	}
+	header := t.Header
 	if at.Input != nil {
-		if err := first.edit(cut, at.Input); err != nil {
+		if err := addEdit(&header, cut, at.Input); err != nil {
 			return nil, err
 		}
 	}
-	if t, err = foldRecords(runID, kept, nil); err != nil {
+	records, err := t.Fork(cut, header)
+	if err != nil {
 		return nil, err
 	}
-	kept = slices.DeleteFunc(slices.Clone(kept), t.leftOutOfFork)
-	first.Nonce, first.ForkOf, first.Inherited = rand.Text(), runID, int64(len(kept))
-	first.Origin.Trace = ""
-	kept[0].Data, kept[0].Time = strictjson.Must(first), time.Now().UTC().Truncate(time.Microsecond)
-	for i := range kept {
-		kept[i].Seq = int64(i) + 1
-	}
-	return adopt(ctx, store, at.RunID, kept, func(*tree) *statusRecord { return &statusRecord{Status: journal.Interrupted} })
+	return adopt(ctx, store, at.RunID, records, true)
 }
 
-func (first *runRecord) edit(n *node, input any) error {
+// addEdit records in a fork's header that a step has another input. A nil step means the run.
+func addEdit(header *record.Header, step *record.Step, input any) error {
 	value, err := encodeValue(input)
-	switch {
-	case err != nil:
-	case n == nil || n.parent == nil:
-		first.Input = value
-	case n.Runner || n.Kind == kindTool || n.Kind == kindModel:
-		key := n.key
-		if n.Kind == kindModel {
-			key = turnOf(key)
-		}
-		if first.Edits = maps.Clone(first.Edits); first.Edits == nil {
-			first.Edits = map[string]Value{}
-		}
-		first.Edits[key] = value
-	default:
-		err = failure(ErrConfig, "fork", "Fork from a runner, a tool or a model call, or without an input.", "step %s takes its input from code", n.key)
+	if err != nil {
+		return err
 	}
-	return err
+	data, err := record.Marshal(value, "the input")
+	if err != nil {
+		return err
+	}
+	if step == nil || step.Parent == nil {
+		header.Input = data
+		return nil
+	}
+	key := step.Key
+	switch {
+	case step.Runner:
+	case step.Kind == record.KindModel:
+		key = record.Dir(key) // the edit belongs to the turn, whichever attempt answers it
+	case step.Kind != record.KindTool:
+		return fault.New(ErrConfig, "fork", "Fork from a runner, a tool or a model call, or without an input.", "step %s takes its input from code", key)
+	case !isArguments(value.String()):
+		return fault.New(ErrConfig, "fork", `Put names and strings in double quotes, as in {"order": 30}.`,
+			"the arguments for %s are not a JSON object: %.200s", step.Name, value.String())
+	}
+	edits := map[string]json.RawMessage{}
+	maps.Copy(edits, header.Edits)
+	edits[key] = data
+	header.Edits = edits
+	return nil
 }
 
-// leftOutOfFork picks notes, and the approvals and retries that nothing has acted on.
-func (t *tree) leftOutOfFork(r journal.Record) bool {
-	n := t.nodes[r.Step]
-	if n == nil || n.pending == nil {
-		return r.Kind == recordNote
-	}
-	subject := t.nodes[n.pending.Step]
-	switch n.Kind {
-	case KindApproval:
-		return subject == nil
-	case KindInDoubt:
-		return subject.end == nil && (n.end == nil || !subject.started.After(n.ended))
-	}
-	return n.end == nil
+// isArguments reports whether text is a JSON object that a journal can hold.
+func isArguments(text string) bool {
+	data := []byte(strings.TrimSpace(text))
+	return json.Valid(data) && data[0] == '{' && !record.TooDeep(data)
 }
 
 // Import stores a journal from another store, or from [Result.Journal], as a new run.
+// An unfinished run does nothing until someone calls [Resume] or [Requeue]: one that was
+// running or queued becomes paused.
+//
+// A run on a thread needs that thread in the store, unless its journal comes from
+// `synth runs export`, which includes the conversation.
 func Import(ctx context.Context, store journal.Store, runID string, records []journal.Record) (*Result, error) {
-	return adopt(ctx, store, runID, records, func(t *tree) *statusRecord {
-		if t.state.Status == journal.Running || t.state.Status == "" {
-			return &statusRecord{Status: journal.Interrupted}
-		}
-		return nil
-	})
+	return adopt(ctx, store, runID, records, false)
 }
 
-// adopt stores records as a new run, with a further status if one is given.
-func adopt(ctx context.Context, store journal.Store, id string, records []journal.Record, status func(*tree) *statusRecord) (*Result, error) {
-	r, err := claimRun(ctx, &options{store: store, runID: id})
+// adopt stores records as a new run. See [engine.Run.Adopt].
+func adopt(ctx context.Context, store journal.Store, id string, records []journal.Record, pause bool) (*Result, error) {
+	r, err := claim(ctx, &options{store: store, runID: id})
 	if err != nil {
 		return nil, err
 	}
-	defer r.close()
-	if len(r.records) > 0 {
-		return nil, failure(ErrConflict, "journal", "Choose another run id.", "run %q already exists", r.id)
+	defer r.Close()
+	if r.header != nil {
+		return nil, fault.New(ErrConflict, "journal", "Choose another run id.", "run %q already exists", r.ID())
 	}
-	t, err := foldRecords(r.id, records, nil)
+	t, err := record.Fold(r.ID(), records)
 	if err != nil {
 		return nil, err
 	}
-	r.mu.Lock()
-	r.tree = t
-	r.log.amend(func(b *journal.Batch) { b.Records, b.Head = slices.Clone(records), t.head() })
-	if next := status(t); next != nil {
-		r.recordStatus(next)
-	}
-	r.mu.Unlock()
-	if err := r.log.flush(true); err != nil {
-		return nil, flatten(err)
+	r.readHeader(t)
+	if err := r.Adopt(t, pause); err != nil {
+		return nil, err
 	}
 	return r.snapshot(), nil
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/synth/synth/internal/codec/strictjson"
+	"github.com/synth/synth/internal/record"
 	"github.com/synth/synth/internal/text/clip"
 	"github.com/synth/synth/llm"
 )
@@ -13,26 +14,34 @@ import (
 type textGate struct {
 	s  *session
 	at *scope
-	// muted shows nothing. Otherwise guarded shows only what has settled, until it is shut.
+	// agent names the runner in the gate's events.
+	agent string
+	// A muted gate shows nothing. A guarded one shows only what the guards are sure of,
+	// and once it is shut, nothing until it is released.
 	muted, guarded, shut bool
 
-	waiting string
-	before  string // the end of what the guards have seen
-	tried   int    // len(waiting) when the guards were last asked
-	shown   strings.Builder
-	any     bool
+	waiting string          // text that the guards have not seen
+	before  string          // the end of what they have seen
+	tried   int             // len(waiting) when they were last asked
+	shown   strings.Builder // what a guarded gate has shown
+	emitted bool            // there is something to discard
 
+	// typed is set if the text is a typed answer, whose fields are shown as they complete.
 	typed  bool
 	fields strictjson.Fields
 }
 
 func (s *session) newGate(at *scope, inLoop bool) *textGate {
 	g := &textGate{s: s, at: at, guarded: s.holdsText(), typed: inLoop && s.output.checker != nil && !s.output.wrapped}
-	s.run.mu.Lock()
-	g.muted = len(s.run.observers) == 0 || s.quiet || at.held && (!inLoop || !g.guarded)
-	s.run.mu.Unlock()
+	// Only the built-in loop releases held text, and only if its own guards hold it.
+	heldElsewhere := s.quiet || at.held && (!inLoop || !g.guarded)
+	g.muted = heldElsewhere || !s.run.events.watched.Load()
+	if !g.muted {
+		s.run.Inspect(func(*record.Tree) { g.agent = at.Step().Owner.Label() })
+	}
 	for _, guard := range s.guards {
-		g.shut = g.shut || guard.On&OnAnswer != 0 || guard.On&OnOutput != 0 && (guard.Settled == nil || g.typed)
+		needsWholeText := guard.On&OnAnswer != 0 || guard.On&OnOutput != 0 && (guard.Settled == nil || g.typed)
+		g.shut = g.shut || needsWholeText
 	}
 	return g
 }
@@ -54,15 +63,17 @@ func (g *textGate) pass(chunk *llm.Chunk) {
 }
 
 func (g *textGate) emit(ev Event) {
-	g.any = true
-	g.s.run.emit(g.at.node, ev)
+	g.emitted = true
+	ev.RunID, ev.Step, ev.Agent, ev.Depth = g.s.run.ID(), g.at.Step().Key, g.agent, g.at.Step().Depth
+	g.s.run.events.emit(g.at.Step(), &ev)
 }
 
 func (g *textGate) show(text string) {
 	if text == "" {
 		return
 	}
-	if g.emit(Event{Type: EventText, Text: text}); g.guarded {
+	g.emit(Event{Type: EventText, Text: text})
+	if g.guarded {
 		g.shown.WriteString(text)
 	}
 	if g.typed && g.s.output.mode != OutputTool {
@@ -76,14 +87,34 @@ func (g *textGate) showField(name string, value json.RawMessage) {
 	}
 }
 
+// lookBehind is how many bytes of earlier text a guard is given with a piece of a stream.
 const lookBehind = 256
 
 // filter shows the start of the waiting text that every output guard is sure of.
 func (g *textGate) filter(text string) {
+	g.waiting += text
 	// Ask less often as unsettled text piles up, so that the work stays linear.
-	if g.waiting += text; text == "" || g.tried > 1024 && len(g.waiting) < g.tried+g.tried/4 {
+	if text == "" || g.tried > 1024 && len(g.waiting) < g.tried+g.tried/4 {
 		return
 	}
+	settled := g.settledBytes()
+	check := g.s.newCheck(OnOutput, g.waiting[:settled])
+	check.Partial, check.Before = true, g.before
+	g.before = clip.Tail(g.before+check.Text, lookBehind)
+	g.waiting = g.waiting[settled:]
+	g.tried = len(g.waiting)
+	if settled == 0 {
+		return
+	}
+	if runGuards(g.at, g.s.guards, check) != nil {
+		g.shut = true // the check of the whole text gives the verdict
+		return
+	}
+	g.show(check.Text)
+}
+
+// settledBytes returns the length of the longest start of the waiting text that all output guards can judge.
+func (g *textGate) settledBytes() int {
 	settled := len(g.waiting)
 	for agreed := false; !agreed && settled > 0; {
 		agreed = true
@@ -92,41 +123,36 @@ func (g *textGate) filter(text string) {
 				continue
 			}
 			if n := max(0, guard.Settled(g.waiting[:settled])); n < settled {
-				settled, agreed = n, agreed && i == 0
+				settled = n
+				agreed = agreed && i == 0 // the guards before this one judged a longer text
 			}
 		}
 	}
-	check := g.s.newCheck(OnOutput, g.waiting[:settled])
-	check.Before = g.before
-	g.before, g.waiting = clip.Tail(g.before+check.Text, lookBehind), g.waiting[settled:]
-	if g.tried, check.Partial = len(g.waiting), true; settled == 0 {
-		return
-	}
-	if g.shut = runGuards(g.at, g.s.guards, check) != nil; !g.shut { // the check of the whole text gives the verdict
-		g.show(check.Text)
-	}
+	return settled
 }
 
 // release shows the rest of a text that has passed its guards.
-func (g *textGate) release(passed string) {
+func (g *textGate) release(text string) {
 	if g == nil || g.muted || !g.guarded {
 		return
 	}
-	rest, continues := strings.CutPrefix(passed, g.shown.String())
+	rest, continues := strings.CutPrefix(text, g.shown.String())
 	if !continues {
 		g.discard()
-		rest = passed
+		rest = text
 	}
-	if g.show(rest); g.typed && g.s.output.mode == OutputTool {
+	g.show(rest)
+	if g.typed && g.s.output.mode == OutputTool {
 		g.fields.Feed(rest, g.showField)
 	}
 }
 
 // discard withdraws whatever was shown, and shows nothing more unless released.
 func (g *textGate) discard() {
-	if g != nil && g.any {
+	if g != nil && g.emitted {
 		g.emit(Event{Type: EventDiscard})
-		g.any, g.fields = false, strictjson.Fields{}
+		g.emitted = false
+		g.fields = strictjson.Fields{}
 		g.shown.Reset()
 	}
 }

@@ -4,15 +4,45 @@ import (
 	"errors"
 	"slices"
 	"strconv"
-	"strings"
 
+	"github.com/synth/synth/fault"
 	"github.com/synth/synth/internal/codec/strictjson"
 	"github.com/synth/synth/internal/conversation"
+	"github.com/synth/synth/internal/record"
 	"github.com/synth/synth/llm"
 )
 
-// openTalk readies the conversation for the first turn.
-func (s *session) openTalk() error {
+// loop alternates between the model and its tools until there is an answer.
+//
+// Every open run holds the stack from Run down to the model's request, which fits
+// 16 KiB. To keep it so, the work before and after a request has functions of its own.
+func (s *session) loop() (Value, error) {
+	if err := s.openConversation(); err != nil {
+		return Value{}, err
+	}
+	repeats := 0
+	for number := 1; ; number++ {
+		t := &turn{session: s, number: number, key: s.Step().Key + "/turn-" + strconv.Itoa(number), repeats: repeats}
+		answer, err := t.take()
+		if err != nil {
+			return Value{}, err
+		}
+		if t.live && s.def.Hooks.TurnEnd != nil {
+			s.def.Hooks.TurnEnd(s, number)
+		}
+		if answer != nil {
+			return *answer, nil
+		}
+		if s.repeatedItself() {
+			repeats++
+		} else {
+			repeats = 1
+		}
+	}
+}
+
+// openConversation readies the window for the first turn. Only a run's root continues its thread.
+func (s *session) openConversation() error {
 	err := s.checkContextPolicy()
 	if err != nil {
 		return err
@@ -20,115 +50,48 @@ func (s *session) openTalk() error {
 	if s.output, err = s.planOutput(); err != nil {
 		return err
 	}
-	if s.node.parent == nil {
-		if s.talk, err = s.run.threadSoFar(s); err != nil {
+	if s.isRoot() {
+		if s.window, err = s.run.threadSoFar(s); err != nil {
 			return err
 		}
 	}
+	s.earlier = len(s.window.Messages)
 	for _, m := range conversation.Repair(s.input.History) {
-		s.talk.Add(m)
+		s.window.Add(m)
 	}
-	s.talk.Task = s.talk.Len()
-	s.talk.Add(s.input.message(llm.User))
-	s.run.mu.Lock()
-	s.node.scripted = true
-	s.run.mu.Unlock()
+	s.window.Task = s.window.Len()
+	s.window.Add(s.input.message(llm.User))
 	return nil
 }
 
-// loop alternates between the model and its tools until there is an answer.
-//
-// The frames from Run down to the model's request fit a stack of 16 KiB, which every
-// open run holds. So work before and after a request has functions of its own.
-func (s *session) loop() (Value, error) {
-	if err := s.openTalk(); err != nil {
-		return Value{}, err
-	}
-	repeats := 0
-	for number := 1; ; number++ {
-		t := &turn{session: s, number: number, key: s.node.key + "/turn-" + strconv.Itoa(number), repeats: repeats}
-		answer, err := t.take()
-		if t.live && err == nil && s.def.Hooks.TurnEnd != nil {
-			s.def.Hooks.TurnEnd(s, number)
-		}
-		if err != nil {
-			return Value{}, err
-		}
-		if answer != nil {
-			return *answer, nil
-		}
-		if repeats++; !s.repeatedItself() {
-			repeats = 1
-		}
-	}
-}
-
-// A turn is one reply of the model, with the calls that it makes. It is a prefix
-// of step keys, not a step.
+// A turn is one reply of the model, with the calls that it makes. Its key is a
+// prefix of the keys of those steps, and is not a step itself.
 type turn struct {
 	*session
-	number  int
-	key     string
-	repeats int  // how many turns in a row have been the same
-	live    bool // its reply was not in the journal
-}
-
-// turnOf returns the turn that a step of the loop belongs to.
-func turnOf(key string) string { return key[:max(0, strings.LastIndexByte(key, '/'))] }
-
-// numbered returns the key of the nth step of its name, counting from 1.
-func numbered(key string, n int) string {
-	if n == 1 {
-		return key
-	}
-	return key + "-" + strconv.Itoa(n)
+	number int
+	key    string
+	// repeats is how many turns in a row have made the same calls with the same results.
+	repeats int
+	// live is set if the reply was not in the journal.
+	live bool
 }
 
 // take returns the agent's answer, or nil if there is to be another turn.
 func (t *turn) take() (*Value, error) {
-	asked, err := t.ask()
+	reply, err := t.ask()
 	if err != nil {
 		return nil, err
 	}
-	return t.act(outputAs[llm.Reply](asked))
+	return t.act(record.OutputAs[llm.Reply](reply))
 }
 
-// act takes a reply as the answer, or has it corrected, or runs its calls.
-func (t *turn) act(reply *llm.Reply) (_ *Value, err error) {
-	message, calls := &reply.Message, reply.Message.Calls()
-	answer, complaint := t.output.read(reply, calls)
-	if answer != nil {
-		if answer.JSON == nil {
-			t.last = message
-		}
-		return answer, nil
-	}
-	if complaint != nil {
-		if err := t.rejectAnswer(reply, complaint); err != nil {
-			return nil, err
-		}
-	}
-	if message, err = t.checkReply(t.scope, t.key+"/check", message); err != nil {
-		return nil, err
-	}
-	if len(message.Parts) > 0 {
-		t.talk.Add(message)
-	}
-	if complaint != nil {
-		t.talk.Add(t.output.correction(calls, complaint))
-		return nil, nil
-	}
-	if message != &reply.Message {
-		calls = message.Calls()
-	}
-	return t.runCalls(calls)
-}
-
-// ask returns the step that holds the turn's reply.
-func (t *turn) ask() (*node, error) {
+// ask returns the end of the model step that holds the turn's reply. If the provider
+// finds the request too long, ask compacts it and tries once more.
+func (t *turn) ask() (*record.End, error) {
 	key := t.key + "/model"
-	asked := t.recordedReply(key)
-	if err := t.begin(asked == nil); err != nil {
+	out := t.recordedReply(key)
+	t.live = out.End == nil
+	if err := t.begin(); err != nil {
 		return nil, err
 	}
 	tools, err := t.toolbox(t.live)
@@ -137,65 +100,42 @@ func (t *turn) ask() (*node, error) {
 	}
 	overhead := tools.tokens + conversation.TextTokens(t.instructions) + len(t.output.schema)/3
 	compactions, err := t.replayCompactions()
-	for overflows := 0; asked == nil && err == nil; overflows++ {
-		if err = t.compact(&compactions, overhead, overflows > 0); err != nil {
-			break
-		}
-		if asked, err = t.generate(t.scope, key, t.request(tools), t); overflows == 0 && errors.Is(err, llm.ErrContextOverflow) {
-			asked, err = nil, nil
-		}
-	}
 	if err != nil {
 		return nil, err
 	}
-	t.talk.Calibrate(overhead, asked.end.Usage.Input)
-	return asked, nil
+	for overflowed := false; !out.End.Succeeded(); overflowed = true {
+		if err := t.compact(&compactions, overhead, overflowed); err != nil {
+			return nil, err
+		}
+		out, err = t.generate(t.scope, key, t.request(tools), t)
+		if err != nil && (overflowed || !errors.Is(err, llm.ErrContextOverflow)) {
+			return nil, err
+		}
+	}
+	t.window.Calibrate(overhead, out.End.Usage.Input)
+	return out.End, nil
 }
 
-// begin adds what the model is to read first: a fork's edit, and the toolkits' briefs.
-func (t *turn) begin(live bool) error {
-	if edit, ok := t.run.first.Edits[t.key]; ok {
-		t.talk.Add(edit.message(llm.User))
+// begin checks the limits, and adds what the model is to read first: a fork's edit, and the toolkits' briefs.
+func (t *turn) begin() error {
+	t.gate = nil
+	if edit, ok := t.run.edit(t.key); ok {
+		t.window.Add(edit.message(llm.User))
 	}
-	if t.live, t.gate = live, nil; live {
-		if err := t.withinLimits(); err != nil {
+	if t.live {
+		if err := t.checkLimits(); err != nil {
 			return err
 		}
-		if t.def.Hooks.TurnStart != nil {
+		if t.def.Hooks.TurnStart != nil && !t.Replaying() {
 			t.def.Hooks.TurnStart(t.scope, t.number)
 		}
 	}
 	return t.brief()
 }
 
-func (l *Limits) outOfTurns() error {
-	return failure(ErrLimit, "limits", "Raise limits.max_turns (Limits.MaxTurns in Go), and resume the run.", "the agent had no answer after %d turns", l.MaxTurns)
-}
-
-func (t *turn) withinLimits() error {
-	switch {
-	case t.number > t.limits.MaxTurns:
-		return t.limits.outOfTurns()
-	case t.repeats >= t.limits.MaxRepeats:
-		return failure(ErrLimit, "limits", "Make the tool's result tell the model what to do next, or raise limits.max_repeats (Limits.MaxRepeats in Go).",
-			"the model made the same call, with the same result, %d times in a row", t.repeats)
-	}
-	return nil
-}
-
-// repeatedItself reports whether the last two turns made the same calls and got the same results.
-func (s *session) repeatedItself() bool {
-	m := s.talk.Messages
-	if len(m) < 4 || m[len(m)-1].Role != llm.Tool {
-		return false
-	}
-	m = m[len(m)-4:]
-	return slices.EqualFunc(m[1].Parts, m[3].Parts, func(a, b llm.Part) bool { return a.Name == b.Name && a.Text == b.Text }) &&
-		slices.EqualFunc(m[0].Calls(), m[2].Calls(), func(a, b llm.Part) bool { return strictjson.Equal(a.Args, b.Args) })
-}
-
 func (t *turn) request(tools *toolbox) *llm.Request {
-	req := &llm.Request{Instructions: t.instructions, Messages: t.talk.Sent(), Tools: tools.specs, Settings: t.def.Settings, Memo: &t.memo}
+	req := &llm.Request{Instructions: t.instructions, Messages: t.window.Sent(), Tools: tools.specs, Settings: t.def.Settings, Memo: &t.memo}
+	// A call is forced in the first turn only, or the model could never answer.
 	if len(req.Tools) == 0 || t.number > 1 && req.ToolChoice != "none" {
 		req.ToolChoice = ""
 	}
@@ -203,44 +143,62 @@ func (t *turn) request(tools *toolbox) *llm.Request {
 	return req
 }
 
-// brief adds what the toolkits have to say at the start, and after a resume.
-func (t *turn) brief() error {
-	if !slices.ContainsFunc(t.def.Toolkits, func(k Toolkit) bool { return k.Brief != nil }) && !t.node.recorded && t.run.replay == nil {
-		return nil
+// act takes a reply as the answer, or has it corrected, or runs its calls.
+func (t *turn) act(reply *llm.Reply) (*Value, error) {
+	calls := reply.Message.Calls()
+	answer, complaint := t.output.read(reply, calls)
+	if answer != nil {
+		if answer.JSON == nil {
+			t.answered = &reply.Message
+		}
+		return answer, nil
 	}
-	for n := 1; ; n++ {
-		key := numbered(t.key+"/brief", n)
-		if !t.run.expects(key) {
-			due := t.live && !t.briefed && (t.number == 1 && n == 1 || t.number > 1 && t.node.recorded)
-			if !due || !slices.ContainsFunc(t.def.Toolkits, func(k Toolkit) bool { return k.Brief != nil }) {
-				return nil
-			}
-		}
-		step, err := t.execute(t, plan{key: key, startRecord: startRecord{Kind: kindBrief, Effect: Read}}, t.collectBriefs)
-		if err != nil {
-			return err
-		}
-		if text := outputAs[Value](step).Text; text != "" {
-			t.talk.Add(conversation.Note(text))
+	if complaint != nil {
+		if err := t.rejectAnswer(reply, complaint); err != nil {
+			return nil, err
 		}
 	}
+	message, err := t.checkReply(t.scope, t.key+"/check", &reply.Message)
+	if err != nil {
+		return nil, err
+	}
+	if len(message.Parts) > 0 {
+		t.window.Add(message)
+	}
+	if complaint != nil {
+		t.window.Add(t.output.correction(calls, complaint))
+		return nil, nil
+	}
+	if message != &reply.Message { // a guard may have changed the arguments
+		calls = message.Calls()
+	}
+	return t.runCalls(calls)
 }
 
-func (t *turn) collectBriefs(inner *scope) (endRecord, error) {
-	t.briefed = true
-	briefing := Briefing{Input: t.input.String(), Resumed: t.number > 1, Calls: t.toolCalls()}
-	var notes []string
-	for _, kit := range t.def.Toolkits {
-		if kit.Brief == nil {
-			continue
-		}
-		note, err := kit.Brief(inner, briefing)
-		if err != nil {
-			return endRecord{}, err
-		}
-		if note != "" {
-			notes = append(notes, note)
-		}
+func (t *turn) checkLimits() error {
+	switch {
+	case t.number > t.limits.MaxTurns:
+		return t.limits.outOfTurns()
+	case t.repeats >= t.limits.MaxRepeats:
+		return fault.New(ErrLimit, "limits", "Make the tool's result tell the model what to do next, or raise limits.max_repeats (Limits.MaxRepeats in Go).",
+			"the model made the same call, with the same result, %d times in a row", t.repeats)
 	}
-	return endOf(Value{Text: strings.Join(notes, "\n\n")})
+	return nil
+}
+
+func (l *Limits) outOfTurns() error {
+	return fault.New(ErrLimit, "limits", "Raise limits.max_turns (Limits.MaxTurns in Go), and resume the run.",
+		"the agent had no answer after %d turns", l.MaxTurns)
+}
+
+// repeatedItself reports whether the last two turns made the same calls and got the same results.
+func (s *session) repeatedItself() bool {
+	m := s.window.Messages
+	if len(m) < 4 || m[len(m)-1].Role != llm.Tool {
+		return false
+	}
+	m = m[len(m)-4:] // a reply, its results, another reply and its results
+	sameResult := func(a, b llm.Part) bool { return a.Name == b.Name && a.Text == b.Text }
+	sameCall := func(a, b llm.Part) bool { return strictjson.Equal(a.Args, b.Args) }
+	return slices.EqualFunc(m[1].Parts, m[3].Parts, sameResult) && slices.EqualFunc(m[0].Calls(), m[2].Calls(), sameCall)
 }

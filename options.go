@@ -5,13 +5,13 @@ import (
 	"encoding/json"
 	"maps"
 
-	"github.com/synth/synth/internal/replay"
 	"github.com/synth/synth/journal"
 	"github.com/synth/synth/llm"
 )
 
 // An Option sets how a run is carried out. Inside a run, only [WithName] and
 // [WithObserver] apply to a child, and [WithStore] or [WithRunID] make a separate run.
+// The guards of the agents above it bind that run too.
 type Option func(*options)
 
 type options struct {
@@ -25,14 +25,9 @@ type options struct {
 	approver  func(context.Context, Pending) (Answer, error)
 	observers []*observer
 	schema    json.RawMessage
-	recording *replay.Recording
+	replay    *Replay
 	model     llm.Model
 	tracer    Tracer
-}
-
-type observer struct {
-	below *node // nil for the whole run
-	see   func(context.Context, Event)
 }
 
 func collect(opts []Option) *options {
@@ -76,7 +71,8 @@ type Origin struct {
 	// Caller is who started the run.
 	Caller string `json:"caller,omitempty"`
 	// Target is the file, folder or bundle that holds the runner.
-	Target    string            `json:"target,omitempty"`
+	Target string `json:"target,omitempty"`
+	// Overrides are the settings that were changed for this run, such as its model.
 	Overrides map[string]string `json:"overrides,omitempty"`
 	// Trace is the W3C traceparent of the caller's span.
 	Trace string `json:"trace,omitempty"`
@@ -99,7 +95,8 @@ func WithApprover(approve func(context.Context, Pending) (Answer, error)) Option
 }
 
 // WithObserver passes each event to see, one at a time and in order. The run
-// waits for it, so it must be quick, and must not call back into the run.
+// waits for it, so it must be quick, and must not take steps of the run. If it panics,
+// the run fails with that error and can resume.
 func WithObserver(see func(context.Context, Event)) Option {
 	return func(o *options) { o.observers = append(o.observers, &observer{see: see}) }
 }

@@ -6,9 +6,11 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/synth/synth/fault"
 	"github.com/synth/synth/internal/codec/schema"
 	"github.com/synth/synth/internal/codec/strictjson"
 	"github.com/synth/synth/internal/conversation"
+	"github.com/synth/synth/internal/record"
 	"github.com/synth/synth/llm"
 )
 
@@ -25,6 +27,7 @@ const (
 	OutputText OutputMode = "text"
 )
 
+// resultTool is the tool that takes the answer in the mode [OutputTool].
 const resultTool = "final_answer"
 
 // An outputPlan reads answers out of replies. Without a checker they are plain text.
@@ -34,8 +37,10 @@ type outputPlan struct {
 	checker *schema.Checker
 	// wrapped is set if the answer is not an object, so that models give it as {"value": …}.
 	wrapped bool
-	asked   json.RawMessage
-	misses  int
+	// asked is the schema that models are given.
+	asked json.RawMessage
+	// misses counts the answers that did not fit, since the run started or resumed.
+	misses int
 }
 
 func (s *session) planOutput() (*outputPlan, error) {
@@ -48,21 +53,24 @@ func (s *session) planOutput() (*outputPlan, error) {
 	}
 	var err error
 	if o.checker, err = schema.Compile(o.schema); err != nil {
-		return nil, failure(ErrConfig, "output", "Correct the output schema.", "%v", err)
+		return nil, fault.New(ErrConfig, "output", "Correct the output schema.", "%v", err)
 	}
-	if o.asked = o.schema; o.checker.Type() != "object" {
+	o.asked = o.schema
+	if o.checker.Type() != "object" {
 		o.wrapped, o.asked = true, schema.Wrap(o.schema, "value")
 	}
 	hasTools := len(s.def.Tools)+len(s.def.Toolkits) > 0
 	native, tools := true, true
 	for _, model := range append([]llm.Model{s.def.Model}, s.def.Fallback...) {
 		info := model.Info()
-		native, tools = native && info.Schema && (!hasTools || info.SchemaWithTools), tools && !info.NoTools
+		native = native && info.Schema && (!hasTools || info.SchemaWithTools)
+		tools = tools && !info.NoTools
 	}
-	switch o.mode = s.def.OutputMode; {
+	o.mode = s.def.OutputMode
+	switch {
 	case o.mode == OutputNative || o.mode == OutputTool || o.mode == OutputText:
 	case o.mode != "":
-		return nil, failure(ErrConfig, "output", "Use native, tool or text.", "the output mode %q is unknown", o.mode)
+		return nil, fault.New(ErrConfig, "output", "Use native, tool or text.", "the output mode %q is unknown", o.mode)
 	case native:
 		o.mode = OutputNative
 	case tools:
@@ -77,6 +85,7 @@ func (o *outputPlan) spec() llm.ToolSpec {
 	return llm.ToolSpec{Name: resultTool, Description: "Give your final answer. Call this alone, once you are done.", Schema: o.asked}
 }
 
+// shape makes a request ask for the typed answer.
 func (o *outputPlan) shape(req *llm.Request) {
 	switch o.mode {
 	case OutputNative:
@@ -94,9 +103,11 @@ func (o *outputPlan) read(reply *llm.Reply, calls []llm.Part) (*Value, error) {
 	var candidates []json.RawMessage
 	switch {
 	case o.checker != nil && len(calls) == 1 && calls[0].Name == resultTool:
-		if candidates, stop = append(candidates, calls[0].Args), llm.StopEnd; calls[0].Text != "" {
+		if calls[0].Text != "" {
 			return nil, errors.New("it is not valid JSON")
 		}
+		candidates = []json.RawMessage{calls[0].Args}
+		stop = llm.StopEnd
 	case len(calls) > 0:
 		return nil, nil
 	case o.checker != nil:
@@ -114,6 +125,10 @@ func (o *outputPlan) read(reply *llm.Reply, calls []llm.Part) (*Value, error) {
 		if o.wrapped && json.Unmarshal(candidate, &wrapper) == nil && len(wrapper) == 1 && wrapper["value"] != nil {
 			candidate = wrapper["value"]
 		}
+		if record.TooDeep(candidate) {
+			complaint = fmt.Errorf("it is nested more than %d levels deep", record.MaxDepth)
+			continue
+		}
 		var valid json.RawMessage
 		if valid, complaint = o.checker.Check(candidate); complaint == nil {
 			return &Value{JSON: strictjson.Must(valid), Stop: stop}, nil
@@ -126,23 +141,26 @@ func (o *outputPlan) read(reply *llm.Reply, calls []llm.Part) (*Value, error) {
 // Only new misses count, so that a resume gets fresh tries.
 func (t *turn) rejectAnswer(reply *llm.Reply, complaint error) error {
 	t.gate.discard()
-	if t.gate = nil; !t.live {
+	t.gate = nil
+	if !t.live {
 		return nil
 	}
-	switch t.output.misses++; {
+	t.output.misses++
+	switch {
 	case reply.Stop == llm.StopRefusal:
-		return failure(ErrOutput, "output", "Change the request.", "the model refused to answer")
+		return fault.New(ErrOutput, "output", "Change the request.", "the model refused to answer")
 	case reply.Stop == llm.StopLength:
-		return failure(ErrOutput, "output", "Raise max_tokens (Settings.MaxTokens in Go), and resume the run.", "the answer was cut off by the limit on output tokens")
+		return fault.New(ErrOutput, "output", "Raise max_tokens (Settings.MaxTokens in Go), and resume the run.", "the answer was cut off by the limit on output tokens")
 	case t.output.misses <= t.limits.MaxRetries:
 		return nil
 	case t.held: // the complaint may quote what no guard has passed
 		complaint = errors.New("see the journal")
 	}
-	return failure(ErrOutput, "output", "Simplify the schema, describe its fields, or use a stronger model.",
+	return fault.New(ErrOutput, "output", "Simplify the schema, describe its fields, or use a stronger model.",
 		"the answer did not fit its schema in %d tries: %v", t.output.misses, complaint)
 }
 
+// correction returns the message that asks the model to answer again.
 func (o *outputPlan) correction(calls []llm.Part, complaint error) *llm.Message {
 	text := fmt.Sprintf("The answer does not fit its schema: %v. Give the whole answer again.", complaint)
 	if len(calls) == 0 {
@@ -157,7 +175,7 @@ func (o *outputPlan) stillFits(text string) error {
 		return nil
 	}
 	if _, err := o.checker.Check(json.RawMessage(text)); err != nil {
-		return failure(ErrOutput, "output", "Loosen the schema, or change the guard or final tool that wrote the answer.", "the answer does not fit its schema: %v", err)
+		return fault.New(ErrOutput, "output", "Loosen the schema, or change the guard or final tool that wrote the answer.", "the answer does not fit its schema: %v", err)
 	}
 	return nil
 }

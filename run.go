@@ -1,367 +1,254 @@
 package synth
 
 import (
-	"cmp"
 	"context"
-	"crypto/rand"
-	"errors"
-	"slices"
+	"encoding/json"
 	"strings"
 	"sync"
-	"sync/atomic"
-	"time"
-	"unicode"
 	"unicode/utf8"
 
+	"github.com/synth/synth/fault"
 	"github.com/synth/synth/internal/codec/strictjson"
-	"github.com/synth/synth/internal/replay"
+	"github.com/synth/synth/internal/engine"
+	"github.com/synth/synth/internal/record"
 	"github.com/synth/synth/journal"
 )
 
-// A run is one process's hold on a journal.
+// A run is a claimed journal, with what this package adds to the engine: options,
+// events, an approver and a thread. It is the engine's [engine.Owner].
 type run struct {
-	opts   *options
-	log    *runLog
-	ctx    context.Context
-	cancel context.CancelCauseFunc
-	replay *tree
-	clock  personClock
-	asking sync.Mutex // one question at a time for the approver
+	*engine.Run
+	opts *options
+	// header and input are set once the run has its first record, and do not change.
+	header *record.Header
+	input  Value
+	// recording is set in a replay. See [WithReplay].
+	recording *engine.Recording
+
+	events dispatcher
 	thread threadState
-
-	// halted is set by a fault that no step may record or handle, such as a store's.
-	halted atomic.Pointer[Error]
-
-	mu sync.Mutex
-	*tree
-	observers []*observer
-	answered  bool // an answer came in during the present pass over the code
-	// cancelPosted is set once the store has been found to hold a cancel.
-	cancelPosted bool
-	closed       bool
+	asking sync.Mutex // held while the approver has a question
 }
 
-var errCancelled = failure(ErrCancelled, "run", "Fork the run to go on from where it was.", "the run was cancelled")
-
-// claimRun takes hold of a run and loads its journal, if it has one.
-func claimRun(ctx context.Context, o *options) (*run, error) {
-	id := cmp.Or(o.runID, newID())
-	if err := checkID("run", id); err != nil {
+// claim takes hold of the run that o names, which need not exist yet. The caller must close it.
+func claim(ctx context.Context, o *options) (*run, error) {
+	r := &run{opts: o}
+	config := engine.Config{Store: o.store, ID: o.runID, Owner: r}
+	if parent := scopeOf(ctx); parent != nil {
+		config.Policy = parent.Policy()
+	}
+	if o.replay != nil {
+		tree, err := record.Fold("recording", o.replay.Journal)
+		if err != nil {
+			return nil, err
+		}
+		r.recording = &engine.Recording{Tree: tree, Live: o.replay.LiveTools}
+		config.Recording = r.recording
+	}
+	r.events.observers = o.observers
+	var err error
+	if r.Run, err = engine.Claim(ctx, config); err != nil {
 		return nil, err
 	}
-	r := &run{opts: o, tree: newTree(id), observers: o.observers}
-	r.ctx, r.cancel = context.WithCancelCause(ctx)
-	if o.store == nil {
-		return r, nil
-	}
-	r.mu.Lock() // a notification may come before the journal is loaded
-	defer r.mu.Unlock()
-	writer, err := o.store.Claim(ctx, id, func() { go r.takePosts() })
-	if errors.Is(err, journal.ErrConflict) {
-		err = failure(ErrConflict, "journal", "Wait for it to stop, or cancel it.", "run %q is being run elsewhere", id)
-	}
-	if err == nil {
-		r.log = &runLog{ctx: context.WithoutCancel(ctx), writer: writer, failed: r.lose}
-		if writer.Seq() == 0 {
-			return r, nil
-		}
-		var t *tree
-		if t, err = loadTree(ctx, o.store, id); err == nil {
-			r.tree = t
-			return r, nil
-		}
-	}
-	r.closed = true
-	r.log.release()
-	r.cancel(nil)
-	return nil, flatten(err)
+	r.Inspect(r.readHeader)
+	r.events.start(r.Run)
+	return r, nil
 }
 
-func (r *run) close() {
-	r.mu.Lock()
-	r.closed = true
-	r.mu.Unlock()
-	r.log.release()
-	r.cancel(nil)
-}
-
-func newID() string { return strings.ToLower(rand.Text()[:16]) }
-
-func checkID(what, id string) error {
-	const most = 200
-	if len(id) > most || !utf8.ValidString(id) || strings.ContainsFunc(id, func(r rune) bool { return r == '/' || unicode.IsControl(r) }) {
-		return failure(ErrConfig, what, "Choose another id.", "the %s id %.40q must be at most %d bytes of text, without a slash", what, id, most)
+// claimStored is claim for a run that must exist.
+func claimStored(ctx context.Context, store journal.Store, id string) (*run, error) {
+	if id == "" {
+		return nil, engine.Unknown(id)
 	}
-	return nil
+	r, err := claim(ctx, &options{store: store, runID: id})
+	if err == nil && r.header == nil {
+		r.Close()
+		return nil, engine.Unknown(id)
+	}
+	return r, err
 }
 
-// drive carries out one attempt at a top-level run.
+func (r *run) readHeader(t *record.Tree) {
+	if t.Seq() > 0 {
+		r.header = &t.Header
+		r.input = decodeStored(t.Header.Input)
+	}
+}
+
+// drive takes a top-level run as far as it can go.
 func drive(ctx context.Context, runner Runner, input any, o *options) (*Result, error) {
-	if scopeOf(ctx) == nil { // a separate run within a replayed one has no recording
-		o.recording = replay.From(ctx)
-	}
-	r, err := claimRun(ctx, o)
+	r, err := claim(ctx, o)
 	if err != nil {
 		return nil, err
 	}
-	defer r.close()
+	defer r.Close()
 	spec := runner.Describe()
 	if res, err := r.open(spec, input); res != nil || err != nil {
 		return res, err
 	}
-	top := &scope{Context: r.ctx, run: r, canPause: true}
-	key := top.keyFor(r.first.Entry)
-	for {
-		r.enter()
-		_, err = top.runRunner(r.ctx, key, runner, spec, r.first.Input, &options{schema: r.first.Schema})
-		if res, again, err := r.conclude(err); !again {
-			return res, err
-		}
-	}
+	stored, err := r.Drive(func(top engine.Scope) error {
+		s := &scope{Scope: top, run: r}
+		_, err := s.runRunner(top.Context, s.Key(r.header.Entry), runner, spec, r.input, &options{schema: r.header.Schema})
+		return err
+	})
+	return r.report(stored, err)
 }
 
-// open sets the run going, unless it returns a Result or an error.
+// open readies the run for driving. If it returns a Result or an error, there is nothing to drive.
 func (r *run) open(spec Spec, input any) (*Result, error) {
-	resumed := len(r.records) > 0
+	resumed := r.header != nil
 	if err := r.begin(spec, input); err != nil {
-		return nil, flatten(err)
+		return nil, AsError(err)
 	}
 	if resumed {
-		r.takePosts()
+		r.TakePosts()
 	}
 	if err := r.acceptAnswers(r.opts.answers); err != nil {
 		return r.snapshot(), err
 	}
-	if res := r.snapshotIfFinal(); res != nil {
-		if err := r.log.flush(true); err != nil {
-			return res, flatten(err)
-		}
-		if res.Status == journal.Cancelled {
-			return res, errCancelled
-		}
-		return res, nil
+	if !r.status().Final() {
+		return nil, nil
 	}
-	r.setStatus(&statusRecord{Status: journal.Running})
-	return nil, nil
+	res := r.snapshot()
+	if err := r.Flush(true); err != nil {
+		return res, err
+	}
+	if res.Status == journal.Cancelled {
+		return res, engine.ErrCancelled
+	}
+	return res, nil
 }
 
-// begin records a new run, or checks that a recorded one is the same.
-func (r *run) begin(spec Spec, input any) error {
-	o := r.opts
-	if o.recording != nil {
-		var err error
-		if r.replay, err = foldRecords("recording", o.recording.Records, nil); err != nil {
-			return err
-		}
-		if o.schema == nil {
-			o.schema = r.replay.first.Schema
-		}
+// report returns the Result of a run that has stopped with err, after giving it to the tracer and the observers.
+func (r *run) report(stored bool, err error) (*Result, error) {
+	res := r.snapshot()
+	var panicked error
+	// What was not stored is done again by a resume, and is exported then.
+	if tracer := r.opts.tracer; tracer != nil && stored {
+		panicked = protect(func() { tracer.Export(res) })
 	}
-	in, err := encodeValue(input)
-	if err == nil && input != nil {
-		in, err = checkInput(spec, in)
+	if observerPanic := r.events.finish(res.LastEvent()); observerPanic != nil {
+		panicked = observerPanic
 	}
-	var data []byte
 	if err == nil {
-		data, err = marshal(in, "the input")
+		err = panicked
 	}
+	return res, err
+}
+
+// begin records the header of a new run, or checks that a recorded run is the same.
+func (r *run) begin(spec Spec, input any) error {
+	if input == nil && r.recording != nil {
+		input = decodeStored(r.recording.Tree.Header.Input)
+	}
+	in, data, err := encodeInput(spec, input)
 	switch {
 	case err != nil:
 		return err
-	case len(r.records) > 0:
-		return r.checkSame(spec, input != nil, data)
-	case input == nil && o.runID == "":
-		return failure(ErrConfig, "input", "Pass a prompt.", "the run has no input")
-	case input == nil && o.store == nil:
-		return failure(ErrConfig, "store", "Pass the run's store with synth.WithStore.", "run %q cannot resume without a store", r.id)
-	case input == nil:
-		return unknownRun(r.id)
+	case r.header != nil:
+		return checkSameRun(r.ID(), r.header, spec, data, r.opts.thread)
+	case input != nil:
+	case r.opts.runID == "":
+		return fault.New(ErrConfig, "input", "Pass a prompt.", "the run has no input")
+	case r.opts.store == nil:
+		return fault.New(ErrConfig, "store", "Pass the run's store with synth.WithStore.", "run %q cannot resume without a store", r.ID())
+	default:
+		return engine.Unknown(r.ID())
 	}
-	for key, value := range o.labels {
-		if key == "" || max(len(key), len(value)) > journal.MaxID || !utf8.ValidString(key+value) || strings.ContainsRune(key+value, 0) {
-			return failure(ErrConfig, "run", "Shorten it.", "the label %.40q needs a key and value of at most %d bytes of text", key, journal.MaxID)
-		}
+	header, err := r.newHeader(spec.Name, data)
+	if err != nil {
+		return err
 	}
-	first := &runRecord{Version: formatVersion, Entry: spec.Name, Nonce: rand.Text(), Input: in, Schema: o.schema, Origin: o.origin, Labels: o.labels}
-	if o.tracer != nil && first.Origin.Trace == "" {
-		first.Origin.Trace = o.tracer.Parent(r.ctx)
+	r.Begin(header)
+	r.header, r.input = header, in
+	return nil
+}
+
+// encodeInput returns a run's input as a Value and as JSON. The JSON is nil if there is no input.
+func encodeInput(spec Spec, input any) (Value, json.RawMessage, error) {
+	if input == nil {
+		return Value{}, nil, nil
+	}
+	in, err := encodeValue(input)
+	if err != nil {
+		return in, nil, err
+	}
+	if in, err = checkInput(spec, in); err != nil {
+		return in, nil, err
+	}
+	data, err := record.Marshal(in, "the input")
+	return in, data, err
+}
+
+func (r *run) newHeader(entry string, input json.RawMessage) (*record.Header, error) {
+	o := r.opts
+	if err := checkLabels(o.labels); err != nil {
+		return nil, err
+	}
+	header := &record.Header{Entry: entry, Input: input, Schema: o.schema, Origin: record.Origin(o.origin), Labels: o.labels}
+	if o.tracer != nil && header.Origin.Trace == "" {
+		header.Origin.Trace = o.tracer.Parent(r.Context())
+	}
+	if r.recording != nil {
+		copyRecordedSetting(header, &r.recording.Tree.Header, o.thread == "")
 	}
 	if o.thread != "" {
-		first.Thread = o.thread
-		if first.ThreadSeq, err = r.openThread(o.thread); err != nil {
-			return err
+		return header, r.openThread(o.thread, header)
+	}
+	return header, nil
+}
+
+func checkLabels(labels map[string]string) error {
+	for key, value := range labels {
+		isText := utf8.ValidString(key+value) && !strings.ContainsRune(key+value, 0)
+		if key == "" || max(len(key), len(value)) > journal.MaxID || !isText {
+			return fault.New(ErrConfig, "run", "Shorten it.", "the label %.40q needs a key and value of at most %d bytes of text", key, journal.MaxID)
 		}
 	}
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	r.log.amend(func(b *journal.Batch) { b.Head = &journal.Head{Kind: journal.RunLog, Status: journal.Running} })
-	r.record(recordRun, "", first)
 	return nil
 }
 
-func (r *run) checkSame(spec Spec, hasInput bool, input []byte) error {
-	const cure = "Use a new run id for a new run."
+// checkSameRun reports whether a stored run is the one that a caller asks for.
+// A nil input and an empty thread match any.
+func checkSameRun(id string, header *record.Header, spec Spec, input json.RawMessage, thread string) error {
+	const suggestion = "Use a new run id for a new run."
 	switch {
-	case spec.Name != r.first.Entry:
-		return failure(ErrConflict, "journal", cure, "run %q belongs to %q, not %q", r.id, r.first.Entry, spec.Name)
-	case hasInput && !strictjson.Equal(input, strictjson.Must(r.first.Input)):
-		return failure(ErrConflict, "journal", cure, "run %q was started with another input", r.id)
-	case r.opts.thread != "" && r.opts.thread != r.first.Thread:
-		return failure(ErrConflict, "journal", cure, "run %q is not on thread %q", r.id, r.opts.thread)
+	case spec.Name != header.Entry:
+		return fault.New(ErrConflict, "journal", suggestion, "run %q belongs to %q, not %q", id, header.Entry, spec.Name)
+	case input != nil && !strictjson.Equal(input, header.Input):
+		return fault.New(ErrConflict, "journal", suggestion, "run %q was started with another input", id)
+	case thread != "" && thread != header.Thread:
+		return fault.New(ErrConflict, "journal", suggestion, "run %q is not on thread %q", id, thread)
 	}
 	return nil
 }
 
-// conclude records how the attempt ended, unless an answer has come that lets it go on.
-func (r *run) conclude(err error) (_ *Result, again bool, _ error) {
-	status := &statusRecord{Status: journal.Done}
-	if halted := r.halted.Load(); halted != nil {
-		err = halted
-	} else if err != nil && errors.Is(context.Cause(r.ctx), errCancelled) {
-		err = errCancelled
-	}
-	r.mu.Lock()
-	if err != nil {
-		status.Error = flatten(err)
-		switch err = status.Error; {
-		case status.Error.Kind == ErrPaused && r.answered:
-			r.mu.Unlock()
-			return nil, true, nil
-		case status.Error.Kind == ErrPaused:
-			status.Status, status.Error = journal.Paused, nil
-			for _, n := range r.waiting(r.root) {
-				if n.reached {
-					status.Waiting = append(status.Waiting, n.key)
-				}
-			}
-		case r.ctx.Err() != nil && status.Error.Kind == ErrCancelled:
-			status.Status = journal.Cancelled
-		case r.ctx.Err() != nil && status.Error.Kind == ErrInterrupted:
-			status.Status = journal.Interrupted
-		default:
-			status.Status = journal.Failed
-		}
-	}
-	r.recordStatus(status)
-	r.closed = true
-	r.mu.Unlock()
-	storeErr := r.log.flush(true)
-	if storeErr != nil {
-		status = &statusRecord{Status: journal.Interrupted, Error: flatten(storeErr)}
-		err = status.Error
-	}
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	r.state = *status
-	res := r.result()
-	if storeErr == nil && r.opts.tracer != nil { // what was not stored is done again, and exported then
-		r.opts.tracer.Export(res)
-	}
-	for _, o := range r.observers {
-		o.see(r.ctx, lastEvent(res, int64(len(r.records))))
-	}
-	return res, false, err
+// snapshot returns the run's present Result.
+func (r *run) snapshot() (res *Result) {
+	r.Inspect(func(t *record.Tree) { res = resultOfRun(t, r.input) })
+	res.History = r.thread.sentBefore()
+	return res
 }
 
-func (r *run) snapshot() *Result {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	return r.result()
+func (r *run) status() (status journal.Status) {
+	r.Inspect(func(t *record.Tree) { status = t.State.Status })
+	return status
 }
 
-func (r *run) snapshotIfFinal() *Result {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	if !r.state.Status.Final() {
-		return nil
+// edit returns the input that a fork put in the place of that of the step at key.
+func (r *run) edit(key string) (Value, bool) {
+	data, ok := r.header.Edits[key]
+	if !ok {
+		return Value{}, false
 	}
-	return r.result()
+	return decodeStored(data), true
 }
 
-func (r *run) setStatus(status *statusRecord) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	r.recordStatus(status)
-}
+// Head implements [engine.Owner].
+func (r *run) Head(t *record.Tree) *journal.Head { return headOf(t, r.input) }
 
-func (r *run) recordStatus(status *statusRecord) {
-	r.record(recordStatus, "", status)
-	if r.log != nil {
-		head := r.head()
-		r.log.amend(func(b *journal.Batch) {
-			if b.Head = head; r.cancelPosted && status.Status.Final() {
-				b.Taken = append(b.Taken, postCancel)
-			}
-		})
-	}
-}
+// Recorded implements [engine.Owner].
+func (r *run) Recorded(t *record.Tree, step *record.Step) { r.events.enqueue(t, step) }
 
-// record adds a record to the tree and the log, and tells observers. The caller holds r.mu.
-func (r *run) record(kind, step string, body any) *node {
-	rec := journal.Record{Seq: int64(len(r.records)) + 1, Time: time.Now().UTC().Truncate(time.Microsecond), Kind: kind, Step: step}
-	if end, ok := body.(*endRecord); ok && end.Output != nil {
-		// The output is already JSON, and may be large: keep one copy, and do not parse it again.
-		output := end.Output
-		end.Output = nil
-		data, _ := strictjson.Append(make([]byte, 0, len(output)+160), end) // numbers and strings only
-		if data = data[:len(data)-1]; len(data) > 1 {
-			data = append(data, ',')
-		}
-		rec.Data = append(append(append(data, `"output":`...), output...), '}')
-		end.Output = slices.Clip(rec.Data[len(rec.Data)-1-len(output) : len(rec.Data)-1])
-	} else {
-		rec.Data = strictjson.Must(body)
-	}
-	n := r.apply(rec, body)
-	r.log.add(rec)
-	if n != nil && len(r.observers) > 0 && !r.closed {
-		r.stepEvents(rec, n, func(ev Event) { r.tell(n, ev) })
-	}
-	return n
-}
-
-func (r *run) tell(n *node, ev Event) {
-	for _, o := range r.observers {
-		up := n
-		for o.below != nil && up != nil && up != o.below {
-			up = up.parent
-		}
-		if up != nil {
-			o.see(r.ctx, ev)
-		}
-	}
-}
-
-// emit sends an event that is not stored.
-func (r *run) emit(n *node, ev Event) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	if !r.closed && len(r.observers) > 0 {
-		ev.RunID, ev.Step, ev.Agent, ev.Depth = r.id, n.key, n.runner.name(), n.depth
-		r.tell(n, ev)
-	}
-}
-
-// observe adds observers of the steps below n, until the returned function is called.
-func (r *run) observe(n *node, added []*observer) func() {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	for _, o := range added {
-		o.below = n
-	}
-	r.observers = slices.Concat(r.observers, added)
-	return func() {
-		r.mu.Lock()
-		defer r.mu.Unlock()
-		r.observers = slices.DeleteFunc(r.observers, func(o *observer) bool { return o.below == n })
-	}
-}
-
-// halt keeps further steps from starting, and makes err the run's error.
-func (r *run) halt(err error) error {
-	r.halted.CompareAndSwap(nil, flatten(err))
-	return r.halted.Load()
-}
-
-// lose stops a run whose journal can no longer be written.
-func (r *run) lose(err error) { r.cancel(r.halt(err)) }
+// Publish implements [engine.Owner].
+func (r *run) Publish() { r.events.publish() }

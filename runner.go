@@ -4,9 +4,14 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"reflect"
 
+	"github.com/synth/synth/fault"
 	"github.com/synth/synth/internal/codec/schema"
+	"github.com/synth/synth/internal/engine"
+	"github.com/synth/synth/internal/record"
+	"github.com/synth/synth/journal"
 )
 
 // A Runner is anything that can be run: an agent, a function, a pipeline, a
@@ -21,10 +26,14 @@ type Runner interface {
 
 // A Spec describes a runner.
 type Spec struct {
-	Name         string          `json:"name"`
-	Kind         string          `json:"kind"`
-	Description  string          `json:"description,omitempty"`
-	Model        string          `json:"model,omitempty"`
+	// Name is required. A stored run resumes only with a runner of the same name.
+	Name string `json:"name"`
+	// Kind is required, and labels the runner in traces: "agent", "func", "graph" and so on.
+	Kind        string `json:"kind"`
+	Description string `json:"description,omitempty"`
+	// Model names the model that the runner calls, if any.
+	Model string `json:"model,omitempty"`
+	// InputSchema, if set, is checked before Execute is called. OutputSchema only describes.
 	InputSchema  json.RawMessage `json:"input_schema,omitempty"`
 	OutputSchema json.RawMessage `json:"output_schema,omitempty"`
 	Tools        []Tool          `json:"tools,omitempty"`
@@ -61,7 +70,7 @@ func RunAs[T any](ctx context.Context, r Runner, input any, opts ...Option) (T, 
 	if agent, ok := r.(*Agent); ok && agent.Loop == nil && !isUntyped(reflect.TypeFor[T]()) {
 		want, err := schema.For(reflect.TypeFor[T]())
 		if err != nil {
-			return answer, nil, failure(ErrConfig, "output", "Change the answer's type.", "%v", err)
+			return answer, nil, fault.New(ErrConfig, "output", "Change the answer's type.", "%v", err)
 		}
 		opts = append([]Option{func(o *options) { o.schema = want }}, opts...)
 	}
@@ -70,62 +79,66 @@ func RunAs[T any](ctx context.Context, r Runner, input any, opts ...Option) (T, 
 		return answer, res, err
 	}
 	if answer, err = decodeValue[T](Value{Text: res.Text, JSON: res.Output, Files: res.Files}); err != nil {
-		return answer, res, failure(ErrOutput, "output", "Ask for the type that the runner gives.", "the answer is not a %T: %v", answer, err)
+		return answer, res, fault.New(ErrOutput, "output", "Ask for the type that the runner gives.", "the answer is not a %T: %v", answer, err)
 	}
 	return answer, res, nil
 }
 
+// runChild runs a runner as a step below s.
 func (s *scope) runChild(ctx context.Context, r Runner, input any, o *options) (*Result, error) {
 	spec := r.Describe()
-	key := s.keyFor(cmp.Or(o.name, spec.Name))
+	key := s.Key(cmp.Or(o.name, spec.Name))
 	in, err := encodeValue(input)
-	if edited, ok := s.run.first.Edits[key]; ok {
-		in = edited
-	}
-	if err == nil {
-		in, err = checkInput(spec, in)
-	}
 	if err != nil {
 		return nil, err
 	}
-	n, err := s.runRunner(ctx, key, r, spec, in, o)
-	if n == nil {
+	if edited, ok := s.run.edit(key); ok {
+		in = edited
+	}
+	if in, err = checkInput(spec, in); err != nil {
 		return nil, err
 	}
-	s.run.mu.Lock()
-	defer s.run.mu.Unlock()
-	res := s.run.resultOf(n)
-	if err == nil && n.Held {
-		// The caller arranges this answer, and a guard above it has the last word.
-		answer := outputAs[Value](n)
-		res.Text, res.Output, res.Files, res.Stop = answer.String(), answer.JSON, answer.Files, answer.Stop
+	out, err := s.runRunner(ctx, key, r, spec, in, o)
+	if out.Step == nil {
+		return nil, err
+	}
+	var res *Result
+	s.run.Inspect(func(t *record.Tree) { res = resultOf(t, out.Step) })
+	switch {
+	case err == nil && s.held:
+		// A Result hides an answer that is held. The caller needs it, and the guard above has the last word.
+		res.setAnswer(record.OutputAs[Value](out.End))
+	case out.End == nil && errors.Is(err, ErrPaused):
+		res.Status = journal.Paused
 	}
 	return res, err
 }
 
-func (s *scope) runRunner(ctx context.Context, key string, r Runner, spec Spec, in Value, o *options) (*node, error) {
-	step := plan{key: key, startRecord: startRecord{Kind: spec.Kind, Effect: Group, Runner: true, Held: s.held}}
-	if s.node != nil {
-		data, err := marshal(in, "the input")
+// runRunner executes a runner as a group step. S is the top scope if the runner is the run's root.
+func (s *scope) runRunner(ctx context.Context, key string, r Runner, spec Spec, in Value, o *options) (engine.Outcome, error) {
+	plan := &engine.Plan{Key: key, Start: record.Start{Kind: spec.Kind, Effect: record.Group, Runner: true, Held: s.held}}
+	isRoot := s.Step() == nil
+	if !isRoot { // the root's input is in the header
+		var err error
+		if plan.Input, err = record.Marshal(in, "the input"); err != nil {
+			return engine.Outcome{}, err
+		}
+	}
+	return s.Execute(ctx, plan, func(entered engine.Scope) (*record.End, error) {
+		inner := s.child(entered)
+		inner.schema = o.schema
+		if !isRoot && len(o.observers) > 0 {
+			defer s.run.events.observe(inner.Step(), o.observers)()
+		}
+		answer, err := r.Execute(inner, in)
 		if err != nil {
 			return nil, err
 		}
-		step.Input = data
-	}
-	return s.execute(ctx, step, func(inner *scope) (endRecord, error) {
-		inner.schema = o.schema
-		if s.node != nil && len(o.observers) > 0 {
-			defer s.run.observe(inner.node, o.observers)()
-		}
-		out, err := r.Execute(inner, in)
-		if err != nil {
-			return endRecord{}, err
-		}
-		if s.node == nil && inner.node.blocked == 0 && inner.Err() == nil {
-			if err := s.run.addToThread(inner, out); err != nil {
-				return endRecord{}, err
+		if isRoot && !inner.Paused() && s.run.Stopped(inner) == nil {
+			if err := s.run.addToThread(inner, answer); err != nil {
+				return nil, err
 			}
 		}
-		return endOf(out)
+		return endOf(answer)
 	})
 }

@@ -6,137 +6,131 @@ import (
 	"encoding/hex"
 	"encoding/json"
 	"reflect"
-	"strings"
 
-	"github.com/synth/synth/internal/ownloop"
+	"github.com/synth/synth/fault"
+	"github.com/synth/synth/internal/engine"
+	"github.com/synth/synth/internal/record"
 	"github.com/synth/synth/journal"
-	"github.com/synth/synth/llm"
 )
 
-// A scope is the context of one step's body.
+// A scope is the context of one step's body. [Step], [Ask] and [Run] find it in their context.
 type scope struct {
-	context.Context
-	run  *run
-	node *node // nil above the root step
-	// canPause is set while every step above is a group.
-	canPause bool
-	// held is set where a guard above has yet to pass what is written here.
+	engine.Scope
+	run *run
+	// held is set if a guard above has yet to pass what is written here.
 	held bool
 	// schema is the answer that RunAs wants from this very runner.
 	schema json.RawMessage
-	// agent is the nearest agent, whose guards, and those above it, apply here.
+	// agent is the nearest agent of this run.
 	agent *session
 }
 
 type scopeKey struct{}
 
+// Value implements context.Context.
 func (s *scope) Value(key any) any {
 	if key == (scopeKey{}) {
 		return s
 	}
-	if key == (ownloop.AgentKey{}) && s.agent != nil {
-		return s.agent.def
-	}
-	if key == (ownloop.HostKey{}) {
-		return loopHost{}
-	}
 	return s.Context.Value(key)
 }
 
+// scopeOf returns the scope that ctx descends from, or nil outside a run.
 func scopeOf(ctx context.Context) *scope {
 	s, _ := ctx.Value(scopeKey{}).(*scope)
 	return s
 }
 
-func outsideRun(what string) error {
-	return failure(ErrConfig, "step", "Call it with the context of a tool, or of a function made runnable with synth.Func.", "%s was called outside a run", what)
+func outsideRun(function string) error {
+	return fault.New(ErrConfig, "step", "Call it with the context of a tool, or of a function made runnable with synth.Func.",
+		"%s was called outside a run", function)
 }
 
-var (
-	keyEscaper   = strings.NewReplacer("%", "%25", "/", "%2F", "\x00", "%00")
-	keyUnescaper = strings.NewReplacer("%25", "%", "%2F", "/", "%00", "\x00")
-)
-
-// keyFor returns the key of the step called name below this one.
-func (s *scope) keyFor(name string) string {
-	name = keyEscaper.Replace(strings.ToValidUTF8(name, "\uFFFD"))
-	if s.node == nil {
-		return name
-	}
-	return s.node.key + "/" + name
+// execute replays or runs a step below s. See [engine.Scope.Execute].
+func (s *scope) execute(ctx context.Context, plan *engine.Plan, body func(*scope) (*record.End, error)) (engine.Outcome, error) {
+	return s.Execute(ctx, plan, func(inner engine.Scope) (*record.End, error) { return body(s.child(inner)) })
 }
 
-func (n *node) name() string {
-	if n.Name != "" {
-		return n.Name
-	}
-	return keyUnescaper.Replace(n.key[strings.LastIndexByte(n.key, '/')+1:])
+// child returns the scope of a step below s.
+func (s *scope) child(inner engine.Scope) *scope {
+	return &scope{Scope: inner, run: s.run, held: s.held, agent: s.agent}
+}
+
+// within returns a copy of s that has ctx, which descends from s, as its context.
+func (s *scope) within(ctx context.Context) *scope {
+	copied := *s
+	copied.Context = ctx
+	return &copied
 }
 
 // RunInfo tells a step about itself and its run.
 type RunInfo struct {
 	RunID, ThreadID string
-	Caller          string
-	Labels          map[string]string
+	// Caller is who started the run, from its [Origin].
+	Caller string
+	// Labels are the run's. Do not change them.
+	Labels map[string]string
 	// Store is nil if the run has none.
 	Store journal.Store
-	// Step is the step's key, and Depth counts the runners above its own.
+	// Agent is the nearest running agent, or nil. It may be a changed copy of the one that
+	// was defined, for example with another model. Do not change it.
+	Agent *Agent
+	// Step is the step's key, and Depth counts the runners above the one that it belongs to.
 	Step  string
 	Depth int
 	// Attempt is 1 when the step first starts.
 	Attempt int
 	// IdempotencyKey is the same in every attempt at this step, and differs in a fork.
 	IdempotencyKey string
-	// Held is set if a guard has yet to pass what the step writes: keep that out of notes.
+	// Held is set if a guard has yet to pass what the step writes. Keep such text out of notes.
 	Held bool
 }
 
-// Info describes the step that ctx belongs to. Outside a run it is zero.
+// Info describes the step that ctx belongs to. Outside a run it returns the zero value.
 func Info(ctx context.Context) RunInfo {
 	s := scopeOf(ctx)
-	if s == nil || s.node == nil {
+	if s == nil {
 		return RunInfo{}
 	}
-	first, n := &s.run.first, s.node
-	sum := sha256.Sum256([]byte(first.Nonce + n.key))
-	return RunInfo{
-		RunID: s.run.id, ThreadID: first.Thread, Caller: first.Origin.Caller, Labels: first.Labels, Store: s.run.opts.store,
-		Step: n.key, Depth: n.depth, Attempt: n.attempts, IdempotencyKey: hex.EncodeToString(sum[:16]), Held: s.held,
+	header, step := s.run.header, s.Step()
+	sum := sha256.Sum256([]byte(header.Nonce + step.Key))
+	info := RunInfo{
+		RunID: s.run.ID(), ThreadID: header.Thread, Caller: header.Origin.Caller, Labels: header.Labels, Store: s.run.opts.store,
+		Step: step.Key, Depth: step.Depth, Attempt: s.Attempt(), IdempotencyKey: hex.EncodeToString(sum[:16]), Held: s.held,
 	}
+	if s.agent != nil {
+		info.Agent = s.agent.def
+	}
+	return info
 }
 
-// History returns the conversation that ctx is part of: that of the nearest
-// agent that has one, up to its latest reply, or else the run's thread.
-func History(ctx context.Context) ([]*llm.Message, error) {
-	s := scopeOf(ctx)
-	if s == nil {
-		return nil, outsideRun("History")
+// UniqueName returns name the first time that the present step calls it, and then
+// name-2, name-3 and so on. It is for a library function that takes a step and may be
+// called any number of times. Outside a run it returns name.
+//
+// The numbers follow the order of the calls. So calls with one name must either come
+// in the same order on every resume, or be interchangeable.
+func UniqueName(ctx context.Context, name string) string {
+	if s := scopeOf(ctx); s != nil {
+		return s.Unique(name)
 	}
-	for agent := s.agent; agent != nil; agent = agent.parent {
-		if sent := agent.talk.Sent(); len(sent) > 0 {
-			return sent, nil
-		}
-		if sent := ownloop.Conversation(ctx, agent.node.depth); sent != nil {
-			return sent, nil
-		}
-	}
-	talk, err := s.run.threadSoFar(ctx)
-	return talk.Sent(), err
+	return name
 }
 
-type depKey struct{ reflect.Type }
+type dependencyKey struct{ reflect.Type }
 
 // Provide returns a context in which [Dep] finds value by its type. Dependencies
 // are not stored: provide them again when a run resumes.
 func Provide[T any](ctx context.Context, value T) context.Context {
-	return context.WithValue(ctx, depKey{reflect.TypeFor[T]()}, value)
+	return context.WithValue(ctx, dependencyKey{reflect.TypeFor[T]()}, value)
 }
 
-// Dep returns the dependency of type T. Its error ends the run if a tool returns it.
+// Dep returns the dependency of type T that was given to [Provide]. If there is none,
+// the error is [Fatal], so it ends the run if a tool returns it.
 func Dep[T any](ctx context.Context) (T, error) {
-	value, ok := ctx.Value(depKey{reflect.TypeFor[T]()}).(T)
+	value, ok := ctx.Value(dependencyKey{reflect.TypeFor[T]()}).(T)
 	if !ok {
-		return value, Fatal(failure(ErrConfig, "step", "Run with a context from synth.Provide.", "no %v was provided", reflect.TypeFor[T]()))
+		return value, Fatal(fault.New(ErrConfig, "step", "Run with a context from synth.Provide.", "no %v was provided", reflect.TypeFor[T]()))
 	}
 	return value, nil
 }

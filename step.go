@@ -8,8 +8,11 @@ import (
 	"reflect"
 	"time"
 
+	"github.com/synth/synth/fault"
 	"github.com/synth/synth/internal/codec/schema"
 	"github.com/synth/synth/internal/codec/strictjson"
+	"github.com/synth/synth/internal/engine"
+	"github.com/synth/synth/internal/record"
 )
 
 // Effect says what a step does to the world, and so what happens when a run
@@ -30,7 +33,7 @@ const (
 
 func (e Effect) valid() bool { return e == Read || e == Idempotent || e == Write || e == Group }
 
-// A StepOption is an [Effect] or a [StepSpec].
+// A StepOption is an [Effect] or a [StepSpec]. Options add up: a later one replaces only what it sets.
 type StepOption interface{ applyTo(*StepSpec) }
 
 // A StepSpec says more about a step than its effect.
@@ -40,74 +43,88 @@ type StepSpec struct {
 	// Effect is Write if empty.
 	Effect Effect
 	// Input is recorded. If it is different when the step is replayed, the run has diverged.
-	Input   any
+	Input any
+	// Timeout, if positive, bounds one attempt. A write that times out is in doubt.
 	Timeout time.Duration
 }
 
-func (e Effect) applyTo(spec *StepSpec)   { spec.Effect = e }
-func (s StepSpec) applyTo(spec *StepSpec) { *spec = s }
+func (e Effect) applyTo(spec *StepSpec) { spec.Effect = e }
+
+func (s StepSpec) applyTo(spec *StepSpec) {
+	spec.Kind = cmp.Or(s.Kind, spec.Kind)
+	spec.Effect = cmp.Or(s.Effect, spec.Effect)
+	spec.Timeout = cmp.Or(s.Timeout, spec.Timeout)
+	if s.Input != nil {
+		spec.Input = s.Input
+	}
+}
 
 // Step calls fn once in the life of a run, and gives its recorded value or error
 // ever after. The name must be unique under the step that ctx belongs to, and the
 // same on every resume. T must survive a trip through JSON.
 //
-// A step is a [Write] unless told otherwise. Steps may run concurrently.
+// A step is a [Write] unless an option says otherwise. Steps may run concurrently.
+//
+// Any step may return an error that matches [ErrPaused]: return it. To pass on a
+// step's failure, wrap it with %w. A resume retries a failed write only if the run's
+// error wraps the write's.
 func Step[T any](ctx context.Context, name string, fn func(context.Context) (T, error), opts ...StepOption) (T, error) {
 	var value T
 	s := scopeOf(ctx)
 	if s == nil {
 		return value, outsideRun("Step")
 	}
-	var spec StepSpec
-	for _, opt := range opts {
-		opt.applyTo(&spec)
-	}
-	step := plan{
-		key: s.keyFor(name), timeout: spec.Timeout,
-		startRecord: startRecord{Kind: cmp.Or(spec.Kind, kindStep), Effect: cmp.Or(spec.Effect, Write), Held: s.held},
-		resultSchema: func() json.RawMessage {
-			result, _ := schema.For(reflect.TypeFor[T]()) // without one, any JSON settles it
-			return result
-		},
-	}
-	err := strictjson.Storable(reflect.TypeFor[T]())
+	plan, err := s.planStep(name, reflect.TypeFor[T](), opts)
 	if err != nil {
-		return value, s.run.halt(failure(ErrConfig, "step", "Export the field, or tag it `json:\"-\"`.", "step %s: %v", step.key, err))
+		return value, err
 	}
-	if reserved(step.Kind) || !step.Effect.valid() || name == "" {
-		return value, s.run.halt(failure(ErrConfig, "step", "", "step %s needs a name, a known effect, and a kind that Synth does not use itself", step.key))
-	}
-	if spec.Input != nil {
-		if step.Input, err = marshal(spec.Input, "the input of "+step.key); err != nil {
-			return value, err
-		}
-	}
-	n, err := s.execute(ctx, step, func(inner *scope) (endRecord, error) {
-		out, err := fn(inner)
+	out, err := s.execute(ctx, plan, func(inner *scope) (*record.End, error) {
+		result, err := fn(inner)
 		if err != nil {
-			return endRecord{}, err
+			return nil, err
 		}
-		data, err := marshal(out, "the result")
-		if err != nil && step.Effect == Write {
+		data, err := record.Marshal(result, "the result")
+		if err != nil && plan.Effect == record.Write {
 			err = fmt.Errorf("%w: it ran, but %w", ErrInDoubt, err)
 		}
-		return endRecord{Output: data}, err
+		return &record.End{Output: data}, err
 	})
 	if err != nil {
 		return value, err
 	}
-	if err := strictjson.Unmarshal(n.end.Output, &value); err != nil {
-		return value, s.run.diverged(step.key, "its recorded result is not a %v: %v", reflect.TypeFor[T](), err)
+	if err := strictjson.Unmarshal(out.End.Output, &value); err != nil {
+		return value, s.run.Diverged(plan.Key, "its recorded result is not a %v: %v", reflect.TypeFor[T](), err)
 	}
 	return value, nil
 }
 
-func reserved(kind string) bool {
-	switch kind {
-	case kindModel, kindTool, kindGuard, KindApproval, KindQuestion, KindInDoubt:
-		return true
+// planStep checks the arguments of [Step]. A mistake in the code halts the run.
+func (s *scope) planStep(name string, result reflect.Type, opts []StepOption) (*engine.Plan, error) {
+	spec := StepSpec{Kind: record.KindStep, Effect: Write}
+	for _, opt := range opts {
+		opt.applyTo(&spec)
 	}
-	return false
+	plan := &engine.Plan{
+		Key:     s.Key(name),
+		Start:   record.Start{Kind: spec.Kind, Effect: record.Effect(cmp.Or(spec.Effect, Write)), Held: s.held},
+		Timeout: spec.Timeout,
+		ResultSchema: func() json.RawMessage {
+			described, _ := schema.For(result) // without a schema, any JSON settles the step
+			return described
+		},
+	}
+	if err := strictjson.Storable(result); err != nil {
+		return nil, s.run.Halt(fault.New(ErrConfig, "step", "Export the field, or tag it `json:\"-\"`.", "step %s: %v", plan.Key, err))
+	}
+	reserved := spec.Kind == record.KindTool || record.RulesOf(spec.Kind) != record.Rules{}
+	if reserved || !Effect(plan.Effect).valid() || name == "" {
+		return nil, s.run.Halt(fault.New(ErrConfig, "step", "", "step %s needs a name, a known effect, and a kind that Synth does not use itself", plan.Key))
+	}
+	var err error
+	if spec.Input != nil {
+		plan.Input, err = record.Marshal(spec.Input, "the input of "+plan.Key)
+	}
+	return plan, err
 }
 
 // Func makes a function runnable: an agent whose loop is plain Go. Its input is
@@ -116,7 +133,7 @@ func reserved(kind string) bool {
 func Func[In, Out any](name string, fn func(context.Context, In) (Out, error)) *Agent {
 	in, out := reflect.TypeFor[In](), reflect.TypeFor[Out]()
 	if err := cmp.Or(strictjson.Storable(in), strictjson.Storable(out)); err != nil {
-		panic(failure(ErrConfig, "func", "Export the field, or tag it `json:\"-\"`.", "function %s: %v", name, err))
+		panic(fault.New(ErrConfig, "func", "Export the field, or tag it `json:\"-\"`.", "function %s: %v", name, err))
 	}
 	agent := &Agent{Name: name, Limits: Limits{Timeout: -1}}
 	if !isUntyped(in) {
@@ -128,7 +145,7 @@ func Func[In, Out any](name string, fn func(context.Context, In) (Out, error)) *
 	agent.Loop = func(ctx context.Context, input Value) (Value, error) {
 		arg, err := decodeValue[In](input)
 		if err != nil {
-			return Value{}, failure(ErrConfig, "input", "", "the input of %s is not a %v: %v", name, in, err)
+			return Value{}, fault.New(ErrConfig, "input", "", "the input of %s is not a %v: %v", name, in, err)
 		}
 		answer, err := fn(ctx, arg)
 		if err != nil {

@@ -4,10 +4,13 @@ import (
 	"context"
 	"iter"
 	"sync"
+
+	"github.com/synth/synth/internal/engine"
 )
 
 // Stream is [Run] with events as they happen. The last event carries the Result,
 // and comes with Run's error, if any. Leaving the loop early interrupts the run.
+// A run gets at most 64 events ahead of the loop, and then waits for it.
 func Stream(ctx context.Context, r Runner, input any, opts ...Option) iter.Seq2[Event, error] {
 	return func(yield func(Event, error) bool) {
 		// Within a run the loop's body may take steps itself, so it must never hold the run up.
@@ -17,7 +20,7 @@ func Stream(ctx context.Context, r Runner, input any, opts ...Option) iter.Seq2[
 		var res *Result
 		var err error
 		go func() {
-			growStack()
+			engine.GrowStack()
 			defer q.close()
 			res, err = Run(ctx, r, input, append([]Option{WithObserver(q.put)}, opts...)...)
 		}()
@@ -33,11 +36,7 @@ func Stream(ctx context.Context, r Runner, input any, opts ...Option) iter.Seq2[
 				}
 			}
 		}
-		var seq int64
-		if res != nil {
-			seq = int64(len(res.Journal))
-		}
-		yield(lastEvent(res, seq), err)
+		yield(res.LastEvent(), err)
 	}
 }
 
@@ -49,17 +48,25 @@ type eventQueue struct {
 	mu      sync.Mutex
 	changed sync.Cond
 	events  []Event
-	bounded bool
-	closed  bool
+	// bounded is set if put may wait for the consumer.
+	bounded       bool
+	wakesOnCancel bool
+	closed        bool
 }
 
-func (q *eventQueue) put(_ context.Context, ev Event) {
+// put is the run's observer. It waits while the queue is full, unless the run has been
+// cancelled or interrupted: a consumer that has stalled must not keep it from stopping.
+func (q *eventQueue) put(ctx context.Context, ev Event) {
 	if ev.Result != nil {
 		return
 	}
 	q.mu.Lock()
 	defer q.mu.Unlock()
-	for q.bounded && len(q.events) >= streamAhead {
+	for q.bounded && len(q.events) >= streamAhead && ctx.Err() == nil {
+		if !q.wakesOnCancel {
+			q.wakesOnCancel = true
+			context.AfterFunc(ctx, q.wake)
+		}
 		q.changed.Wait()
 	}
 	q.events = append(q.events, ev)
@@ -81,6 +88,12 @@ func (q *eventQueue) take(spent []Event) []Event {
 	q.events = spent[:0]
 	q.changed.Broadcast()
 	return batch
+}
+
+func (q *eventQueue) wake() {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	q.changed.Broadcast()
 }
 
 func (q *eventQueue) close() {

@@ -4,48 +4,65 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"strconv"
 	"sync"
 
+	"github.com/synth/synth/fault"
 	"github.com/synth/synth/internal/conversation"
-	"github.com/synth/synth/internal/text/clip"
+	"github.com/synth/synth/internal/engine"
+	"github.com/synth/synth/internal/record"
 	"github.com/synth/synth/journal"
 	"github.com/synth/synth/llm"
 )
 
 // threadState is a run's part in its thread.
 type threadState struct {
-	mu     sync.Mutex
+	mu sync.Mutex
+	// before is the thread as it was when the run began, and sent is how a model sees that.
+	// Both are loaded when they are first needed.
 	before *conversation.History
+	sent   []*llm.Message
+
 	// said and outlook are set by an agent at the root, which has more to add than its answer.
 	said    []*llm.Message
 	outlook *conversation.Outlook
 }
 
-// openThread makes the run its thread's writer, and returns its position there.
-func (r *run) openThread(id string) (int64, error) {
-	if r.opts.store == nil {
-		return 0, failure(ErrConfig, "thread", "Pass synth.WithStore; journal.NewMemory() will do within one process.", "a thread needs a store")
-	}
-	if err := checkID("thread", id); err != nil {
-		return 0, err
-	}
-	w, err := conversation.ClaimThread(r.ctx, r.opts.store, id)
-	if err != nil {
-		return 0, err
-	}
-	defer w.Release(r.ctx)
-	if w.Open != "" && w.Open != r.id {
-		if err := closeAbandoned(r.ctx, r.opts.store, id, w); err != nil {
-			return 0, err
-		}
-	}
-	return w.Last, w.Begin(r.ctx, r.id)
+func (t *threadState) sentBefore() []*llm.Message {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return t.sent
 }
 
-// closeAbandoned ends the thread's last run, if it failed or was interrupted, and adds what it had said.
+// openThread makes a new run its thread's writer, and notes its position in the header.
+func (r *run) openThread(id string, header *record.Header) error {
+	ctx, store := r.Context(), r.opts.store
+	if store == nil {
+		return fault.New(ErrConfig, "thread", "Pass synth.WithStore; journal.NewMemory() will do within one process.", "a thread needs a store")
+	}
+	if err := engine.CheckID("thread", id); err != nil {
+		return err
+	}
+	w, err := conversation.ClaimThread(ctx, store, id)
+	if err != nil {
+		return err
+	}
+	defer w.Release(ctx)
+	if w.Open != "" && w.Open != r.ID() {
+		if err := closeAbandoned(ctx, store, id, w); err != nil {
+			return err
+		}
+	}
+	header.Thread, header.ThreadSeq = id, w.Last
+	if header.ThreadLen, err = w.Len(ctx); err != nil {
+		return err
+	}
+	return w.Begin(ctx, r.ID())
+}
+
+// closeAbandoned ends the thread's last run if that failed or was interrupted, and
+// adds what it had said. If that run can still go on by itself, the thread is busy.
 func closeAbandoned(ctx context.Context, store journal.Store, id string, w *conversation.ThreadWriter) error {
-	busy := failure(ErrConflict, "thread", "Wait for that run, answer it or cancel it.", "thread %q is in use by run %q", id, w.Open)
+	busy := fault.New(ErrConflict, "thread", "Wait for that run, answer it or cancel it.", "thread %q is in use by run %q", id, w.Open)
 	last, err := claimStored(ctx, store, w.Open)
 	switch {
 	case errors.Is(err, ErrNotFound):
@@ -55,14 +72,14 @@ func closeAbandoned(ctx context.Context, store journal.Store, id string, w *conv
 	case err != nil:
 		return err
 	}
-	defer last.close()
-	res := last.snapshot()
-	if res.Status == journal.Paused || res.Status == journal.Queued {
+	defer last.Close()
+	status := last.status()
+	if status == journal.Paused || status == journal.Queued {
 		return busy
 	}
-	if !res.Status.Final() {
-		closed := failure(ErrCancelled, "thread", "", "a later run on thread %q took the place of this one", id)
-		if _, err := last.commit(&statusRecord{Status: journal.Cancelled, Error: closed}); err != nil {
+	if !status.Final() {
+		replaced := fault.New(ErrCancelled, "thread", "", "a later run on thread %q took the place of this one", id)
+		if err := last.Commit(journal.Cancelled, replaced); err != nil {
 			return err
 		}
 	}
@@ -70,132 +87,124 @@ func closeAbandoned(ctx context.Context, store journal.Store, id string, w *conv
 	if err != nil {
 		return err
 	}
-	said, outlook := last.transcript(), before.Outlook
-	if view := last.lastView(); view != nil && len(said) > 0 {
+	var said []*llm.Message
+	var view *conversation.View
+	last.Inspect(func(t *record.Tree) { said, view = transcriptOf(t, last.input), lastViewOf(t) })
+	outlook := before.Outlook
+	if view != nil && len(said) > 0 {
 		// Its summary is paid for, and a limit that it learnt may be the thread's way out of an overflow.
 		outlook.View = view.UpTo(before.Len())
 	}
 	return w.Add(ctx, before, said, outlook)
 }
 
-// lastView returns what the root agent's last compaction decided, if it had one.
-func (t *tree) lastView() *conversation.View {
-	if t.root == nil {
-		return nil
-	}
-	for _, n := range slices.Backward(t.root.children) {
-		if n.Kind == kindCompact && n.end != nil && n.end.Error == nil {
-			return outputAs[conversation.View](n)
+// loadThread returns the thread as it was when the run began. The caller holds r.thread.mu.
+func (r *run) loadThread(ctx context.Context) (*conversation.History, error) {
+	if r.thread.before == nil {
+		before, err := conversation.LoadThread(ctx, r.opts.store, r.header.Thread, r.header.ThreadSeq)
+		if err != nil {
+			return nil, err
 		}
+		r.thread.before = before
 	}
-	return nil
+	return r.thread.before, nil
 }
 
-// transcript rebuilds an unfinished run's messages from its journal, without what no guard passed.
-func (t *tree) transcript() []*llm.Message {
-	if t.root == nil {
-		return nil
-	}
-	ended := func(key string) *node {
-		if n := t.nodes[key]; n != nil && n.end != nil && n.end.Error == nil {
-			return n
-		}
-		return nil
-	}
-	input := t.first.Input
-	if key := t.root.key + "/input"; ended(key) != nil {
-		input = input.withText(outputAs[checkedRecord](t.nodes[key]).Text)
-	} else if t.nodes[key] != nil {
-		return nil
-	}
-	said := []*llm.Message{input.message(llm.User)}
-	for _, n := range t.root.children {
-		if n.Kind != kindModel || ended(n.key) == nil {
-			continue
-		}
-		turn, reply := turnOf(n.key), &outputAs[llm.Reply](n).Message
-		if n.Held {
-			check := ended(turn + "/check")
-			if check == nil {
-				continue
-			}
-			reply = withoutReasoning(outputAs[checkedRecord](check).rewrite(reply))
-		}
-		said = append(said, reply)
-		results := &llm.Message{Role: llm.Tool}
-		for i, call := range reply.Calls() {
-			result := llm.Part{Kind: llm.ResultPart, ID: call.ID, Name: call.Name, Failed: true, Text: conversation.NotStarted}
-			if step := t.nodes[turn+"/tool-"+strconv.Itoa(i+1)]; step != nil && step.end == nil {
-				result.Text = conversation.OutcomeUnknown
-			} else if step != nil {
-				result = step.resultPart(call)
-				result.Text = clip.Middle(result.Text, defaultResultBytes, nil)
-			}
-			results.Parts = append(results.Parts, result)
-		}
-		said = append(said, results)
-	}
-	return conversation.Repair(said)
-}
-
-func withoutReasoning(m *llm.Message) *llm.Message {
-	bare := *m
-	bare.Parts = slices.DeleteFunc(slices.Clone(m.Parts), func(p llm.Part) bool { return p.Kind == llm.ReasoningPart })
-	return &bare
-}
-
-func (r *run) threadHistory(ctx context.Context) (*conversation.History, error) {
-	r.thread.mu.Lock()
-	defer r.thread.mu.Unlock()
-	if r.thread.before != nil {
-		return r.thread.before, nil
-	}
-	before, err := conversation.LoadThread(ctx, r.opts.store, r.first.Thread, r.first.ThreadSeq)
-	r.thread.before = before
-	return before, err
-}
-
-// threadSoFar returns the conversation that the run's thread held when the run began.
+// threadSoFar returns the conversation that came before the run: that of its thread,
+// or the copy that an exported run carries.
 func (r *run) threadSoFar(ctx context.Context) (conversation.Window, error) {
-	if r.first.Thread == "" {
+	header := r.header
+	if header.Thread == "" && header.History == nil {
 		return conversation.Window{}, nil
 	}
-	before, err := r.threadHistory(ctx)
-	if err != nil {
-		return conversation.Window{}, err
+	r.thread.mu.Lock()
+	defer r.thread.mu.Unlock()
+	// The copy ends where the thread did, so that the positions in recorded compactions still hold.
+	before := &conversation.History{Base: max(0, header.ThreadLen-len(header.History)), Messages: header.History}
+	if header.History == nil {
+		var err error
+		if before, err = r.loadThread(ctx); err != nil {
+			return conversation.Window{}, err
+		}
 	}
-	talk := conversation.Window{Base: before.Base, Messages: slices.Clip(before.Messages), Scale: before.Scale}
-	talk.Task = talk.Len()
-	talk.Apply(before.View)
-	return talk, nil
+	window := before.Window()
+	r.thread.sent = window.Sent()
+	return window, nil
 }
 
-// addToThread adds the run's messages to its thread, unless an earlier attempt did.
+// addToThread adds the run's messages to its thread. It adds nothing unless the thread
+// is waiting for this run: an earlier attempt may have added them, or the run may be a copy.
 func (r *run) addToThread(ctx context.Context, answer Value) error {
-	if r.first.Thread == "" || r.first.ForkOf != "" || r.halted.Load() != nil {
+	if r.header.Thread == "" || r.header.ForkOf != "" {
 		return nil
 	}
-	before, err := r.threadHistory(ctx)
-	if err == nil {
-		err = r.log.flush(true) // the thread must not get ahead of the journal
+	if r.thread.sentBefore() == nil {
+		// A run whose thread has been deleted must fail, even if its runner never read the thread.
+		if _, err := r.threadSoFar(ctx); err != nil {
+			return err
+		}
 	}
-	if err != nil {
+	if err := r.Flush(true); err != nil { // the thread must not get ahead of the journal
 		return err
 	}
-	w, err := conversation.ClaimThread(ctx, r.opts.store, r.first.Thread)
+	w, err := conversation.ClaimThread(ctx, r.opts.store, r.header.Thread)
 	if err != nil {
 		return err
 	}
 	defer w.Release(ctx)
-	if w.Open != r.id {
+	if w.Open != r.ID() {
 		return nil
+	}
+	r.thread.mu.Lock()
+	defer r.thread.mu.Unlock()
+	before, err := r.loadThread(ctx)
+	if err != nil {
+		return err
 	}
 	said, outlook := r.thread.said, before.Outlook
 	if said == nil {
-		said = []*llm.Message{r.first.Input.message(llm.User), Value{Text: answer.String()}.message(llm.Assistant)}
+		said = []*llm.Message{r.input.message(llm.User), Value{Text: answer.String()}.message(llm.Assistant)}
 	}
 	if r.thread.outlook != nil {
 		outlook = *r.thread.outlook
 	}
 	return w.Add(ctx, before, said, outlook)
+}
+
+// leaveForThread gives the run what its root agent said, ending with the answer.
+func (s *session) leaveForThread(answer *llm.Message) {
+	state := &s.run.thread
+	if len(answer.Parts) == 0 || s.holdsText() && len(withoutReasoning(answer).Parts) == 0 {
+		answer = llm.NewMessage(llm.Assistant, "(no answer)")
+	}
+	if len(s.window.Messages) == 0 { // the agent has a loop of its own
+		state.said = []*llm.Message{s.input.message(llm.User), answer}
+		return
+	}
+	state.said = append(slices.Clone(s.window.Messages[s.earlier:]), answer)
+	state.outlook = &conversation.Outlook{View: s.window.View(), Scale: s.window.Scale.Lasting()}
+	if s.holdsText() { // no guard has seen the reasoning
+		for i, m := range state.said {
+			state.said[i] = withoutReasoning(m)
+		}
+	}
+}
+
+// History returns the conversation that ctx is part of: that of the nearest
+// agent that has one, up to its latest reply, or else the run's thread.
+func History(ctx context.Context) ([]*llm.Message, error) {
+	s := scopeOf(ctx)
+	if s == nil {
+		return nil, outsideRun("History")
+	}
+	for agent := s.agent; agent != nil; agent = agent.parent {
+		if sent := agent.window.Sent(); len(sent) > 0 {
+			return sent, nil
+		}
+		if sent, _ := ctx.Value(historyKey{agent}).([]*llm.Message); sent != nil {
+			return sent, nil
+		}
+	}
+	window, err := s.run.threadSoFar(ctx)
+	return window.Sent(), err
 }

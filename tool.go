@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/synth/synth/fault"
 	"github.com/synth/synth/internal/codec/schema"
 	"github.com/synth/synth/internal/codec/strictjson"
 )
@@ -14,7 +15,8 @@ import (
 // A Tool is something that a model can call. [NewTool] makes one from a typed
 // function; fill in the struct when the schema comes from elsewhere.
 type Tool struct {
-	Name        string `json:"name"`
+	Name string `json:"name"`
+	// Description is what the model chooses the tool by.
 	Description string `json:"description"`
 	// Schema is the JSON Schema of the arguments, which are checked against it
 	// before Run is called. Nil means no arguments.
@@ -45,8 +47,8 @@ type Tool struct {
 // A string or [Value] result goes to the model as it is, and any other as JSON.
 // NewTool panics with an [*Error] if the description is missing or a type is unusable.
 func NewTool[In, Out any](name, description string, fn func(context.Context, In) (Out, error), effect ...Effect) Tool {
-	refuse := func(cure, format string, args ...any) {
-		panic(failure(ErrConfig, "tool", cure, "tool %q: "+format+". "+cure, append([]any{name}, args...)...))
+	refuse := func(suggestion, format string, args ...any) {
+		panic(fault.New(ErrConfig, "tool", suggestion, "tool %q: "+format+". "+suggestion, append([]any{name}, args...)...))
 	}
 	if strings.TrimSpace(name) == "" || strings.TrimSpace(description) == "" {
 		refuse("Say what it does: the model chooses by it.", "it needs a name and a description")
@@ -85,6 +87,7 @@ type Middleware func(Tool) Tool
 
 // A Toolkit bundles tools with what goes with them. Every field is optional.
 type Toolkit struct {
+	// Name appears in the error if Load fails.
 	Name string
 	// Instructions are added to the agent's.
 	Instructions string
@@ -112,15 +115,18 @@ type Briefing struct {
 
 // A ToolCall is one use of a tool.
 type ToolCall struct {
+	// ID is the provider's id for the call.
 	ID   string          `json:"id"`
 	Name string          `json:"name"`
 	Args json.RawMessage `json:"args"`
 	// Result is the whole text of the result, and Output its JSON, if any.
-	Result  string          `json:"result"`
-	Output  json.RawMessage `json:"output,omitempty"`
-	Error   string          `json:"error"`
-	Step    string          `json:"step"`
-	Latency time.Duration   `json:"latency_ns"`
+	Result string          `json:"result"`
+	Output json.RawMessage `json:"output,omitempty"`
+	// Error is the message of the call's error, which the model saw in place of a result.
+	Error string `json:"error"`
+	// Step is the key of the call's step.
+	Step    string        `json:"step"`
+	Latency time.Duration `json:"latency_ns"`
 }
 
 // A Policy decides whether a tool call may run. Its arguments are already valid.

@@ -10,17 +10,22 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/synth/synth/fault"
 	"github.com/synth/synth/internal/conversation"
+	"github.com/synth/synth/internal/record"
 	"github.com/synth/synth/internal/text/clip"
 	"github.com/synth/synth/llm"
 )
 
 // A toolbox is the tools on offer in one turn. It never changes once built.
 type toolbox struct {
-	tools   []Tool
-	specs   []llm.ToolSpec
-	digest  string
-	tokens  int
+	tools []Tool
+	// specs describes the tools to the model, and then the tool for a typed answer, if any.
+	specs  []llm.ToolSpec
+	digest string
+	// tokens estimates the size of specs.
+	tokens int
+	// clipped is set if the box has read_result.
 	clipped bool
 }
 
@@ -43,7 +48,9 @@ func (s *session) toolbox(fresh bool) (*toolbox, error) {
 			s.loaded = make([][]Tool, len(s.def.Toolkits))
 		}
 		old := s.loaded[i]
-		s.loaded[i], changed = tools, changed || len(tools) != len(old) || len(tools) > 0 && &tools[0] != &old[0]
+		sameSlice := len(tools) == len(old) && (len(tools) == 0 || &tools[0] == &old[0])
+		changed = changed || !sameSlice
+		s.loaded[i] = tools
 	}
 	if !changed {
 		return s.tools, nil
@@ -69,14 +76,16 @@ func (s *session) buildToolbox() (*toolbox, error) {
 		for _, wrap := range slices.Backward(s.def.Middleware) {
 			*tool = wrap(*tool)
 		}
-		if tool.Effect = cmp.Or(tool.Effect, Write); tool.Schema == nil {
+		tool.Effect = cmp.Or(tool.Effect, Write)
+		if tool.Schema == nil {
 			tool.Schema = noArguments
 		}
 		if seen[tool.Name] {
-			return nil, failure(ErrConfig, "tool", "Rename one of them, or leave one out.", "two tools are named %q", tool.Name)
+			return nil, fault.New(ErrConfig, "tool", "Rename one of them, or leave one out.", "two tools are named %q", tool.Name)
 		}
-		if seen[tool.Name] = true; tool.Name == "" || tool.Run == nil || !tool.Effect.valid() {
-			return nil, failure(ErrConfig, "tool", "Make it with synth.NewTool.", "tool %q needs a name, a Run function and a known effect", tool.Name)
+		seen[tool.Name] = true
+		if tool.Name == "" || tool.Run == nil || !tool.Effect.valid() {
+			return nil, fault.New(ErrConfig, "tool", "Make it with synth.NewTool.", "tool %q needs a name, a Run function and a known effect", tool.Name)
 		}
 	}
 	if s.clipped && !seen[readResultTool] {
@@ -90,7 +99,7 @@ func (s *session) buildToolbox() (*toolbox, error) {
 	box.digest = digestTools(box.specs)
 	if s.output != nil && s.output.mode == OutputTool {
 		if seen[resultTool] {
-			return nil, failure(ErrConfig, "tool", "Rename the tool.", "the name %q is taken by the typed answer", resultTool)
+			return nil, fault.New(ErrConfig, "tool", "Rename the tool.", "the name %q is taken by the typed answer", resultTool)
 		}
 		box.specs = append(box.specs, s.output.spec())
 	}
@@ -133,23 +142,12 @@ func (b *toolbox) find(name string) *Tool {
 	return near
 }
 
+// canonicalName returns the name of the tool that a call to name would run.
 func (s *session) canonicalName(name string) string {
 	if box, err := s.toolbox(false); err == nil && box.find(name) != nil {
 		return box.find(name).Name
 	}
 	return name
-}
-
-func (loopHost) Tools(ctx context.Context) ([]llm.ToolSpec, error) {
-	at, err := sessionOf(ctx, "Tools")
-	if err != nil {
-		return nil, err
-	}
-	box, err := at.agent.toolbox(true)
-	if err != nil {
-		return nil, err
-	}
-	return slices.Clone(box.specs), nil
 }
 
 const readResultTool = "read_result"
@@ -160,29 +158,28 @@ func (s *session) resultBytes() int {
 }
 
 // fitResult shortens a result that is too long, and says how to read the rest.
-func (s *session) fitResult(n *node, text string) string {
+func (s *session) fitResult(key, text string) string {
 	if len(text) <= s.resultBytes() {
 		return text
 	}
 	s.clipped = true
 	return clip.Middle(text, s.resultBytes()-200, func(offset int) string {
-		return fmt.Sprintf("to read them, call %s with step %q and offset %d", readResultTool, strings.TrimPrefix(n.key, s.node.key+"/"), offset)
+		return fmt.Sprintf("to read them, call %s with step %q and offset %d", readResultTool, strings.TrimPrefix(key, s.Step().Key+"/"), offset)
 	})
 }
 
+// readResult returns the tool that pages through a result that was shortened.
 func (s *session) readResult() Tool {
 	type page struct {
 		Step   string `json:"step" jsonschema:"the step that the shortened result names"`
 		Offset int    `json:"offset" jsonschema:"the byte to start at" min:"0"`
 	}
 	return NewTool(readResultTool, "Read more of a tool result that was shortened.", func(_ context.Context, p page) (string, error) {
-		s.run.mu.Lock()
-		defer s.run.mu.Unlock()
-		n := s.run.nodes[s.node.key+"/"+p.Step]
-		if n == nil || n.Kind != kindTool || n.end == nil {
+		out := s.run.Lookup(s.Step().Key + "/" + p.Step)
+		if out.End == nil || out.Step.Kind != record.KindTool {
 			return "", fmt.Errorf("there is no result of step %q in this run", p.Step)
 		}
-		whole := n.resultPart(llm.Part{}).Text
+		whole := resultPart(out.End, llm.Part{}).Text
 		rest := clip.Tail(whole, len(whole)-p.Offset)
 		text := clip.Head(rest, s.resultBytes()-100)
 		if len(text) < len(rest) {

@@ -6,13 +6,12 @@ import (
 	"reflect"
 	"strings"
 
+	"github.com/synth/synth/fault"
 	"github.com/synth/synth/internal/codec/schema"
 	"github.com/synth/synth/internal/codec/strictjson"
+	"github.com/synth/synth/internal/record"
 	"github.com/synth/synth/llm"
 )
-
-// maxStepBytes bounds the input and the output of one step.
-const maxStepBytes = 32 << 20
 
 // A Value is what goes into and comes out of a runner or a tool.
 type Value struct {
@@ -35,11 +34,14 @@ func (v Value) String() string {
 	return v.Text
 }
 
+// isJSON reports whether what String gives is the JSON.
+func (v Value) isJSON() bool { return v.Text == "" && v.JSON != nil }
+
 // withText returns v with what String gives replaced.
 func (v Value) withText(text string) Value {
 	switch {
 	case text == v.String():
-	case v.Text == "" && v.JSON != nil && json.Valid([]byte(text)):
+	case v.isJSON() && json.Valid([]byte(text)):
 		v.JSON = json.RawMessage(text)
 	default:
 		v.Text, v.JSON = text, nil
@@ -47,6 +49,7 @@ func (v Value) withText(text string) Value {
 	return v
 }
 
+// message returns v as a message with the given role.
 func (v Value) message(role llm.Role) *llm.Message {
 	m := &llm.Message{Role: role}
 	if text := v.String(); text != "" || len(v.Files) == 0 {
@@ -56,6 +59,7 @@ func (v Value) message(role llm.Role) *llm.Message {
 	return m
 }
 
+// encodeValue turns what a caller passes to [Run], or a function returns, into a Value.
 func encodeValue(x any) (v Value, err error) {
 	switch x := x.(type) {
 	case nil:
@@ -77,12 +81,12 @@ func encodeValue(x any) (v Value, err error) {
 		v.Text = strings.Join(texts, "\n\n")
 	case []*llm.Message:
 		if len(x) == 0 || x[len(x)-1] == nil || x[len(x)-1].Role != llm.User {
-			return v, failure(ErrConfig, "input", "End it with the message to answer.", "the conversation does not end with a user message")
+			return v, fault.New(ErrConfig, "input", "End it with the message to answer.", "the conversation does not end with a user message")
 		}
 		v, err = encodeValue(x[len(x)-1].Parts)
 		v.History = x[:len(x)-1]
 	default:
-		v.JSON, err = marshal(x, "the value")
+		v.JSON, err = record.Marshal(x, "the value")
 	}
 	v.Text = strings.ToValidUTF8(v.Text, "\uFFFD")
 	return v, err
@@ -93,6 +97,7 @@ func isUntyped(t reflect.Type) bool {
 	return t == reflect.TypeFor[string]() || t == reflect.TypeFor[Value]()
 }
 
+// decodeValue is the reverse of encodeValue. JSON may be given as text.
 func decodeValue[T any](v Value) (out T, err error) {
 	switch target := any(&out).(type) {
 	case *Value:
@@ -112,32 +117,28 @@ func decodeValue[T any](v Value) (out T, err error) {
 	return out, err
 }
 
-func marshal(v any, what string) (json.RawMessage, error) {
-	data, err := strictjson.Marshal(v)
-	if err != nil {
-		return nil, failure(ErrConfig, "journal", "Use values that JSON can hold.", "%s cannot be stored: %v", what, err)
-	}
-	if len(data) > maxStepBytes {
-		return nil, failure(ErrLimit, "journal", "Keep large data elsewhere, and pass its name.",
-			"%s has %d bytes, and a step holds at most %d", what, len(data), maxStepBytes)
-	}
-	return data, nil
+// decodeStored returns a Value that this package encoded for the journal.
+func decodeStored(data json.RawMessage) (v Value) {
+	_ = json.Unmarshal(data, &v) // the fold has checked that it is JSON
+	return v
 }
 
-// endOf returns the end record of a step whose output is v.
-func endOf(v Value) (endRecord, error) {
+// endOf returns the end of a step whose output is v.
+func endOf(v Value) (*record.End, error) {
 	v.Text = strings.ToValidUTF8(v.Text, "\uFFFD")
-	data, err := marshal(&v, "the result")
-	if v.JSON != nil {
-		return endRecord{Output: data}, err // storing changes its layout, so it is read back
+	data, err := record.Marshal(&v, "the result")
+	end := &record.End{Output: data}
+	// Storing changes the layout of JSON, so that is read back, as a replay would read it.
+	if v.JSON == nil && err == nil {
+		end.SetDecoded(&v)
 	}
-	return endRecord{Output: data, decoded: &v}, err
+	return end, err
 }
 
 // checkInput holds an input to its runner's schema. JSON may be given as text.
 func checkInput(spec Spec, in Value) (Value, error) {
 	if spec.Name == "" || spec.Kind == "" {
-		return in, failure(ErrConfig, "runner", "Give it a name.", "the runner's Describe gives no name or no kind")
+		return in, fault.New(ErrConfig, "runner", "Give it a name.", "the runner's Describe gives no name or no kind")
 	}
 	if spec.InputSchema == nil {
 		return in, nil
@@ -148,7 +149,7 @@ func checkInput(spec Spec, in Value) (Value, error) {
 	}
 	checked, err := schema.Check(spec.InputSchema, data)
 	if err != nil {
-		return in, failure(ErrConfig, "input", "Pass JSON that fits this schema: "+string(spec.InputSchema), "the input of %s: %v", spec.Name, err)
+		return in, fault.New(ErrConfig, "input", "Pass JSON that fits this schema: "+string(spec.InputSchema), "the input of %s: %v", spec.Name, err)
 	}
 	in.Text, in.JSON = "", checked
 	return in, nil

@@ -25,7 +25,7 @@ func (p *program) resumeLine(runID string) string {
 }
 
 // drive carries out a request, which without an input goes on as its run began.
-func (p *program) drive(ctx context.Context, req console.Request, display console.Display) error {
+func (p *program) drive(ctx context.Context, req host.Request, display console.Display) error {
 	db, err := p.openStore(ctx)
 	if err == nil && req.Input == nil {
 		var run *synth.Result
@@ -37,7 +37,7 @@ func (p *program) drive(ctx context.Context, req console.Request, display consol
 	if err = cmp.Or(display.Check(), err, modelErr); err != nil {
 		return p.Refuse(err, display)
 	}
-	target := &console.Local{Runners: flow.Entrypoints(p.runners...), Store: db, Options: append([]synth.Option{synth.WithOrigin(origin)}, options...)}
+	target := &host.Host{Runners: flow.Entrypoints(p.runners...), Store: db, Options: append([]synth.Option{synth.WithOrigin(origin)}, options...)}
 	return p.Drive(ctx, target, req, display)
 }
 
@@ -65,7 +65,7 @@ func (p *program) resumeCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "resume RUN_ID", Short: "Go on with a run that was paused, interrupted or failed", Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			return p.drive(cmd.Context(), console.Request{RunID: args[0], Answers: flags.Answers}, display)
+			return p.drive(cmd.Context(), host.Request{RunID: args[0], Answers: flags.Answers}, display)
 		},
 	}
 	flags.Bind(cmd.Flags())

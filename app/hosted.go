@@ -27,34 +27,35 @@ func (p *program) hostedCommand() *cobra.Command {
 		if len(p.runners) == 0 {
 			return console.Usage("Pass it an agent.", "app.Main has nothing to run")
 		}
-		ctx, host, err := hosted.Join(cmd.Context(), p.In)
+		ctx, guest, err := hosted.Join(cmd.Context(), p.In)
 		if err != nil {
 			return err
 		}
-		if host.Brief.RunID == "" {
-			return p.serveHost(ctx, host)
+		if guest.Brief.RunID == "" {
+			return p.serveHost(ctx, guest)
 		}
 		m, err := bundle.Unpacked(".")
 		if err != nil {
 			return err
 		}
 		m.Apply(p.runners[0])
-		return host.Drive(ctx, flow.Entrypoints(p.runners...), p.Options...)
+		return guest.Drive(ctx, flow.Entrypoints(p.runners...), p.Options...)
 	}}
 }
 
-func (p *program) serveHost(ctx context.Context, host *hosted.Guest) error {
+func (p *program) serveHost(ctx context.Context, guest *hosted.Guest) error {
+	store := guest.Store()
 	srv, err := server.New(server.Config{
-		Store: host, Runners: p.runners, APIKey: host.Token, Workers: -1, Logger: slog.New(slog.DiscardHandler),
+		Store: store, Runners: p.runners, APIKey: guest.Token, Workers: -1, Logger: slog.New(slog.DiscardHandler),
 		Limits: server.Limits{MaxBody: 1 << 30, MaxRate: math.MaxInt32 / 2}, // the host has limits of its own
 	})
 	if err != nil {
 		return err
 	}
-	origin := synth.WithOrigin(synth.Origin{Caller: console.Person(), Target: host.Brief.Target, Overrides: host.Brief.Overrides})
-	choices := variant.Choices{Model: func(name string) llm.Model { return host.Model(ctx, name) }}
-	runs := &attached{stopping: ctx, target: &console.Local{
-		Runners: flow.Entrypoints(p.runners...), Store: host, Choices: choices, Options: append(append([]synth.Option{origin}, p.Options...), host.Options()...),
+	origin := synth.WithOrigin(synth.Origin{Caller: console.Person(), Target: guest.Brief.Target, Overrides: guest.Brief.Overrides})
+	choices := variant.Choices{Model: func(name string) llm.Model { return guest.Model(ctx, name) }}
+	runs := &attached{stopping: ctx, target: &host.Host{
+		Runners: flow.Entrypoints(p.runners...), Store: store, Choices: choices, Options: append(append([]synth.Option{origin}, p.Options...), guest.Options()...),
 	}}
 	srv.Handle(hosted.AttachedPath, server.Run, runs)
 	srv.Handle(hosted.ConfigPath, server.Read, http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
@@ -62,7 +63,7 @@ func (p *program) serveHost(ctx context.Context, host *hosted.Guest) error {
 	}))
 	listener, err := srv.Listen(ctx, "127.0.0.1:0")
 	if err == nil {
-		err = host.Ready(ctx, "http://"+listener.Addr().String())
+		err = guest.Ready(ctx, "http://"+listener.Addr().String())
 	}
 	if err != nil {
 		return err
@@ -84,7 +85,7 @@ func (a *attached) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		}
 		return
 	}
-	var req console.Request
+	var req host.Request
 	if err := json.NewDecoder(r.Body).Decode(&req); err != nil {
 		server.WriteError(w, err)
 		return

@@ -83,7 +83,15 @@ type RunPage struct {
 // A PendingPage holds the items of a page of paused runs.
 type PendingPage struct {
 	Pending []Pending `json:"pending"`
+	// Unreadable lists the runs of this page whose items are missing from it.
+	Unreadable []UnreadableRun `json:"unreadable,omitempty"`
 	Next    string    `json:"next,omitempty"`
+}
+
+// An UnreadableRun is one whose journal is damaged, or from a newer version of Synth.
+type UnreadableRun struct {
+	RunID string       `json:"run_id"`
+	Error *synth.Error `json:"error"`
 }
 
 // Pending is an item with the run that waits for it.

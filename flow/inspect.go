@@ -28,16 +28,15 @@ type Report struct {
 }
 
 // Inspect describes r. It calls no model and no tool, so it leaves out tools that a toolkit would have to load.
-func Inspect(r synth.Runner) *Report { return inspect(r, map[synth.Runner]bool{}) }
+func Inspect(r synth.Runner) *Report { return inspect(r, map[any]bool{}) }
 
-func inspect(r synth.Runner, seen map[synth.Runner]bool) *Report {
+func inspect(r synth.Runner, seen map[any]bool) *Report {
 	spec := r.Describe()
-	if reflect.TypeOf(r).Kind() == reflect.Pointer {
-		if seen[r] {
-			return &Report{Spec: synth.Spec{Name: spec.Name, Kind: spec.Kind}, Repeated: true}
-		}
-		seen[r] = true
+	id := identityOf(r, spec)
+	if seen[id] {
+		return &Report{Spec: synth.Spec{Name: spec.Name, Kind: spec.Kind}, Repeated: true}
 	}
+	seen[id] = true
 	report := &Report{Spec: spec}
 	switch r := r.(type) {
 	case *synth.Agent:
@@ -61,6 +60,15 @@ func inspect(r synth.Runner, seen map[synth.Runner]bool) *Report {
 		}
 	}
 	return report
+}
+
+// identityOf returns a key that is the same wherever a runner is met. A runner that is
+// not a pointer is copied as it is passed around, so it is known by its description.
+func identityOf(r synth.Runner, spec synth.Spec) any {
+	if reflect.TypeOf(r).Kind() == reflect.Pointer {
+		return r
+	}
+	return [...]any{reflect.TypeOf(r), spec.Name, spec.Kind, spec.Description, len(spec.Members), len(spec.Tools)}
 }
 
 func (r *Report) describeAgent(a *synth.Agent) {

@@ -133,10 +133,22 @@ func (s *System) fill(a synth.Agent) *synth.Agent {
 	if a.Permissions == nil {
 		a.Permissions = d.Permissions
 	}
-	a.Settings, a.Context, a.Limits = cmp.Or(a.Settings, d.Settings), cmp.Or(a.Context, d.Context), cmp.Or(a.Limits, d.Limits)
+	fillZeroFields(&a.Settings, d.Settings)
+	fillZeroFields(&a.Context, d.Context)
+	fillZeroFields(&a.Limits, d.Limits)
 	a.Instructions = strings.TrimSpace(d.Instructions + "\n\n" + a.Instructions)
 	a.Guards, a.Middleware = slices.Concat(d.Guards, a.Guards), slices.Concat(d.Middleware, a.Middleware)
 	return &a
+}
+
+// fillZeroFields gives each field of a struct that is not set its value in defaults.
+func fillZeroFields[T any](own *T, defaults T) {
+	fields := reflect.ValueOf(own).Elem()
+	for i := range fields.NumField() {
+		if field := fields.Field(i); field.IsZero() {
+			field.Set(reflect.ValueOf(defaults).Field(i))
+		}
+	}
 }
 
 const kindSystem = "system"

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/synth/synth/fault"
 )
 
 // Checked returns a store that refuses what breaks this package's limits and
@@ -14,8 +16,9 @@ import (
 // authors of stores: those that come with Synth already use it.
 //
 // It also fills in defaults: s always sees a Query's Kind and Limit, a first
-// Head's Kind, a from of at least 1 and no negative limit.
-func Checked(s Store) Store { return checked{s} }
+// Head's Kind, a from of at least 1 and no negative limit. It keeps the
+// [Abilities] of s.
+func Checked(s Store) Store { return WithAbilities(checked{s}, AbilitiesOf(s)) }
 
 type checked struct{ store Store }
 
@@ -23,17 +26,17 @@ var statuses = []Status{"", Queued, Running, Paused, Interrupted, Done, Failed, 
 
 func checkText(what, s string, most int) error {
 	if len(s) > most {
-		return &Error{ErrLimit, fmt.Sprintf("%s has %d bytes; the limit is %d", what, len(s), most), "Use a shorter one, such as its hash."}
+		return fault.New(ErrLimit, "store", "Use a shorter one, such as its hash.", "%s has %d bytes; the limit is %d", what, len(s), most)
 	}
 	if !utf8.ValidString(s) || strings.ContainsRune(s, 0) {
-		return &Error{ErrLimit, fmt.Sprintf("%s %q is not UTF-8 text without NUL", what, s), "Encode it as text, for example in hex."}
+		return fault.New(ErrLimit, "store", "Encode it as text, for example in hex.", "%s %q is not UTF-8 text without NUL", what, s)
 	}
 	return nil
 }
 
 func checkName(what, s string, most int) error {
 	if s == "" {
-		return &Error{ErrLimit, what + " is empty", "Give it at least one character."}
+		return fault.New(ErrLimit, "store", "Give it at least one character.", "%s is empty", what)
 	}
 	return checkText(what, s, most)
 }
@@ -46,14 +49,14 @@ func checkKey(space, key string) error {
 
 func checkSize(what string, data []byte) error {
 	if len(data) > MaxData {
-		return &Error{ErrLimit, fmt.Sprintf("%s has %d bytes; the limit is %d", what, len(data), MaxData), "Keep large data in a file or an object store, and pass its name."}
+		return fault.New(ErrLimit, "store", "Keep large data in a file or an object store, and pass its name.", "%s has %d bytes; the limit is %d", what, len(data), MaxData)
 	}
 	return nil
 }
 
 func checkListed(kind, name string, labels map[string]string, status ...Status) error {
 	if len(labels) > MaxLabels {
-		return &Error{ErrLimit, fmt.Sprintf("there are %d labels; the limit is %d", len(labels), MaxLabels), "Use fewer labels."}
+		return fault.New(ErrLimit, "store", "Use fewer labels.", "there are %d labels; the limit is %d", len(labels), MaxLabels)
 	}
 	for key, value := range labels {
 		if err := cmp.Or(checkText("a label's key", key, MaxID), checkText("a label's value", value, MaxID)); err != nil {
@@ -62,7 +65,7 @@ func checkListed(kind, name string, labels map[string]string, status ...Status) 
 	}
 	for _, s := range status {
 		if !slices.Contains(statuses, s) {
-			return &Error{ErrConfig, fmt.Sprintf("%q is not a status", s), fmt.Sprintf("Use one of %v.", statuses[1:])}
+			return fault.New(ErrConfig, "store", fmt.Sprintf("Use one of %v.", statuses[1:]), "%q is not a status", s)
 		}
 	}
 	return cmp.Or(checkText("the kind", kind, MaxID), checkText("the name", name, MaxKey))
@@ -161,7 +164,7 @@ func (w checkedWriter) Append(ctx context.Context, b Batch) error {
 	seq := w.Seq()
 	for i, r := range b.Records {
 		if want := seq + int64(i) + 1; r.Seq != want {
-			return &Error{ErrConflict, fmt.Sprintf("the next record of %q is number %d, not %d", w.id, want, r.Seq), "Number records on from the writer's Seq."}
+			return fault.New(ErrConflict, "store", "Number records on from the writer's Seq.", "the next record of %q is number %d, not %d", w.id, want, r.Seq)
 		}
 		if err := checkSize("a record", r.Data); err != nil {
 			return err
@@ -173,7 +176,7 @@ func (w checkedWriter) Append(ctx context.Context, b Batch) error {
 		}
 	}
 	if seq == 0 && (b.Head == nil || len(b.Records) == 0) {
-		return &Error{ErrNotFound, fmt.Sprintf("%q is not in this store", w.id), "Give a log's first batch a Head and a record."}
+		return fault.New(ErrNotFound, "store", "Give a log's first batch a Head and a record.", "%q is not in this store", w.id)
 	}
 	if h := b.Head; h != nil {
 		if err := cmp.Or(checkListed(h.Kind, h.Name, h.Labels, h.Status), checkSize("the summary", h.Summary)); err != nil {

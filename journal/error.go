@@ -1,27 +1,23 @@
 package journal
 
+import "github.com/synth/synth/fault"
+
 // ErrorKind classifies a store's failure. Test for one with errors.Is.
-type ErrorKind string
+type ErrorKind = fault.Kind
 
 // The kinds of store failure.
 const (
-	ErrNotFound ErrorKind = "not_found"
-	ErrConflict ErrorKind = "conflict"
-	ErrLimit    ErrorKind = "limit"  // an id, key or value is too large or is not text
-	ErrConfig   ErrorKind = "config" // a bad address, or a store from a newer version
-	ErrStore    ErrorKind = "store"  // full, unreachable or damaged
+	// ErrNotFound means that there is no such log or key.
+	ErrNotFound = fault.NotFound
+	// ErrConflict means that a log has another owner, or that a key already has a value.
+	ErrConflict = fault.Conflict
+	// ErrLimit means that an id, key or value is too large or is not text.
+	ErrLimit = fault.Limit
+	// ErrConfig means that an address is bad, or that the store is from a newer version.
+	ErrConfig = fault.Config
+	// ErrStore means that the store is full, unreachable or damaged.
+	ErrStore = fault.Store
 )
 
-func (k ErrorKind) Error() string { return string(k) }
-
 // An Error is a store's failure, with what to do about it. It never holds a password.
-type Error struct {
-	Kind       ErrorKind
-	Message    string
-	Suggestion string
-}
-
-func (e *Error) Error() string { return e.Message }
-
-// Unwrap returns the error's kind.
-func (e *Error) Unwrap() error { return e.Kind }
+type Error = fault.Error

@@ -4,11 +4,12 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"fmt"
 	"maps"
 	"slices"
 	"sync"
 	"time"
+
+	"github.com/synth/synth/fault"
 )
 
 // NewMemory returns a store that lasts as long as the process.
@@ -36,11 +37,11 @@ type memoryLog struct {
 func stored(t time.Time) time.Time { return t.Truncate(time.Microsecond).UTC() }
 
 func missing(id string) error {
-	return &Error{Kind: ErrNotFound, Message: fmt.Sprintf("%q is not in this store", id), Suggestion: "Check the spelling, and that this is the store it was saved in."}
+	return fault.New(ErrNotFound, "store", "Check the spelling, and that this is the store it was saved in.", "%q is not in this store", id)
 }
 
 func claimed(id string) error {
-	return &Error{Kind: ErrConflict, Message: fmt.Sprintf("%q has another owner", id), Suggestion: "Wait for its owner to finish, or cancel the run."}
+	return fault.New(ErrConflict, "store", "Wait for its owner to finish, or cancel the run.", "%q has another owner", id)
 }
 
 func (m *memory) Claim(_ context.Context, id string, notify func()) (Writer, error) {

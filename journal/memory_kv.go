@@ -3,9 +3,10 @@ package journal
 import (
 	"bytes"
 	"context"
-	"fmt"
 	"maps"
 	"slices"
+
+	"github.com/synth/synth/fault"
 )
 
 func (m *memory) Get(_ context.Context, space, key string) ([]byte, error) {
@@ -29,7 +30,7 @@ func (m *memory) Add(_ context.Context, space, key string, value []byte) error {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	if _, ok := m.spaces[space][key]; ok {
-		return &Error{Kind: ErrConflict, Message: fmt.Sprintf("%q already has a value", key), Suggestion: "Use another key, or replace the value."}
+		return fault.New(ErrConflict, "store", "Use another key, or replace the value.", "%q already has a value", key)
 	}
 	m.set(space, key, value)
 	return nil

@@ -185,3 +185,31 @@ func (e embedded) fetch(ctx context.Context, space string, hits []hit) (matches 
 	}
 	return matches, nil
 }
+
+// moveSlots moves a space from key-value data to the store's own vectors. Such data was
+// written through a view of the store that lacked them. The first slot goes last, so
+// that a move which is cut off is taken up again.
+func moveSlots(ctx context.Context, store journal.KV, native journal.Vectors, space string) error {
+	if _, err := store.Get(ctx, space, slotKey(0)); errors.Is(err, journal.ErrNotFound) {
+		return nil
+	}
+	slots, err := store.Scan(ctx, space, "", 0)
+	if err != nil {
+		return err
+	}
+	for _, slot := range slices.Backward(slots) {
+		key, vector, value, ok := decodeSlot(slot.Value)
+		if !ok && len(slot.Value) > 0 {
+			return damaged(space)
+		}
+		if ok {
+			if err := native.PutVector(ctx, space, key, vector, value); err != nil {
+				return err
+			}
+		}
+		if err := store.Remove(ctx, space, slot.Key); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -61,10 +61,11 @@ func (s *Semantic) vectors(ctx context.Context, scope string) (journal.Vectors, 
 	if err != nil {
 		return nil, "", err
 	}
-	if native, ok := store.(journal.Vectors); ok {
-		return native, "notes/" + scope, nil
+	space := "notes/" + scope
+	if native := journal.AbilitiesOf(store).Vectors; native != nil {
+		return native, space, moveSlots(ctx, store, native, space)
 	}
-	return embedded{store, &s.indexes}, "notes/" + scope, nil
+	return embedded{store, &s.indexes}, space, nil
 }
 
 // Remember keeps texts of up to 1 MiB each in a scope. A long text becomes several notes.

@@ -94,7 +94,7 @@ func (s *Server) engine(ctx context.Context, like container.Spec) (_ container.E
 	return s.dock.engine, nil
 }
 
-// contained is the remoteRunner for an entrypoint of a bundle.
+// contained is the host.Remote for an entrypoint of a bundle.
 type contained struct {
 	s       *Server
 	version *version

@@ -83,11 +83,13 @@ func (s *Server) listVerdicts(r *http.Request, q listQuery) (verdictPage, error)
 		}
 	}
 	for _, summary := range runs.Runs {
-		res, err := synth.Load(r.Context(), s.store, summary.RunID) // a summary has no notes
-		if err == nil {
-			gather(res, res)
-		} else if !errors.Is(err, synth.ErrNotFound) {
+		res, unreadable, err := s.loadListed(r.Context(), summary.RunID) // a summary has no notes
+		if err != nil {
 			return page, err
+		}
+		page.Unreadable = append(page.Unreadable, unreadable...)
+		if res != nil {
+			gather(res, res)
 		}
 	}
 	return page, err

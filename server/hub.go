@@ -95,7 +95,7 @@ func (h *hub) end(id string, f *feed, res *synth.Result) {
 	f.live = false
 	for w := range f.watchers {
 		if res != nil && stopped(res.Status) {
-			w.queue = append(w.queue, lastEvent(res))
+			w.queue = append(w.queue, res.LastEvent())
 		}
 		signal(w.ready)
 	}
@@ -104,14 +104,6 @@ func (h *hub) end(id string, f *feed, res *synth.Result) {
 // stopped reports whether a run stays as it is until someone acts.
 func stopped(status journal.Status) bool {
 	return status.Final() || status == journal.Paused || status == journal.Failed
-}
-
-func lastEvent(res *synth.Result) synth.Event {
-	ev := synth.Event{Type: synth.EventDone, RunID: res.RunID, Step: res.Step, Seq: int64(len(res.Journal)), Agent: res.Name, Result: res}
-	if res.Status == journal.Paused {
-		ev.Type = synth.EventPause
-	}
-	return ev
 }
 
 // see is the run's observer. It never waits for a watcher.

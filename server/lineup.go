@@ -28,7 +28,7 @@ func newLineup(cfg Config) (*lineup, error) {
 	for _, top := range cfg.Runners {
 		for _, r := range flow.Entrypoints(top) {
 			e := &entry{runner: r, origin: cfg.Origins[top.Describe().Name]}
-			if remote, ok := r.(remoteRunner); ok {
+			if remote, ok := r.(host.Remote); ok {
 				e.report = remote.Inspect()
 			} else {
 				e.report = flow.Inspect(r)

@@ -115,11 +115,13 @@ func (s *Server) listPending(r *http.Request, q listQuery) (client.PendingPage, 
 	runs, err := s.listRuns(r, q)
 	page := client.PendingPage{Pending: []client.Pending{}, Next: runs.Next}
 	for _, summary := range runs.Runs {
-		res, err := synth.Load(r.Context(), s.store, summary.RunID) // a summary leaves out what is being approved
-		if errors.Is(err, synth.ErrNotFound) {
-			continue
-		} else if err != nil {
+		res, unreadable, err := s.loadListed(r.Context(), summary.RunID) // a summary leaves out what is being approved
+		if err != nil {
 			return page, err
+		}
+		page.Unreadable = append(page.Unreadable, unreadable...)
+		if res == nil {
+			continue
 		}
 		for _, item := range res.Pending {
 			if q.kind == "" || q.kind == item.Kind {
@@ -128,6 +130,21 @@ func (s *Server) listPending(r *http.Request, q listQuery) (client.PendingPage, 
 		}
 	}
 	return page, err
+}
+
+// loadListed loads a run that a list has named. One run must not fail the whole list,
+// so the error is the store's only. The Result is nil if the run has been deleted since,
+// or if it is unreadable.
+func (s *Server) loadListed(ctx context.Context, id string) (*synth.Result, []client.UnreadableRun, error) {
+	res, err := synth.Load(ctx, s.store, id)
+	if err == nil || errors.Is(err, synth.ErrNotFound) {
+		return res, nil, nil
+	}
+	if _, err := s.store.Head(ctx, id); err != nil {
+		return nil, nil, err
+	}
+	s.log.Warn("a run cannot be read", "run", id, "error", err)
+	return nil, []client.UnreadableRun{{RunID: id, Error: synth.AsError(err)}}, nil
 }
 
 func (s *Server) listThreads(r *http.Request, q listQuery) (client.ThreadPage, error) {

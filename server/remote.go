@@ -8,23 +8,13 @@ import (
 	"github.com/synth/synth/flow"
 )
 
-// A remoteRunner is a runner whose code is in another process, which reaches the same
-// store. The server asks it to drive its runs, and never calls its Execute.
-type remoteRunner interface {
-	synth.Runner
-	// Inspect is [flow.Inspect] as the other process sees it.
-	Inspect() *flow.Report
-	// Resume is [synth.Resume], with the events passed to see.
-	Resume(ctx context.Context, runID string, see func(context.Context, synth.Event)) (*synth.Result, error)
-}
-
 // ErrCrash is the kind of error for a run whose Go target or container died under it.
 const ErrCrash synth.ErrorKind = "crash"
 
 // mostCrashes is how many processes may die under a run, one after another, before it fails.
 const mostCrashes = 3
 
-func (s *Server) resumeRemote(ctx context.Context, r remoteRunner, id string, see func(context.Context, synth.Event)) (*synth.Result, error) {
+func (s *Server) resumeRemote(ctx context.Context, r host.Remote, id string, see func(context.Context, synth.Event)) (*synth.Result, error) {
 	for crashes := 1; ; crashes++ {
 		res, err := r.Resume(ctx, id, see)
 		if !errors.Is(err, ErrCrash) || ctx.Err() != nil || res != nil && stopped(res.Status) {
@@ -38,7 +28,7 @@ func (s *Server) resumeRemote(ctx context.Context, r remoteRunner, id string, se
 }
 
 // fail ends a run as failed, so that it is not tried for ever and can be resumed.
-func (s *Server) fail(ctx context.Context, r remoteRunner, id string, cause error) (*synth.Result, error) {
+func (s *Server) fail(ctx context.Context, r host.Remote, id string, cause error) (*synth.Result, error) {
 	return synth.Resume(ctx, failing{r.Describe(), cause}, id, synth.WithStore(s.store), synth.WithTracer(s.cfg.Tracer))
 }
 

@@ -39,7 +39,7 @@ func (s *Server) varied(ctx context.Context, e *entry, asked client.Variant) (*e
 		return nil, tooLarge(maxInstructions)
 	}
 	changed := &entry{runner: e.runner, origin: v.In(e.origin)}
-	if _, remote := e.runner.(remoteRunner); !remote {
+	if _, remote := e.runner.(host.Remote); !remote {
 		var err error
 		changed.runner, _, err = v.Apply(e.runner, s.choices())
 		return changed, err

@@ -21,8 +21,12 @@ type follower struct {
 	// sent is the number of the last record whose events have been passed on.
 	sent int64
 	// from is that of the last record from before the request set the run going.
-	from    int64
-	records []journal.Record
+	from int64
+	// reader has folded the journal as far as it has been read. Unsent holds its events
+	// that may not have been passed on, and lastStop its latest event with a Result.
+	reader   *synth.EventReader
+	unsent   []synth.Event
+	lastStop synth.Event
 	// emit takes a batch of events. An empty one means that nothing has happened for a while.
 	emit func([]synth.Event) error
 }
@@ -48,8 +52,10 @@ func (f *follower) follow(ctx context.Context, justQueued bool) (*synth.Result, 
 		if n := len(events); n > 0 && events[n-1].Result != nil {
 			return events[n-1].Result, nil
 		}
-		if timer.Reset(pause); live {
+		if live {
 			timer.Reset(keepAlive)
+		} else {
+			timer.Reset(pause)
 		}
 		select {
 		case <-f.ready:
@@ -81,13 +87,11 @@ func (f *follower) next(ctx context.Context, poll bool) (events []synth.Event, l
 			if err := f.read(ctx); err != nil {
 				return nil, live, err
 			}
-			if int64(len(f.records)) >= base || tries == 1000 || !sleep(ctx, 10*time.Millisecond) {
+			if f.reader.Seq() >= base || tries == 1000 || !sleep(ctx, 10*time.Millisecond) {
 				break
 			}
 		}
-		if events, _, err = f.stored(base); err != nil {
-			return nil, live, err
-		}
+		events = f.takeStored(base)
 		f.sent = base
 	}
 	floor := f.sent
@@ -110,26 +114,35 @@ func opensPair(ev synth.Event) bool {
 	return ev.Type == synth.EventToolResult || ev.Type == synth.EventStepStart && ev.Span != nil && ev.Span.Kind == "tool"
 }
 
+// read folds the records that have been stored since the last call.
 func (f *follower) read(ctx context.Context) error {
-	more, err := f.s.store.Read(ctx, f.id, int64(len(f.records))+1, 0)
-	f.records = append(f.records, more...)
-	return err
-}
-
-// stored returns the unsent events up to a record, and the last that had a Result.
-func (f *follower) stored(upTo int64) (events []synth.Event, last synth.Event, _ error) {
-	run := synth.Result{RunID: f.id, Journal: f.records}
-	for ev, err := range run.Events() {
+	if f.reader == nil {
+		f.reader = synth.NewEventReader(f.id)
+	}
+	records, err := f.s.store.Read(ctx, f.id, f.reader.Seq()+1, 0)
+	if err != nil {
+		return err
+	}
+	for ev, err := range f.reader.Read(records) {
 		switch {
 		case err != nil:
-			return nil, last, err
+			return err
 		case ev.Result != nil:
-			last = ev
-		case ev.Seq > f.sent && ev.Seq <= upTo && !f.lastOnly:
-			events = append(events, ev)
+			f.lastStop = ev
+		case ev.Seq > f.sent && !f.lastOnly:
+			f.unsent = append(f.unsent, ev)
 		}
 	}
-	return events, last, nil
+	return nil
+}
+
+// takeStored returns the events up to a record that have been read and not yet sent.
+func (f *follower) takeStored(upTo int64) []synth.Event {
+	f.unsent = slices.DeleteFunc(f.unsent, func(ev synth.Event) bool { return ev.Seq <= f.sent })
+	count := sort.Search(len(f.unsent), func(i int) bool { return f.unsent[i].Seq > upTo })
+	events := f.unsent[:count:count]
+	f.unsent = f.unsent[count:]
+	return events
 }
 
 // poll looks for news of a run that is not being driven here.
@@ -149,15 +162,16 @@ func (f *follower) poll(ctx context.Context) ([]synth.Event, error) {
 	if err := f.read(ctx); err != nil || f.fed() {
 		return nil, err
 	}
-	events, last, err := f.stored(math.MaxInt64)
-	if f.sent = max(f.sent, int64(len(f.records))); err != nil || !over || int64(len(f.records)) != head.Seq && !head.Status.Final() {
-		return events, err
+	events, last := f.takeStored(f.reader.Seq()), f.lastStop
+	f.sent = max(f.sent, f.reader.Seq())
+	if !over || f.reader.Seq() != head.Seq && !head.Status.Final() {
+		return events, nil
 	}
 	res, err := synth.Load(ctx, f.s.store, f.id) // it has any later notes
 	if err != nil || res.Status != head.Status {
 		return events, err
 	}
-	final := lastEvent(res)
+	final := res.LastEvent()
 	if last.Result != nil && last.Result.Status == res.Status && res.Status != journal.Interrupted {
 		final.Seq = last.Seq
 	}

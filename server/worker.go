@@ -174,12 +174,14 @@ func (s *Server) attempt(ctx context.Context, head journal.Head) (res *synth.Res
 		s.hub.end(head.ID, f, res)
 		s.count(res, began)
 	}()
-	if remote, ok := e.runner.(remoteRunner); ok {
+	if remote, ok := e.runner.(host.Remote); ok {
 		return s.resumeRemote(ctx, remote, head.ID, f.see)
 	}
-	v, _ := variant.Split(variant.OriginOf(head))
-	runner, options, _ := v.Apply(e.runner, s.choices()) // the run records any fault
-	return synth.Resume(ctx, runner, head.ID, slices.Concat([]synth.Option{synth.WithStore(s.store), synth.WithObserver(f.see), synth.WithTracer(s.cfg.Tracer)}, l.options, options)...)
+	local := host.Host{
+		Runners: []synth.Runner{e.runner}, Store: s.store, Choices: s.choices(),
+		Options: append([]synth.Option{synth.WithTracer(s.cfg.Tracer)}, l.options...),
+	}
+	return local.Resume(ctx, head, synth.WithObserver(f.see))
 }
 
 func (s *Server) count(res *synth.Result, began time.Time) {

@@ -7,7 +7,6 @@ import (
 	"testing"
 
 	"github.com/synth/synth"
-	"github.com/synth/synth/internal/replay"
 	"github.com/synth/synth/internal/view/runfile"
 )
 
@@ -16,7 +15,7 @@ func Record(path string, res *synth.Result) error {
 	if res == nil || res.Journal == nil {
 		return errors.New("synthtest: only the Result of a top-level run can be recorded")
 	}
-	data, err := runfile.Encode(runfile.File{RunID: res.RunID, Records: res.Journal})
+	data, err := runfile.Encode(runfile.File{RunID: res.RunID, Records: res.Journal, History: res.History})
 	if err != nil {
 		return err
 	}
@@ -45,11 +44,8 @@ func (rec Recording) Run(t testing.TB, r synth.Runner, opts ...synth.Option) (*s
 		return rec.record(t, r, opts)
 	}
 	file := rec.read(t)
-	if rec.Input == nil {
-		rec.Input = file.Input()
-	}
-	ctx := replay.With(t.Context(), &replay.Recording{Records: file.Records, LiveTools: rec.LiveTools})
-	res, err := synth.Run(ctx, r, rec.Input, opts...)
+	replay := synth.WithReplay(synth.Replay{Journal: file.Journal(), LiveTools: rec.LiveTools})
+	res, err := synth.Run(t.Context(), r, rec.Input, append([]synth.Option{replay}, opts...)...)
 	if errors.Is(err, synth.ErrDiverged) {
 		t.Fatalf("%s: %v\nIf the change is meant, record again with SYNTH_RECORD=1.", rec.Path, err)
 	}
@@ -59,7 +55,11 @@ func (rec Recording) Run(t testing.TB, r synth.Runner, opts ...synth.Option) (*s
 func (rec Recording) record(t testing.TB, r synth.Runner, opts []synth.Option) (*synth.Result, error) {
 	t.Helper()
 	if rec.Input == nil {
-		rec.Input = rec.read(t).Input()
+		input, err := rec.read(t).Input()
+		if err != nil {
+			t.Fatalf("%s: %v", rec.Path, err)
+		}
+		rec.Input = input
 	}
 	res, err := synth.Run(t.Context(), r, rec.Input, opts...)
 	if saveErr := Record(rec.Path, res); saveErr != nil {

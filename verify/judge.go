@@ -85,9 +85,8 @@ func ask(ctx context.Context, model llm.Model, requirement string, e exhibit) (F
 	return Finding{Score: r.Score, Problems: r.Problems[:min(len(r.Problems), maxProblems)]}, err
 }
 
-// Under an agent's guard a model's work is a child step, whose name must be unique
-// and the same on a resume. Anywhere else it is a run of its own, since a function
-// may be called any number of times.
+// stepKey finds the name of the step that a model's work takes within a run. The name
+// must be unique, and the same on a resume. Without one the work is a run of its own.
 type stepKey struct{}
 
 func placeOf(ctx context.Context) synth.Option {

@@ -16,6 +16,8 @@ import (
 // Wrap verifies what any function returns. Values other than strings are checked
 // as JSON. The function may call [AddSources] and [AddCall] with its context.
 //
+// Within a run the verification is a step, so a judge's calls are recorded and charged.
+//
 // In the background the verdict is nil, and goes to [Verifier.OnVerdict] later.
 // A blocked answer is withheld, and the error holds the verdict. If the function
 // fails, its results are returned as they are.
@@ -54,16 +56,18 @@ func Wrap[In, Out any](v *Verifier, name string, fn func(context.Context, In) (O
 			v.enqueue(job{c: c})
 			return out, nil, nil
 		}
-		output, verdict := v.settle(ctx, c, fix)
-		if ctx.Err() != nil {
-			return none, verdict, ctx.Err()
+		settled, err := v.settleWrapped(ctx, c, fix)
+		verdict := settled.Verdict
+		if err != nil {
+			return none, verdict, err
 		}
-		c.Output = output
-		if v.report(ctx, c, verdict); verdict.Action == Block {
+		if verdict.Action == Block {
 			return none, verdict, verdict.err()
 		}
-		if conversation.add(v, c); verdict.Corrected {
-			out, err = decode[Out](output)
+		c.Output = settled.Output
+		conversation.add(v, c)
+		if verdict.Corrected {
+			out, err = decode[Out](settled.Output)
 		}
 		return out, verdict, err
 	}

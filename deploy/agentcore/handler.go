@@ -26,7 +26,7 @@ const drain = 25 * time.Second
 // A Handler answers POST /invocations and GET /ping, as AgentCore Runtime expects.
 // A session is a thread, and a run outlives its request.
 type Handler struct {
-	target  console.Local
+	target  host.Host
 	mux     http.ServeMux
 	gate    gate
 	memory  *Memory
@@ -60,7 +60,7 @@ func NewHandler(store journal.Store, runners []synth.Runner, opts ...synth.Optio
 		opts = append([]synth.Option{synth.WithModel(bedrock.Model(given.ModelID))}, opts...)
 	}
 	h := &Handler{
-		target: console.Local{Runners: flow.Entrypoints(runners...), Store: store, Options: opts},
+		target: host.Host{Runners: flow.Entrypoints(runners...), Store: store, Options: opts},
 		gate:   gate{Auth: given.Auth}, spansOf: os.Getenv(settings.SpansVar), changed: time.Now(),
 	}
 	if os.Getenv(settings.MemoryVar) != "" {

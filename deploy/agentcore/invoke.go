@@ -41,9 +41,8 @@ type payload struct {
 type invocation struct {
 	payload
 	user, thread string
-	runner       synth.Runner
 	// input is nil to go on with a run.
-	input any
+	input *synth.Value
 }
 
 func (h *Handler) invoke(w http.ResponseWriter, r *http.Request) {
@@ -95,7 +94,7 @@ func (h *Handler) read(w http.ResponseWriter, r *http.Request) (call *invocation
 		value.JSON = given
 	}
 	if strings.TrimSpace(value.String()) != "" || len(value.Files) > 0 {
-		call.input = value
+		call.input = &value
 	}
 	switch resumes := len(call.Answers) > 0 || call.Cancel; {
 	case call.input == nil && !resumes && call.RunID == "":
@@ -109,7 +108,7 @@ func (h *Handler) read(w http.ResponseWriter, r *http.Request) (call *invocation
 	if err := h.findRun(r.Context(), call); err != nil {
 		return nil, err
 	}
-	call.runner, err = h.target.Runner(call.Agent)
+	_, err = h.target.Runner(call.Agent)
 	return call, err
 }
 
@@ -155,16 +154,13 @@ func (h *Handler) carryOut(ctx context.Context, call *invocation, see func(synth
 	if err := h.remember(ctx, call.thread); err != nil { // whatever its kind, it is no fault of the caller's
 		return nil, false, account.Fault("store", synth.AsError(err).Suggestion, "%v", err)
 	}
-	res, err = synth.Run(ctx, call.runner, call.input, slices.Concat(h.target.Options, []synth.Option{
-		synth.WithStore(store), synth.WithRunID(call.RunID), synth.WithThread(call.thread), synth.WithAnswers(call.Answers...),
-		synth.WithOrigin(synth.Origin{Caller: call.user}),
-		synth.WithObserver(func(_ context.Context, ev synth.Event) {
-			if ev.Result == nil {
-				acted = true
-				see(ev)
-			}
-		}),
-	})...)
+	req := host.Request{Agent: call.Agent, Input: call.input, RunID: call.RunID, ThreadID: call.thread, Answers: call.Answers}
+	res, err = h.target.Run(ctx, req, synth.WithOrigin(synth.Origin{Caller: call.user}), synth.WithObserver(func(_ context.Context, ev synth.Event) {
+		if ev.Result == nil {
+			acted = true
+			see(ev)
+		}
+	}))
 	switch {
 	case res == nil && errors.Is(err, synth.ErrConflict) && call.input == nil && len(call.Answers) == 0: // it is still running
 		res, err = synth.Load(ctx, store, call.RunID)

@@ -76,6 +76,13 @@ type place struct {
 // Len returns the position of the next message.
 func (h *History) Len() int { return h.Base + len(h.Messages) }
 
+// Window returns the history as a model sees it, ready for further messages.
+func (h *History) Window() Window {
+	window := Window{Base: h.Base, Messages: slices.Clip(h.Messages), Task: h.Len(), Scale: h.Scale}
+	window.Apply(h.View)
+	return window
+}
+
 // ViewAt returns the latest view that knows nothing of the messages from position end on.
 func (h *History) ViewAt(end int) (view View) {
 	for _, turn := range h.turns {

@@ -23,6 +23,8 @@ type ThreadWriter struct {
 	Open string
 	// Last is the number of the last turn record.
 	Last int64
+	// length is the number of messages in the thread, or 0 if that has not been read.
+	length int
 }
 
 // claimWait outlasts a store's default lease, which a stalled writer may sit out.
@@ -50,8 +52,19 @@ func ClaimThread(ctx context.Context, store journal.Store, id string) (*ThreadWr
 	}
 	if kind == openKind {
 		w.Open, w.Last = tail.Run, tail.Back
+	} else {
+		w.length = tail.Start + len(tail.Messages)
 	}
 	return w, nil
+}
+
+// Len returns the number of messages in the thread.
+func (w *ThreadWriter) Len(ctx context.Context) (int, error) {
+	if w.length > 0 || w.Last == 0 {
+		return w.length, nil
+	}
+	last, _, err := readOne(ctx, w.store, w.id, w.Last)
+	return last.Start + len(last.Messages), err
 }
 
 // Exists reports whether the thread has any record.
@@ -107,6 +120,7 @@ func (w *ThreadWriter) Add(ctx context.Context, before *History, messages []*llm
 		}
 	}
 	w.Open, w.Last = "", turns[len(turns)-1].seq
+	w.length = before.Len() + len(messages)
 	return w.append(ctx, turnKind, entries, head)
 }
 

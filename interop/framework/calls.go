@@ -12,7 +12,6 @@ import (
 	"github.com/synth/synth"
 	"github.com/synth/synth/internal/codec/strictjson"
 	"github.com/synth/synth/internal/conversation"
-	"github.com/synth/synth/internal/ownloop"
 	"github.com/synth/synth/internal/text/clip"
 	"github.com/synth/synth/llm"
 )
@@ -68,7 +67,7 @@ func (s *Session) Call(tool string, args json.RawMessage) (string, error) {
 
 	result, err := synth.Value{}, fmt.Errorf("invalid arguments for %s: they are not a JSON object", tool)
 	if c.part.Text == "" {
-		ctx := ownloop.WithConversation(s.ctx, synth.Info(s.ctx).Depth, conversation.Repair(c.asked))
+		ctx := synth.ContextWithHistory(s.ctx, conversation.Repair(c.asked))
 		if result, err = synth.CallTool(ctx, c.step, tool, c.part.Args); endsRun(err) {
 			return "", s.stop(err)
 		}

@@ -17,7 +17,6 @@ import (
 	"github.com/synth/synth"
 	"github.com/synth/synth/internal/codec/schema"
 	"github.com/synth/synth/internal/codec/strictjson"
-	"github.com/synth/synth/internal/ownloop"
 )
 
 // The frameworks that run in Python.
@@ -99,8 +98,7 @@ func Adapt(agent *synth.Agent, name string, loop Loop) *synth.Agent {
 		if err := synth.Note(ctx, "framework", name); err != nil {
 			return synth.Value{}, err
 		}
-		running := ctx.Value(ownloop.AgentKey{}).(*synth.Agent)
-		s, err := newSession(ctx, running, in)
+		s, err := newSession(ctx, synth.Info(ctx).Agent, in)
 		if err != nil {
 			return synth.Value{}, err
 		}

@@ -53,7 +53,7 @@ func (s *Session) Generate(req llm.Request) (*llm.Reply, error) {
 	case s.direct:
 		reply, err = s.directReply()
 	default:
-		reply, err = s.host.CallModel(s.ctx, step, req)
+		reply, err = synth.CallModel(s.ctx, step, req)
 	}
 	if err != nil {
 		return nil, s.stop(err)

@@ -11,7 +11,6 @@ import (
 	"sync"
 
 	"github.com/synth/synth"
-	"github.com/synth/synth/internal/ownloop"
 	"github.com/synth/synth/llm"
 )
 
@@ -26,7 +25,6 @@ type Session struct {
 	Tools        []llm.ToolSpec
 
 	ctx   context.Context
-	host  ownloop.Host
 	agent *synth.Agent
 	input synth.Value
 	// note follows the input in every request.
@@ -71,10 +69,7 @@ func newSession(ctx context.Context, agent *synth.Agent, in synth.Value) (_ *Ses
 	if s.note, err = s.brief(); err != nil {
 		return nil, err
 	}
-	if s.host, _ = ctx.Value(ownloop.HostKey{}).(ownloop.Host); s.host == nil {
-		return nil, misconfigured("Run the agent with synth.Run.", "the loop was called outside a run")
-	}
-	s.Tools, err = s.host.Tools(ctx)
+	s.Tools, err = synth.ToolSpecs(ctx)
 	return s, err
 }
 

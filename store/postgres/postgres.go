@@ -96,10 +96,7 @@ func start(ctx context.Context, s *store) (_ journal.Store, err error) {
 		return nil, s.explain(ctx, err)
 	}
 	s.owner, s.Claims = rand.Text(), storage.NewClaims(s, s.timing.Lease/4)
-	return struct {
-		journal.Store
-		journal.Vectors
-	}{journal.Checked(s), s}, nil
+	return journal.Checked(s), nil
 }
 
 func (s *store) migrate(ctx context.Context) error {

@@ -22,7 +22,7 @@ type Display struct {
 }
 
 // Drive runs a request to its end, asking about pending items if someone is there.
-func (c *Console) Drive(ctx context.Context, target Target, req Request, d Display) error {
+func (c *Console) Drive(ctx context.Context, target Target, req host.Request, d Display) error {
 	read := c.Lines()
 	for {
 		progress := &progress{Console: c, live: !d.JSON && !d.Events && IsTerminal(c.Out), quiet: d.Quiet || d.Events}
@@ -40,7 +40,7 @@ func (c *Console) Drive(ctx context.Context, target Target, req Request, d Displ
 		progress.endLine()
 		if errors.Is(err, synth.ErrPaused) && c.Interactive() && !d.NoInput && !d.Events {
 			if answers := c.askAll(ctx, last.Result.Pending, read); len(answers) > 0 {
-				req = Request{Agent: last.Result.Name, RunID: last.Result.RunID, Answers: answers}
+				req = host.Request{Agent: last.Result.Name, RunID: last.Result.RunID, Answers: answers}
 				continue
 			}
 		}

@@ -37,7 +37,7 @@ func (d *Display) Check() error {
 
 // RunFlags are the flags that describe a new run.
 type RunFlags struct {
-	request Request
+	request host.Request
 	files   []string
 }
 
@@ -51,7 +51,7 @@ func (f *RunFlags) Bind(flags *pflag.FlagSet) {
 }
 
 // Request reads the input: the prompt, or stdin if that is left out or is "-".
-func (f *RunFlags) Request(c *Console, prompt []string) (Request, error) {
+func (f *RunFlags) Request(c *Console, prompt []string) (host.Request, error) {
 	req, text := f.request, strings.Join(prompt, " ")
 	if text == "-" || len(prompt) == 0 && !IsTerminal(c.In) {
 		data, err := readBounded(utf8text.Reader(c.In), "stdin")

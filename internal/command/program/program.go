@@ -196,7 +196,7 @@ func (r *remote) Execute(context.Context, synth.Value) (synth.Value, error) {
 }
 
 func (r *remote) Resume(ctx context.Context, runID string, see func(context.Context, synth.Event)) (res *synth.Result, err error) {
-	for ev, failure := range r.program.Stream(ctx, console.Request{Agent: r.report.Name, RunID: runID}) {
+	for ev, failure := range r.program.Stream(ctx, host.Request{Agent: r.report.Name, RunID: runID}) {
 		see(ctx, ev)
 		res, err = ev.Result, failure
 	}

@@ -22,7 +22,7 @@ import (
 )
 
 // Stream implements console.Target.
-func (p *Program) Stream(ctx context.Context, req console.Request) iter.Seq2[synth.Event, error] {
+func (p *Program) Stream(ctx context.Context, req host.Request) iter.Seq2[synth.Event, error] {
 	return func(yield func(synth.Event, error) bool) {
 		req := req
 		req.RunID = cmp.Or(req.RunID, strings.ToLower(rand.Text()[:16]))

@@ -19,7 +19,7 @@ import (
 	"github.com/synth/synth/llm"
 )
 
-// A Guest is a connection to a host. It is also the host's journal.Store.
+// A Guest is a connection to a host. [Guest.Store] is the host's store.
 type Guest struct {
 	Brief Brief
 	// Token is also what the host presents to a serving guest.
@@ -96,9 +96,18 @@ func (g *Guest) Ready(ctx context.Context, url string) error {
 	return g.tell(ctx, "/ready", []byte(url))
 }
 
+// Store returns the host's store, with the abilities that it has there.
+func (g *Guest) Store() journal.Store {
+	var abilities journal.Abilities
+	if g.Brief.Vectors {
+		abilities.Vectors = guestVectors{g}
+	}
+	return journal.WithAbilities(g, abilities)
+}
+
 // Options returns what makes a run use the host's store, and its model if it has one.
 func (g *Guest) Options() []synth.Option {
-	options := []synth.Option{synth.WithStore(g)}
+	options := []synth.Option{synth.WithStore(g.Store())}
 	if g.Brief.Model != nil {
 		options = append(options, synth.WithModel(hostModel{g, *g.Brief.Model, ""}))
 	}
@@ -127,20 +136,16 @@ func (g *Guest) Drive(ctx context.Context, runners []synth.Runner, options ...sy
 		close(events)
 		<-sent
 	}()
-	options = append(append(options, g.Options()...), synth.WithObserver(func(_ context.Context, ev synth.Event) {
+	local := host.Host{Runners: runners, Store: g.Store(), Options: slices.Concat(options, g.Options())}
+	res, err := local.Resume(ctx, head, synth.WithObserver(func(_ context.Context, ev synth.Event) {
 		if ev.Result == nil {
 			events <- ev
 		}
 	}))
-	for _, r := range runners {
-		if r.Describe().Name == head.Name {
-			if res, err := synth.Resume(ctx, r, head.ID, options...); res == nil {
-				return err
-			}
-			return nil
-		}
+	if res == nil {
+		return err
 	}
-	return errors.New("there is no entrypoint named " + head.Name)
+	return nil
 }
 
 // Model returns the host's model of that name, or nil if it lends none.

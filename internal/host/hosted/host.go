@@ -49,7 +49,9 @@ type claim struct {
 
 // Start serves until Close, and returns the guest's token.
 func (h *Host) Start(listener net.Listener) (token string) {
-	if h.token, h.claims = rand.Text(), map[int64]*claim{}; h.Model != nil {
+	h.token, h.claims = rand.Text(), map[int64]*claim{}
+	h.Brief.Vectors = journal.AbilitiesOf(h.Store).Vectors != nil
+	if h.Model != nil {
 		h.Brief.Model = new(h.Model.Info())
 	}
 	mux := http.NewServeMux()
@@ -182,6 +184,8 @@ func (h *Host) do(ctx context.Context, c call) (out reply, err error) {
 		out.Entries, err = s.Scan(ctx, c.ID, c.Key, c.Limit)
 	case "append", "inbox", "release":
 		return h.doClaimed(ctx, c)
+	case "put_vector", "remove_vectors", "nearest":
+		return h.doVectors(ctx, c)
 	default:
 		err = &journal.Error{Kind: journal.ErrConfig, Message: "the host does not know the operation " + c.Op, Suggestion: "Upgrade synth."}
 	}
@@ -234,7 +238,7 @@ func (h *Host) serveModel(w http.ResponseWriter, r *http.Request) {
 	for chunk, err := range model.Generate(r.Context(), &req) {
 		failure, ok := errors.AsType[*llm.Error](err)
 		if !ok && err != nil {
-			failure = &llm.Error{Kind: llm.ErrorKind(synth.AsError(err).Kind), Message: err.Error()}
+			failure = &llm.Error{Kind: synth.AsError(err).Kind, Message: err.Error()}
 		}
 		if stream.Add(0, piece{chunk, failure}); stream.Flush() != nil {
 			return

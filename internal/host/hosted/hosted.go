@@ -29,6 +29,8 @@ type call struct {
 	Data    []byte
 	Batch   journal.Batch
 	Query   journal.Query
+	Vector []float32
+	Keys []string
 }
 
 type reply struct {
@@ -39,6 +41,7 @@ type reply struct {
 	Heads   []journal.Head
 	Records []journal.Record
 	Entries []journal.Entry
+	Matches []journal.Match
 }
 
 // A Brief tells a guest what it is there for.
@@ -47,6 +50,8 @@ type Brief struct {
 	RunID string `json:"run_id,omitempty"`
 	// Model, if set, describes the host's model, which replaces the guest's.
 	Model *llm.Info `json:"model,omitempty"`
+	// Vectors is set if the host's store is a [journal.Vectors].
+	Vectors bool `json:"vectors,omitempty"`
 	// Target and Overrides go in the origin of the guest's runs.
 	Target    string            `json:"target,omitempty"`
 	Overrides map[string]string `json:"overrides,omitempty"`
@@ -58,13 +63,15 @@ type piece struct {
 	Err *llm.Error `json:",omitempty"`
 }
 
+// storeError returns an error in a form that gob can carry, or nil for nil.
 func storeError(err error) *journal.Error {
-	if described, ok := errors.AsType[*journal.Error](err); ok || err == nil {
-		return described
+	if err == nil {
+		return nil
 	}
-	kind, ok := errors.AsType[journal.ErrorKind](err)
-	if !ok {
-		kind = journal.ErrStore
+	described := synth.AsError(err)
+	described.Cause = nil
+	if described.Kind == fault.Other {
+		described.Kind = fault.Store
 	}
-	return &journal.Error{Kind: kind, Message: err.Error()}
+	return described
 }

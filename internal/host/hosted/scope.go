@@ -32,7 +32,11 @@ func ClaimRun(ctx context.Context, store journal.Store, runID, threadID, spaces 
 			(*notify)()
 		}
 	})
-	return s, err
+	var abilities journal.Abilities
+	if vectors := journal.AbilitiesOf(store).Vectors; vectors != nil {
+		abilities.Vectors = scopedVectors{vectors, spaces}
+	}
+	return journal.WithAbilities(s, abilities), err
 }
 
 var errOutOfScope = &journal.Error{

@@ -129,7 +129,10 @@ func find(r synth.Runner, name string, seen map[string]bool) *synth.Agent {
 	if agent := agentOf(r); agent != nil && spec.Name == name {
 		return agent
 	}
-	id := fmt.Sprintf("%p %s", r, spec.Name)
+	id := fmt.Sprintf("%T %s", r, spec.Name)
+	if reflect.TypeOf(r).Kind() == reflect.Pointer {
+		id = fmt.Sprintf("%p", r)
+	}
 	if seen[id] {
 		return nil
 	}

@@ -24,42 +24,39 @@ type File struct {
 	Version int              `json:"synth_run"`
 	RunID   string           `json:"run_id"`
 	Records []journal.Record `json:"records"`
-	// History is what the run's thread sent to the model before it, for a replay without the thread.
+	// History is what the run's thread sent to the model before it, so that it can go on without the thread.
 	History []*llm.Message `json:"history,omitempty"`
 }
 
-// first is what this package reads of a run's first record.
-type first struct {
-	Input     synth.Value `json:"input"`
-	ThreadSeq int64       `json:"thread_seq"`
-}
-
-func (f File) first() (record first) {
-	_ = json.Unmarshal(f.Records[0].Data, &record) // running it reports any damage
-	return record
-}
-
 // Input returns the run's input, after its History.
-func (f File) Input() synth.Value {
-	in := f.first().Input
+func (f File) Input() (synth.Value, error) {
+	header, err := record.HeaderOf(f.RunID, f.Records)
+	if err != nil {
+		return synth.Value{}, err
+	}
+	var in synth.Value
+	err = json.Unmarshal(header.Input, &in)
 	in.History = slices.Concat(f.History, in.History)
-	return in
+	return in, err
 }
 
-// Of returns the file of a stored run.
+// Journal returns the records with the History in their header, so that the run can
+// resume or be replayed without its thread.
+func (f File) Journal() []journal.Record { return record.WithHistory(f.Records, f.History) }
+
+// Of returns the file of a stored run. Beside an error, the file lacks the History.
 func Of(ctx context.Context, store journal.Store, res *synth.Result) (File, error) {
 	f := File{RunID: res.RunID, Records: res.Journal}
-	if res.ThreadID == "" {
-		return f, nil
+	header, err := record.HeaderOf(res.RunID, res.Journal)
+	if err != nil || header.Thread == "" || header.History != nil {
+		return f, err
 	}
-	before, err := conversation.LoadThread(ctx, store, res.ThreadID, f.first().ThreadSeq)
+	before, err := conversation.LoadThread(ctx, store, header.Thread, header.ThreadSeq)
 	if err != nil {
 		return f, fmt.Errorf("reading the run's thread: %w", err)
 	}
-	talk := conversation.Window{Base: before.Base, Messages: slices.Clip(before.Messages)}
-	talk.Task = talk.Len()
-	talk.Apply(before.View)
-	f.History = talk.Sent()
+	window := before.Window()
+	f.History = window.Sent()
 	return f, nil
 }
 

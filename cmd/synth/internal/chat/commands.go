@@ -199,7 +199,7 @@ func (s *session) resume(ctx context.Context, _ string) error {
 	if res.Status.Final() {
 		return console.Usage("Send a message.", "the last run is %s", res.Status)
 	}
-	return s.drive(ctx, console.Request{Agent: res.Name, RunID: res.RunID})
+	return s.drive(ctx, host.Request{Agent: res.Name, RunID: res.RunID})
 }
 
 func (s *session) switchAgent(ctx context.Context, name string) error {

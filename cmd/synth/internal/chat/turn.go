@@ -21,7 +21,7 @@ func (s *session) send(ctx context.Context, text string) error {
 	if s.paused() != nil {
 		return console.Usage("/resume asks again, and /clear starts another conversation.", "that was not sent: the last run is still waiting for you")
 	}
-	return s.drive(ctx, console.Request{Agent: s.spec.Name, ThreadID: s.Thread, Input: &synth.Value{Text: text}})
+	return s.drive(ctx, host.Request{Agent: s.spec.Name, ThreadID: s.Thread, Input: &synth.Value{Text: text}})
 }
 
 func (s *session) last() (*synth.Result, error) {
@@ -40,7 +40,7 @@ func (s *session) paused() *synth.Result {
 }
 
 // drive runs a request to its end, asking about whatever it waits for.
-func (s *session) drive(ctx context.Context, req console.Request) error {
+func (s *session) drive(ctx context.Context, req host.Request) error {
 	for {
 		view := newView(s)
 		var last synth.Event
@@ -62,7 +62,7 @@ func (s *session) drive(ctx context.Context, req console.Request) error {
 			s.say(console.Yellow, "Interrupted. /resume goes on where it stopped.")
 			return nil
 		case errors.Is(err, synth.ErrPaused) && res != nil:
-			req = console.Request{Agent: res.Name, RunID: res.RunID, Answers: s.askAbout(ctx, res.Pending)}
+			req = host.Request{Agent: res.Name, RunID: res.RunID, Answers: s.askAbout(ctx, res.Pending)}
 			if len(req.Answers) == 0 {
 				s.say(console.Yellow, "The run is paused. /resume asks again, and so does:\n  %s", s.Resume(res.RunID))
 				return nil

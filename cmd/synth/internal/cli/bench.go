@@ -52,7 +52,7 @@ func (p *percentiles) String() string {
 
 func (in *invocation) benchCommand() *cobra.Command {
 	var ref targetRef
-	var req console.Request
+	var req host.Request
 	var runs, warmup int
 	var asJSON bool
 	cmd := &cobra.Command{
@@ -91,7 +91,7 @@ func (in *invocation) benchCommand() *cobra.Command {
 }
 
 // bench returns a report with the first failure, if any.
-func (in *invocation) bench(ctx context.Context, target console.Target, req console.Request, runs, warmup int) (_ *benchReport, failure error) {
+func (in *invocation) bench(ctx context.Context, target console.Target, req host.Request, runs, warmup int) (_ *benchReport, failure error) {
 	var latencies, firstTokens []time.Duration
 	var results []*synth.Result
 	for i := -warmup; i < runs; i++ {

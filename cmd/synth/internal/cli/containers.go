@@ -46,7 +46,7 @@ func (f *containerFlags) containers() *server.Containers {
 // hostedCommand is what a container runs for a bundle of an agent file.
 func (in *invocation) hostedCommand() *cobra.Command {
 	return &cobra.Command{Use: hosted.Command, Hidden: true, RunE: func(cmd *cobra.Command, _ []string) error {
-		ctx, host, err := hosted.Join(cmd.Context(), in.In)
+		ctx, guest, err := hosted.Join(cmd.Context(), in.In)
 		if err != nil {
 			return err
 		}
@@ -54,12 +54,12 @@ func (in *invocation) hostedCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		file, err := agentfile.Load(ctx, m.Target, agentfile.Options{Model: m.EditedModel(), Store: host})
+		file, err := agentfile.Load(ctx, m.Target, agentfile.Options{Model: m.EditedModel(), Store: guest.Store()})
 		if err != nil {
 			return err
 		}
 		in.cleanups = append(in.cleanups, file.Close)
 		m.Apply(file.Runner)
-		return host.Drive(ctx, flow.Entrypoints(file.Runner))
+		return guest.Drive(ctx, flow.Entrypoints(file.Runner))
 	}}
 }

@@ -117,7 +117,7 @@ func (in *invocation) evaluate(ctx context.Context, e *evaluation) (*eval.Report
 		if !isText {
 			value.JSON = strictjson.Must(t.Input) // it was read as JSON
 		}
-		return lastOf(target.Stream(ctx, console.Request{Agent: e.Name, Input: &value, RunID: t.RunID, ThreadID: t.ThreadID, Labels: t.Labels}), nil)
+		return lastOf(target.Stream(ctx, host.Request{Agent: e.Name, Input: &value, RunID: t.RunID, ThreadID: t.ThreadID, Labels: t.Labels}), nil)
 	})
 	if errors.Is(err, synth.ErrInterrupted) {
 		return nil, &synth.Error{Kind: synth.ErrInterrupted, Message: err.Error(), Suggestion: "Run the same command to go on. Nothing that finished is paid for again."}

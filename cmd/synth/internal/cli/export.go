@@ -36,7 +36,7 @@ func (in *invocation) exportCommand() *cobra.Command {
 			if err != nil && asTest {
 				return err
 			} else if err != nil {
-				in.Say(console.Yellow, "Warning: the run can be imported but not replayed: %v", err)
+				in.Say(console.Yellow, "Warning: the run can be imported, but not resumed or replayed: %v", err)
 			}
 			data, err := runfile.Encode(file)
 			if err != nil {

@@ -64,7 +64,7 @@ func (in *invocation) resumeCommand() *cobra.Command {
 			if err = cmp.Or(display.Check(), err); err != nil {
 				return in.Refuse(err, display)
 			}
-			return in.Drive(cmd.Context(), target, console.Request{Agent: run.Name, RunID: run.RunID, Answers: flags.Answers}, display)
+			return in.Drive(cmd.Context(), target, host.Request{Agent: run.Name, RunID: run.RunID, Answers: flags.Answers}, display)
 		},
 	}
 	cmd.Flags().StringVar(&ref.path, "target", "", "the run's `TARGET`, if it has moved")

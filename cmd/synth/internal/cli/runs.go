@@ -181,7 +181,7 @@ func (in *invocation) importCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			res, err := synth.Import(cmd.Context(), db, cmp.Or(id, file.RunID), file.Records)
+			res, err := synth.Import(cmd.Context(), db, cmp.Or(id, file.RunID), file.Journal())
 			return in.printNewRun(res, err, asJSON)
 		},
 	}

@@ -109,5 +109,5 @@ func runnersOf(target console.Target) []synth.Runner {
 	if p, ok := target.(*program.Program); ok {
 		return p.Runners()
 	}
-	return target.(*console.Local).Runners
+	return target.(*host.Host).Runners
 }

@@ -65,7 +65,7 @@ func (in *invocation) openTarget(ctx context.Context, ref targetRef, db journal.
 	if err != nil {
 		return nil, err
 	}
-	local := &console.Local{Runners: flow.Entrypoints(file.Runner), Store: db, Options: []synth.Option{synth.WithOrigin(ref.origin()), synth.WithTracer(tracer)}}
+	local := &host.Host{Runners: flow.Entrypoints(file.Runner), Store: db, Options: []synth.Option{synth.WithOrigin(ref.origin()), synth.WithTracer(tracer)}}
 	local.Choices.Framework = func(name string) func(*synth.Agent) { return frameworks()[name] }
 	local.Choices.Model = in.modelFinder()
 	return local, nil

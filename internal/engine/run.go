@@ -1,0 +1,330 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"encoding/json"
+	"errors"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/synth/synth/fault"
+	"github.com/synth/synth/internal/record"
+	"github.com/synth/synth/journal"
+)
+
+// A Config says which run to claim, and for whom.
+type Config struct {
+	// Store is nil for a run that lasts only as long as the process.
+	Store journal.Store
+	// ID is made up if it is empty.
+	ID    string
+	Owner Owner
+	// Policy is that of the step that starts this run, if it starts within another.
+	Policy *Policy
+	// Recording, if set, supplies the results of steps in place of their code.
+	Recording *Recording
+}
+
+// An Owner is the engine's caller. It knows what the payloads of a run mean.
+type Owner interface {
+	// Head describes the run for listings. It is called under the run's lock.
+	Head(t *record.Tree) *journal.Head
+	// Recorded is told of each start and end of a step, under the run's lock.
+	Recorded(t *record.Tree, step *record.Step)
+	// Publish is called after Recorded, once the lock is free. It may block.
+	Publish()
+	// Resolve finds out what to do about a write whose outcome is unknown. It returns
+	// the end to settle the write with, or nil to run it again, or the error of a pause.
+	Resolve(ctx context.Context, s Scope, doubt Doubt) (*record.End, error)
+}
+
+// A Run is one process's claim on a journal. It is safe for concurrent use.
+type Run struct {
+	config Config
+	log    *batchedLog
+	ctx    context.Context
+	cancel context.CancelCauseFunc
+	clock  activeClock
+	// halted holds an error that no step may record or handle, such as a store's.
+	halted atomic.Pointer[fault.Error]
+
+	mu   sync.Mutex
+	tree *record.Tree
+	pass pass
+	// visits holds what the engine knows of each step besides its records, by the step's Index.
+	visits []visit
+	// owed lists the recorded writes that the code may not have come to yet, oldest first.
+	owed []*record.Step
+	// unpublished is set if Recorded has been called since the lock was taken.
+	unpublished bool
+	// cancelPosted is set once the inbox has been found to hold a cancel.
+	cancelPosted bool
+	closed       bool
+}
+
+// ErrCancelled is the error of a run that was ended for good.
+var ErrCancelled = fault.New(fault.Cancelled, "run", "Fork the run to go on from where it was.", "the run was cancelled")
+
+// Claim makes the caller the owner of a run, and loads its journal if it has one.
+// The caller must call [Run.Close].
+func Claim(ctx context.Context, config Config) (*Run, error) {
+	if config.ID == "" {
+		config.ID = strings.ToLower(rand.Text()[:16])
+	}
+	if err := CheckID("run", config.ID); err != nil {
+		return nil, err
+	}
+	r := &Run{config: config, tree: record.NewTree(config.ID)}
+	r.ctx, r.cancel = context.WithCancelCause(ctx)
+	if config.Store == nil {
+		return r, nil
+	}
+	if err := r.load(ctx); err != nil {
+		r.Close()
+		return nil, record.Flatten(err)
+	}
+	return r, nil
+}
+
+func (r *Run) load(ctx context.Context) error {
+	// The store may notify before the journal is loaded. The owner reads the inbox after loading anyway.
+	var loaded atomic.Bool
+	writer, err := r.config.Store.Claim(ctx, r.ID(), func() {
+		if loaded.Load() {
+			go r.TakePosts()
+		}
+	})
+	if errors.Is(err, fault.Conflict) {
+		return fault.New(fault.Conflict, "journal", "Wait for it to stop, or cancel it.", "run %q is being run elsewhere", r.ID())
+	}
+	if err != nil {
+		return err
+	}
+	r.log = &batchedLog{ctx: context.WithoutCancel(ctx), writer: writer, failed: r.loseJournal}
+	if writer.Seq() > 0 {
+		tree, err := Load(ctx, r.config.Store, r.ID())
+		if err != nil {
+			return err
+		}
+		r.setTree(tree)
+	}
+	loaded.Store(true)
+	return nil
+}
+
+func (r *Run) setTree(tree *record.Tree) {
+	r.tree = tree
+	r.visits = make([]visit, tree.Len())
+}
+
+// Load folds a stored run without claiming it.
+func Load(ctx context.Context, store journal.Store, id string) (*record.Tree, error) {
+	if id == "" || CheckID("run", id) != nil {
+		return nil, Unknown(id)
+	}
+	records, err := store.Read(ctx, id, 1, 0)
+	if errors.Is(err, fault.NotFound) {
+		return nil, Unknown(id)
+	}
+	if err != nil {
+		return nil, record.Flatten(err)
+	}
+	return record.Fold(id, records)
+}
+
+// Unknown returns the error for a run that is not in the store.
+func Unknown(id string) error {
+	return fault.New(fault.NotFound, "journal", "Check the id and the store: `synth runs list` shows the runs.", "there is no run %q", id)
+}
+
+const maxIDBytes = 200
+
+// CheckID reports whether id can name a run or a thread. What says which it is.
+func CheckID(what, id string) error {
+	forbidden := func(r rune) bool { return r == '/' || unicode.IsControl(r) }
+	if len(id) > maxIDBytes || !utf8.ValidString(id) || strings.ContainsFunc(id, forbidden) {
+		return fault.New(fault.Config, what, "Choose another id.",
+			"the %s id %.40q must be at most %d bytes of text, without a slash", what, id, maxIDBytes)
+	}
+	return nil
+}
+
+// Close gives up the claim. Records that were not flushed are dropped.
+func (r *Run) Close() {
+	r.mu.Lock()
+	r.closed = true
+	r.mu.Unlock()
+	r.log.release()
+	r.cancel(nil)
+}
+
+// ID returns the run's id.
+func (r *Run) ID() string { return r.config.ID }
+
+// Context returns the context that ends when the run is interrupted, cancelled or closed.
+func (r *Run) Context() context.Context { return r.ctx }
+
+// Inspect calls read with the run's tree, which does not change meanwhile.
+// Read must not call the run, or any code of Synth's users.
+func (r *Run) Inspect(read func(*record.Tree)) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	read(r.tree)
+}
+
+// Lookup returns the step at key and its end. Either may be nil.
+func (r *Run) Lookup(key string) Outcome {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	step := r.tree.Step(key)
+	if step == nil {
+		return Outcome{}
+	}
+	return Outcome{Step: step, End: step.End}
+}
+
+// Begin records the header of a new run.
+func (r *Run) Begin(header *record.Header) {
+	header.Version = record.Version
+	header.Nonce = rand.Text()
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.log.amend(func(b *journal.Batch) { b.Head = &journal.Head{Kind: journal.RunLog, Status: journal.Running} })
+	r.append("", header)
+}
+
+// Adopt durably makes a copied journal that of a run that has none. A copy that was running or
+// queued becomes paused, and no copy has a wake time, so that no worker takes it up
+// until someone resumes it. If pause is set, a copy of any status becomes paused.
+func (r *Run) Adopt(tree *record.Tree, pause bool) error {
+	r.mu.Lock()
+	r.setTree(tree)
+	status := tree.State.Status
+	if pause || !status.Final() && status != journal.Paused && status != journal.Failed {
+		tree.Append("", &record.Status{Status: journal.Paused, Waiting: keysOf(tree.Root.Waiting())})
+	}
+	head := r.config.Owner.Head(tree)
+	r.log.amend(func(b *journal.Batch) { b.Records, b.Head = slices.Clone(tree.Records), head })
+	r.mu.Unlock()
+	return r.Flush(true)
+}
+
+func keysOf(steps []*record.Step) []string {
+	var keys []string
+	for _, step := range steps {
+		keys = append(keys, step.Key)
+	}
+	return keys
+}
+
+// Commit durably gives a run that is not being driven a new status.
+func (r *Run) Commit(status journal.Status, cause *fault.Error) error {
+	r.mu.Lock()
+	r.appendStatus(&record.Status{Status: status, Error: cause})
+	r.mu.Unlock()
+	return r.Flush(true)
+}
+
+// Note attaches a value to the runner of the step at key, or to the run if key is
+// empty. It reports false if the run has been closed.
+func (r *Run) Note(key, name string, value json.RawMessage) bool {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if !r.closed && r.pass.probe == nil {
+		r.append(key, &record.Note{Name: name, Value: value})
+	}
+	return !r.closed
+}
+
+// Flush stores the records that are buffered. If durable is set, they also survive a loss of power.
+func (r *Run) Flush(durable bool) error {
+	if err := r.log.flush(durable); err != nil {
+		return storeError(err)
+	}
+	return nil
+}
+
+func storeError(err error) *fault.Error {
+	flat := record.Flatten(err)
+	flat.Component = cmp.Or(flat.Component, "store")
+	return flat
+}
+
+// Halt keeps further steps from starting, and makes err the run's error, whatever
+// the code does with it. It returns the first error that halted the run.
+func (r *Run) Halt(err error) error {
+	r.halted.CompareAndSwap(nil, record.Flatten(err))
+	return r.halted.Load()
+}
+
+// loseJournal stops a run whose journal can no longer be written.
+func (r *Run) loseJournal(err error) { r.cancel(r.Halt(storeError(err))) }
+
+// Stopped returns the reason why no step may start under ctx, or nil.
+func (r *Run) Stopped(ctx context.Context) error {
+	if halted := r.halted.Load(); halted != nil {
+		return halted
+	}
+	if r.ctx.Err() != nil {
+		ctx = r.ctx
+	}
+	if ctx.Err() == nil {
+		return nil
+	}
+	stop := fault.New(fault.Interrupted, "run", "Resume the run to go on.", "interrupted: %v", context.Cause(ctx))
+	// The cause is given as facts, so that a step which it came from is not taken for one that this error wraps.
+	stop.Cause = &record.Cause{Facts: record.Facts{Causes: []string{record.CodeOf(ctx.Err()), record.CodeOf(context.Cause(ctx))}}}
+	return stop
+}
+
+// append adds a record to the tree and the log. The caller holds r.mu.
+func (r *Run) append(key string, body record.Body) {
+	r.log.add(r.tree.Append(key, body))
+}
+
+// appendStep is append for the start or the end of a step. The caller holds r.mu,
+// and releases it with unlock.
+func (r *Run) appendStep(key string, body record.Body) *record.Step {
+	r.append(key, body)
+	step := r.tree.Step(key)
+	if step.Index == len(r.visits) {
+		r.visits = append(r.visits, visit{})
+	}
+	r.config.Owner.Recorded(r.tree, step)
+	r.unpublished = true
+	return step
+}
+
+// unlock releases r.mu, and then lets the owner publish what was recorded under it.
+func (r *Run) unlock() {
+	publish := r.unpublished
+	r.unpublished = false
+	r.mu.Unlock()
+	if publish {
+		r.config.Owner.Publish()
+	}
+}
+
+// appendStatus records a status, and updates the head to match. The caller holds r.mu.
+func (r *Run) appendStatus(status *record.Status) {
+	r.append("", status)
+	if r.log == nil {
+		return
+	}
+	head := r.config.Owner.Head(r.tree)
+	if status.Status == journal.Paused {
+		head.Wake = earliestWake(r.tree.Root.Waiting())
+	}
+	r.log.amend(func(b *journal.Batch) {
+		b.Head = head
+		if r.cancelPosted && status.Status.Final() {
+			b.Taken = append(b.Taken, cancelKey)
+		}
+	})
+}

@@ -1,0 +1,123 @@
+package synth
+
+import (
+	"cmp"
+	"errors"
+
+	"github.com/synth/synth/fault"
+	"github.com/synth/synth/internal/codec/schema"
+	"github.com/synth/synth/internal/text/clip"
+	"github.com/synth/synth/llm"
+)
+
+// This file decides whether a call may run: its tool must exist, its arguments must
+// fit, and the permissions, or a person, must allow it.
+
+// prepare sets a call's tool, and either its refusal or any approval that it needs.
+// Its error ends the agent.
+func (s *session) prepare(at *scope, c *invocation) error {
+	recorded := s.run.Lookup(c.Step)
+	c.replayed = recorded.End != nil
+	if s.calls.Add(1) > int64(s.limits.MaxToolCalls) && recorded.Step == nil {
+		return fault.New(ErrLimit, "limits", "Raise limits.max_tool_calls (Limits.MaxToolCalls in Go), and resume the run.",
+			"the agent has made %d tool calls", s.limits.MaxToolCalls)
+	}
+	box, err := s.toolbox(false)
+	if err == nil && !c.replayed && box.find(c.Name) == nil {
+		box, err = s.toolbox(true)
+	}
+	if err != nil {
+		return err
+	}
+	c.tool = box.find(c.Name)
+	edit, edited := s.run.edit(c.Step)
+	if edited {
+		c.refusal = nil // it was about the model's own arguments
+	}
+	switch {
+	case c.replayed && c.fromModel, c.refusal != nil:
+		return nil
+	case c.tool == nil:
+		c.refusal = fault.New(ErrNotFound, "tool", "", "there is no tool %q; the tools are %v", clip.Head(c.Name, 100), box.names())
+		return nil
+	case edited && !isArguments(edit.String()):
+		c.refusal = unreadableArguments(c.Name, edit.String())
+		return nil
+	case edited:
+		c.Args = []byte(edit.String())
+	}
+	c.Name = c.tool.Name
+	checker, err := schema.Compile(c.tool.Schema)
+	if err != nil {
+		return fault.New(ErrConfig, "tool", "Correct the tool's schema.", "tool %s: %v", c.Name, err)
+	}
+	args, err := checker.Check(c.Args)
+	if err != nil {
+		c.refusal = badArguments(c.Name, err)
+		return nil
+	}
+	c.Args = args
+	if c.replayed {
+		return nil
+	}
+	return s.permit(at, c, recorded.Step != nil)
+}
+
+func badArguments(tool string, err error) error {
+	return fault.New(llm.ErrBadRequest, "tool", "", "invalid arguments for %s: %v", tool, err)
+}
+
+// permit applies the permissions to a call. Started is set if an earlier attempt began it.
+func (s *session) permit(at *scope, c *invocation, started bool) (err error) {
+	ruling := s.rule(at, c.ToolCall)
+	if ruling.Deny {
+		reason := cmp.Or(ruling.Reason, "the agent's policy forbids this call")
+		c.refusal = fault.New(ErrRejected, "permissions", "", "permission denied for %s: %s", c.Name, reason)
+		return nil
+	}
+	if !ruling.Ask && !s.Resumed() {
+		return nil
+	}
+	// An approval that was raised still needs its answer, even if the rules no longer ask for one.
+	key := c.Step + "~approval"
+	raised := s.run.Lookup(key).Step != nil
+	if !raised && (!ruling.Ask || started) {
+		return nil
+	}
+	item := Pending{Kind: KindApproval, Step: c.Step, Tool: c.Name, Args: c.Args, Prompt: cmp.Or(ruling.Reason, "Allow the call to "+c.Name+"?")}
+	item.setDeadline(ruling.Deadline, Reject)
+	c.approval, err = raise(at, &at.Scope, key, item)
+	return err
+}
+
+// rule returns the ruling of the agent's permissions on a call.
+func (s *session) rule(at *scope, call ToolCall) Ruling {
+	if s.def.Permissions == nil || call.Name == readResultTool && s.clipped {
+		return Ruling{}
+	}
+	return s.def.Permissions(at, call)
+}
+
+// awaitApprovals takes the answers to the calls' approvals. Pause is set if any has none yet.
+func (s *session) awaitApprovals(at *scope, calls []invocation) (pause, _ error) {
+	for i := range calls {
+		c := &calls[i]
+		if c.approval == nil {
+			continue
+		}
+		answer, err := s.run.await(at, &at.Scope, c.approval)
+		switch {
+		case errors.Is(err, ErrPaused):
+			c.waiting = true
+			pause = err
+		case err != nil:
+			return nil, err
+		case answer.Action == Reject:
+			c.decided = true
+			c.refusal = answer.refusal("the call to " + c.Name)
+		default:
+			c.decided = true
+		}
+	}
+	return pause, nil
+}

@@ -1,0 +1,79 @@
+package synth
+
+import (
+	"iter"
+	"sync"
+
+	"github.com/synth/synth/internal/record"
+)
+
+// This file makes an agent's rules bind everything below it. The rules of the engine's
+// policy are the sessions of such agents, so they reach any kind of runner, and runs
+// that have ids of their own.
+
+// inheritedStages are those at which an agent's guards also check its descendants.
+const inheritedStages = OnModel | OnToolCall
+
+// A modelCheck in a policy marks the inside of a check at [OnModel]. The guards above
+// it do not check the model calls that are made there, or a guard that asks a model
+// would check itself for ever.
+type modelCheck struct{}
+
+// bindDescendants adds the agent to its scope's policy if it has rules to pass on, and
+// adds the stages of the guards above it to its own.
+func (s *session) bindDescendants() {
+	if s.stages&inheritedStages != 0 {
+		s.Restrict(s)
+	}
+	for _, stage := range []Stage{OnModel, OnToolCall} {
+		for binding := range s.bindingAgents(stage) {
+			s.stages |= binding.stages & stage
+		}
+	}
+}
+
+// bindingAgents yields the agents whose rules apply to s at a stage, the nearest first.
+func (s *session) bindingAgents(stage Stage) iter.Seq[*session] {
+	return func(yield func(*session) bool) {
+		for rule := range s.Policy().Rules() {
+			switch rule := rule.(type) {
+			case modelCheck:
+				if stage == OnModel {
+					return
+				}
+			case *session:
+				if !yield(rule) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// outsideSpend is what an agent's descendants have spent in runs of their own, which
+// the agent's journal does not hold.
+type outsideSpend struct {
+	mu    sync.Mutex
+	spend record.Spend
+}
+
+// chargeOtherRuns counts a model call of s towards the budgets of the agents above it
+// that are in other runs.
+func (s *session) chargeOtherRuns(end *record.End) {
+	for binding := range s.bindingAgents(OnToolCall) {
+		if binding.run != s.run {
+			binding.outside.mu.Lock()
+			binding.outside.spend.Add(record.SpendOf(end))
+			binding.outside.mu.Unlock()
+		}
+	}
+}
+
+// spend returns what the agent and its descendants have used so far.
+func (s *session) spend() (spend record.Spend) {
+	s.run.Inspect(func(*record.Tree) { spend = s.Step().Spend })
+	s.outside.mu.Lock()
+	defer s.outside.mu.Unlock()
+	spend.Add(s.outside.spend)
+	return spend
+}

@@ -1,0 +1,188 @@
+package synth
+
+import (
+	"cmp"
+	"encoding/json"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/synth/synth/internal/record"
+	"github.com/synth/synth/journal"
+	"github.com/synth/synth/llm"
+)
+
+// This file builds the public views of a step tree: Results, Spans and ToolCalls.
+// None of them shows text that a guard has yet to pass.
+
+// resultOfRun returns the Result of a whole run. Input is the header's, decoded.
+func resultOfRun(t *record.Tree, input Value) *Result {
+	res := &Result{ToolCalls: []ToolCall{}, Pending: []Pending{}}
+	if t.Root != nil {
+		res = resultOf(t, t.Root)
+	}
+	header := &t.Header
+	res.RunID, res.Name, res.Input = t.ID, header.Entry, input
+	res.Status, res.Error = t.State.Status, t.State.Error
+	res.ThreadID, res.ForkOf = header.Thread, header.ForkOf
+	res.Labels, res.Origin = header.Labels, Origin(header.Origin)
+	res.Journal = slices.Clip(t.Records)
+	res.Started = t.Records[0].Time
+	res.Latency = t.Updated.Sub(res.Started)
+	res.setNotes(t.Notes)
+	if res.Status.Final() {
+		res.Pending = []Pending{}
+	}
+	return res
+}
+
+// resultOf returns the Result of the runner at step.
+func resultOf(t *record.Tree, step *record.Step) *Result {
+	res := &Result{
+		RunID: t.ID, Name: step.Label(), Step: step.Key, Status: t.StatusOf(step), Started: step.Started,
+		ToolCalls: []ToolCall{}, Pending: []Pending{},
+	}
+	res.setNotes(step.Notes)
+	if input := step.ShownInput(); input != nil {
+		res.Input = decodeStored(input)
+	}
+	res.Usage, res.Cost = step.Spend.Totals()
+	g := gatherer{tree: t, res: res}
+	res.Steps = g.spansBelow(step, false)
+	if step.End != nil {
+		res.Latency, res.Error = step.Ended.Sub(step.Started), step.End.Error
+	}
+	res.Pending = appendPending(res.Pending, step)
+	if res.Status == journal.Done && !step.Held {
+		res.setAnswer(record.OutputAs[Value](step.End))
+	} else if g.lastReply != nil {
+		res.Text = textOf(g.lastReply)
+	}
+	if res.Model == "" && step.Kind == directProvider {
+		res.Model = directProvider
+	}
+	return res
+}
+
+// appendPending adds the items that wait at or below step, which may be nil.
+func appendPending(items []Pending, step *record.Step) []Pending {
+	for _, waiting := range step.Waiting() {
+		if waiting.Item != nil {
+			items = append(items, *decodePending(waiting.Input))
+		}
+	}
+	return items
+}
+
+func (r *Result) setAnswer(answer *Value) {
+	r.Text, r.Output, r.Files = answer.String(), answer.JSON, answer.Files
+	r.Stop = cmp.Or(answer.Stop, llm.StopEnd)
+}
+
+// setNotes sets the Result's Notes, and moves those that hold findings to Validation.
+func (r *Result) setNotes(notes map[string]json.RawMessage) {
+	r.Notes = maps.Clone(notes)
+	if notes == nil {
+		return
+	}
+	for _, name := range slices.Sorted(maps.Keys(notes)) {
+		var findings []Finding
+		if strings.HasPrefix(name, "validation/") && json.Unmarshal(notes[name], &findings) == nil {
+			r.Validation = append(r.Validation, findings...)
+			delete(r.Notes, name)
+		}
+	}
+}
+
+// A gatherer adds what it finds below a runner to that runner's Result.
+type gatherer struct {
+	tree *record.Tree
+	res  *Result
+	// lastReply is the latest of the runner's own model steps that gave any text.
+	lastReply *record.Step
+}
+
+// spansBelow returns the spans of the children of step. Aside is set within a tool, a
+// guard or a compaction, whose calls and replies are not the runner's own.
+func (g *gatherer) spansBelow(step *record.Step, aside bool) []*Span {
+	if len(step.Children) == 0 {
+		return nil
+	}
+	spans := make([]*Span, len(step.Children))
+	for i, child := range step.Children {
+		spans[i] = spanOf(g.tree, child)
+		if child.Runner {
+			spans[i].Steps = g.addChild(child, aside).Steps
+			continue
+		}
+		switch {
+		case aside:
+		case child.Kind == record.KindTool:
+			g.res.ToolCalls = append(g.res.ToolCalls, toolCallOf(child))
+		case child.Kind == record.KindModel && child.End != nil && child.End.Output != nil:
+			g.lastReply, g.res.Model = child, child.Name
+		}
+		goesAside := child.Kind == record.KindTool || child.Kind == record.KindGuard || child.Kind == record.KindCompaction
+		spans[i].Steps = g.spansBelow(child, aside || goesAside)
+	}
+	return spans
+}
+
+func (g *gatherer) addChild(runner *record.Step, aside bool) *Result {
+	child := resultOf(g.tree, runner)
+	if !runner.InCheck {
+		g.res.Children = append(g.res.Children, child)
+	}
+	if !aside {
+		g.res.ToolCalls = append(g.res.ToolCalls, child.ToolCalls...)
+		g.res.Model = cmp.Or(child.Model, g.res.Model)
+	}
+	return child
+}
+
+// spanOf describes a step without the steps below it.
+func spanOf(t *record.Tree, step *record.Step) *Span {
+	span := &Span{
+		Key: step.Key, Kind: step.Kind, Name: step.Label(), Effect: Effect(step.Effect), Status: t.StatusOf(step),
+		Input: step.ShownInput(), Output: step.ShownOutput(),
+		Start: step.Started, Attempts: step.Attempts, Inherited: t.Inherited(step.StartSeq),
+	}
+	if step.Spend != (record.Spend{}) {
+		span.Usage, span.Cost = step.Spend.Totals()
+	}
+	if step.End != nil {
+		span.End, span.Error = step.Ended, step.End.Error
+	}
+	return span
+}
+
+// toolCallOf describes the step of a tool.
+func toolCallOf(step *record.Step) ToolCall {
+	call := ToolCall{ID: step.CallID, Name: step.Name, Args: step.Input, Step: step.Key}
+	if step.End == nil {
+		return call
+	}
+	call.Latency = step.Ended.Sub(step.Started)
+	if step.End.Error != nil {
+		call.Error = step.End.Error.Message
+	} else if !step.Held {
+		value := record.OutputAs[Value](step.End)
+		call.Result, call.Output = value.String(), value.JSON
+	}
+	return call
+}
+
+// textOf returns the words that a step ended with, if they may be shown.
+func textOf(step *record.Step) string {
+	switch {
+	case step.ShownOutput() == nil:
+		return ""
+	case step.Kind == record.KindModel:
+		return record.OutputAs[llm.Reply](step.End).Message.Text()
+	case step.Kind == record.KindGuard:
+		return record.OutputAs[passed](step.End).Text
+	case step.Runner || step.Kind == record.KindTool:
+		return record.OutputAs[Value](step.End).String()
+	}
+	return ""
+}
