@@ -8,10 +8,10 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
-	"math/rand/v2"
 	"sync"
 	"time"
 
+	"github.com/cenkalti/backoff/v7"
 	"github.com/hashicorp/golang-lru/v2/simplelru"
 	"golang.org/x/time/rate"
 
@@ -119,11 +119,14 @@ func RateLimit(calls int, period time.Duration) synth.Middleware {
 }
 
 // Retry makes up to attempts calls of a read or idempotent tool that fails. It
-// waits about backoff, and twice as long each time. A write is never retried,
+// waits about delay, and twice as long each time. A write is never retried,
 // and nor is a [synth.Fatal] error.
-func Retry(attempts int, backoff time.Duration) synth.Middleware {
+func Retry(attempts int, delay time.Duration) synth.Middleware {
 	return around(func(ctx context.Context, tool synth.Tool, args json.RawMessage) (synth.Value, error) {
-		for attempt, wait := 1, max(backoff, 0); ; attempt, wait = attempt+1, max(wait, min(2*wait, time.Minute)) {
+		delays := backoff.ExponentialBackOff{
+			InitialInterval: max(delay, 0), MaxInterval: max(delay, time.Minute), Multiplier: 2, RandomizationFactor: 0.125,
+		}
+		for attempt := 1; ; attempt++ {
 			value, err := tool.Run(ctx, args)
 			if err == nil || attempt >= attempts || !repeatable(tool) || synth.IsFatal(err) || errors.Is(err, synth.ErrInDoubt) {
 				return value, err
@@ -131,7 +134,7 @@ func Retry(attempts int, backoff time.Duration) synth.Middleware {
 			select {
 			case <-ctx.Done():
 				return synth.Value{}, ctx.Err()
-			case <-time.After(wait + rand.N(wait/4+1)):
+			case <-time.After(delays.NextBackOff()):
 			}
 		}
 	})

@@ -1,7 +1,6 @@
 package tools
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -15,6 +14,7 @@ import (
 	"strings"
 	"sync/atomic"
 	"time"
+	"unicode/utf8"
 
 	"golang.org/x/net/html/charset"
 
@@ -114,7 +114,11 @@ func (c webClient) do(ctx context.Context, a requestArgs) (*download, error) {
 	if err != nil {
 		return nil, fmt.Errorf("the response (%s) broke off: %w", resp.Status, err)
 	}
-	return &download{resp, data[:min(len(data), maxDownload)], len(data) > maxDownload}, nil
+	end := min(len(data), maxDownload)
+	for end < len(data) && end > maxDownload-utf8.UTFMax && !utf8.RuneStart(data[end]) {
+		end-- // cut between characters
+	}
+	return &download{resp, data[:end], len(data) > maxDownload}, nil
 }
 
 // text returns the body as UTF-8, or a note if it is not text.
@@ -123,15 +127,13 @@ func (d *download) text() (text string, ok bool) {
 	if !strings.HasPrefix(http.DetectContentType(d.data), "text/") {
 		return fmt.Sprintf("[binary content: %s, %d bytes]", cmp.Or(contentType, "unknown type"), len(d.data)), false
 	}
-	data := d.data
-	// A guess from the first kilobyte would garble UTF-8 that begins as ASCII.
-	encoding, _, certain := charset.DetermineEncoding(data, contentType)
-	if certain || len(bytes.ToValidUTF8(data, nil)) < len(data)-3 {
-		if decoded, err := encoding.NewDecoder().Bytes(data); err == nil {
-			data = decoded
-		}
+	encoding, _, declared := charset.DetermineEncoding(d.data, contentType)
+	// The library reads only the first kilobyte, so it takes UTF-8 that begins as ASCII for Windows-1252.
+	if !declared && utf8.Valid(d.data) {
+		return string(d.data), true
 	}
-	return strings.ToValidUTF8(string(data), "\uFFFD"), true
+	decoded, _ := encoding.NewDecoder().Bytes(d.data) // decoders replace bad input, and do not fail
+	return strings.ToValidUTF8(string(decoded), "\uFFFD"), true
 }
 
 const cutNote = "\n[Only the first 5 MB were downloaded.]"

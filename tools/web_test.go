@@ -103,6 +103,12 @@ func TestWebFetchGivesBoundedMarkdown(t *testing.T) {
 		case "/docs/page":
 			w.Header().Set("Content-Type", "text/html; charset=iso-8859-1")
 			fmt.Fprint(w, "<nav>Menu</nav><main><h1>Caf\xe9</h1><script>x()</script><p hidden>no</p><p>See <a href=next>more</a>.</main><p>Legal")
+		case "/meta":
+			w.Header().Set("Content-Type", "text/html")
+			fmt.Fprint(w, "<meta charset=iso-8859-1><p>Caf\xe9")
+		case "/undeclared":
+			w.Header().Set("Content-Type", "text/html")
+			fmt.Fprint(w, strings.Repeat("<!-- -->", 200)+"<p>Café")
 		case "/big":
 			fmt.Fprint(w, strings.Repeat("é", 4<<20))
 		default:
@@ -110,6 +116,8 @@ func TestWebFetchGivesBoundedMarkdown(t *testing.T) {
 		}
 	})
 	wantText(t, k, "web_fetch", args{"url": "http://site.test/docs/page"}, "# Café\n\nSee [more](http://site.test/docs/next).")
+	wantText(t, k, "web_fetch", args{"url": "http://site.test/meta"}, "Café")
+	wantText(t, k, "web_fetch", args{"url": "http://site.test/undeclared"}, "Café")
 	wantError(t, k, "web_fetch", args{"url": "http://site.test/none"}, "404")
 	if got := must(call(t, k, "web_fetch", args{"url": "http://site.test/big"})).Text; len(got) > 45_000 || !strings.HasSuffix(got, "offset 44000.]") {
 		t.Errorf("got %d bytes", len(got))

@@ -10,6 +10,8 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+
+	"github.com/synth/synth/internal/text/utf8text"
 )
 
 const maxManifest = 16 << 20
@@ -128,7 +130,7 @@ func Unpacked(dir string) (*Manifest, error) {
 		return nil, err
 	}
 	m := new(Manifest)
-	if err := json.Unmarshal(bytes.TrimPrefix(data, []byte("\ufeff")), m); err != nil {
+	if err := json.Unmarshal(utf8text.Bytes(data), m); err != nil {
 		return nil, fault("Mend it, or delete it to have it made afresh.", "%s cannot be read: %v", ManifestName, err)
 	}
 	return m, nil

@@ -14,6 +14,7 @@ import (
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
+	"github.com/git-pkgs/gitignore"
 )
 
 // The limits on what a bundle holds.
@@ -52,12 +53,8 @@ func matchesAny(patterns []string, name string) bool {
 func Collect(ctx context.Context, dir string) (files []File, left []string, _ error) {
 	folder, size := os.DirFS(dir), int64(0)
 	listed, _ := fs.ReadFile(folder, ".synthignore") // there need be none
-	var ignored []string
-	for line := range strings.Lines(strings.TrimPrefix(string(listed), "\ufeff")) {
-		if line = strings.TrimSpace(line); line != "" && line[0] != '#' {
-			ignored = append(ignored, strings.Trim(line, "/"))
-		}
-	}
+	ignored := gitignore.New("")
+	ignored.AddPatterns(listed, "")
 	err := fs.WalkDir(folder, ".", func(name string, entry fs.DirEntry, err error) error {
 		if err != nil || ctx.Err() != nil || name == "." {
 			return cmp.Or(err, ctx.Err())
@@ -67,7 +64,7 @@ func Collect(ctx context.Context, dir string) (files []File, left []string, _ er
 			skip = fs.SkipDir
 		}
 		switch base := path.Base(name); {
-		case matchesAny(localNames, strings.ToLower(base)), matchesAny(ignored, name), matchesAny(ignored, base):
+		case matchesAny(localNames, strings.ToLower(base)), ignored.MatchPath(name, entry.IsDir()):
 			return skip
 		case matchesAny(secretNames, strings.ToLower(base)):
 			left = append(left, name+" (secret)")

@@ -1,11 +1,7 @@
-// Package sse writes and reads server-sent events whose data is one line of JSON.
+// Package sse writes and reads server-sent events whose data is JSON.
 package sse
 
 import (
-	"bufio"
-	"bytes"
-	"io"
-	"iter"
 	"net/http"
 	"strconv"
 	"time"
@@ -53,25 +49,4 @@ func (s *Writer) Flush() error {
 		return err
 	}
 	return control.Flush()
-}
-
-// Read yields each event's data. A stream that ends within a line gives an error.
-func Read(r io.Reader) iter.Seq2[[]byte, error] {
-	return func(yield func([]byte, error) bool) {
-		for lines := bufio.NewReader(r); ; {
-			line, err := lines.ReadBytes('\n')
-			if err == io.EOF && len(line) > 0 {
-				err = io.ErrUnexpectedEOF
-			}
-			if err != nil {
-				if err != io.EOF {
-					yield(nil, err)
-				}
-				return
-			}
-			if data, ok := bytes.CutPrefix(line, []byte("data:")); ok && !yield(bytes.TrimSpace(data), nil) {
-				return
-			}
-		}
-	}
 }

@@ -1,5 +1,5 @@
 // Package genai turns a run's journal into spans that follow OpenTelemetry's
-// conventions for generative AI. It links nothing of OpenTelemetry.
+// conventions for generative AI. It does not link OpenTelemetry's SDK.
 //
 // A run may stop and resume. Each such pass has spans of its own for the steps
 // that it worked on, and the top span of a later pass is a child of the first's.
@@ -8,13 +8,13 @@ package genai
 
 import (
 	"crypto/sha256"
-	"encoding/hex"
 	"encoding/json"
 	"fmt"
 	"strings"
 	"time"
 
 	"github.com/synth/synth"
+	"github.com/synth/synth/internal/protocol/traceparent"
 	"github.com/synth/synth/journal"
 )
 
@@ -109,9 +109,8 @@ func (b *builder) begin(first journal.Record) {
 	_ = json.Unmarshal(first.Data, &b.run) // Events has read it
 	sum := sha256.Sum256([]byte(b.runID + b.run.Nonce))
 	copy(b.ID[:], sum[:])
-	parts := strings.Split(b.run.Origin.Trace, "-")
-	if parent, _ := hex.DecodeString(strings.Join(parts, "")); len(parts) == 4 && len(parent) == 26 {
-		b.ID, b.Caller, b.Sampled = [16]byte(parent[1:17]), ID(parent[17:25]), parent[25]&1 == 1
+	if caller := traceparent.Parse(b.run.Origin.Trace); caller.IsValid() {
+		b.ID, b.Caller, b.Sampled = caller.TraceID(), ID(caller.SpanID()), caller.IsSampled()
 	}
 }
 

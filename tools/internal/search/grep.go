@@ -14,6 +14,8 @@ import (
 	"strings"
 	"sync"
 	"syscall"
+
+	"github.com/synth/synth/internal/text/utf8text"
 )
 
 const (
@@ -119,7 +121,7 @@ func (s *searcher) batch(ctx context.Context, root *os.Root, b *batch) {
 			b.notes = append(b.notes, fmt.Sprintf("%s was skipped: %v", name, err))
 			continue
 		}
-		b.hits = s.appendHits(b.hits, name, bytes.TrimPrefix(data, []byte("\uFEFF")))
+		b.hits = s.appendHits(b.hits, name, utf8text.Bytes(data))
 	}
 }
 

@@ -55,12 +55,15 @@ func (w *walker) run(ctx context.Context) error {
 	case !info.IsDir():
 		return fmt.Errorf("%s is neither a file nor a folder", w.start)
 	}
-	rules := ignoreRules(nil).with(w.root, ".git/info/exclude", ".")
+	rules := ignoreRules{}.with(w.root, ".git/info/exclude", ".")
 	if w.start != "." {
 		above := "."
 		for name := range strings.SplitSeq(w.start, "/") {
 			rules = rules.with(w.root, path.Join(above, ".gitignore"), above)
 			above = path.Join(above, name)
+		}
+		if rules.ignore(w.start, true) { // a folder that is asked for by name is searched
+			rules = ignoreRules{}
 		}
 	}
 	w.walk(ctx, w.root, w.start, w.start, rules)
