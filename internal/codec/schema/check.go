@@ -2,22 +2,15 @@ package schema
 
 import (
 	"encoding/json"
-	"errors"
 	"fmt"
-	"regexp"
-	"slices"
-	"strings"
 	"sync"
 
-	"github.com/google/jsonschema-go/jsonschema"
-
 	"github.com/synth/synth/internal/codec/strictjson"
-	"github.com/synth/synth/internal/text/clip"
 )
 
 // A Checker checks values against one schema. It is safe for concurrent use.
 type Checker struct {
-	resolved *jsonschema.Resolved
+	root *node
 }
 
 // maxCompiled bounds the cache, as schemas can come from other people's servers.
@@ -42,15 +35,11 @@ func Compile(source json.RawMessage) (*Checker, error) {
 		return nil, fmt.Errorf("the schema is not JSON: %w", err)
 	}
 	standardize(tree)
-	var s jsonschema.Schema
-	if err := json.Unmarshal(strictjson.Must(tree), &s); err != nil {
-		return nil, fmt.Errorf("the schema is malformed: %w", err)
-	}
-	resolved, err := s.Resolve(nil)
+	root, err := parse(tree)
 	if err != nil {
 		return nil, fmt.Errorf("the schema is malformed: %w", err)
 	}
-	c = &Checker{resolved}
+	c = &Checker{root}
 	compiled.Lock()
 	defer compiled.Unlock()
 	if compiled.bySource == nil || len(compiled.bySource) >= maxCompiled {
@@ -60,7 +49,7 @@ func Compile(source json.RawMessage) (*Checker, error) {
 	return c, nil
 }
 
-// Check compiles source and checks data against it.
+// Check compiles source and checks data against it, as [Checker.Check] does.
 func Check(source, data json.RawMessage) (json.RawMessage, error) {
 	c, err := Compile(source)
 	if err != nil {
@@ -70,18 +59,22 @@ func Check(source, data json.RawMessage) (json.RawMessage, error) {
 }
 
 // Type returns the one JSON type that the schema's root allows, or "".
-func (c *Checker) Type() string { return c.resolved.Schema().Type }
+func (c *Checker) Type() string { return c.root.schema.Type }
 
-// Check validates data, and returns it with defaults filled in. A null for an
-// optional field counts as absent, as that is how strict modes leave one out.
+// Check validates data, and returns the value that the caller must use in its place:
+//
+//   - Defaults are filled in.
+//   - A null for an optional field that allows no null is removed, because that
+//     is how providers' strict modes leave a field out.
+//   - An integer written as 20.0 becomes 20.
+//   - JSON inside a string, such as "20" or "[1]", is decoded where the schema
+//     allows no string.
+//
+// A caller that goes on to use data itself must call [Checker.Validate].
 func (c *Checker) Check(data json.RawMessage) (json.RawMessage, error) {
-	var value any
-	if err := strictjson.Unmarshal(data, &value); err != nil {
-		return nil, fmt.Errorf("not valid JSON: %w", err)
-	}
-	changed := c.complete(c.resolved.Schema(), value)
-	if err := c.resolved.Validate(value); err != nil {
-		return nil, readable(err)
+	value, changed, err := c.check(data, repairer{decodeStrings: true})
+	if err != nil {
+		return nil, err
 	}
 	if changed {
 		return strictjson.Marshal(value)
@@ -89,85 +82,36 @@ func (c *Checker) Check(data json.RawMessage) (json.RawMessage, error) {
 	return data, nil
 }
 
-// Field returns the checker of one property, or nil if the schema names none such.
+// Validate reports what is wrong with data as it stands. Unlike [Checker.Check],
+// it refuses "20" for an integer. A null for an optional field still counts as absent.
+func (c *Checker) Validate(data json.RawMessage) error {
+	_, _, err := c.check(data, repairer{})
+	return err
+}
+
+func (c *Checker) check(data json.RawMessage, r repairer) (any, bool, error) {
+	var value any
+	if err := strictjson.Unmarshal(data, &value); err != nil {
+		return nil, false, fmt.Errorf("not valid JSON: %w", err)
+	}
+	value, changed := c.root.complete(value)
+	if c.root.accepts(value) {
+		return value, changed, nil
+	}
+	value = r.repair(c.root, value, 0)
+	if c.root.accepts(value) {
+		return value, true, nil
+	}
+	return nil, false, explain(c.root, value)
+}
+
+// Field returns the checker of one property, or nil if the schema does not name it.
 func (c *Checker) Field(name string) *Checker {
-	root := c.resolved.Schema()
-	if root.Properties[name] == nil {
+	property := c.root.child(c.root.schema.Properties[name])
+	if property == nil {
 		return nil
 	}
-	field, _ := Compile(strictjson.Must(&jsonschema.Schema{
-		Schema: root.Schema, Defs: root.Defs, Definitions: root.Definitions,
-		AllOf: []*jsonschema.Schema{root.Properties[name]},
-	}))
-	return field
-}
-
-func (c *Checker) complete(s *jsonschema.Schema, value any) (changed bool) {
-	if s = c.follow(s); s == nil {
-		return false
-	}
-	switch value := value.(type) {
-	case []any:
-		for _, item := range value {
-			changed = c.complete(s.Items, item) || changed
-		}
-	case map[string]any:
-		for name, property := range s.Properties {
-			member, present := value[name]
-			if present && member == nil && !slices.Contains(s.Required, name) && !nullable(property) {
-				delete(value, name)
-				present, changed = false, true
-			}
-			if present {
-				changed = c.complete(property, member) || changed
-			} else if c.usableDefault(property, &member) && !slices.Contains(s.Required, name) {
-				value[name], changed = member, true
-			}
-		}
-	}
-	return changed
-}
-
-// usableDefault decodes a property's default, unless it breaks the property's own rules.
-func (c *Checker) usableDefault(property *jsonschema.Schema, value *any) bool {
-	if property == nil || property.Default == nil || strictjson.Unmarshal(property.Default, value) != nil || *value == nil {
-		return false
-	}
-	alone, err := Compile(strictjson.Must(property))
-	return err == nil && alone.resolved.Validate(*value) == nil
-}
-
-func (c *Checker) follow(s *jsonschema.Schema) *jsonschema.Schema {
-	if s == nil || s.Ref == "" {
-		return s
-	}
-	root := c.resolved.Schema()
-	if name, ok := strings.CutPrefix(s.Ref, "#/$defs/"); ok {
-		return root.Defs[name]
-	}
-	return root.Definitions[strings.TrimPrefix(s.Ref, "#/definitions/")]
-}
-
-func nullable(s *jsonschema.Schema) bool {
-	return s == nil || s.Type == "null" || slices.Contains(s.Types, "null") ||
-		slices.ContainsFunc(s.AnyOf, nullable) || slices.ContainsFunc(s.OneOf, nullable)
-}
-
-var validating = regexp.MustCompile(`^(validating [^ ]+: )*validating ([^ ]+): `)
-
-// readable keeps only the innermost place of the library's chain of them.
-func readable(err error) error {
-	if err == nil {
-		return nil
-	}
-	message := err.Error()
-	if match := validating.FindStringSubmatch(message); match != nil {
-		message = message[len(match[0]):]
-		if place := match[2]; place != "root" {
-			message = strings.TrimPrefix(strings.ReplaceAll(place, "/properties/", "."), ".") + ": " + message
-		}
-	}
-	return errors.New(clip.Middle(message, 1000, nil))
+	return &Checker{property}
 }
 
 // Wrap returns the schema of an object whose one property has the given schema.

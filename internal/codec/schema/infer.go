@@ -171,11 +171,11 @@ func literal(s *jsonschema.Schema, text string) (any, error) {
 			return nil, fmt.Errorf("not a JSON %s", s.Type)
 		}
 	}
-	resolved, err := s.CloneSchemas().Resolve(nil)
+	checker, err := Compile(strictjson.Must(s))
 	if err != nil {
 		return nil, err
 	}
-	return value, readable(resolved.Validate(value))
+	return value, checker.Validate(strictjson.Must(value))
 }
 
 func bound(kind, text string, number **float64, length, items **int) error {
