@@ -11,14 +11,13 @@ import (
 	"strings"
 	"time"
 
-	"golang.org/x/text/unicode/norm"
-
 	"github.com/synth/synth"
 	"github.com/synth/synth/guard"
 	"github.com/synth/synth/internal/codec/strictjson"
 	"github.com/synth/synth/internal/text/clip"
 	"github.com/synth/synth/internal/view/display"
 	"github.com/synth/synth/journal"
+	"github.com/synth/synth/llm"
 )
 
 // A Case is an input with what is expected of its run. Every expectation that is set must hold.
@@ -27,16 +26,23 @@ type Case struct {
 	Name string `json:"name,omitempty"`
 	// Input is text, or any value that encodes as JSON.
 	Input any `json:"input,omitempty"`
+	// History is the conversation before Input, which must then be text.
+	History []*llm.Message `json:"history,omitempty"`
 
-	// The answer contains Expected and each of Contains, and none of NotContains, in any letter case.
+	// The answer contains Expected, each of Contains, one of ContainsAny and none of
+	// NotContains. They match whole words and whole numbers, in any letter case:
+	// "4" is not in "14", "-4" or "4.5".
 	Expected    string   `json:"expected,omitempty"`
 	Contains    []string `json:"contains,omitempty"`
+	ContainsAny []string `json:"contains_any,omitempty"`
 	NotContains []string `json:"not_contains,omitempty"`
 	// Exact is the whole answer, but for space around it, and Pattern a regular expression that it matches.
 	Exact   string `json:"exact,omitempty"`
 	Pattern string `json:"pattern,omitempty"`
 	// JSON is what the answer equals as JSON, except that its objects may have further fields.
 	JSON json.RawMessage `json:"json,omitempty"`
+	// Assert holds the checks of a dataset from promptfoo.
+	Assert []Assertion `json:"assert,omitempty"`
 	// Tools were called with success, and NotTools were not tried. In a name, * matches anything.
 	Tools    []string `json:"tools,omitempty"`
 	NotTools []string `json:"not_tools,omitempty"`
@@ -78,12 +84,17 @@ func (c *Case) name() string { return cmp.Or(c.Name, clip.Line(inputText(c.turns
 
 // expectation returns the case's main expectation, for a report.
 func (c *Case) expectation() string {
-	return cmp.Or(c.Expected, c.Exact, string(c.JSON), c.Pattern, strings.Join(c.Contains, ", "), c.Rubric)
+	var assertions []string
+	for _, a := range c.Assert {
+		assertions = append(assertions, a.describe())
+	}
+	return cmp.Or(c.Expected, c.Exact, string(c.JSON), c.Pattern, strings.Join(c.Contains, ", "),
+		strings.Join(c.ContainsAny, " or "), strings.Join(assertions, "; "), c.Rubric)
 }
 
 func (c *Case) hasChecks() bool {
 	return c.Expected+c.Exact+c.Pattern+string(c.Status) != "" || c.JSON != nil || c.MaxCost > 0 || c.MaxLatency > 0 ||
-		len(c.Contains)+len(c.NotContains)+len(c.Tools)+len(c.NotTools) > 0
+		len(c.Contains)+len(c.ContainsAny)+len(c.NotContains)+len(c.Assert)+len(c.Tools)+len(c.NotTools) > 0
 }
 
 // check makes the exact checks, those of the runner's contracts among them.
@@ -105,14 +116,17 @@ func (c *Case) check(res *synth.Result) []synth.Finding {
 			return findings
 		}
 	}
-	contains := func(text string) bool { return strings.Contains(fold(res.Text), fold(text)) }
+	answer := tokenize(res.Text)
 	for _, text := range append([]string{c.Expected}, c.Contains...) {
 		if text != "" {
-			find("contains", contains(text), "the answer lacks %q", clip.Line(text, 200))
+			find("contains", answer.has(text), "the answer lacks %q", clip.Line(text, 200))
 		}
 	}
+	if len(c.ContainsAny) > 0 {
+		find("contains_any", slices.ContainsFunc(c.ContainsAny, answer.has), "the answer has none of %s", clip.Line(fmt.Sprintf("%q", c.ContainsAny), 200))
+	}
 	for _, text := range c.NotContains {
-		find("not_contains", !contains(text), "the answer has %q", clip.Line(text, 200))
+		find("not_contains", !answer.has(text), "the answer has %q", clip.Line(text, 200))
 	}
 	if c.Exact != "" {
 		find("exact", strings.TrimSpace(res.Text) == strings.TrimSpace(c.Exact), "the answer is not %q", clip.Line(c.Exact, 200))
@@ -125,6 +139,10 @@ func (c *Case) check(res *synth.Result) []synth.Finding {
 		difference := jsonDifference(c.JSON, res)
 		find("json", difference == "", "%s", difference)
 	}
+	for _, a := range c.Assert {
+		holds, _ := a.holds(res.Text) // checked before the suite ran
+		find("assert", holds, "the answer fails %s", clip.Line(a.describe(), 200))
+	}
 	findings = append(findings, guard.Contract{MustCall: c.Tools, MustNotCall: c.NotTools}.Check(res.Text, allCalls(res))...)
 	if c.MaxCost > 0 {
 		find("max_cost", res.Cost != nil && *res.Cost <= c.MaxCost, "%s, against $%.4f", display.Dollars(res.Cost), c.MaxCost)
@@ -133,11 +151,6 @@ func (c *Case) check(res *synth.Result) []synth.Finding {
 		find("max_latency", res.Latency <= c.MaxLatency, "it took %s, against %v", display.Took(res.Latency), c.MaxLatency)
 	}
 	return append(findings, validation(res)...)
-}
-
-// fold makes letter case, spacing and the ways to encode an accent not matter.
-func fold(text string) string {
-	return strings.Join(strings.Fields(strings.ToLower(norm.NFKC.String(text))), " ")
 }
 
 // allCalls includes those of agents that were called as tools.

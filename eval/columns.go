@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"cmp"
 	"encoding/json"
 	"maps"
 	"regexp"
@@ -18,15 +19,17 @@ import (
 
 var (
 	columns = []string{
-		"name", "input", "expected", "contains", "not_contains", "exact", "pattern", "json", "tools", "not_tools",
-		"max_cost", "max_latency", "status", "rubric", "turns",
+		"name", "input", "expected", "contains", "contains_any", "not_contains", "exact", "pattern", "json", "assert",
+		"tools", "not_tools", "max_cost", "max_latency", "status", "rubric", "turns",
 	}
 	// aliases stand for a column that is not there itself.
 	aliases = map[string]string{
-		"id": "name", "prompt": "input", "question": "input", "query": "input",
+		"id": "name", "prompt": "input", "question": "input", "query": "input", "userinput": "input", "messages": "input",
 		"expectedoutput": "expected", "expectedanswer": "expected", "expect": "expected", "answer": "expected", "output": "expected",
 		"reference": "expected", "ideal": "expected", "target": "expected", "groundtruth": "expected",
-		"equals": "exact", "regex": "pattern", "matches": "pattern", "toolcalls": "tools",
+		"expectedresponse": "expected", "referenceanswer": "expected", "referenceoutput": "expected", "correctanswer": "expected",
+		"equals": "exact", "regex": "pattern", "matches": "pattern",
+		"toolcalls": "tools", "expectedtools": "tools", "expectedtoolcalls": "tools",
 	}
 	runStatuses = []journal.Status{journal.Done, journal.Failed, journal.Paused, journal.Cancelled}
 )
@@ -38,6 +41,12 @@ func columnOf(header string) (column string, own bool) {
 		return columns[i], true
 	}
 	return aliases[folded], false
+}
+
+// statesExpectation reports whether a header reads as a check, so that it must not become metadata.
+func statesExpectation(header string) bool {
+	folded := yamlkeys.Fold(strings.TrimSpace(header))
+	return strings.HasPrefix(folded, "expect") || strings.HasPrefix(folded, "assert")
 }
 
 // assign maps each column to the header that stands for it. Other headers are metadata.
@@ -70,11 +79,14 @@ func assign(headers []string) (map[string]string, error) {
 }
 
 func caseFrom(row json.RawMessage) (Case, error) {
-	var values map[string]json.RawMessage
-	if json.Unmarshal(row, &values) != nil {
+	values := recordOf(row)
+	if values == nil {
 		return Case{}, invalid("Write it as {input: …, expected: …}.", "a case must be keys with values")
 	}
-	assigned, err := assign(slices.Sorted(maps.Keys(values)))
+	if err := values.convert(); err != nil {
+		return Case{}, err
+	}
+	assigned, err := assign(values.headers())
 	if err != nil {
 		return Case{}, err
 	}
@@ -84,48 +96,71 @@ func caseFrom(row json.RawMessage) (Case, error) {
 		if !ok {
 			continue
 		}
-		value := cell{header, values[header]}
-		if delete(values, header); value.text() == "" {
+		value := values.take(header)
+		if value.text() == "" {
 			continue
 		}
 		if err := c.set(column, value); err != nil {
 			return c, err
 		}
 	}
-	for header, value := range values {
-		if text := (cell{header, value}).text(); text != "" && c.Meta == nil {
-			c.Meta = map[string]string{header: text}
-		} else if text != "" {
-			c.Meta[header] = text
-		}
+	if err := c.setMeta(values); err != nil {
+		return c, err
 	}
 	if c.Input == nil && c.Turns == nil {
-		return c, invalid("Give it an input, or remove it.", "the case has no input")
+		return c, invalid("Give it a column named input, or remove it.", "the case has no input")
 	}
 	return c, nil
 }
 
+// setMeta keeps the columns that are not checks.
+func (c *Case) setMeta(values record) error {
+	for _, header := range values.headers() {
+		value := values.cell(header)
+		if statesExpectation(header) && !value.empty() {
+			return invalid("Rename it to one of "+strings.Join(columns[2:], ", ")+". To keep it as a note, give it a name that is unlike a check.",
+				"column %q would not be checked", header)
+		}
+		if value.text() == "" {
+			continue
+		}
+		if c.Meta == nil {
+			c.Meta = map[string]string{}
+		}
+		c.Meta[header] = value.text()
+	}
+	return nil
+}
+
 func (c *Case) set(column string, v cell) (err error) {
-	text, structured := v.text(), v.value[0] == '{' || v.value[0] == '['
+	text := v.text()
 	switch column {
 	case "name":
 		c.Name = text
 	case "input":
-		if c.Input = text; structured {
-			c.Input = strictjson.Must(v.value)
-		}
+		err = c.setInput(v)
 	case "expected":
-		if c.Expected = text; structured {
-			c.Expected, c.JSON = "", strictjson.Must(v.value)
-		}
+		c.setExpected(v)
 	case "contains":
-		c.Contains = v.list("\n")
+		c.Contains, err = v.list("\n")
+	case "contains_any":
+		if c.ContainsAny != nil {
+			return invalid("Remove one of them.", "both %q and %q list the right answers", "ideal", v.name)
+		}
+		c.ContainsAny, err = v.list("\n")
 	case "not_contains":
-		c.NotContains = v.list("\n")
+		c.NotContains, err = v.list("\n")
+	case "assert":
+		err = c.setAssertions(v)
 	case "tools":
-		c.Tools = v.list("\n,; ")
+		c.Tools, err = v.toolNames()
+		if text == "[]" && statesExpectation(v.name) {
+			c.NotTools = []string{"*"}
+		}
 	case "not_tools":
-		c.NotTools = v.list("\n,; ")
+		var names []string
+		names, err = v.toolNames()
+		c.NotTools = append(c.NotTools, names...)
 	case "exact":
 		c.Exact = text
 	case "pattern":
@@ -133,6 +168,9 @@ func (c *Case) set(column string, v cell) (err error) {
 	case "rubric":
 		c.Rubric = text
 	case "json":
+		if c.JSON != nil {
+			return invalid("Remove one of them.", "both %q and the expected answer are JSON", v.name)
+		}
 		if c.JSON, err = strictjson.Marshal(json.RawMessage(text)); err != nil {
 			return invalid("Correct it.", "%s is not valid JSON", v.name)
 		}
@@ -152,16 +190,58 @@ func (c *Case) set(column string, v cell) (err error) {
 	return err
 }
 
-// list reads a JSON list, or text with any of the separators between its items.
-func (c cell) list(separators string) (items []string) {
-	var values []json.RawMessage
-	if json.Unmarshal([]byte(c.text()), &values) != nil {
-		return strings.FieldsFunc(c.text(), func(r rune) bool { return strings.ContainsRune(separators, r) })
+func (c *Case) setInput(v cell) error {
+	if messages := chatMessages(v.value); messages != nil {
+		return c.setConversation(v.name, messages)
 	}
-	for _, value := range values {
-		items = append(items, cell{value: value}.text())
+	c.Input = v.text()
+	if v.structured() {
+		c.Input = strictjson.Must(v.value)
 	}
-	return items
+	return nil
+}
+
+func (c *Case) setExpected(v cell) {
+	switch {
+	case yamlkeys.Fold(v.name) == "ideal" && v.items() != nil: // OpenAI Evals lists every right answer
+		c.ContainsAny = slices.DeleteFunc(v.items(), func(item string) bool { return strings.TrimSpace(item) == "" })
+	case v.structured():
+		c.JSON = strictjson.Must(v.value)
+	default:
+		c.Expected = v.text()
+	}
+}
+
+// list reads a list, or text with any of the separators between its items.
+func (c cell) list(separators string) ([]string, error) {
+	text := c.text()
+	if items := (cell{value: structure(text)}).items(); items != nil {
+		return append([]string(nil), items...), nil // nil if there are none
+	}
+	if strings.HasPrefix(text, "['") || strings.HasPrefix(text, `["`) {
+		return nil, invalid(`Write it as ["a", "b"].`, "column %q is not a well-formed list", c.name)
+	}
+	return strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(separators, r) }), nil
+}
+
+// toolNames reads a list of names, or of calls as DeepEval and OpenAI write them.
+func (c cell) toolNames() ([]string, error) {
+	names, err := c.list("\n,; ")
+	for i, item := range names {
+		if !strings.HasPrefix(item, "{") {
+			continue
+		}
+		var call struct {
+			Name     string
+			Function struct{ Name string }
+		}
+		_ = json.Unmarshal([]byte(item), &call) // a missing name is reported below
+		names[i] = cmp.Or(call.Name, call.Function.Name)
+		if names[i] == "" {
+			return nil, invalid(`Write the tools as ["a", "b"].`, "column %q: item %d names no tool", c.name, i+1)
+		}
+	}
+	return names, err
 }
 
 var thousands = regexp.MustCompile(`^[1-9]\d{0,2},\d{3}$`)
@@ -204,6 +284,9 @@ func cellsOf(c Case) ([]cell, error) {
 	}
 	if err != nil {
 		return nil, err
+	}
+	if len(c.History) > 0 {
+		values["input"] = c.conversation()
 	}
 	if c.MaxLatency > 0 {
 		values["max_latency"] = strictjson.Must(c.MaxLatency.String())

@@ -87,7 +87,10 @@ func unknownFormat(format string) error {
 }
 
 func listRows(data []byte) ([]yamlkeys.Item, error) {
-	rows, err := yamlkeys.Items(data, "cases", "tests", "examples", "rows", "data", "items", "dataset")
+	if err := refuseSharedTests(data); err != nil {
+		return nil, err
+	}
+	rows, err := yamlkeys.Items(data, "cases", "tests", "examples", "goldens", "rows", "data", "items", "dataset")
 	if fault, ok := errors.AsType[*yamlkeys.Error](err); ok {
 		err = invalid(fault.Suggestion, "%v", fault)
 	}
@@ -97,6 +100,9 @@ func listRows(data []byte) ([]yamlkeys.Item, error) {
 // jsonRows reads one JSON value or many, whatever the extension promised.
 func jsonRows(data []byte) (rows []yamlkeys.Item, _ error) {
 	if json.Valid(data) {
+		if rows := frameRows(data); rows != nil {
+			return rows, nil
+		}
 		return listRows(data)
 	}
 	values, line, counted := json.NewDecoder(bytes.NewReader(data)), 1, 0
@@ -176,6 +182,28 @@ func (c cell) text() string {
 		return string(c.value)
 	}
 	return text
+}
+
+// structured reports whether the value is an object or a list.
+func (c cell) structured() bool { return len(c.value) > 0 && (c.value[0] == '{' || c.value[0] == '[') }
+
+// empty reports whether the value is absent, null, or an empty string, list or object.
+func (c cell) empty() bool {
+	text := c.text()
+	return text == "" || text == "[]" || text == "{}"
+}
+
+// items returns the texts in a list, or nil if the value is not one.
+func (c cell) items() []string {
+	var values []json.RawMessage
+	if json.Unmarshal(c.value, &values) != nil {
+		return nil
+	}
+	items := make([]string, len(values))
+	for i, value := range values {
+		items[i] = cell{value: value}.text()
+	}
+	return items
 }
 
 func object(cells []cell) json.RawMessage {

@@ -24,6 +24,8 @@ type header struct {
 	separator rune
 	line      int
 	known     int
+	// foreign is set if the columns are another tool's.
+	foreign bool
 }
 
 func newReader(data []byte, separator rune) *csv.Reader {
@@ -45,12 +47,17 @@ func findHeader(lines [][]byte) (best header) {
 	for i, line := range lines[:min(len(lines), titleLines)] {
 		for _, separator := range ",;\t|" {
 			h := header{names: splitLine(line, separator), separator: separator, line: i + 1}
-			hasInput := false
 			for j, name := range h.names {
-				column, _ := columnOf(name)
-				if h.names[j], hasInput = strings.TrimSpace(name), hasInput || column == "input" || column == "turns"; column != "" {
+				h.names[j] = strings.TrimSpace(name)
+				if column, _ := columnOf(name); column != "" || flatInput.MatchString(name) || flatOutput.MatchString(name) {
 					h.known++
 				}
+			}
+			hasInput := slices.ContainsFunc(h.names, namesInput)
+			h.foreign = isForeignHeader(h.names)
+			if h.foreign {
+				hasInput = true
+				h.known = max(h.known, min(len(h.names), 2))
 			}
 			if hasInput && h.known > best.known {
 				best = h
@@ -84,7 +91,8 @@ func tableRows(data []byte) (rows []yamlkeys.Item, _ error) {
 			return nil, invalid("Rename one of them.", "line %d: two columns are named %q", h.line, name)
 		}
 	}
-	if _, err := assign(h.names); err != nil {
+	// Another tool's columns are checked in each row, once they have been converted.
+	if _, err := assign(h.names); err != nil && !h.foreign {
 		return nil, invalid(synth.AsError(err).Suggestion, "line %d: %v", h.line, err)
 	}
 	for r := newReader(bytes.Join(lines[h.line:], nil), h.separator); ; {
@@ -112,7 +120,9 @@ func tableRows(data []byte) (rows []yamlkeys.Item, _ error) {
 func (h header) cells(texts []string, line int) (cells []cell, _ error) {
 	repeated := 0
 	for i, text := range texts {
-		if text = strings.TrimSpace(text); text == "" {
+		text = strings.TrimSpace(text)
+		isIndex := i == 0 && h.names[0] == "" && rowNumbers.MatchString(text) // as pandas writes it
+		if text == "" || isIndex {
 			continue
 		}
 		if i >= len(h.names) || h.names[i] == "" {
@@ -121,12 +131,32 @@ func (h header) cells(texts []string, line int) (cells []cell, _ error) {
 		if text == h.names[i] {
 			repeated++
 		}
-		cells = append(cells, cell{unguarded(h.names[i]), strictjson.Must(unguarded(text))})
+		cells = append(cells, h.cell(i, unguarded(text)))
 	}
 	if repeated > 1 && repeated == len(cells) {
 		return nil, nil
 	}
+	// A row without assertions must still be read as promptfoo's.
+	if cells != nil && slices.ContainsFunc(h.names, isPromptfooHeader) {
+		cells = slices.Insert(cells, 0, cell{"__expected", strictjson.Must("")})
+	}
 	return cells, nil
+}
+
+// textColumns hold text even where it looks like JSON.
+var textColumns = []string{"name", "exact", "pattern", "rubric"}
+
+// cell returns the value in column i as a JSON dataset would hold it.
+func (h header) cell(i int, text string) cell {
+	name := unguarded(h.names[i])
+	column, _ := columnOf(name)
+	isRead := column != "" || statesExpectation(name) || h.foreign
+	if isRead && !slices.Contains(textColumns, column) && !isPromptfooHeader(name) {
+		if value := structure(text); value != nil {
+			return cell{name, value}
+		}
+	}
+	return cell{name, strictjson.Must(text)}
 }
 
 func writeTable(w io.Writer, separator rune, rows [][]cell) error {

@@ -113,7 +113,7 @@ func (in *invocation) evaluate(ctx context.Context, e *evaluation) (*eval.Report
 	e.Progress = in.evalProgress()
 	report, err := e.RunWith(ctx, func(ctx context.Context, t eval.Trial) (*synth.Result, error) {
 		input, isText := t.Input.(string)
-		value := synth.Value{Text: input}
+		value := synth.Value{Text: input, History: t.History}
 		if !isText {
 			value.JSON = strictjson.Must(t.Input) // it was read as JSON
 		}
