@@ -69,10 +69,16 @@ func (c *Checker) Type() string { return c.root.schema.Type }
 //   - An integer written as 20.0 becomes 20.
 //   - JSON inside a string, such as "20" or "[1]", is decoded where the schema
 //     allows no string.
+//   - Text that has JSON in one code fence, as models write it, stands for that JSON.
 //
 // A caller that goes on to use data itself must call [Checker.Validate].
 func (c *Checker) Check(data json.RawMessage) (json.RawMessage, error) {
 	value, changed, err := c.check(data, repairer{decodeStrings: true})
+	if err != nil && !json.Valid(data) {
+		if fenced := fencedJSON(data); fenced != nil {
+			return c.Check(fenced)
+		}
+	}
 	if err != nil {
 		return nil, err
 	}

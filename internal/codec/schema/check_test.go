@@ -104,6 +104,28 @@ func TestCheckCompletesAndRepairs(t *testing.T) {
 	}
 }
 
+func TestJSONInACodeFence(t *testing.T) {
+	checker := mustCompile(t, `{"type":"array"}`)
+	for text, want := range map[string]string{
+		"```json\n[1]\n```": `[1]`,
+		"See [2]:\r\n```JSON\r\n[1]\r\n```\r\nAnything else?": `[1]`,
+		"```sh\nls\n```\n~~~\n[1]\n~~~":                       `[1]`,
+		"```\n[\"```go\\nx\\n```\"]\n```":                     "[\"```go\\nx\\n```\"]",
+		"```[1]```":                                           `[1]`,
+		"```json\n[1]\n```\n```json\n[2]\n```":                "",
+		"```json\n[[1], [2\n```":                              "",
+		"As [1] says, no.":                                    "",
+	} {
+		got, err := checker.Check([]byte(text))
+		if string(got) != want || (err == nil) != (want != "") {
+			t.Errorf("%q: got %s, %v", text, got, err)
+		}
+		if checker.Validate([]byte(text)) == nil {
+			t.Errorf("%q is valid as it stands", text)
+		}
+	}
+}
+
 func TestValidateDecodesNoString(t *testing.T) {
 	checker := mustCompile(t, withField(`{"type":"integer"}`))
 	if err := checker.Validate([]byte(`{"x":"20"}`)); err == nil {

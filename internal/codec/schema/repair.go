@@ -1,7 +1,9 @@
 package schema
 
 import (
+	"bytes"
 	"encoding/json"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -144,6 +146,23 @@ func (r repairer) repairUnion(branches []*node, value any, depth int) any {
 		}
 	}
 	return value
+}
+
+var codeFence = regexp.MustCompile("(?s)(?:```+|~~~+)[A-Za-z]*(.*?)(?:```+|~~~+)[ \\t\\r]*(?:\\n|$)")
+
+// fencedJSON returns the JSON in a code fence of text. It returns nil unless exactly one fence holds JSON.
+func fencedJSON(text []byte) json.RawMessage {
+	var found json.RawMessage
+	for _, match := range codeFence.FindAllSubmatch(text, -1) {
+		if !json.Valid(match[1]) {
+			continue
+		}
+		if found != nil {
+			return nil
+		}
+		found = bytes.TrimSpace(match[1])
+	}
+	return found
 }
 
 // clone returns a deep copy of a decoded JSON value.
