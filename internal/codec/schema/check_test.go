@@ -180,7 +180,7 @@ func TestTagsKeepTheirNumbers(t *testing.T) {
 	type args struct {
 		Rate float64 `json:"rate" min:"0.1" max:"0.3" default:"0.1"`
 		Step float64 `json:"step" enum:"0.1,0.7" default:"0.7"`
-		ID   int64   `json:"id" default:"9007199254740993"`
+		ID   int64   `json:"id" min:"9007199254740993" max:"9007199254740993" default:"9007199254740993"`
 		Peer int64   `json:"peer" enum:"9007199254740993"`
 	}
 	source, err := For(reflect.TypeFor[args]())
@@ -190,6 +190,9 @@ func TestTagsKeepTheirNumbers(t *testing.T) {
 	got, err := Check(source, []byte(`{"peer":9007199254740993}`))
 	if want := `{"id":9007199254740993,"peer":9007199254740993,"rate":0.1,"step":0.7}`; err != nil || string(got) != want {
 		t.Errorf("got %s, %v; want %s", got, err, want)
+	}
+	if _, err := Check(source, []byte(`{"peer":9007199254740993,"id":9007199254740992}`)); err == nil {
+		t.Errorf("a number below the minimum passed %s", source)
 	}
 }
 

@@ -2,9 +2,11 @@
 package schema
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"math"
 	"reflect"
 	"slices"
 	"strconv"
@@ -34,7 +36,7 @@ func For(t reflect.Type) (json.RawMessage, error) {
 	if err != nil {
 		return nil, err
 	}
-	data, err := strictjson.Marshal(s)
+	data, err := encode(s)
 	if err != nil {
 		return nil, err
 	}
@@ -148,8 +150,8 @@ func applyTags(s *jsonschema.Schema, tag reflect.StructTag) error {
 		}
 	}
 	if err := errors.Join(
-		bound(s.Type, tag.Get("min"), &s.Minimum, &s.MinLength, &s.MinItems),
-		bound(s.Type, tag.Get("max"), &s.Maximum, &s.MaxLength, &s.MaxItems),
+		bound(s, "minimum", tag.Get("min"), &s.Minimum, &s.MinLength, &s.MinItems),
+		bound(s, "maximum", tag.Get("max"), &s.Maximum, &s.MaxLength, &s.MaxItems),
 	); err != nil {
 		return err
 	}
@@ -171,21 +173,41 @@ func literal(s *jsonschema.Schema, text string) (any, error) {
 			return nil, fmt.Errorf("not a JSON %s", s.Type)
 		}
 	}
-	checker, err := Compile(strictjson.Must(s))
+	source, err := encode(s)
+	if err != nil {
+		return nil, err
+	}
+	checker, err := Compile(source)
 	if err != nil {
 		return nil, err
 	}
 	return value, checker.Validate(strictjson.Must(value))
 }
 
-func bound(kind, text string, number **float64, length, items **int) error {
+// exactPrefix marks a bound in a schema's Extra that must keep its digits. The library's
+// own fields are float64, and it refuses their names in Extra.
+const exactPrefix = "synth-exact-"
+
+func encode(s *jsonschema.Schema) (json.RawMessage, error) {
+	data, err := strictjson.Marshal(s)
+	return bytes.ReplaceAll(data, []byte(`"`+exactPrefix), []byte(`"`)), err
+}
+
+func bound(s *jsonschema.Schema, keyword, text string, number **float64, length, items **int) error {
 	if text == "" {
 		return nil
 	}
+	kind := s.Type
 	n, err := strconv.ParseFloat(text, 64)
 	switch {
 	case err != nil:
 		return fmt.Errorf("the bound %q is not a number", text)
+	case kind == "integer" && math.Abs(n) >= 1<<53 && json.Valid([]byte(text)):
+		*number = nil
+		if s.Extra == nil {
+			s.Extra = map[string]any{}
+		}
+		s.Extra[exactPrefix+keyword] = json.Number(text)
 	case kind == "integer" || kind == "number":
 		*number = &n
 	case kind == "string":
