@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"math"
 	"regexp"
 	"slices"
 	"strings"
@@ -76,7 +77,7 @@ func (c *Client) qualified(tool string) string {
 func (c *Client) tool(t *sdk.Tool) synth.Tool {
 	tool := synth.Tool{Name: c.qualified(t.Name), Description: cmp.Or(t.Description, t.Title, t.Name), Effect: synth.Write, Timeout: c.timeout()}
 	if t.InputSchema != nil {
-		tool.Schema = strictjson.Must(t.InputSchema)
+		tool.Schema = withoutRounded(t.InputSchema)
 		if _, err := schema.Compile(tool.Schema); err != nil {
 			// One schema in an unknown dialect must not cost the tool: the server still checks.
 			tool.Description += "\nIts arguments follow this JSON Schema: " + string(tool.Schema)
@@ -93,6 +94,40 @@ func (c *Client) tool(t *sdk.Tool) synth.Tool {
 		tool.Run, tool.Effect, tool.Timeout = remote.runWithPauses, synth.Group, 0
 	}
 	return tool
+}
+
+// numberKeywords are the keywords of a schema that hold exact values.
+var numberKeywords = []string{"default", "const", "enum", "minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf"}
+
+// withoutRounded returns a schema without the keywords that hold a number of 2^53 or more.
+// The SDK has decoded these as float64, which may round them. The server applies the exact ones.
+func withoutRounded(schema any) json.RawMessage {
+	var copied any
+	_ = json.Unmarshal(strictjson.Must(schema), &copied) // it was just encoded
+	dropRounded(copied)
+	return strictjson.Must(copied)
+}
+
+// dropRounded removes such keywords in place, and reports whether such a number is left.
+func dropRounded(schema any) (left bool) {
+	switch schema := schema.(type) {
+	case float64:
+		return math.Abs(schema) >= 1<<53
+	case []any:
+		for _, item := range schema {
+			left = dropRounded(item) || left
+		}
+	case map[string]any:
+		for key, value := range schema {
+			rounded := dropRounded(value)
+			if rounded && slices.Contains(numberKeywords, key) {
+				delete(schema, key)
+			} else if rounded {
+				left = true
+			}
+		}
+	}
+	return left
 }
 
 type remoteTool struct {
@@ -119,16 +154,13 @@ func (t remoteTool) send(ctx context.Context, args json.RawMessage, answer answe
 	if err != nil {
 		return synth.Value{}, err
 	}
-	value := valueOf(res.Content...)
-	if res.StructuredContent != nil {
-		value.JSON = strictjson.Must(res.StructuredContent)
-	}
+	value := resultOf(res)
 	if res.IsError {
 		return synth.Value{}, c.fail(ErrTool, "", "%s", cmp.Or(value.String(), t.Tool.Name+" failed"))
 	}
 	if t.Tool.OutputSchema != nil && value.JSON != nil {
-		if checker, err := schema.Compile(strictjson.Must(t.Tool.OutputSchema)); err == nil {
-			if _, err := checker.Check(value.JSON); err != nil {
+		if checker, err := schema.Compile(withoutRounded(t.Tool.OutputSchema)); err == nil {
+			if err := checker.Validate(value.JSON); err != nil {
 				return synth.Value{}, c.fail(ErrTool, "", "%s ran, but its result does not fit its own schema: %v", t.Tool.Name, err)
 			}
 		}
