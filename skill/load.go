@@ -1,9 +1,8 @@
 package skill
 
 import (
-	"bytes"
+	"cmp"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path"
@@ -15,18 +14,21 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/synth/synth/internal/codec/yamlkeys"
 	"github.com/synth/synth/internal/text/utf8text"
 )
 
 const (
 	skillFile = "SKILL.md"
-	maxFile   = 4 << 20
-	maxDepth  = 4
+	// disableField marks a skill that only a person may start.
+	disableField = "disable-model-invocation"
+	maxFile      = 4 << 20
+	maxDepth     = 4
 )
 
 // Load reads skills in the Agent Skills format. Each path is a skill's folder, its
 // SKILL.md, or a folder of skills. A file that bends the format still loads, with
-// [Skill.Warnings].
+// [Skill.Warnings]. A skill that is reached by several links is returned once.
 func Load(paths ...string) ([]*Skill, error) {
 	var skills []*Skill
 	for _, given := range paths {
@@ -43,7 +45,7 @@ func Load(paths ...string) ([]*Skill, error) {
 		}
 		skills = append(skills, found...)
 	}
-	return skills, nil
+	return distinct(skills), nil
 }
 
 // LoadFS is [Load] for a file system, such as an embedded one.
@@ -70,8 +72,12 @@ func (src source) search(folder string, depth int) ([]*Skill, error) {
 	}
 	if i := slices.IndexFunc(entries, func(e fs.DirEntry) bool { return strings.EqualFold(e.Name(), skillFile) }); i >= 0 {
 		s, err := src.read(folder, entries[i].Name())
-		if err != nil {
+		if err != nil && depth == 0 {
 			return nil, configError(fmt.Sprintf("%s: %v", filepath.Join(src.dir, folder, entries[i].Name()), err), "Correct the file, or remove the skill.")
+		}
+		if err != nil { // one broken skill must not cost the others
+			s = &Skill{Name: path.Base(folder), Disabled: true}
+			s.warn("the skill is left out, because %s cannot be read: %v", entries[i].Name(), err)
 		}
 		return []*Skill{s}, nil
 	}
@@ -97,38 +103,27 @@ func (src source) read(folder, file string) (*Skill, error) {
 		return nil, fmt.Errorf("it is not a regular file of at most %d MB", maxFile>>20)
 	}
 	data, err := fs.ReadFile(src.fsys, name)
-	if err == nil {
-		data, err = io.ReadAll(utf8text.Reader(bytes.NewReader(data)))
-	}
 	if err != nil {
 		return nil, err
 	}
-	s := parse(string(data), filepath.Base(filepath.Join(src.dir, folder)))
-	if src.dir != "" {
-		s.Dir = filepath.Join(src.dir, folder)
-		s.Files = confined(s.Dir)
-	} else if s.Files, err = fs.Sub(src.fsys, folder); err != nil {
-		return nil, err
+	s := parse(string(utf8text.Bytes(data)), filepath.Base(filepath.Join(src.dir, folder)))
+	if src.dir == "" {
+		s.Files, err = fs.Sub(src.fsys, folder)
+		return s, err
 	}
-	return s, s.Validate()
-}
-
-// confined is a folder that no link leads out of, and that needs no closing.
-type confined string
-
-func (dir confined) Open(name string) (fs.File, error) {
-	root, err := os.OpenRoot(string(dir))
-	if err != nil {
-		return nil, err
+	s.Dir = filepath.Join(src.dir, folder)
+	s.Files = newLinkedFolder(s.Dir, file, src.dir)
+	_, leaving := s.listFiles()
+	for _, link := range leaving {
+		s.warn("%s %v; copy it into the skill", link, errLeaves)
 	}
-	defer root.Close()
-	return root.FS().Open(name)
+	return s, nil
 }
 
 var (
 	frontMatter = regexp.MustCompile(`(?s)\A\s*---[ \t]*\n(.*?\n)??---[ \t]*(?:\n|\z)`)
 	headerField = regexp.MustCompile(`(?m)^([\w-]+):[ \t]*(.*(?:\n[ \t]+.*)*)`)
-	knownFields = []string{"name", "description", "license", "compatibility", "metadata", "allowed-tools"}
+	knownFields = []string{"name", "description", "license", "compatibility", "metadata", "allowed-tools", disableField}
 )
 
 func parse(text, folder string) *Skill {
@@ -141,6 +136,12 @@ func parse(text, folder string) *Skill {
 		s.warn("there is no front matter between --- lines")
 	}
 	s.Instructions = strings.TrimSpace(text)
+	if s.Instructions == "" && s.Description == "" {
+		return &Skill{
+			Name: cmp.Or(s.Name, folder), Disabled: true,
+			Warnings: []string{"the skill is left out, because its SKILL.md has no description and no instructions"},
+		}
+	}
 
 	switch {
 	case s.Name == "":
@@ -153,7 +154,7 @@ func parse(text, folder string) *Skill {
 	}
 	if s.Description == "" {
 		first, _, _ := strings.Cut(s.Instructions, "\n")
-		s.Description = fmt.Sprintf("%.*s", maxDescription, strings.TrimLeft(first, "# "))
+		s.Description = fmt.Sprintf("%.*s", maxDescription, cmp.Or(strings.TrimSpace(strings.TrimLeft(first, "# ")), s.Name))
 		s.warn("there is no description, so the first line is used")
 	}
 	if utf8.RuneCountInString(s.Description) > maxDescription {
@@ -186,6 +187,9 @@ func (s *Skill) readHeader(header string) {
 			s.Name = strings.TrimSpace(fmt.Sprint(value))
 		case strings.EqualFold(key, "description"):
 			s.Description = strings.TrimSpace(fmt.Sprint(value))
+		case yamlkeys.Fold(key) == yamlkeys.Fold(disableField):
+			s.Disabled = !slices.Contains([]string{"false", "no", "off", "0"}, strings.ToLower(fmt.Sprint(value)))
+			s.Metadata[key] = value
 		case key == "metadata" && isMap:
 			for name, item := range nested {
 				if _, isText := item.(string); !isText {

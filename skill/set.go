@@ -31,9 +31,10 @@ const (
 
 const loadTool = "load_skill"
 
-// Toolkit checks the skills and returns them as one toolkit. It has their tools and
-// guards, and the tool load_skill if any has instructions or files to read.
+// Toolkit checks the skills that are not disabled, and returns them as one toolkit. It has their
+// tools and guards, and the tool load_skill if any has instructions or files to read.
 func (set Set) Toolkit() (synth.Toolkit, error) {
+	set.Skills = slices.DeleteFunc(distinct(set.Skills), func(s *Skill) bool { return s.Disabled })
 	kit := synth.Toolkit{Name: "skills"}
 	byName := catalogue{}
 	var listed, sections []string
@@ -41,8 +42,12 @@ func (set Set) Toolkit() (synth.Toolkit, error) {
 		if err := s.Validate(); err != nil {
 			return synth.Toolkit{}, err
 		}
-		if byName[strings.ToLower(s.Name)] != nil {
-			return synth.Toolkit{}, configError("two skills are named "+s.Name, "Rename or remove one.")
+		if other := byName[strings.ToLower(s.Name)]; other != nil {
+			message := "two skills are named " + s.Name
+			if s.Dir != "" && other.Dir != "" {
+				message += ", in " + other.Dir + " and " + s.Dir
+			}
+			return synth.Toolkit{}, configError(message, "Rename or remove one.")
 		}
 		byName[strings.ToLower(s.Name)] = s
 		kit.Guards = append(kit.Guards, s.Guards...)
@@ -64,6 +69,27 @@ func (set Set) Toolkit() (synth.Toolkit, error) {
 	}
 	kit.Instructions = strings.Join(sections, "\n\n")
 	return kit, nil
+}
+
+// distinct returns a copy of skills in which a skill that was loaded twice appears once.
+func distinct(skills []*Skill) []*Skill {
+	type identity struct {
+		name, dir string
+		disabled  bool
+	}
+	seen := map[identity]bool{}
+	var kept []*Skill
+	for _, s := range skills {
+		if s.Dir != "" && len(s.Tools)+len(s.Guards) == 0 {
+			id := identity{s.Name, realPath(s.Dir), s.Disabled}
+			if seen[id] {
+				continue
+			}
+			seen[id] = true
+		}
+		kept = append(kept, s)
+	}
+	return kept
 }
 
 func (set Set) tools() ([]synth.Tool, error) {

@@ -12,14 +12,12 @@
 package skill
 
 import (
-	"errors"
 	"fmt"
 	"io/fs"
 	"maps"
 	"regexp"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/synth/synth"
 )
@@ -32,7 +30,10 @@ type Skill struct {
 	// Instructions are shown when the model asks for them, or from the start if Eager is set.
 	Instructions string
 	Eager        bool
-	Tools        []synth.Tool
+	// Disabled keeps the whole skill from the agent. [Load] sets it for a SKILL.md that
+	// says disable-model-invocation, is empty or cannot be read.
+	Disabled bool
+	Tools    []synth.Tool
 	// Guards are added to those of an agent that has the skill.
 	Guards []synth.Guard
 	// Files are what the model may read beside the instructions.
@@ -101,54 +102,6 @@ func section(title string, items []string) string {
 		return ""
 	}
 	return "\n## " + title + "\n- " + strings.Join(items, "\n- ") + "\n"
-}
-
-const maxListed = 200
-
-func (s *Skill) fileNames() []string {
-	if s.Files == nil {
-		return nil
-	}
-	var names []string
-	// A folder that cannot be read has nothing to offer, so errors are passed over.
-	_ = fs.WalkDir(s.Files, ".", func(name string, entry fs.DirEntry, err error) error {
-		switch {
-		case err != nil || name == ".":
-		case entry.IsDir():
-			if isClutter(entry.Name()) {
-				return fs.SkipDir
-			}
-		case len(names) == maxListed:
-			names = append(names, "(and more)")
-			return fs.SkipAll
-		case !isClutter(entry.Name()) && !strings.EqualFold(name, skillFile):
-			names = append(names, name)
-		}
-		return nil
-	})
-	return names
-}
-
-func isClutter(name string) bool {
-	return strings.HasPrefix(name, ".") || name == "node_modules" || name == "__pycache__"
-}
-
-func (s *Skill) readFile(name string) (string, error) {
-	if s.Files == nil {
-		return "", errors.New("the skill has no files")
-	}
-	info, err := fs.Stat(s.Files, name)
-	if err != nil || !info.Mode().IsRegular() {
-		return "", fmt.Errorf("the skill has no file %s; it has: %s", name, strings.Join(s.fileNames(), ", "))
-	}
-	if info.Size() > maxFile {
-		return "", fmt.Errorf("%s is over 4 MB, which is too large to read", name)
-	}
-	data, err := fs.ReadFile(s.Files, name)
-	if err == nil && !utf8.Valid(data) {
-		return fmt.Sprintf("%s is not UTF-8 text (%d bytes).", name, len(data)), nil
-	}
-	return string(data), err
 }
 
 func configError(message, suggestion string) error {
