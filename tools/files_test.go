@@ -119,7 +119,7 @@ func TestReadFile(t *testing.T) {
 	wantText(t, k, "read_file", args{"path": "utf16"}, "1\thi\n")
 	wantText(t, k, "read_file", args{"path": "bom"}, "1\thi\n")
 	wantText(t, k, "read_file", args{"path": "bin"}, "bin is a binary file (application/octet-stream, 3 bytes).")
-	wantText(t, k, "read_file", args{"path": "long"}, "1\t"+strings.Repeat("x", 8000)+" [192000 more bytes in this line]\n2\tend\n")
+	wantText(t, k, "read_file", args{"path": "long"}, "1\t"+strings.Repeat("x", 8000)+" [192000 more bytes in this line: read from offset 1, column 8001]\n2\tend\n")
 	wantError(t, k, "read_file", args{"path": "text", "offset": 4}, "has 3 lines")
 	wantError(t, k, "read_file", args{"path": "."}, "is a folder")
 	wantError(t, k, "read_file", args{"path": "none"}, "does not exist")

@@ -22,7 +22,7 @@ type globArgs struct {
 type grepArgs struct {
 	Pattern    string `json:"pattern" jsonschema:"regular expression (RE2), matched against each line"`
 	Path       string `json:"path,omitempty" jsonschema:"file or folder to search"`
-	Glob       string `json:"glob,omitempty" jsonschema:"search only files that match, such as *.go"`
+	Glob       string `json:"glob,omitempty" jsonschema:"search only files that match, such as *.go or *.js,*.ts; !*.test.js leaves files out"`
 	IgnoreCase bool   `json:"ignore_case,omitempty" jsonschema:"match in any letter case"`
 	Context    int    `json:"context,omitempty" jsonschema:"lines to show before and after a match" min:"0" max:"50"`
 	FilesOnly  bool   `json:"files_only,omitempty" jsonschema:"list only the names of files with a match"`

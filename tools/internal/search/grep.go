@@ -87,6 +87,9 @@ func Grep(parent context.Context, root *os.Root, q Query) (text string, notes []
 	}
 	running.Wait()
 	notes = append(notes, w.notes...)
+	if q.Glob != "" && !w.matched {
+		notes = append(notes, fmt.Sprintf("No file in %s matches the glob %q, so nothing was searched", q.Start, q.Glob))
+	}
 	if len(hits) > q.Limit {
 		hits, err = hits[:q.Limit], nil
 		notes = append(notes, fmt.Sprintf("Stopped after %d matches; narrow the search or raise the limit", q.Limit))
@@ -150,7 +153,7 @@ func (s *searcher) read(folder *os.Root, entry fs.DirEntry) ([]byte, error) {
 			return nil, err
 		}
 		s.data = s.data[:have+n]
-		if have == 0 && bytes.IndexByte(s.data[:min(n, sniffLength)], 0) >= 0 {
+		if have == 0 && bytes.IndexByte(utf8text.Bytes(s.data[:min(n, sniffLength)]), 0) >= 0 {
 			return nil, nil
 		}
 	}
@@ -207,5 +210,5 @@ func (s *searcher) shorten(line []byte) string {
 	if at := s.matcher.expr.FindIndex(line); at != nil {
 		from = max(0, at[0]-maxShown/4)
 	}
-	return fmt.Sprintf("%s [part of a line of %d bytes]", line[from:min(len(line), from+maxShown)], len(line))
+	return fmt.Sprintf("%s [from column %d of a line of %d bytes]", line[from:min(len(line), from+maxShown)], from+1, len(line))
 }

@@ -22,25 +22,27 @@ var stateFolders = []string{".git", ".hg", ".svn", ".synth"}
 
 type walker struct {
 	root *os.Root
-	// pattern, if set, is what a file's path must match below start.
+	// pattern, if set, selects files by their paths below start. See [parseFilter].
 	pattern, start string
+	filter         filter
+	// matched is set once a file has been visited.
+	matched bool
 	// visit receives the files of one folder in order, and returns false to stop.
 	visit func(dir string, files []fs.DirEntry) bool
 	notes []string
 }
 
 func (w *walker) run(ctx context.Context) error {
-	if w.pattern != "" {
-		if !strings.Contains(w.pattern, "/") {
-			w.pattern = "**/" + w.pattern
-		}
-		if !doublestar.ValidatePattern(w.pattern) {
-			return fmt.Errorf("the pattern %q has an unclosed bracket or brace", w.pattern)
-		}
-		// Starting at the pattern's fixed folder is faster, and reaches into an ignored one.
-		base, rest := doublestar.SplitPattern(strings.TrimPrefix(w.pattern, "./"))
-		if info, err := w.root.Stat(path.Join(w.start, base)); err == nil && info.IsDir() {
-			w.start, w.pattern = path.Join(w.start, base), rest
+	var err error
+	w.filter, err = parseFilter(w.pattern, w.start)
+	if err != nil {
+		return err
+	}
+	// Starting at the pattern's fixed folder is faster, and reaches into an ignored one.
+	if len(w.filter.include) == 1 {
+		base, _ := doublestar.SplitPattern(w.filter.include[0])
+		if info, err := w.root.Stat(base); err == nil && info.IsDir() {
+			w.start = base
 		}
 	}
 	info, err := w.root.Stat(w.start)
@@ -50,6 +52,7 @@ func (w *walker) run(ctx context.Context) error {
 	case err != nil:
 		return err
 	case info.Mode().IsRegular():
+		w.matched = true
 		w.visit(path.Dir(w.start), []fs.DirEntry{fs.FileInfoToDirEntry(info)})
 		return nil
 	case !info.IsDir():
@@ -89,10 +92,11 @@ func (w *walker) walk(ctx context.Context, parent *os.Root, name, dir string, ru
 	for _, entry := range entries {
 		full := path.Join(dir, entry.Name())
 		switch {
-		case slices.Contains(stateFolders, entry.Name()) || rules.ignore(full, entry.IsDir()):
+		case slices.Contains(stateFolders, entry.Name()) || rules.ignore(full, entry.IsDir()) || w.filter.excludes(full):
 		case entry.IsDir():
 			folders = append(folders, entry)
-		case entry.Type().IsRegular() && (w.pattern == "" || doublestar.MatchUnvalidated(w.pattern, below(w.start, full))):
+		case entry.Type().IsRegular() && w.filter.includes(full):
+			w.matched = true
 			files = append(files, entry)
 		}
 	}
@@ -105,13 +109,6 @@ func (w *walker) walk(ctx context.Context, parent *os.Root, name, dir string, ru
 		}
 	}
 	return true
-}
-
-func below(dir, name string) string {
-	if dir == "." {
-		return name
-	}
-	return name[len(dir)+1:]
 }
 
 // Glob lists the files under start that match pattern, newest first. The notes
