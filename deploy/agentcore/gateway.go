@@ -6,9 +6,6 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/aws/aws-sdk-go-v2/aws"
-	"github.com/aws/aws-sdk-go-v2/service/ssm"
-
 	"github.com/synth/synth"
 	"github.com/synth/synth/internal/agentcore/account"
 	"github.com/synth/synth/interop/mcp"
@@ -47,17 +44,22 @@ func (g *Gateway) connect(ctx context.Context) (*mcp.Client, error) {
 		return nil, err
 	}
 	required := []string{"url", "token_url", "client_id", "client_secret"}
-	query := &ssm.GetParametersInput{WithDecryption: new(true)}
+	query := struct {
+		Names          []string
+		WithDecryption bool
+	}{WithDecryption: true}
 	for _, name := range append(required, "scope") {
 		query.Names = append(query.Names, path.Join("/", g.Parameters, name))
 	}
-	out, err := ssm.NewFromConfig(a.Config).GetParameters(ctx, query)
-	if err != nil {
+	var out struct {
+		Parameters []struct{ Name, Value string }
+	}
+	if err := a.Call(ctx, account.Request{Service: account.SSM, Operation: "GetParameters", Body: query}, &out); err != nil {
 		return nil, a.Explain("reading the gateway's parameters", err)
 	}
 	values := map[string]string{}
 	for _, p := range out.Parameters {
-		values[path.Base(aws.ToString(p.Name))] = strings.TrimSpace(aws.ToString(p.Value))
+		values[path.Base(p.Name)] = strings.TrimSpace(p.Value)
 	}
 	for i, name := range required {
 		if values[name] == "" {

@@ -5,9 +5,6 @@ import (
 	"encoding/json"
 	"os"
 
-	"github.com/aws/aws-sdk-go-v2/aws"
-	"github.com/aws/aws-sdk-go-v2/service/secretsmanager"
-	"github.com/aws/aws-sdk-go-v2/service/ssm"
 	"golang.org/x/sync/errgroup"
 
 	"github.com/synth/synth"
@@ -34,19 +31,24 @@ func Secret(ctx context.Context, id string) (string, error) {
 }
 
 func parameter(ctx context.Context, a account.Account, name string) (string, error) {
-	out, err := ssm.NewFromConfig(a.Config).GetParameter(ctx, &ssm.GetParameterInput{Name: &name, WithDecryption: new(true)})
-	if err != nil {
+	var out struct{ Parameter struct{ Value string } }
+	query := map[string]any{"Name": name, "WithDecryption": true}
+	if err := a.Call(ctx, account.Request{Service: account.SSM, Operation: "GetParameter", Body: query}, &out); err != nil {
 		return "", a.Explain("reading the parameter "+name, err)
 	}
-	return aws.ToString(out.Parameter.Value), nil
+	return out.Parameter.Value, nil
 }
 
 func secret(ctx context.Context, a account.Account, id string) (string, error) {
-	out, err := secretsmanager.NewFromConfig(a.Config).GetSecretValue(ctx, &secretsmanager.GetSecretValueInput{SecretId: &id})
-	if err != nil {
+	var out struct {
+		SecretString string
+		SecretBinary []byte
+	}
+	query := map[string]any{"SecretId": id}
+	if err := a.Call(ctx, account.Request{Service: account.SecretsManager, Operation: "GetSecretValue", Body: query}, &out); err != nil {
 		return "", a.Explain("reading the secret "+id, err)
 	}
-	return aws.ToString(out.SecretString) + string(out.SecretBinary), nil
+	return out.SecretString + string(out.SecretBinary), nil
 }
 
 // LoadSecrets sets the variables that agentcore.yaml lists under secrets. Call it first

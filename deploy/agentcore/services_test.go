@@ -13,8 +13,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/aws/aws-sdk-go-v2/service/secretsmanager"
-	"github.com/aws/aws-sdk-go-v2/service/ssm"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/synth/synth"
@@ -161,11 +159,12 @@ func TestParametersSecretsAndTheGateway(t *testing.T) {
 	a, err := account.Open(ctx, "", "")
 	check(t, err)
 	for pair := range slices.Chunk([]string{"url", url + "/mcp", "token_url", url + "/token", "client_id", "agent\n", "client_secret", "the-client-secret", "scope", "orders/read orders/write"}, 2) {
-		_, err := ssm.NewFromConfig(a.Config).PutParameter(ctx, &ssm.PutParameterInput{Name: new("/shop/gateway/" + pair[0]), Value: &pair[1], Type: "SecureString"})
-		check(t, err)
+		parameter := map[string]any{"Name": "/shop/gateway/" + pair[0], "Value": pair[1], "Type": "SecureString"}
+		check(t, a.Call(ctx, account.Request{Service: account.SSM, Operation: "PutParameter", Body: parameter}, nil))
 	}
-	made, err := secretsmanager.NewFromConfig(a.Config).CreateSecret(ctx, &secretsmanager.CreateSecretInput{Name: new("shop/db"), SecretString: new("the-password")})
-	check(t, err)
+	var made struct{ ARN *string }
+	secret := map[string]any{"Name": "shop/db", "SecretString": "the-password"}
+	check(t, a.Call(ctx, account.Request{Service: account.SecretsManager, Operation: "CreateSecret", Body: secret}, &made))
 
 	contains(t, fmt.Sprint(Parameter(ctx, "/shop/gateway/client_secret")), "the-client-secret", "!kms")
 	contains(t, fmt.Sprint(Secret(ctx, "shop/db")), "the-password")

@@ -14,9 +14,9 @@ import (
 	"github.com/aws/aws-sdk-go-v2/aws"
 	v4 "github.com/aws/aws-sdk-go-v2/aws/signer/v4"
 	"github.com/aws/aws-sdk-go-v2/config"
-	"github.com/aws/aws-sdk-go-v2/service/bedrockruntime"
 	"github.com/aws/smithy-go/logging"
 
+	"github.com/synth/synth/internal/protocol/awsendpoint"
 	"github.com/synth/synth/llm"
 	"github.com/synth/synth/provider/internal/adapter"
 )
@@ -43,8 +43,8 @@ func (c Config) endpoint() adapter.Endpoint {
 		e.Fail("no AWS region is set", "Set AWS_REGION, such as us-east-1.")
 		return e
 	}
-	region := cmp.Or(shared.Region, "us-east-1")
-	usual, err := resolve(shared, region)
+	shared.Region = cmp.Or(shared.Region, "us-east-1")
+	usual, err := awsendpoint.Resolve(shared, awsendpoint.Service{ID: "Bedrock Runtime", Host: "bedrock-runtime"})
 	if err != nil {
 		e.Fail(err.Error(), "Check AWS_REGION and AWS_ENDPOINT_URL_BEDROCK_RUNTIME.")
 		return e
@@ -80,7 +80,7 @@ func (c Config) endpoint() adapter.Endpoint {
 		credentials, err := shared.Credentials.Retrieve(ctx)
 		if err == nil {
 			sum := sha256.Sum256(body)
-			err = signer.SignHTTP(ctx, credentials, req, hex.EncodeToString(sum[:]), "bedrock", region, time.Now())
+			err = signer.SignHTTP(ctx, credentials, req, hex.EncodeToString(sum[:]), "bedrock", shared.Region, time.Now())
 		}
 		if err != nil {
 			return nil, adapter.ConfigError("there are no AWS credentials: "+err.Error(), credentialsCure)
@@ -93,16 +93,4 @@ func (c Config) endpoint() adapter.Endpoint {
 		return resp, err
 	}
 	return e
-}
-
-// resolve returns the base URL that AWS's own client would use.
-func resolve(shared aws.Config, region string) (string, error) {
-	options := bedrockruntime.NewFromConfig(shared).Options()
-	endpoint, err := options.EndpointResolverV2.ResolveEndpoint(context.Background(), bedrockruntime.EndpointParameters{
-		Region:       &region,
-		Endpoint:     options.BaseEndpoint,
-		UseFIPS:      new(options.EndpointOptions.UseFIPSEndpoint == aws.FIPSEndpointStateEnabled),
-		UseDualStack: new(options.EndpointOptions.UseDualStackEndpoint == aws.DualStackEndpointStateEnabled),
-	})
-	return endpoint.URI.String(), err
 }

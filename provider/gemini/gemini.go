@@ -8,7 +8,6 @@ package gemini
 
 import (
 	"cmp"
-	"context"
 	"net/http"
 	"net/url"
 	"os"
@@ -114,16 +113,15 @@ func (c Config) endpoint() adapter.Endpoint {
 	if e.At(defaultBaseURL) && len(e.Secrets) == 0 && c.HTTPClient == nil {
 		e.Fail("there is no API key", "Set GOOGLE_API_KEY or GEMINI_API_KEY in the environment or in a .env file.")
 	}
-	base, client := e.URL.JoinPath(cmp.Or(os.Getenv("GOOGLE_GENAI_API_VERSION"), "v1beta")), adapter.Client(c.HTTPClient)
-	e.Send = func(ctx context.Context, path string, body []byte) (*http.Response, error) {
-		req, err := adapter.NewRequest(ctx, base, path, c.Header, body)
-		if err != nil {
-			return nil, err
-		}
-		if key != "" {
-			req.Header.Set("X-Goog-Api-Key", key)
-		}
-		return client.Do(req)
-	}
+	header := adapter.MergeHeaders(c.Header, adapter.KeyHeader("X-Goog-Api-Key", "", key))
+	e.Send = adapter.Post(e.URL.JoinPath(apiVersion("v1beta")), header, adapter.Client(c.HTTPClient).Do)
 	return e
+}
+
+// apiVersion returns the version in GOOGLE_GENAI_API_VERSION, or else the API's beta version.
+func apiVersion(beta string) string {
+	if version := os.Getenv("GOOGLE_GENAI_API_VERSION"); version != "" && version != "beta" {
+		return version
+	}
+	return beta
 }

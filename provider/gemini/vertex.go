@@ -4,17 +4,25 @@ import (
 	"cmp"
 	"context"
 	"net/http"
-	"net/url"
 	"os"
+	"regexp"
 	"strconv"
-	"strings"
 	"sync"
+	"time"
 
-	"google.golang.org/genai"
+	"github.com/tidwall/gjson"
+	"golang.org/x/oauth2"
+	"golang.org/x/oauth2/google"
 
 	"github.com/synth/synth/llm"
 	"github.com/synth/synth/provider/internal/adapter"
 )
+
+// tokenTimeout bounds each request for an access token.
+const tokenTimeout = 30 * time.Second
+
+// locationName is strict because a location becomes part of the host that receives the token.
+var locationName = regexp.MustCompile(`^[A-Za-z0-9-]+$`)
 
 // project returns the Vertex AI project, or "" for the API that takes a key.
 func (c Config) project() string {
@@ -28,49 +36,68 @@ func (c Config) project() string {
 func (c Config) vertexEndpoint() adapter.Endpoint {
 	const cure = "Run gcloud auth application-default login, or set GOOGLE_APPLICATION_CREDENTIALS."
 	e := adapter.Endpoint{Provider: "gemini", Advice: map[llm.ErrorKind]string{llm.ErrAuth: cure, llm.ErrConfig: cure}}
-	baseURL := cmp.Or(c.BaseURL, os.Getenv("GOOGLE_VERTEX_BASE_URL"))
-	if baseURL != "" && e.SetURL(baseURL) {
-		e.Protect("", c.Header, c.AllowHTTP)
-		e.RequireTLS(c.AllowHTTP)
-	}
-	client := adapter.Client(c.HTTPClient)
 	location := cmp.Or(c.Location, os.Getenv("GOOGLE_CLOUD_LOCATION"), os.Getenv("GOOGLE_CLOUD_REGION"), "global")
-	config := &genai.ClientConfig{Backend: genai.BackendVertexAI, Project: c.project(), Location: location,
-		HTTPOptions: genai.HTTPOptions{BaseURL: baseURL}}
+	if !locationName.MatchString(location) {
+		e.Fail(strconv.Quote(location)+" is not a location", "Set GOOGLE_CLOUD_LOCATION to one such as global or europe-west4.")
+		return e
+	}
+	if !e.SetURL(cmp.Or(c.BaseURL, os.Getenv("GOOGLE_VERTEX_BASE_URL"), vertexURL(location))) {
+		return e
+	}
+	e.Protect("", c.Header, c.AllowHTTP)
+	e.RequireTLS(c.AllowHTTP)
 
 	// Finding credentials may ask the network, so it waits for the first call.
-	resolve := sync.OnceValues(func() (*url.URL, error) {
-		if err := config.UseDefaultCredentials(); err != nil {
+	find := sync.OnceValues(func() (*google.Credentials, error) {
+		ctx := context.WithValue(context.Background(), oauth2.HTTPClient, &http.Client{Timeout: tokenTimeout})
+		return google.FindDefaultCredentials(ctx, "https://www.googleapis.com/auth/cloud-platform")
+	})
+	client := adapter.Client(c.HTTPClient)
+	base := e.URL.JoinPath(apiVersion("v1beta1"), "projects", c.project(), "locations", location, "publishers/google")
+	e.Send = adapter.Post(base, c.Header, func(req *http.Request) (*http.Response, error) {
+		credentials, err := find()
+		if err != nil {
 			return nil, adapter.ConfigError(err.Error(), "")
 		}
-		config.HTTPClient = client.Client
-		sdk, err := genai.NewClient(context.Background(), config)
-		if err != nil {
-			message, _, _ := strings.Cut(err.Error(), "ClientConfig:") // what follows holds credentials
-			return nil, adapter.ConfigError(message, "")
-		}
-		options := sdk.ClientConfig().HTTPOptions
-		base, err := url.Parse(options.BaseURL)
-		if err != nil {
-			return nil, adapter.ConfigError(err.Error(), "Check the location's name.")
-		}
-		return base.JoinPath(options.APIVersion, "projects", config.Project, "locations", location, "publishers/google"), nil
-	})
-	e.Send = func(ctx context.Context, path string, body []byte) (*http.Response, error) {
-		base, err := resolve()
-		if err != nil {
-			return nil, err
-		}
-		token, err := config.Credentials.Token(ctx)
+		token, err := accessToken(req.Context(), credentials.TokenSource)
 		if err != nil {
 			return nil, &llm.Error{Kind: llm.ErrAuth, Message: "no access token: " + err.Error()}
 		}
-		req, err := adapter.NewRequest(ctx, base, path, c.Header, body)
-		if err != nil {
-			return nil, err
+		req.Header.Set("Authorization", "Bearer "+token)
+		if payer := cmp.Or(os.Getenv("GOOGLE_CLOUD_QUOTA_PROJECT"), gjson.GetBytes(credentials.JSON, "quota_project_id").Str); payer != "" {
+			req.Header.Set("X-Goog-User-Project", payer)
 		}
-		req.Header.Set("Authorization", "Bearer "+token.Value)
 		return client.Do(req)
-	}
+	})
 	return e
+}
+
+func vertexURL(location string) string {
+	switch location {
+	case "global":
+		return "https://aiplatform.googleapis.com"
+	case "us", "eu": // several regions together
+		return "https://aiplatform." + location + ".rep.googleapis.com"
+	}
+	return "https://" + location + "-aiplatform.googleapis.com"
+}
+
+// accessToken returns the source's token, and stops waiting for a new one when ctx ends.
+func accessToken(ctx context.Context, source oauth2.TokenSource) (string, error) {
+	var token *oauth2.Token
+	done := make(chan error, 1)
+	go func() {
+		var err error
+		token, err = source.Token()
+		done <- err
+	}()
+	select {
+	case <-ctx.Done():
+		return "", ctx.Err()
+	case err := <-done:
+		if err != nil {
+			return "", err
+		}
+		return token.AccessToken, nil
+	}
 }

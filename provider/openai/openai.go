@@ -11,14 +11,11 @@ package openai
 
 import (
 	"cmp"
-	"context"
 	"net/http"
 	"os"
 	"slices"
 	"strings"
 
-	sdk "github.com/openai/openai-go/v3"
-	"github.com/openai/openai-go/v3/option"
 	"github.com/tidwall/gjson"
 
 	"github.com/synth/synth/llm"
@@ -143,9 +140,7 @@ func (c Config) endpoint(api string) (adapter.Endpoint, service) {
 		key, variable = cmp.Or(key, os.Getenv("OPENAI_API_KEY")), cmp.Or(variable, "OPENAI_API_KEY")
 		header = headerFromEnvironment()
 	}
-	for name, values := range c.Header {
-		header[http.CanonicalHeaderKey(name)] = values
-	}
+	header = adapter.MergeHeaders(header, c.Header)
 	key = strings.TrimSpace(key)
 	e.Protect(key, header, c.AllowHTTP)
 	if key == "" && host.keyVariable != "" && len(e.Secrets) == 0 && c.HTTPClient == nil {
@@ -155,7 +150,12 @@ func (c Config) endpoint(api string) (adapter.Endpoint, service) {
 	if variable == "" || c.APIKey != "" {
 		e.Advice[llm.ErrAuth] = "Name the variable with this server's key in api_key_env (APIKey in Go). OPENAI_API_KEY goes only to OpenAI and to OPENAI_BASE_URL."
 	}
-	e.Send = c.sender(e, host, key, header)
+	signIn := adapter.KeyHeader("Authorization", "Bearer ", key)
+	if host.name == "azure" {
+		signIn = adapter.KeyHeader("Api-Key", "", key)
+	}
+	header = adapter.MergeHeaders(http.Header{"Accept": {"application/json"}}, signIn, header)
+	e.Send = adapter.Post(e.URL, header, adapter.Client(c.HTTPClient).Do)
 	return e, host
 }
 
@@ -167,37 +167,5 @@ func headerFromEnvironment() http.Header {
 			header.Set(name, value)
 		}
 	}
-	for line := range strings.Lines(os.Getenv("OPENAI_CUSTOM_HEADERS")) {
-		if name, value, ok := strings.Cut(line, ":"); ok {
-			header.Set(strings.TrimSpace(name), strings.TrimSpace(value))
-		}
-	}
-	return header
-}
-
-func (c Config) sender(e adapter.Endpoint, host service, key string, header http.Header) adapter.Sender {
-	base := *e.URL
-	base.RawQuery = ""
-	options := []option.RequestOption{
-		option.WithBaseURL(base.String()), option.WithMaxRetries(0), option.WithHTTPClient(adapter.Client(c.HTTPClient)),
-	}
-	for name, values := range e.URL.Query() { // such as Azure's api-version
-		options = append(options, option.WithQuery(name, values[0]))
-	}
-	switch {
-	case key != "" && host.name == "azure":
-		options = append(options, option.WithHeader("Api-Key", key))
-	case key != "":
-		options = append(options, option.WithHeader("Authorization", "Bearer "+key))
-	}
-	for name, values := range header {
-		options = append(options, option.WithHeader(name, strings.Join(values, ", ")))
-	}
-	// NewClient would add the environment's key and headers, whatever the host.
-	client := &sdk.Client{Options: slices.Clip(options)}
-	return func(ctx context.Context, path string, body []byte) (*http.Response, error) {
-		var resp *http.Response
-		err := client.Post(ctx, path, body, &resp)
-		return adapter.AnyStatus(resp, err)
-	}
+	return adapter.MergeHeaders(header, adapter.CustomHeaders("OPENAI_CUSTOM_HEADERS"))
 }

@@ -12,7 +12,6 @@ import (
 	"io"
 	"math/rand/v2"
 	"net/http"
-	"os"
 	"strings"
 	"time"
 
@@ -26,6 +25,7 @@ import (
 
 	"github.com/synth/synth"
 	"github.com/synth/synth/internal/codec/strictjson"
+	"github.com/synth/synth/internal/protocol/awsendpoint"
 	"github.com/synth/synth/internal/text/clip"
 )
 
@@ -66,13 +66,29 @@ func (a Account) Sign(req *http.Request, service string, body []byte) error {
 	return v4.NewSigner().SignHTTP(req.Context(), credentials, req, hex.EncodeToString(sum[:]), service, a.Region, time.Now())
 }
 
-// A Request is a JSON call to a service of which Synth needs too little to link its SDK.
+// A Service is one of which Synth needs too little to link its SDK.
+type Service struct {
+	endpoint    awsendpoint.Service
+	signingName string
+	// targetPrefix comes before an operation's name, for a service that has only one path.
+	targetPrefix string
+}
+
+// The services that [Account.Call] reaches.
+var (
+	Bedrock        = Service{awsendpoint.Service{ID: "Bedrock", Host: "bedrock"}, "bedrock", ""}
+	XRay           = Service{awsendpoint.Service{ID: "XRay", Host: "xray"}, "xray", ""}
+	Logs           = Service{awsendpoint.Service{ID: "CloudWatch Logs", Host: "logs"}, "logs", "Logs_20140328."}
+	SSM            = Service{awsendpoint.Service{ID: "SSM", Host: "ssm"}, "ssm", "AmazonSSM."}
+	SecretsManager = Service{awsendpoint.Service{ID: "Secrets Manager", Host: "secretsmanager"}, "secretsmanager", "secretsmanager."}
+	ECR            = Service{awsendpoint.Service{ID: "ECR", Host: "api.ecr", DualStackHost: "ecr"}, "ecr", "AmazonEC2ContainerRegistry_V20150921."}
+)
+
+// A Request is a JSON call to a service.
 type Request struct {
-	// Service is the host's first label, and Variable ends the name of its AWS_ENDPOINT_URL_ variable.
-	Service, Variable string
-	Path              string
-	// Target names the operation, for a service that has only one path.
-	Target string
+	Service Service
+	// A request has a Path, or an Operation if the service has only one path.
+	Path, Operation string
 	// Body makes it a POST.
 	Body any
 }
@@ -98,16 +114,20 @@ func (a Account) send(ctx context.Context, r Request, reply any) error {
 	if r.Body != nil {
 		method, body = http.MethodPost, strictjson.Must(r.Body)
 	}
-	base := cmp.Or(os.Getenv("AWS_ENDPOINT_URL_"+r.Variable), aws.ToString(a.BaseEndpoint), "https://"+r.Service+"."+a.Region+".amazonaws.com")
-	req, err := http.NewRequestWithContext(ctx, method, strings.TrimSuffix(base, "/")+r.Path, bytes.NewReader(body))
+	base, err := awsendpoint.Resolve(a.Config, r.Service.endpoint)
 	if err != nil {
 		return err
 	}
-	if req.Header.Set("Content-Type", "application/json"); r.Target != "" {
-		req.Header.Set("Content-Type", "application/x-amz-json-1.1")
-		req.Header.Set("X-Amz-Target", r.Target)
+	req, err := http.NewRequestWithContext(ctx, method, strings.TrimSuffix(base, "/")+cmp.Or(r.Path, "/"), bytes.NewReader(body))
+	if err != nil {
+		return err
 	}
-	if err := a.Sign(req, r.Service, body); err != nil {
+	req.Header.Set("Content-Type", "application/json")
+	if r.Operation != "" {
+		req.Header.Set("Content-Type", "application/x-amz-json-1.1")
+		req.Header.Set("X-Amz-Target", r.Service.targetPrefix+r.Operation)
+	}
+	if err := a.Sign(req, r.Service.signingName, body); err != nil {
 		return err
 	}
 	resp, err := signedClient.Do(req)

@@ -57,7 +57,7 @@ type Model struct {
 // Models lists the text models that can be called in the region.
 func (a Account) Models(ctx context.Context) (models []Model, _ error) {
 	get := func(path string, reply any) error {
-		return a.Explain("listing the models of "+a.Region, a.Call(ctx, Request{Service: "bedrock", Variable: "BEDROCK", Path: path}, reply))
+		return a.Explain("listing the models of "+a.Region, a.Call(ctx, Request{Service: Bedrock, Path: path}, reply))
 	}
 	profiles := map[string][]string{}
 	for query := (url.Values{"type": {"SYSTEM_DEFINED"}, "maxResults": {"1000"}}); ; {

@@ -24,7 +24,7 @@ func onlineScores(ctx context.Context, a account.Account, id string) (scores []s
 				Message   string
 			}
 		}
-		err := a.Call(ctx, account.Request{Service: "logs", Variable: "CLOUDWATCH_LOGS", Path: "/", Target: "Logs_20140328.FilterLogEvents", Body: query}, &page)
+		err := a.Call(ctx, account.Request{Service: account.Logs, Operation: "FilterLogEvents", Body: query}, &page)
 		if account.Code(err) == "ResourceNotFoundException" { // nothing has been scored yet
 			return nil, false, nil
 		}

@@ -12,8 +12,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/aws/aws-sdk-go-v2/aws"
-	"github.com/aws/aws-sdk-go-v2/service/ecr"
 	"github.com/google/go-containerregistry/pkg/authn"
 	"github.com/google/go-containerregistry/pkg/name"
 	v1 "github.com/google/go-containerregistry/pkg/v1"
@@ -178,12 +176,14 @@ func (r *release) repository() string {
 }
 
 func (r *release) registryLogin(ctx context.Context) (remote.Option, error) {
-	out, err := ecr.NewFromConfig(r.aws.Config).GetAuthorizationToken(ctx, nil)
-	if err != nil {
+	var out struct {
+		AuthorizationData []struct{ AuthorizationToken string }
+	}
+	if err := r.callECR(ctx, "GetAuthorizationToken", struct{}{}, &out); err != nil {
 		return nil, r.aws.Explain("signing in to ECR", err)
 	}
 	for _, data := range out.AuthorizationData {
-		token, _ := base64.StdEncoding.DecodeString(aws.ToString(data.AuthorizationToken)) // a damaged one has no colon
+		token, _ := base64.StdEncoding.DecodeString(data.AuthorizationToken) // a damaged one has no colon
 		if user, password, ok := strings.Cut(string(token), ":"); ok {
 			return remote.WithAuth(&authn.Basic{Username: user, Password: password}), nil
 		}
@@ -191,16 +191,30 @@ func (r *release) registryLogin(ctx context.Context) (remote.Option, error) {
 	return nil, account.Fault("auth", "Try again.", "ECR gave no token")
 }
 
+func (r *release) callECR(ctx context.Context, operation string, body, reply any) error {
+	return r.aws.Call(ctx, account.Request{Service: account.ECR, Operation: operation, Body: body}, reply)
+}
+
+// ensureRepository returns a repository's address, and creates the repository if there is none.
+func (r *release) ensureRepository(ctx context.Context, name string) (string, error) {
+	type repository struct{ RepositoryURI string }
+	var found struct{ Repositories []repository }
+	err := r.callECR(ctx, "DescribeRepositories", map[string]any{"repositoryNames": []string{name}}, &found)
+	if len(found.Repositories) > 0 {
+		return found.Repositories[0].RepositoryURI, err
+	}
+	if err != nil && account.Code(err) != "RepositoryNotFoundException" {
+		return "", err
+	}
+	var made struct{ Repository repository }
+	err = r.callECR(ctx, "CreateRepository", map[string]any{"repositoryName": name}, &made)
+	return made.Repository.RepositoryURI, err
+}
+
 // push sends ECR the layers that it lacks, and returns the image's address.
 func (r *release) push(ctx context.Context) (string, error) {
-	client, repository := ecr.NewFromConfig(r.aws.Config), r.repository()
-	query := &ecr.DescribeRepositoriesInput{RepositoryNames: []string{repository}}
-	found, err := client.DescribeRepositories(ctx, query)
-	if account.Code(err) == "RepositoryNotFoundException" {
-		if _, err = client.CreateRepository(ctx, &ecr.CreateRepositoryInput{RepositoryName: &repository}); err == nil {
-			found, err = client.DescribeRepositories(ctx, query)
-		}
-	}
+	repository := r.repository()
+	address, err := r.ensureRepository(ctx, repository)
 	if err != nil {
 		return "", r.aws.Explain("making the repository "+repository, err)
 	}
@@ -212,7 +226,7 @@ func (r *release) push(ctx context.Context) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	tag, err := name.NewTag(aws.ToString(found.Repositories[0].RepositoryUri) + ":" + digest.Hex[:16])
+	tag, err := name.NewTag(address + ":" + digest.Hex[:16])
 	if err == nil {
 		err = remote.Write(tag, r.image, login, remote.WithContext(ctx))
 	}

@@ -95,7 +95,7 @@ func Export(ctx context.Context, a account.Account, runtimeARN string, res *synt
 		for size := 0; n < len(spans) && size < batchBytes; n++ {
 			size += len(strictjson.Must(spans[n]))
 		}
-		request := account.Request{Service: "xray", Variable: "XRAY", Path: "/v1/traces", Body: built.OTLP(spans[:n], scope, resource...)}
+		request := account.Request{Service: account.XRay, Path: "/v1/traces", Body: built.OTLP(spans[:n], scope, resource...)}
 		if err := a.Call(ctx, request, nil); err != nil {
 			return a.Explain("sending spans to CloudWatch, where Transaction Search must be on", err)
 		}

@@ -110,6 +110,7 @@ func NewRequest(ctx context.Context, base *url.URL, path string, header http.Hea
 	}
 	req.URL.RawQuery = strings.Trim(req.URL.RawQuery+"&"+base.RawQuery, "&")
 	req.Header.Set("Content-Type", "application/json")
+	req.Header.Set("User-Agent", "Synth")
 	for name, values := range header {
 		req.Header[http.CanonicalHeaderKey(name)] = values
 	}
@@ -175,14 +176,6 @@ func (e *Endpoint) connectionError(err error) llm.Error {
 		server = e.URL.Host
 	}
 	return llm.Error{Kind: llm.ErrConnection, Message: fmt.Sprintf("the connection to %s failed: %v", server, err), Retry: true}
-}
-
-// AnyStatus undoes a vendor SDK's turning of an error response into an error of its own.
-func AnyStatus(resp *http.Response, err error) (*http.Response, error) {
-	if resp != nil && resp.StatusCode >= http.StatusMultipleChoices {
-		return resp, nil
-	}
-	return resp, err
 }
 
 // Redact removes from an error response a secret that was not known in advance.

@@ -6,6 +6,10 @@ import (
 	"io"
 	"net"
 	"net/http"
+	"net/url"
+	"os"
+	"slices"
+	"strings"
 	"time"
 )
 
@@ -66,12 +70,46 @@ func (d Doer) Do(req *http.Request) (*http.Response, error) {
 	if d.Transport != sharedTransport || req.URL.User != nil {
 		return d.Client.Do(req)
 	}
-	// The SDKs wrap the body, and net/http then spends a write on the headers alone.
-	if req.GetBody != nil {
-		if body, err := req.GetBody(); err == nil {
-			defer req.Body.Close()
-			req.Body = body
+	return sharedTransport.RoundTrip(req)
+}
+
+// Post returns a Sender that posts below base with the given headers.
+func Post(base *url.URL, header http.Header, do func(*http.Request) (*http.Response, error)) Sender {
+	return func(ctx context.Context, path string, body []byte) (*http.Response, error) {
+		req, err := NewRequest(ctx, base, path, header, body)
+		if err != nil {
+			return nil, err
+		}
+		return do(req)
+	}
+}
+
+// MergeHeaders returns the headers together. Where names repeat, the last wins.
+func MergeHeaders(headers ...http.Header) http.Header {
+	merged := http.Header{}
+	for _, header := range headers {
+		for name, values := range header {
+			merged[http.CanonicalHeaderKey(name)] = slices.Clip(values)
 		}
 	}
-	return sharedTransport.RoundTrip(req)
+	return merged
+}
+
+// KeyHeader returns the header that carries a key after a prefix such as "Bearer ", or nil if there is no key.
+func KeyHeader(name, prefix, key string) http.Header {
+	if key == "" {
+		return nil
+	}
+	return http.Header{name: {prefix + key}}
+}
+
+// CustomHeaders reads a variable that holds one "Name: value" on each line, as vendors' SDKs do.
+func CustomHeaders(variable string) http.Header {
+	header := http.Header{}
+	for line := range strings.Lines(os.Getenv(variable)) {
+		if name, value, ok := strings.Cut(line, ":"); ok {
+			header.Set(strings.TrimSpace(name), strings.TrimSpace(value))
+		}
+	}
+	return header
 }

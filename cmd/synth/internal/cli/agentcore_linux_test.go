@@ -25,7 +25,6 @@ import (
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/credentials"
 	"github.com/aws/aws-sdk-go-v2/service/iam"
-	"github.com/aws/aws-sdk-go-v2/service/ssm"
 	"github.com/google/go-containerregistry/pkg/name"
 	v1 "github.com/google/go-containerregistry/pkg/v1"
 	"github.com/google/go-containerregistry/pkg/v1/mutate"
@@ -33,6 +32,7 @@ import (
 	"github.com/google/go-containerregistry/pkg/v1/tarball"
 	"golang.org/x/sys/unix"
 
+	"github.com/synth/synth/internal/agentcore/account"
 	"github.com/synth/synth/internal/agentcore/fakeaws"
 	"github.com/synth/synth/internal/agentcore/ociimage"
 	"github.com/synth/synth/internal/host/bundle"
@@ -325,9 +325,9 @@ func panelRoutes(c cloud) {
 
 func withItsVariables(c cloud) {
 	db := filepath.Join(c.TempDir(), "kept.db")
-	client := ssm.New(ssm.Options{Region: "us-east-1", BaseEndpoint: &c.URL, Credentials: dummy})
-	_, err := client.PutParameter(c.Context(), &ssm.PutParameterInput{Name: new("/shop/store"), Value: &db, Type: "SecureString"})
-	c.must(err)
+	owner := account.Account{Config: aws.Config{Region: "us-east-1", BaseEndpoint: &c.URL, Credentials: dummy}}
+	parameter := map[string]any{"Name": "/shop/store", "Value": db, "Type": "SecureString"}
+	c.must(owner.Call(c.Context(), account.Request{Service: account.SSM, Operation: "PutParameter", Body: parameter}, nil))
 	c.configure("services: code_interpreter\nmemory_id: " + fakeaws.MemoryID + "\nsecrets: {SYNTH_STORE: 'ssm:/shop/store'}")
 	_, printed, _ := strings.Cut(c.synth("deploy --target agentcore --dry-run", 0), "\n{")
 	var plan struct{ Environment map[string]string }
