@@ -36,10 +36,35 @@ func Evaluate(ctx context.Context, res *synth.Result, evaluators ...string) ([]s
 	return scoring.Evaluate(ctx, a, res, evaluators)
 }
 
-// A service is AgentCore's data plane.
+// A service is AgentCore's data plane. It holds single operations and not the SDK's
+// client, which would link every operation of the API into the program.
 type service struct {
-	*bedrockagentcore.Client
 	account.Account
+	CreateEvent                 operation[bedrockagentcore.CreateEventInput, bedrockagentcore.CreateEventOutput]
+	ListEvents                  operation[bedrockagentcore.ListEventsInput, bedrockagentcore.ListEventsOutput]
+	InvokeWebSearch             operation[bedrockagentcore.InvokeWebSearchInput, bedrockagentcore.InvokeWebSearchOutput]
+	StartBrowserSession         operation[bedrockagentcore.StartBrowserSessionInput, bedrockagentcore.StartBrowserSessionOutput]
+	StopBrowserSession          operation[bedrockagentcore.StopBrowserSessionInput, bedrockagentcore.StopBrowserSessionOutput]
+	StartCodeInterpreterSession operation[bedrockagentcore.StartCodeInterpreterSessionInput, bedrockagentcore.StartCodeInterpreterSessionOutput]
+	InvokeCodeInterpreter       operation[bedrockagentcore.InvokeCodeInterpreterInput, bedrockagentcore.InvokeCodeInterpreterOutput]
+	StopCodeInterpreterSession  operation[bedrockagentcore.StopCodeInterpreterSessionInput, bedrockagentcore.StopCodeInterpreterSessionOutput]
+}
+
+type operation[In, Out any] func(context.Context, *In, ...func(*bedrockagentcore.Options)) (*Out, error)
+
+func newService(a account.Account) *service {
+	client := bedrockagentcore.NewFromConfig(a.Config)
+	return &service{
+		Account:                     a,
+		CreateEvent:                 client.CreateEvent,
+		ListEvents:                  client.ListEvents,
+		InvokeWebSearch:             client.InvokeWebSearch,
+		StartBrowserSession:         client.StartBrowserSession,
+		StopBrowserSession:          client.StopBrowserSession,
+		StartCodeInterpreterSession: client.StartCodeInterpreterSession,
+		InvokeCodeInterpreter:       client.InvokeCodeInterpreter,
+		StopCodeInterpreterSession:  client.StopCodeInterpreterSession,
+	}
 }
 
 // A link finds AWS when it is first needed, so that an agent can be built without credentials.
@@ -56,7 +81,7 @@ func (l *link) open(ctx context.Context) (*service, error) {
 		if err != nil {
 			return nil, err
 		}
-		l.found = &service{bedrockagentcore.NewFromConfig(a.Config), a}
+		l.found = newService(a)
 	}
 	return l.found, nil
 }

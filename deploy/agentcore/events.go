@@ -12,6 +12,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/bedrockagentcore"
 	"github.com/aws/aws-sdk-go-v2/service/bedrockagentcore/document"
 	"github.com/aws/aws-sdk-go-v2/service/bedrockagentcore/types"
@@ -139,14 +140,15 @@ func (s *session) damaged(how string) error {
 // list returns each batch's pieces, all in order. It passes over other programs' events.
 func (s *session) list(ctx context.Context) ([][]piece, error) {
 	found := map[string]map[int]piece{}
-	pages := bedrockagentcore.NewListEventsPaginator(s.Client, &bedrockagentcore.ListEventsInput{
+	query := bedrockagentcore.ListEventsInput{
 		MemoryId: &s.memory, ActorId: &s.actor, SessionId: &s.id, IncludePayloads: new(true), MaxResults: new(int32(100)),
-	})
-	for pages.HasMorePages() {
-		page, err := pages.NextPage(ctx, s.atEndpoint)
+	}
+	for more := true; more; more = aws.ToString(query.NextToken) != "" {
+		page, err := s.ListEvents(ctx, &query, s.atEndpoint)
 		if err != nil {
 			return nil, s.Explain("reading the memory "+s.memory, err)
 		}
+		query.NextToken = page.NextToken
 		for _, event := range page.Events {
 			for _, payload := range event.Payload {
 				p, err := s.pieceIn(payload)

@@ -24,9 +24,9 @@ type Online struct {
 
 // FindEvaluation returns the online evaluation that Synth made for the runtime of this name, or nil.
 func FindEvaluation(ctx context.Context, a account.Account, name string) (*Online, error) {
-	pages := control.NewListOnlineEvaluationConfigsPaginator(control.NewFromConfig(a.Config), &control.ListOnlineEvaluationConfigsInput{MaxResults: new(int32(100))})
-	for pages.HasMorePages() {
-		page, err := pages.NextPage(ctx)
+	query := control.ListOnlineEvaluationConfigsInput{MaxResults: new(int32(100))} // no paginator: see findRuntime
+	for more := true; more; more = aws.ToString(query.NextToken) != "" {
+		page, err := control.NewFromConfig(a.Config).ListOnlineEvaluationConfigs(ctx, &query)
 		if err != nil {
 			return nil, a.Explain("listing the online evaluations", err)
 		}
@@ -37,6 +37,7 @@ func FindEvaluation(ctx context.Context, a account.Account, name string) (*Onlin
 				}, nil
 			}
 		}
+		query.NextToken = page.NextToken
 	}
 	return nil, nil
 }

@@ -49,9 +49,10 @@ func State(ctx context.Context, dir string) (string, error) {
 }
 
 func findRuntime(ctx context.Context, a account.Account, name string) (*runtime, error) {
-	pages := control.NewListAgentRuntimesPaginator(control.NewFromConfig(a.Config), &control.ListAgentRuntimesInput{MaxResults: new(int32(100))})
-	for pages.HasMorePages() {
-		page, err := pages.NextPage(ctx)
+	// The SDK's paginator takes the client as an interface, which would link all of its operations.
+	query := control.ListAgentRuntimesInput{MaxResults: new(int32(100))}
+	for more := true; more; more = aws.ToString(query.NextToken) != "" {
+		page, err := control.NewFromConfig(a.Config).ListAgentRuntimes(ctx, &query)
 		if err != nil {
 			return nil, a.Explain("listing the runtimes of "+a.Region, err)
 		}
@@ -60,6 +61,7 @@ func findRuntime(ctx context.Context, a account.Account, name string) (*runtime,
 				return getRuntime(ctx, a, listed.AgentRuntimeId)
 			}
 		}
+		query.NextToken = page.NextToken
 	}
 	return nil, nil
 }
