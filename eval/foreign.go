@@ -89,8 +89,8 @@ func (r record) setVariables(variables record, from string) error {
 
 // In a table, each of LangSmith's inputs and outputs has a column, such as input_question.
 var (
-	flatInput  = regexp.MustCompile(`^inputs?[_.](\S+)$`)
-	flatOutput = regexp.MustCompile(`^outputs?[_.](\S+)$`)
+	flatInput  = regexp.MustCompile(`(?i)^inputs?[_.](\S+)$`)
+	flatOutput = regexp.MustCompile(`(?i)^outputs?[_.](\S+)$`)
 )
 
 // takeGroup removes and returns the values under a header, or in the columns that match flat.

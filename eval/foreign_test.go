@@ -54,7 +54,7 @@ tests:
 				Assert: []eval.Assertion{{Type: "icontains", Value: "oslo"}, {Type: "not-contains-any", Value: []any{"Bergen", "Rome"}}}},
 			{Input: raw(`{"language":"French","text":"Hello"}`), Assert: []eval.Assertion{{Type: "is-json"}}},
 		}},
-		{"promptfoo.csv", "topic,__expected1,__expected2,__description,__metadata:level\nsum,4,\"contains-all: 2, +\",plain,easy\nnote,Note: this,grade: Is kind,,\nnone,,,,\n", []eval.Case{
+		{"promptfoo.csv", "topic,__EXPECTED1,__expected2,__Description,__metadata:level\nsum,4,\"contains-all: 2, +\",plain,easy\nnote,Note: this,grade: Is kind,,\nnone,,,,\n", []eval.Case{
 			{Name: "plain", Input: "sum", Meta: map[string]string{"metadata:level": "easy"},
 				Assert: []eval.Assertion{{Type: "equals", Value: "4"}, {Type: "contains-all", Value: []any{"2", "+"}}}},
 			{Input: "note", Rubric: "Is kind", Assert: []eval.Assertion{{Type: "equals", Value: "Note: this"}}},
@@ -79,7 +79,7 @@ tests:
 		{"langsmith-chat.json", `[{"inputs": {"input": [{"type": "system", "data": {"content": "Be brief."}}, {"type": "human", "data": {"content": "Norway?"}},
 			{"type": "ai", "content": [{"type": "text", "text": "Oslo"}]}, {"type": "human", "content": "And Sweden?"}]},
 			"outputs": {"output": {"type": "ai", "data": {"content": "Stockholm"}}}}]`, chat},
-		{"langsmith.csv", "input_question,output_answer\n2+2?,4\n", []eval.Case{{Input: "2+2?", Expected: "4"}}},
+		{"langsmith.csv", "Input_Question,output_answer\n2+2?,4\n", []eval.Case{{Input: "2+2?", Expected: "4"}}},
 		{"pandas.csv", ",input,expected,tools\n" + `0,2+2?,4.0,"['add', ""it's""]"` + "\n" + `1,Who?,"{'ok': True, 'n': None}",[]`, frame},
 		{"pandas-chat.csv", ",messages,answer\n" + `0,"[{'role': 'system', 'content': 'Be brief.'}, {'role': 'user', 'content': 'Norway?'}, ` +
 			`{'role': 'assistant', 'content': 'Oslo'}, {'role': 'user', 'content': 'And\x20Sweden?'}]",Stockholm`, chat},

@@ -38,7 +38,7 @@ func chatMessages(value json.RawMessage) []chatMessage {
 	}
 	for i := range messages {
 		m := &messages[i]
-		m.Role = strings.ToLower(cmp.Or(m.Role, m.Type))
+		m.Role = strings.ToLower(strings.TrimSpace(cmp.Or(m.Role, m.Type)))
 		if m.Data != nil {
 			m.Content = m.Data.Content
 			m.ToolCalls = m.Data.ToolCalls

@@ -17,7 +17,9 @@ import (
 // promptfooSettings change how promptfoo runs or scores a test, and have no equivalent here.
 var promptfooSettings = []string{"threshold", "options", "provider", "providerOutput", "assertScoringFunction"}
 
-func isPromptfooHeader(header string) bool { return strings.HasPrefix(header, "__expected") }
+func isPromptfooHeader(header string) bool {
+	return strings.HasPrefix(strings.ToLower(header), "__expected")
+}
 
 // refuseSharedTests refuses a promptfoo configuration that has assertions outside its tests.
 func refuseSharedTests(data []byte) error {
@@ -74,7 +76,7 @@ func (r record) nestPromptfooRow() error {
 	var assertions []promptfooAssertion
 	for _, header := range r.headers() {
 		value := r.take(header)
-		label, isMetadata := strings.CutPrefix(header, "__metadata:")
+		label, isMetadata := strings.CutPrefix(strings.ToLower(header), "__metadata:")
 		switch {
 		case value.text() == "":
 		case isPromptfooHeader(header):
@@ -83,9 +85,9 @@ func (r record) nestPromptfooRow() error {
 				return inColumn(header, err)
 			}
 			assertions = append(assertions, assertion)
-		case header == "__description":
+		case strings.EqualFold(header, "__description"):
 			test["name"] = value.value
-		case isMetadata || header == "__metric":
+		case isMetadata || label == "__metric":
 			test["metadata:"+label] = value.value
 		case strings.HasPrefix(header, "__"):
 			return invalid("Remove it.", "promptfoo's column %q is not supported", header)

@@ -42,7 +42,7 @@ var typeNames = map[string]string{
 func explain(n *node, value any) error {
 	var e explainer
 	e.visit(n, value, "", 0)
-	return errors.New(clip.Middle(strings.Join(e.problems, "; "), 1000, nil))
+	return errors.New(shorten(strings.Join(e.problems, "; "), 1000))
 }
 
 type explainer struct {
@@ -99,7 +99,7 @@ func (e *explainer) visitKeywords(n *node, value any, path string) bool {
 	case keyword == "pattern":
 		e.report(path, requirements[keyword]+", got %s", n.schema.Pattern, show(value))
 	default:
-		e.report(path, requirements[keyword]+", got %s", strictjson.Must(n.keywords[keyword]), show(value))
+		e.report(path, requirements[keyword]+", got %s", shorten(string(strictjson.Must(n.keywords[keyword])), 700), show(value))
 	}
 	return true
 }
@@ -179,7 +179,7 @@ func (e *explainer) visitUnion(n *node, likely []*node, value any, path string, 
 		for _, branch := range likely {
 			var alone explainer
 			alone.visit(branch, value, "", depth)
-			reasons = append(reasons, "("+clip.Middle(strings.Join(alone.problems, "; "), 300, nil)+")")
+			reasons = append(reasons, "("+shorten(strings.Join(alone.problems, "; "), 300)+")")
 		}
 		e.report(path, "fits none of the allowed forms: %s", strings.Join(reasons, " or "))
 	}
@@ -199,5 +199,12 @@ func failedKeyword(err error) string {
 }
 
 func show(value any) string {
-	return clip.Middle(string(strictjson.Must(value)), 100, nil)
+	return shorten(string(strictjson.Must(value)), 100)
+}
+
+func shorten(text string, size int) string {
+	if len(text) <= size {
+		return text
+	}
+	return clip.Head(text, size) + "…"
 }

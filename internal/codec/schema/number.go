@@ -137,7 +137,7 @@ func (n *node) numbersFit(value any) bool {
 			return false
 		}
 		for _, branches := range part.unions() {
-			if !anyAccepts(branches, value) {
+			if !numbersFitUnion(branches, value) {
 				return false
 			}
 		}
@@ -164,4 +164,12 @@ func (n *node) numbersFit(value any) bool {
 		}
 	}
 	return true
+}
+
+func numbersFitUnion(branches []*node, value any) bool {
+	likely := likelyBranches(branches, value)
+	if len(likely) == 1 { // the library has accepted this branch, so it need not run again at every depth
+		return likely[0].numbersFit(value)
+	}
+	return anyAccepts(likely, value)
 }
