@@ -55,7 +55,12 @@ func Read(r io.Reader, format string) ([]Case, error) {
 	switch formatOf(format) {
 	case "csv", "tsv", "txt":
 		rows, err = tableRows(data)
-	case "json", "jsonl", "ndjson":
+	case "json":
+		rows = frameRows(data)
+		if rows == nil {
+			rows, err = jsonRows(data)
+		}
+	case "jsonl", "ndjson":
 		rows, err = jsonRows(data)
 	case "yaml", "yml":
 		rows, err = listRows(data)
@@ -100,9 +105,6 @@ func listRows(data []byte) ([]yamlkeys.Item, error) {
 // jsonRows reads one JSON value or many, whatever the extension promised.
 func jsonRows(data []byte) (rows []yamlkeys.Item, _ error) {
 	if json.Valid(data) {
-		if rows := frameRows(data); rows != nil {
-			return rows, nil
-		}
 		return listRows(data)
 	}
 	values, line, counted := json.NewDecoder(bytes.NewReader(data)), 1, 0
