@@ -55,7 +55,12 @@ func Read(r io.Reader, format string) ([]Case, error) {
 	switch formatOf(format) {
 	case "csv", "tsv", "txt":
 		rows, err = tableRows(data)
-	case "json", "jsonl", "ndjson":
+	case "json":
+		rows = frameRows(data)
+		if rows == nil {
+			rows, err = jsonRows(data)
+		}
+	case "jsonl", "ndjson":
 		rows, err = jsonRows(data)
 	case "yaml", "yml":
 		rows, err = listRows(data)
@@ -87,7 +92,10 @@ func unknownFormat(format string) error {
 }
 
 func listRows(data []byte) ([]yamlkeys.Item, error) {
-	rows, err := yamlkeys.Items(data, "cases", "tests", "examples", "rows", "data", "items", "dataset")
+	if err := refuseSharedTests(data); err != nil {
+		return nil, err
+	}
+	rows, err := yamlkeys.Items(data, "cases", "tests", "examples", "goldens", "rows", "data", "items", "dataset")
 	if fault, ok := errors.AsType[*yamlkeys.Error](err); ok {
 		err = invalid(fault.Suggestion, "%v", fault)
 	}
@@ -176,6 +184,28 @@ func (c cell) text() string {
 		return string(c.value)
 	}
 	return text
+}
+
+// structured reports whether the value is an object or a list.
+func (c cell) structured() bool { return len(c.value) > 0 && (c.value[0] == '{' || c.value[0] == '[') }
+
+// empty reports whether the value is absent, null, or an empty string, list or object.
+func (c cell) empty() bool {
+	text := c.text()
+	return text == "" || text == "[]" || text == "{}"
+}
+
+// items returns the texts in a list, or nil if the value is not one.
+func (c cell) items() []string {
+	var values []json.RawMessage
+	if json.Unmarshal(c.value, &values) != nil {
+		return nil
+	}
+	items := make([]string, len(values))
+	for i, value := range values {
+		items[i] = cell{value: value}.text()
+	}
+	return items
 }
 
 func object(cells []cell) json.RawMessage {
