@@ -174,7 +174,7 @@ func (o *outputPlan) stillFits(text string) error {
 	if o.checker == nil {
 		return nil
 	}
-	if _, err := o.checker.Check(json.RawMessage(text)); err != nil {
+	if err := o.checker.Validate(json.RawMessage(text)); err != nil {
 		return fault.New(ErrOutput, "output", "Loosen the schema, or change the guard or final tool that wrote the answer.", "the answer does not fit its schema: %v", err)
 	}
 	return nil

@@ -20,6 +20,7 @@ import (
 	"strings"
 
 	"github.com/synth/synth"
+	"github.com/synth/synth/fault"
 	"github.com/synth/synth/internal/codec/yamlkeys"
 	"github.com/synth/synth/internal/text/utf8text"
 	"github.com/synth/synth/journal"
@@ -153,7 +154,7 @@ func (b *builder) fail(line int, suggestion, format string, args ...any) error {
 	if line > 0 {
 		where = fmt.Sprintf("%s, line %d", b.path, line)
 	}
-	return &synth.Error{Kind: synth.ErrConfig, Component: "agent file", Message: where + ": " + fmt.Sprintf(format, args...), Suggestion: suggestion}
+	return fault.New(synth.ErrConfig, "agent file", suggestion, "%s: %s", where, fmt.Sprintf(format, args...))
 }
 
 // blame gives another package's error a line.

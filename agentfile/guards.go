@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/synth/synth"
+	"github.com/synth/synth/fault"
 	"github.com/synth/synth/guard"
 	"github.com/synth/synth/internal/codec/strictjson"
 	"github.com/synth/synth/internal/codec/yamlkeys"
@@ -196,5 +197,5 @@ func askProgram(ctx context.Context, program *command, input json.RawMessage) er
 	if exit, ok := errors.AsType[*exec.ExitError](err); err == nil || ctx.Err() != nil || ok && exit.ExitCode() == 1 {
 		return err
 	}
-	return &synth.Error{Kind: synth.ErrConfig, Component: "guard", Message: program.args[0] + " failed: " + err.Error(), Suggestion: "Mend the guard's program, and resume the run."}
+	return fault.New(synth.ErrConfig, "guard", "Mend the guard's program, and resume the run.", "%s failed: %v", program.args[0], err)
 }

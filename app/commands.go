@@ -12,6 +12,7 @@ import (
 	"github.com/synth/synth/flow"
 	"github.com/synth/synth/internal/command/console"
 	"github.com/synth/synth/internal/command/serving"
+	"github.com/synth/synth/internal/host"
 	"github.com/synth/synth/internal/host/bundle"
 	"github.com/synth/synth/server"
 )

@@ -21,6 +21,7 @@ import (
 	"strings"
 
 	"github.com/synth/synth"
+	"github.com/synth/synth/fault"
 	"github.com/synth/synth/flow"
 	"github.com/synth/synth/internal/codec/strictjson"
 	"github.com/synth/synth/journal"
@@ -146,11 +147,11 @@ func outcome(res *synth.Result) error {
 	case res.Status == journal.Done:
 		return nil
 	case res.Status == journal.Paused:
-		return &synth.Error{Kind: synth.ErrPaused, Message: fmt.Sprintf("run %s is paused", res.RunID), Suggestion: "Answer its pending items."}
+		return fault.New(synth.ErrPaused, "", "Answer its pending items.", "run %s is paused", res.RunID)
 	case res.Error != nil:
 		return res.Error
 	}
-	return &synth.Error{Kind: synth.ErrInterrupted, Message: fmt.Sprintf("run %s is still %s", res.RunID, res.Status), Suggestion: "Follow its events, or resume it."}
+	return fault.New(synth.ErrInterrupted, "", "Follow its events, or resume it.", "run %s is still %s", res.RunID, res.Status)
 }
 
 func call[T any](ctx context.Context, c *Client, method, path string, body any) (*T, error) {
@@ -176,7 +177,7 @@ func (c *Client) send(ctx context.Context, method, path string, body any) (*http
 	if body != nil && !isRaw {
 		data, err := strictjson.Marshal(body)
 		if err != nil {
-			return nil, &synth.Error{Kind: synth.ErrConfig, Component: "client", Message: err.Error(), Suggestion: "Use values that JSON can hold."}
+			return nil, fault.New(synth.ErrConfig, "client", "Use values that JSON can hold.", "%v", err)
 		}
 		content = bytes.NewReader(data)
 	}
@@ -210,5 +211,5 @@ func broken(ctx context.Context, err error) error {
 	if ctx.Err() != nil {
 		return ctx.Err()
 	}
-	return &synth.Error{Kind: synth.ErrConnection, Component: "client", Message: "talking to the server: " + err.Error(), Suggestion: "Check its address, and that it is running."}
+	return fault.New(synth.ErrConnection, "client", "Check its address, and that it is running.", "talking to the server: %v", err)
 }

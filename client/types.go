@@ -85,7 +85,7 @@ type PendingPage struct {
 	Pending []Pending `json:"pending"`
 	// Unreadable lists the runs of this page whose items are missing from it.
 	Unreadable []UnreadableRun `json:"unreadable,omitempty"`
-	Next    string    `json:"next,omitempty"`
+	Next       string          `json:"next,omitempty"`
 }
 
 // An UnreadableRun is one whose journal is damaged, or from a newer version of Synth.

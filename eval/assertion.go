@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/synth/synth/fault"
 	"github.com/synth/synth/internal/codec/schema"
 	"github.com/synth/synth/internal/codec/strictjson"
 )
@@ -33,7 +34,7 @@ func (a Assertion) holds(answer string) (bool, error) {
 	kind, negated := strings.CutPrefix(a.Type, "not-")
 	data, err := strictjson.Marshal(a.Value)
 	if err != nil {
-		return false, invalid("Use a value that JSON can hold.", "the assertion %q: %v", a.Type, err)
+		return false, fault.New(fault.Config, "eval", "Use a value that JSON can hold.", "the assertion %q: %v", a.Type, err)
 	}
 	value := cell{a.Type, data}
 	var holds bool
@@ -51,13 +52,14 @@ func (a Assertion) holds(answer string) (bool, error) {
 	case "contains-json":
 		holds, err = anyFits(value, strictjson.Candidates(answer)...)
 	default:
-		return false, invalid("Use one of the types in docs/evals.md, a rubric, or a Scorer in Go.", "the assertion %.40q is not supported", a.Type)
+		return false, fault.New(fault.Config, "eval", "Use one of the types in docs/evals.md, a rubric, or a Scorer in Go.",
+			"the assertion %.40q is not supported", a.Type)
 	}
 	if err != nil {
-		return false, invalid("Correct its value.", "the assertion %q: %v", a.Type, err)
+		return false, fault.New(fault.Config, "eval", "Correct its value.", "the assertion %q: %v", a.Type, err)
 	}
 	if value.empty() && kind != "equals" && !strings.HasSuffix(kind, "-json") {
-		return false, invalid("Give it one.", "the assertion %q has no value", a.Type)
+		return false, fault.New(fault.Config, "eval", "Give it one.", "the assertion %q has no value", a.Type)
 	}
 	return holds != negated, nil
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/agnivade/levenshtein"
 
 	"github.com/synth/synth"
+	"github.com/synth/synth/fault"
 	"github.com/synth/synth/internal/codec/strictjson"
 	"github.com/synth/synth/internal/codec/yamlkeys"
 	"github.com/synth/synth/journal"
@@ -60,7 +61,8 @@ func assign(headers []string) (map[string]string, error) {
 				continue
 			}
 			if other := assigned[column]; other != "" {
-				return nil, invalid("Name one of them "+strconv.Quote(column)+", and the other something else.", "both %q and %q could be the %s", other, header, column)
+				return nil, fault.New(fault.Config, "eval", "Name one of them "+strconv.Quote(column)+", and the other something else.",
+					"both %q and %q could be the %s", other, header, column)
 			}
 			assigned[column] = header
 		}
@@ -71,7 +73,8 @@ func assign(headers []string) (map[string]string, error) {
 		}
 		for _, column := range columns[1:] { // a mistyped check must not pass in silence
 			if assigned[column] == "" && levenshtein.ComputeDistance(yamlkeys.Fold(header), yamlkeys.Fold(column)) <= (len(column)+1)/4 {
-				return nil, invalid("Did you mean "+strconv.Quote(column)+"? If not, give it a name less like that.", "unknown column %q", header)
+				return nil, fault.New(fault.Config, "eval", "Did you mean "+strconv.Quote(column)+"? If not, give it a name less like that.",
+					"unknown column %q", header)
 			}
 		}
 	}
@@ -81,7 +84,7 @@ func assign(headers []string) (map[string]string, error) {
 func caseFrom(row json.RawMessage) (Case, error) {
 	values := recordOf(row)
 	if values == nil {
-		return Case{}, invalid("Write it as {input: …, expected: …}.", "a case must be keys with values")
+		return Case{}, fault.New(fault.Config, "eval", "Write it as {input: …, expected: …}.", "a case must be keys with values")
 	}
 	if err := values.convert(); err != nil {
 		return Case{}, err
@@ -108,7 +111,7 @@ func caseFrom(row json.RawMessage) (Case, error) {
 		return c, err
 	}
 	if c.Input == nil && c.Turns == nil {
-		return c, invalid("Give it a column named input, or remove it.", "the case has no input")
+		return c, fault.New(fault.Config, "eval", "Give it a column named input, or remove it.", "the case has no input")
 	}
 	return c, nil
 }
@@ -118,7 +121,7 @@ func (c *Case) setMeta(values record) error {
 	for _, header := range values.headers() {
 		value := values.cell(header)
 		if statesExpectation(header) && !value.empty() {
-			return invalid("Rename it to one of "+strings.Join(columns[2:], ", ")+". To keep it as a note, give it a name that is unlike a check.",
+			return fault.New(fault.Config, "eval", "Rename it to one of "+strings.Join(columns[2:], ", ")+". To keep it as a note, give it a name that is unlike a check.",
 				"column %q would not be checked", header)
 		}
 		if value.text() == "" {
@@ -145,7 +148,7 @@ func (c *Case) set(column string, v cell) (err error) {
 		c.Contains, err = v.list("\n")
 	case "contains_any":
 		if c.ContainsAny != nil {
-			return invalid("Remove one of them.", "both %q and %q list the right answers", "ideal", v.name)
+			return fault.New(fault.Config, "eval", "Remove one of them.", "both %q and %q list the right answers", "ideal", v.name)
 		}
 		c.ContainsAny, err = v.list("\n")
 	case "not_contains":
@@ -169,20 +172,22 @@ func (c *Case) set(column string, v cell) (err error) {
 		c.Rubric = text
 	case "json":
 		if c.JSON != nil {
-			return invalid("Remove one of them.", "both %q and the expected answer are JSON", v.name)
+			return fault.New(fault.Config, "eval", "Remove one of them.", "both %q and the expected answer are JSON", v.name)
 		}
 		if c.JSON, err = strictjson.Marshal(json.RawMessage(text)); err != nil {
-			return invalid("Correct it.", "%s is not valid JSON", v.name)
+			return fault.New(fault.Config, "eval", "Correct it.", "%s is not valid JSON", v.name)
 		}
 	case "status":
 		if c.Status = journal.Status(strings.ToLower(text)); !slices.Contains(runStatuses, c.Status) {
-			return invalid("Use done, failed, paused or cancelled, or rename the column.", "%s cannot be %.40q", v.name, text)
+			return fault.New(fault.Config, "eval", "Use done, failed, paused or cancelled, or rename the column.",
+				"%s cannot be %.40q", v.name, text)
 		}
 	case "max_cost":
 		c.MaxCost, err = dollars(v)
 	case "max_latency":
 		if c.MaxLatency, err = yamlkeys.Duration(strings.ReplaceAll(text, ",", ".")); err != nil || c.MaxLatency <= 0 {
-			return invalid("Write it with a unit, such as 2s or 500ms.", "%s %.40q is not a length of time", v.name, text)
+			return fault.New(fault.Config, "eval", "Write it with a unit, such as 2s or 500ms.",
+				"%s %.40q is not a length of time", v.name, text)
 		}
 	case "turns":
 		c.Turns, err = turnsFrom(text)
@@ -219,7 +224,7 @@ func (c cell) list(separators string) ([]string, error) {
 		return append([]string(nil), items...), nil // nil if there are none
 	}
 	if strings.HasPrefix(text, "['") || strings.HasPrefix(text, `["`) {
-		return nil, invalid(`Write it as ["a", "b"].`, "column %q is not a well-formed list", c.name)
+		return nil, fault.New(fault.Config, "eval", `Write it as ["a", "b"].`, "column %q is not a well-formed list", c.name)
 	}
 	return strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(separators, r) }), nil
 }
@@ -238,7 +243,7 @@ func (c cell) toolNames() ([]string, error) {
 		_ = json.Unmarshal([]byte(item), &call) // a missing name is reported below
 		names[i] = cmp.Or(call.Name, call.Function.Name)
 		if names[i] == "" {
-			return nil, invalid(`Write the tools as ["a", "b"].`, "column %q: item %d names no tool", c.name, i+1)
+			return nil, fault.New(fault.Config, "eval", `Write the tools as ["a", "b"].`, "column %q: item %d names no tool", c.name, i+1)
 		}
 	}
 	return names, err
@@ -250,7 +255,8 @@ func dollars(v cell) (float64, error) {
 	text := strings.Trim(v.text(), "$ \u00a0")
 	amount, err := strconv.ParseFloat(strings.Replace(text, ",", ".", 1), 64)
 	if err != nil || !(amount > 0) || thousands.MatchString(text) {
-		return 0, invalid("Write it as 0.05, without a separator of thousands.", "%s %.40q is not clearly an amount of dollars above zero", v.name, v.text())
+		return 0, fault.New(fault.Config, "eval", "Write it as 0.05, without a separator of thousands.",
+			"%s %.40q is not clearly an amount of dollars above zero", v.name, v.text())
 	}
 	return amount, nil
 }
@@ -258,7 +264,7 @@ func dollars(v cell) (float64, error) {
 func turnsFrom(text string) (turns []Case, _ error) {
 	var rows []json.RawMessage
 	if json.Unmarshal([]byte(text), &rows) != nil {
-		return nil, invalid("Write [{input: …, expected: …}, …].", "turns must be a list")
+		return nil, fault.New(fault.Config, "eval", "Write [{input: …, expected: …}, …].", "turns must be a list")
 	}
 	for i, row := range rows {
 		if row[0] == '"' {
@@ -266,7 +272,7 @@ func turnsFrom(text string) (turns []Case, _ error) {
 		}
 		turn, err := caseFrom(row)
 		if err != nil {
-			return nil, invalid(synth.AsError(err).Suggestion, "turn %d: %v", i+1, err)
+			return nil, fault.New(fault.Config, "eval", synth.AsError(err).Suggestion, "turn %d: %v", i+1, err)
 		}
 		turns = append(turns, turn)
 	}

@@ -12,6 +12,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/synth/synth"
+	"github.com/synth/synth/fault"
 	"github.com/synth/synth/internal/codec/strictjson"
 	"github.com/synth/synth/internal/codec/yamlkeys"
 	"github.com/synth/synth/internal/text/utf8text"
@@ -24,12 +25,12 @@ const maxDatasetBytes = 128 << 20
 func Load(path string) ([]Case, error) {
 	file, err := os.Open(path)
 	if err != nil {
-		return nil, invalid("Check the path.", "%v", err)
+		return nil, fault.New(fault.Config, "eval", "Check the path.", "%v", err)
 	}
 	defer file.Close()
 	cases, err := Read(file, filepath.Ext(path))
 	if err != nil {
-		return nil, invalid(synth.AsError(err).Suggestion, "%s: %v", path, err)
+		return nil, fault.New(fault.Config, "eval", synth.AsError(err).Suggestion, "%s: %v", path, err)
 	}
 	return cases, nil
 }
@@ -41,14 +42,15 @@ func Read(r io.Reader, format string) ([]Case, error) {
 		return nil, err
 	}
 	if len(data) > maxDatasetBytes {
-		return nil, invalid("Split it.", "the dataset is larger than %d MiB", maxDatasetBytes>>20)
+		return nil, fault.New(fault.Config, "eval", "Split it.", "the dataset is larger than %d MiB", maxDatasetBytes>>20)
 	}
 	if !bytes.Contains(data, []byte("\n")) {
 		data = bytes.ReplaceAll(data, []byte("\r"), []byte("\n"))
 	}
 	for i, line := range bytes.Split(data, []byte("\n")) {
 		if !utf8.Valid(line) || bytes.IndexByte(line, 0) >= 0 {
-			return nil, invalid("Save the file as UTF-8 text. In a spreadsheet that is CSV UTF-8.", "line %d is not UTF-8 text", i+1)
+			return nil, fault.New(fault.Config, "eval", "Save the file as UTF-8 text. In a spreadsheet that is CSV UTF-8.",
+				"line %d is not UTF-8 text", i+1)
 		}
 	}
 	var rows []yamlkeys.Item
@@ -74,13 +76,13 @@ func Read(r io.Reader, format string) ([]Case, error) {
 		}
 		c, err := caseFrom(row.JSON)
 		if err != nil {
-			return nil, invalid(synth.AsError(err).Suggestion, "line %d: %v", row.Line, err)
+			return nil, fault.New(fault.Config, "eval", synth.AsError(err).Suggestion, "line %d: %v", row.Line, err)
 		}
 		c.Line = row.Line
 		cases = append(cases, c)
 	}
 	if err == nil && cases == nil {
-		err = invalid("Add a case with an input and what is expected.", "the dataset has no cases")
+		err = fault.New(fault.Config, "eval", "Add a case with an input and what is expected.", "the dataset has no cases")
 	}
 	return cases, err
 }
@@ -88,7 +90,8 @@ func Read(r io.Reader, format string) ([]Case, error) {
 func formatOf(extension string) string { return strings.ToLower(strings.TrimPrefix(extension, ".")) }
 
 func unknownFormat(format string) error {
-	return invalid("Use .json, .jsonl, .yaml, .csv or .tsv. A spreadsheet can save CSV.", "%q is not a format of dataset", format)
+	return fault.New(fault.Config, "eval", "Use .json, .jsonl, .yaml, .csv or .tsv. A spreadsheet can save CSV.",
+		"%q is not a format of dataset", format)
 }
 
 func listRows(data []byte) ([]yamlkeys.Item, error) {
@@ -96,8 +99,8 @@ func listRows(data []byte) ([]yamlkeys.Item, error) {
 		return nil, err
 	}
 	rows, err := yamlkeys.Items(data, "cases", "tests", "examples", "goldens", "rows", "data", "items", "dataset")
-	if fault, ok := errors.AsType[*yamlkeys.Error](err); ok {
-		err = invalid(fault.Suggestion, "%v", fault)
+	if syntax, ok := errors.AsType[*yamlkeys.Error](err); ok {
+		err = fault.New(fault.Config, "eval", syntax.Suggestion, "%v", syntax)
 	}
 	return rows, err
 }
@@ -119,10 +122,11 @@ func jsonRows(data []byte) (rows []yamlkeys.Item, _ error) {
 		}
 		var value json.RawMessage
 		if err := values.Decode(&value); err != nil {
-			if fault, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(data[start:], &value)); ok && rows == nil {
-				start += max(0, int(fault.Offset)-1)
+			if syntax, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(data[start:], &value)); ok && rows == nil {
+				start += max(0, int(syntax.Offset)-1)
 			}
-			return nil, invalid("Look for a missing quote or bracket, or a comma too many.", "line %d is not valid JSON: %v", lineAt(start), err)
+			return nil, fault.New(fault.Config, "eval", "Look for a missing quote or bracket, or a comma too many.",
+				"line %d is not valid JSON: %v", lineAt(start), err)
 		}
 		rows = append(rows, yamlkeys.Item{Line: lineAt(start), JSON: value})
 	}

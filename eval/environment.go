@@ -11,6 +11,7 @@ import (
 	"strconv"
 
 	"github.com/synth/synth"
+	"github.com/synth/synth/fault"
 	"github.com/synth/synth/internal/codec/strictjson"
 )
 
@@ -90,7 +91,8 @@ func (ep *Episode[R]) Step(ctx context.Context, action string) (Transition, erro
 
 func (ep *Episode[R]) judge(ctx context.Context, action string) (t Transition, err error) {
 	if ep.Over() || ep.env.Reward == nil {
-		return t, invalid("Reset an environment that has a Reward function.", "the episode is over, or cannot be rewarded")
+		return t, fault.New(fault.Config, "eval", "Reset an environment that has a Reward function.",
+			"the episode is over, or cannot be rewarded")
 	}
 	steps := len(ep.History) + 1
 	t = Transition{Record: ep.order[steps-1], Action: action}
@@ -146,7 +148,8 @@ func (e *Environment[R]) Replay(ctx context.Context, episode *synth.Result) (*Ep
 	ep := e.Reset(stored.Seed)
 	for i := 0; i < len(stored.History) && !ep.Over(); i++ {
 		if ep.order[i] != stored.History[i].Record {
-			return nil, &synth.Error{Kind: synth.ErrDiverged, Component: "eval", Message: "the number of records has changed since the episode", Suggestion: "Replay it on the records that it had."}
+			return nil, fault.New(synth.ErrDiverged, "eval", "Replay it on the records that it had.",
+				"the number of records has changed since the episode")
 		}
 		if _, err := ep.Step(ctx, stored.History[i].Action); err != nil {
 			return nil, err
@@ -157,7 +160,7 @@ func (e *Environment[R]) Replay(ctx context.Context, episode *synth.Result) (*Ep
 
 func summaryOf(res *synth.Result) (s Summary, _ error) {
 	if !json.Valid(res.Output) || strictjson.Unmarshal(res.Output, &s) != nil {
-		return s, invalid("Pass the Result of a finished episode.", "run %q is not an episode", res.RunID)
+		return s, fault.New(fault.Config, "eval", "Pass the Result of a finished episode.", "run %q is not an episode", res.RunID)
 	}
 	return s, nil
 }

@@ -23,6 +23,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/synth/synth"
+	"github.com/synth/synth/fault"
 	"github.com/synth/synth/internal/codec/strictjson"
 	"github.com/synth/synth/journal"
 	"github.com/synth/synth/llm"
@@ -132,10 +133,8 @@ func (s *Suite) each(ctx context.Context, attempts []attempt, try func(attempt) 
 	_ = workers.Wait() // they return none
 	report.Cases = slices.DeleteFunc(report.Cases, func(o *Outcome) bool { return o == nil })
 	if report.sum(); done < len(attempts) && ctx.Err() != nil {
-		return report, &synth.Error{
-			Kind: synth.ErrInterrupted, Component: "eval", Message: fmt.Sprintf("the eval stopped after %d of %d cases", done, len(attempts)),
-			Suggestion: "Run it again with the same store and id to go on.",
-		}
+		return report, fault.New(synth.ErrInterrupted, "eval", "Run it again with the same store and id to go on.",
+			"the eval stopped after %d of %d cases", done, len(attempts))
 	}
 	if s.Baseline != nil {
 		report.Regressions = report.Compare(s.Baseline)
@@ -159,7 +158,7 @@ type attempt struct {
 // plan refuses cases that could not run or could not fail, before anything is paid for.
 func (s *Suite) plan() ([]attempt, error) {
 	if len(s.Cases) == 0 {
-		return nil, invalid("Add some.", "the eval has no cases")
+		return nil, fault.New(fault.Config, "eval", "Add some.", "the eval has no cases")
 	}
 	s.ID = cmp.Or(s.ID, strings.ToLower(rand.Text()[:8]))
 	var attempts []attempt
@@ -170,9 +169,9 @@ func (s *Suite) plan() ([]attempt, error) {
 			name = fmt.Sprintf("%s #%d", name, names[name])
 		}
 		if cure, err := s.vet(c); err != nil && c.Line > 0 {
-			return nil, invalid(cure, "line %d: %v", c.Line, err)
+			return nil, fault.New(fault.Config, "eval", cure, "line %d: %v", c.Line, err)
 		} else if err != nil {
-			return nil, invalid(cure, "case %q: %v", name, err)
+			return nil, fault.New(fault.Config, "eval", cure, "case %q: %v", name, err)
 		}
 		// A run's id follows from its input, so a dataset may be edited before the eval goes on.
 		hash := sha256.New()
@@ -222,13 +221,9 @@ func (s *Suite) vet(c *Case) (cure string, _ error) {
 	return "", nil
 }
 
-func invalid(suggestion, format string, args ...any) error {
-	return &synth.Error{Kind: synth.ErrConfig, Component: "eval", Message: fmt.Sprintf(format, args...), Suggestion: suggestion}
-}
-
 // inColumn adds a column's name to an error from invalid.
 func inColumn(header string, err error) error {
-	return invalid(synth.AsError(err).Suggestion, "column %q: %v", header, err)
+	return fault.New(fault.Config, "eval", synth.AsError(err).Suggestion, "column %q: %v", header, err)
 }
 
 func (s *Suite) attempt(ctx context.Context, a attempt, run func(context.Context, Trial) (*synth.Result, error)) *Outcome {

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/synth/synth/fault"
 	"github.com/synth/synth/internal/codec/strictjson"
 )
 
@@ -36,7 +37,7 @@ func (r record) take(header string) cell {
 // add sets a value that was converted from another tool's column, unless that would replace one.
 func (r record) add(header string, value json.RawMessage, from string) error {
 	if r.cell(header).text() != "" {
-		return invalid("Remove one of them.", "both %q and %q could be the %s", header, from, header)
+		return fault.New(fault.Config, "eval", "Remove one of them.", "both %q and %q could be the %s", header, from, header)
 	}
 	r[header] = value
 	return nil
@@ -121,9 +122,10 @@ func (r record) fromLangSmith() error {
 	for _, header := range r.headers() {
 		switch {
 		case strings.HasPrefix(header, "reference."):
-			return invalid("Export the dataset itself.", "column %q belongs to an experiment's results", header)
+			return fault.New(fault.Config, "eval", "Export the dataset itself.", "column %q belongs to an experiment's results", header)
 		case strings.HasPrefix(header, "attachment") && !r.cell(header).empty():
-			return invalid("Remove the case, or put the file's text in its input.", "column %q: a case cannot have files", header)
+			return fault.New(fault.Config, "eval", "Remove the case, or put the file's text in its input.",
+				"column %q: a case cannot have files", header)
 		}
 	}
 	if err := r.setVariables(inputs, "inputs"); err != nil {
@@ -150,7 +152,7 @@ func (r record) setOutputs(outputs record) error {
 	case len(names) == 0:
 		return nil
 	case hasAnswer:
-		return invalid("Move it to the metadata.", "the output %q cannot be checked beside the answer", names[0])
+		return fault.New(fault.Config, "eval", "Move it to the metadata.", "the output %q cannot be checked beside the answer", names[0])
 	case len(names) == 1:
 		return r.add("expected", answerIn(outputs[names[0]]), "outputs")
 	}
@@ -174,7 +176,8 @@ func answerIn(value json.RawMessage) json.RawMessage {
 
 func (r record) fromDeepEval() error {
 	if r["scenario"] != nil && (r["expected_outcome"] != nil || r["user_description"] != nil || chatMessages(r["turns"]) != nil) {
-		return invalid("Write the user's messages as turns: [{input: …, expected: …}, …].", "column %q needs a simulated user, which Synth does not have", "scenario")
+		return fault.New(fault.Config, "eval", "Write the user's messages as turns: [{input: …, expected: …}, …].",
+			"column %q needs a simulated user, which Synth does not have", "scenario")
 	}
 	var rules struct {
 		Must         []string `json:"must"`

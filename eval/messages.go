@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/synth/synth/fault"
 	"github.com/synth/synth/internal/codec/strictjson"
 	"github.com/synth/synth/llm"
 )
@@ -83,9 +84,11 @@ func (c *Case) setConversation(header string, messages []chatMessage) error {
 		last := i == len(messages)-1
 		switch {
 		case role == "" || !onlyText:
-			return invalid("Keep only the text of system, user and assistant messages.", "column %q: message %d has another role, a tool call or a file", header, i+1)
+			return fault.New(fault.Config, "eval", "Keep only the text of system, user and assistant messages.",
+				"column %q: message %d has another role, a tool call or a file", header, i+1)
 		case last && role == llm.Assistant:
-			return invalid("Move that answer to the column expected.", "column %q ends with an assistant's message", header)
+			return fault.New(fault.Config, "eval", "Move that answer to the column expected.",
+				"column %q ends with an assistant's message", header)
 		case last || role == systemRole:
 			input = append(input, text)
 		default:

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/synth/synth/fault"
 	"github.com/synth/synth/internal/codec/strictjson"
 	"github.com/synth/synth/internal/codec/yamlkeys"
 )
@@ -29,7 +30,7 @@ func refuseSharedTests(data []byte) error {
 		}
 		whole, _ := yamlkeys.Items(data) // the caller reports an error
 		if len(whole) == 1 && !recordOf(whole[0].JSON).cell(key).empty() {
-			return invalid("Copy what it says into each test.", "promptfoo's %q is not supported", key)
+			return fault.New(fault.Config, "eval", "Copy what it says into each test.", "promptfoo's %q is not supported", key)
 		}
 	}
 	return nil
@@ -48,7 +49,7 @@ func (r record) fromPromptfoo() error {
 	delete(r, "vars")
 	for _, setting := range promptfooSettings {
 		if !r.take(setting).empty() {
-			return invalid("Remove it.", "promptfoo's %q is not supported", setting)
+			return fault.New(fault.Config, "eval", "Remove it.", "promptfoo's %q is not supported", setting)
 		}
 	}
 	for _, name := range variables.headers() {
@@ -56,11 +57,12 @@ func (r record) fromPromptfoo() error {
 		column, _ := columnOf(name)
 		switch {
 		case strings.HasPrefix(value.text(), "file://"):
-			return invalid("Put the file's text in its place.", "the variable %q names a file", name)
+			return fault.New(fault.Config, "eval", "Put the file's text in its place.", "the variable %q names a file", name)
 		case column == "expected" || statesExpectation(name): // the agent must not see it
 			r[name] = variables.take(name).value
 		case value.value[0] == '[' && chatMessages(value.value) == nil:
-			return invalid("Write a test for each value.", "the variable %q is a list, of which promptfoo makes several tests", name)
+			return fault.New(fault.Config, "eval", "Write a test for each value.",
+				"the variable %q is a list, of which promptfoo makes several tests", name)
 		}
 	}
 	if r["name"] == nil && r["description"] != nil {
@@ -90,7 +92,7 @@ func (r record) nestPromptfooRow() error {
 		case isMetadata || label == "__metric":
 			test["metadata:"+label] = value.value
 		case strings.HasPrefix(header, "__"):
-			return invalid("Remove it.", "promptfoo's column %q is not supported", header)
+			return fault.New(fault.Config, "eval", "Remove it.", "promptfoo's column %q is not supported", header)
 		default:
 			variables[header] = value.value
 		}
@@ -140,7 +142,8 @@ func parseAssertion(text string) promptfooAssertion {
 func (c *Case) setAssertions(v cell) error {
 	var assertions []promptfooAssertion
 	if err := strictjson.Unmarshal(v.value, &assertions); err != nil {
-		return invalid("Write a list of {type: …, value: …}.", "column %q: %s", v.name, strings.TrimPrefix(err.Error(), "json: "))
+		return fault.New(fault.Config, "eval", "Write a list of {type: …, value: …}.",
+			"column %q: %s", v.name, strings.TrimPrefix(err.Error(), "json: "))
 	}
 	for _, assertion := range assertions {
 		if err := c.addAssertion(assertion); err != nil {
@@ -155,12 +158,13 @@ func (c *Case) addAssertion(a promptfooAssertion) error {
 	value := cell{value: a.Value}.text()
 	switch {
 	case strings.Contains(value, "file://") || template.MatchString(value):
-		return invalid("Write the value out.", "the value of %q names a file or a variable", a.Type)
+		return fault.New(fault.Config, "eval", "Write the value out.", "the value of %q names a file or a variable", a.Type)
 	case a.Weight != nil && *a.Weight == 0:
-		return invalid("Remove it.", "the assertion %q has the weight 0", a.Type)
+		return fault.New(fault.Config, "eval", "Remove it.", "the assertion %q has the weight 0", a.Type)
 	case (a.Type == "llm-rubric" || a.Type == "grade") && value != "":
 		if a.Threshold != 0 {
-			return invalid("Remove it, and set the least score for the whole eval.", "the threshold of %q is not supported", a.Type)
+			return fault.New(fault.Config, "eval", "Remove it, and set the least score for the whole eval.",
+				"the threshold of %q is not supported", a.Type)
 		}
 		c.Rubric = strings.TrimSpace(c.Rubric + "\n" + value)
 	case a.Type == "cost" && a.Threshold > 0:

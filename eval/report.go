@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/synth/synth"
+	"github.com/synth/synth/fault"
 	"github.com/synth/synth/internal/text/utf8text"
 	"github.com/synth/synth/internal/view/display"
 	"github.com/synth/synth/trace"
@@ -135,12 +136,12 @@ func (r *Report) standings() map[string]standing {
 func LoadReport(path string) (*Report, error) {
 	file, err := os.Open(path)
 	if err != nil {
-		return nil, invalid("Save a report as JSON first.", "%v", err)
+		return nil, fault.New(fault.Config, "eval", "Save a report as JSON first.", "%v", err)
 	}
 	defer file.Close()
 	report := new(Report)
 	if err := json.NewDecoder(utf8text.Reader(file)).Decode(report); err != nil || report.ID == "" || len(report.Cases) == 0 {
-		return nil, invalid("Give a report that was saved as JSON.", "%s is not an eval's report", path)
+		return nil, fault.New(fault.Config, "eval", "Give a report that was saved as JSON.", "%s is not an eval's report", path)
 	}
 	return report, nil
 }

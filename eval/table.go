@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/synth/synth"
+	"github.com/synth/synth/fault"
 	"github.com/synth/synth/internal/codec/strictjson"
 	"github.com/synth/synth/internal/codec/yamlkeys"
 )
@@ -84,29 +85,31 @@ func tableRows(data []byte) (rows []yamlkeys.Item, _ error) {
 	lines := bytes.SplitAfter(data, []byte("\n"))
 	h := findHeader(lines)
 	if h.known == 0 {
-		return nil, invalid("Begin the table with a row such as: input,expected", "none of the first %d lines is a header with an input column", titleLines)
+		return nil, fault.New(fault.Config, "eval", "Begin the table with a row such as: input,expected",
+			"none of the first %d lines is a header with an input column", titleLines)
 	}
 	for i, name := range h.names {
 		if name != "" && slices.Contains(h.names[:i], name) {
-			return nil, invalid("Rename one of them.", "line %d: two columns are named %q", h.line, name)
+			return nil, fault.New(fault.Config, "eval", "Rename one of them.", "line %d: two columns are named %q", h.line, name)
 		}
 	}
 	// Another tool's columns are checked in each row, once they have been converted.
 	if _, err := assign(h.names); err != nil && !h.foreign {
-		return nil, invalid(synth.AsError(err).Suggestion, "line %d: %v", h.line, err)
+		return nil, fault.New(fault.Config, "eval", synth.AsError(err).Suggestion, "line %d: %v", h.line, err)
 	}
 	for r := newReader(bytes.Join(lines[h.line:], nil), h.separator); ; {
 		texts, err := r.Read()
 		var line int
-		switch fault, _ := errors.AsType[*csv.ParseError](err); {
+		switch syntax, _ := errors.AsType[*csv.ParseError](err); {
 		case err == nil:
 			line, _ = r.FieldPos(0)
-		case fault == nil:
+		case syntax == nil:
 			return rows, nil
-		case fault.StartLine == fault.Line && errors.Is(err, csv.ErrBareQuote):
-			line, texts = fault.Line, splitLine(lines[h.line+fault.Line-1], h.separator)
+		case syntax.StartLine == syntax.Line && errors.Is(err, csv.ErrBareQuote):
+			line, texts = syntax.Line, splitLine(lines[h.line+syntax.Line-1], h.separator)
 		default:
-			return nil, invalid(`Put quotes around the whole cell, and write a quote within it as "".`, "line %d: a quote is not closed where its cell ends", h.line+fault.StartLine)
+			return nil, fault.New(fault.Config, "eval", `Put quotes around the whole cell, and write a quote within it as "".`,
+				"line %d: a quote is not closed where its cell ends", h.line+syntax.StartLine)
 		}
 		cells, err := h.cells(texts, h.line+line)
 		if err != nil {
@@ -126,7 +129,8 @@ func (h header) cells(texts []string, line int) (cells []cell, _ error) {
 			continue
 		}
 		if i >= len(h.names) || h.names[i] == "" {
-			return nil, invalid("Put quotes around a cell that holds "+strconv.QuoteRune(h.separator)+", or name the column.", "line %d: cell %d is under no column's name", line, i+1)
+			return nil, fault.New(fault.Config, "eval", "Put quotes around a cell that holds "+strconv.QuoteRune(h.separator)+", or name the column.",
+				"line %d: cell %d is under no column's name", line, i+1)
 		}
 		if text == h.names[i] {
 			repeated++

@@ -13,6 +13,7 @@ import (
 	"strings"
 	"text/tabwriter"
 
+	"github.com/synth/synth/fault"
 	"github.com/synth/synth/internal/codec/strictjson"
 	"github.com/synth/synth/internal/text/clip"
 	"github.com/synth/synth/internal/view/display"
@@ -47,7 +48,7 @@ func (r *Report) Write(w io.Writer, format string) error {
 		failedFirst.Cases = slices.Concat(r.only(false), r.only(true))
 		return htmlreport.Write(w, reportPage, &failedFirst)
 	}
-	return invalid("Use .json, .xml or .html.", "a report cannot be written as %q", format)
+	return fault.New(fault.Config, "eval", "Use .json, .xml or .html.", "a report cannot be written as %q", format)
 }
 
 func (r *Report) only(passed bool) []*Outcome {

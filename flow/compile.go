@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/synth/synth/fault"
 	"github.com/synth/synth/internal/text/spell"
 )
 
@@ -25,7 +26,7 @@ const maxNesting = 32
 
 func (g *Graph[S]) compile(depth int) (*program[S], error) {
 	fault := func(suggestion, format string, args ...any) (*program[S], error) {
-		return nil, misconfigured(suggestion, "graph %s: %s", g.name(), fmt.Sprintf(format, args...))
+		return nil, fault.New(fault.Config, "flow", suggestion, "graph %s: %s", g.name(), fmt.Sprintf(format, args...))
 	}
 	layout, err := layoutOf(reflect.TypeFor[S]())
 	switch {

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/synth/synth"
+	"github.com/synth/synth/fault"
 	"github.com/synth/synth/internal/codec/schema"
 	"github.com/synth/synth/internal/conversation"
 	"github.com/synth/synth/internal/text/clip"
@@ -107,7 +108,7 @@ func (d Delegation) tool(r synth.Runner, name, description string, input func(co
 			left = min(above, cmp.Or(d.MaxDepth, above))
 		}
 		if left <= 0 {
-			return synth.Value{}, &synth.Error{Kind: synth.ErrLimit, Component: "flow", Message: "no further delegation is allowed here: do the task yourself"}
+			return synth.Value{}, fault.New(synth.ErrLimit, "flow", "", "no further delegation is allowed here: do the task yourself")
 		}
 		if d.NoFurther {
 			left = 1

@@ -18,10 +18,6 @@ import (
 	"github.com/synth/synth/llm"
 )
 
-func misconfigured(suggestion, format string, args ...any) error {
-	return &synth.Error{Kind: synth.ErrConfig, Component: "flow", Message: fmt.Sprintf(format, args...), Suggestion: suggestion}
-}
-
 // cutShort returns the first reason, other than being finished, that a result stopped
 // for: what is made of a partial answer is partial too.
 func cutShort(results ...*synth.Result) llm.Stop {

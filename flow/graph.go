@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/synth/synth"
+	"github.com/synth/synth/fault"
 )
 
 // End is where a graph's edges lead to finish. A node without edges leads there.
@@ -151,7 +152,8 @@ func (g *Graph[S]) Execute(ctx context.Context, in synth.Value) (synth.Value, er
 	}
 	var state S
 	if err := p.layout.readInput(in, reflect.ValueOf(&state).Elem()); err != nil {
-		return synth.Value{}, misconfigured("Pass the state as JSON, or tag a string field `flow:\"input\"` to take plain text.", "the input of %s: %v", g.name(), err)
+		return synth.Value{}, fault.New(fault.Config, "flow", "Pass the state as JSON, or tag a string field `flow:\"input\"` to take plain text.",
+			"the input of %s: %v", g.name(), err)
 	}
 	if err := p.run(ctx, &state); err != nil {
 		return synth.Value{}, err

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/synth/synth"
+	"github.com/synth/synth/fault"
 )
 
 // A visit is one recorded step of a graph. Visits and their parents form the history that joins merge.
@@ -40,11 +40,8 @@ type clash struct {
 }
 
 func (c clash) err(l *layout, join string) error {
-	return &synth.Error{
-		Kind: ErrTwoWriters, Component: "flow",
-		Message:    fmt.Sprintf("%s and %s both changed %s before they joined at %s", c.first, c.second, l.fields[c.field].name, join),
-		Suggestion: "Give each branch its own field, tag the field flow:\"append\", \"merge\" or \"sum\", or set the graph's Merge.",
-	}
+	return fault.New(ErrTwoWriters, "flow", "Give each branch its own field, tag the field flow:\"append\", \"merge\" or \"sum\", or set the graph's Merge.",
+		"%s and %s both changed %s before they joined at %s", c.first, c.second, l.fields[c.field].name, join)
 }
 
 // join adds to the first branch's state what only the others have seen.

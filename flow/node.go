@@ -11,6 +11,7 @@ import (
 	"strconv"
 
 	"github.com/synth/synth"
+	"github.com/synth/synth/fault"
 	"github.com/synth/synth/internal/codec/strictjson"
 )
 
@@ -102,10 +103,8 @@ func (p *program[S]) visitNode(ctx context.Context, f *firing) error {
 }
 
 func changedGraph(step string, err error) error {
-	return &synth.Error{
-		Kind: synth.ErrDiverged, Component: "flow", Message: fmt.Sprintf("node %s no longer fits the journal: %v", step, err),
-		Suggestion: "Resume with the code that started the run, or fork it from before this node.",
-	}
+	return fault.New(synth.ErrDiverged, "flow", "Resume with the code that started the run, or fork it from before this node.",
+		"node %s no longer fits the journal: %v", step, err)
 }
 
 func (p *program[S]) step(ctx context.Context, a *arrival[S], node int, name, pause string, last bool) (branch, []string, error) {
@@ -131,7 +130,7 @@ func (p *program[S]) step(ctx context.Context, a *arrival[S], node int, name, pa
 			return done, err
 		}
 		if done.To = p.choose(node, a.typed()); done.To == nil {
-			err = &synth.Error{Kind: ErrNoEdge, Component: "flow", Message: "none of its conditions holds", Suggestion: "Add an Else edge, and resume the run."}
+			err = fault.New(ErrNoEdge, "flow", "Add an Else edge, and resume the run.", "none of its conditions holds")
 		}
 		return done, err
 	}, spec)

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/synth/synth"
+	"github.com/synth/synth/fault"
 	"github.com/synth/synth/internal/codec/strictjson"
 )
 
@@ -31,7 +32,7 @@ func (p *Pipeline) Describe() synth.Spec {
 // Execute implements [synth.Runner].
 func (p *Pipeline) Execute(ctx context.Context, in synth.Value) (synth.Value, error) {
 	if len(p.Stages) == 0 {
-		return in, misconfigured("Add some.", "%s has no stages", p.Describe().Name)
+		return in, fault.New(fault.Config, "flow", "Add some.", "%s has no stages", p.Describe().Name)
 	}
 	results := make([]*synth.Result, len(p.Stages))
 	for i, name := range stepNames(p.Stages) {
@@ -62,7 +63,7 @@ func (p *Parallel) Describe() synth.Spec {
 // Execute implements [synth.Runner].
 func (p *Parallel) Execute(ctx context.Context, in synth.Value) (synth.Value, error) {
 	if len(p.Members) == 0 {
-		return in, misconfigured("Add some.", "%s has no members", p.Describe().Name)
+		return in, fault.New(fault.Config, "flow", "Add some.", "%s has no members", p.Describe().Name)
 	}
 	results, err := runAll(ctx, p.Members, stepNames(p.Members), in)
 	if err != nil {
@@ -116,7 +117,8 @@ func (m *Map) Describe() synth.Spec {
 func (m *Map) Execute(ctx context.Context, in synth.Value) (synth.Value, error) {
 	var items []json.RawMessage
 	if err := json.Unmarshal(in.JSON, &items); err != nil || m.Each == nil {
-		return in, misconfigured("Set Each, and pass a list.", "%s needs a runner, and a JSON array as its input", m.Describe().Name)
+		return in, fault.New(fault.Config, "flow", "Set Each, and pass a list.",
+			"%s needs a runner, and a JSON array as its input", m.Describe().Name)
 	}
 	const usualConcurrency = 10
 	takesJSON := m.Each.Describe().InputSchema != nil

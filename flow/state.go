@@ -8,6 +8,7 @@ import (
 	"reflect"
 	"slices"
 
+	"github.com/synth/synth/fault"
 	"github.com/synth/synth/internal/codec/strictjson"
 )
 
@@ -125,7 +126,8 @@ func (s *state) appended(i int) (*change, error) {
 	return &change{Add: added}, err
 }
 
-var errRewritten = misconfigured("Remove the tag from a list that nodes rewrite.", "it is tagged append, but its earlier entries were changed")
+var errRewritten = fault.New(fault.Config, "flow", "Remove the tag from a list that nodes rewrite.",
+	"it is tagged append, but its earlier entries were changed")
 
 func (s *state) intact(i int) bool {
 	v, slot := s.field(i), s.slots[i]

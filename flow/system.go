@@ -4,10 +4,12 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"reflect"
 	"slices"
 	"strings"
 
 	"github.com/synth/synth"
+	"github.com/synth/synth/fault"
 )
 
 // A System is a set of named entrypoints that share defaults and registries.
@@ -48,12 +50,13 @@ func Together(ctx context.Context, in synth.Value, entrypoints []synth.Runner) (
 func (s *System) Add(r synth.Runner, uses ...string) error {
 	name := r.Describe().Name
 	if slices.ContainsFunc(Entrypoints(s), func(other synth.Runner) bool { return other.Describe().Name == name }) {
-		return misconfigured("Rename one of them.", "the system already has an entrypoint named %q", name)
+		return fault.New(fault.Config, "flow", "Rename one of them.", "the system already has an entrypoint named %q", name)
 	}
 	r = s.withDefaults(r)
 	agent, ok := r.(*synth.Agent)
 	if !ok && len(uses) > 0 {
-		return misconfigured("Give the tools to its agents.", "entrypoint %s is a %s, which has no tools of its own", name, r.Describe().Kind)
+		return fault.New(fault.Config, "flow", "Give the tools to its agents.",
+			"entrypoint %s is a %s, which has no tools of its own", name, r.Describe().Kind)
 	}
 	for _, used := range uses {
 		tool, isTool := s.Tools.Get(used)
@@ -67,7 +70,8 @@ func (s *System) Add(r synth.Runner, uses ...string) error {
 		case isAgent && !isTool && !isSkill:
 			agent.Tools = append(slices.Clip(agent.Tools), Tool(s.withDefaults(helper)))
 		default:
-			return misconfigured("Register it first, in one registry.", "entrypoint %s uses %q, which is not the name of exactly one tool, skill or agent", name, used)
+			return fault.New(fault.Config, "flow", "Register it first, in one registry.",
+				"entrypoint %s uses %q, which is not the name of exactly one tool, skill or agent", name, used)
 		}
 	}
 	s.entrypoints = append(s.entrypoints, r)
@@ -203,10 +207,8 @@ func (r *Registry[T]) Add(source string, items ...T) error {
 	for _, item := range items {
 		name := nameOf(item)
 		if earlier, taken := sources[name]; taken {
-			return &synth.Error{
-				Kind: synth.ErrConflict, Component: "flow", Suggestion: "Rename one, or use Replace to say which wins.",
-				Message: fmt.Sprintf("%q from %s is already registered from %s", name, source, earlier),
-			}
+			return fault.New(synth.ErrConflict, "flow", "Rename one, or use Replace to say which wins.",
+				"%q from %s is already registered from %s", name, source, earlier)
 		}
 		sources[name] = source
 	}

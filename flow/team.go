@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/synth/synth"
+	"github.com/synth/synth/fault"
 	"github.com/synth/synth/internal/conversation"
 )
 
@@ -35,7 +36,7 @@ func (t *Team) Describe() synth.Spec {
 // Execute implements [synth.Runner].
 func (t *Team) Execute(ctx context.Context, in synth.Value) (synth.Value, error) {
 	if t.Lead == nil || len(t.Members) == 0 {
-		return in, misconfigured("Set Lead and Members.", "%s needs a lead and at least one member", t.Describe().Name)
+		return in, fault.New(fault.Config, "flow", "Set Lead and Members.", "%s needs a lead and at least one member", t.Describe().Name)
 	}
 	if t.Parallel {
 		return (&synth.Agent{Name: t.Name, Guards: t.Lead.Guards, Limits: t.Lead.Limits, Loop: t.synthesize}).Execute(ctx, in)

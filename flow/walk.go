@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/synth/synth"
+	"github.com/synth/synth/fault"
 )
 
 // A walk is one pass of a run over a graph. Which branches a node receives, and in
@@ -42,7 +43,7 @@ const usualIterations = 100
 func (p *program[S]) run(ctx context.Context, s *S) error {
 	first, err := newState(p.layout, reflect.ValueOf(s).Elem())
 	if err != nil {
-		return misconfigured("Use values that JSON can hold.", "graph %s: %v", p.name(), err)
+		return fault.New(fault.Config, "flow", "Use values that JSON can hold.", "graph %s: %v", p.name(), err)
 	}
 	w := &walk[S]{program: p, waiting: []token{{branch{first, &visit{}}, 0}}, runs: make([]int, p.end)}
 	if p.Router != nil {
@@ -172,10 +173,8 @@ func (w *walk[S]) advance(f *firing) {
 
 func (w *walk[S]) fire(ctx context.Context, f *firing) *firing {
 	if limit := cmp.Or(w.MaxIterations, usualIterations); limit > 0 && f.number > limit {
-		f.err = &synth.Error{
-			Kind: synth.ErrLimit, Component: "flow", Suggestion: "Check the loop's condition, or raise MaxIterations and resume the run.",
-			Message: fmt.Sprintf("graph %s looped through node %s more than %d times", w.name(), w.nameOf(f.node), limit),
-		}
+		f.err = fault.New(synth.ErrLimit, "flow", "Check the loop's condition, or raise MaxIterations and resume the run.",
+			"graph %s looped through node %s more than %d times", w.name(), w.nameOf(f.node), limit)
 		return f
 	}
 	f.err = w.visitNode(ctx, f)

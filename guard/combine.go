@@ -4,12 +4,12 @@ import (
 	"bytes"
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 	"sync"
 
 	"github.com/synth/synth"
+	"github.com/synth/synth/fault"
 )
 
 // AllOf runs guards in order, each at its own stages, and stops at the first violation.
@@ -75,10 +75,8 @@ func runTogether(ctx context.Context, due []synth.Guard, c *synth.Check) error {
 		return t.Text == c.Text && (c.Call == nil || bytes.Equal(t.Call.Args, c.Call.Args))
 	})
 	if len(rewritten) > 1 {
-		return &synth.Error{
-			Kind: synth.ErrConfig, Component: "together", Message: "two guards that ran together both rewrote the text",
-			Suggestion: "Run guards that rewrite in order.",
-		}
+		return fault.New(synth.ErrConfig, "together", "Run guards that rewrite in order.",
+			"two guards that ran together both rewrote the text")
 	}
 	if len(rewritten) == 1 {
 		adopt(c, rewritten[0])
@@ -104,7 +102,7 @@ func combine(kind string, guards []synth.Guard, check func(context.Context, []sy
 func run(ctx context.Context, g synth.Guard, c *synth.Check) (err error) {
 	defer func() {
 		if value := recover(); value != nil {
-			err = &synth.Error{Kind: synth.ErrConfig, Component: g.Name, Message: fmt.Sprintf("guard %s panicked: %v", g.Name, value), Suggestion: "Mend the guard, and resume the run."}
+			err = fault.New(synth.ErrConfig, g.Name, "Mend the guard, and resume the run.", "guard %s panicked: %v", g.Name, value)
 		}
 	}()
 	return attribute(ctx, g.Name, "Start a new run with a request that the guard allows.", g.Check(ctx, c))

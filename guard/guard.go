@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"github.com/synth/synth"
+	"github.com/synth/synth/fault"
 	"github.com/synth/synth/llm"
 )
 
@@ -81,6 +82,6 @@ func attribute(ctx context.Context, name, suggestion string, err error) error {
 // misconfigured returns a guard that fails every run before it begins.
 func misconfigured(name, message, suggestion string) synth.Guard {
 	return synth.Guard{Name: name, On: synth.OnInput, Check: func(context.Context, *synth.Check) error {
-		return &synth.Error{Kind: synth.ErrConfig, Component: name, Message: "guard " + name + ": " + message, Suggestion: suggestion}
+		return fault.New(synth.ErrConfig, name, suggestion, "guard %s: %s", name, message)
 	}}
 }

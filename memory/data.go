@@ -9,6 +9,7 @@ import (
 	"unicode"
 
 	"github.com/synth/synth"
+	"github.com/synth/synth/fault"
 	"github.com/synth/synth/internal/codec/strictjson"
 	"github.com/synth/synth/journal"
 )
@@ -40,7 +41,8 @@ func (k Key) stored() string { return k.Namespace + separator + k.Key }
 func (d Data) locate(ctx context.Context, k Key) (journal.Store, error) {
 	for _, name := range []string{k.Namespace, k.Key} {
 		if name == "" || len(name) > maxNameBytes || strings.ContainsFunc(name, unicode.IsControl) {
-			return nil, failure(synth.ErrLimit, "Choose another name.", "a namespace or key needs 1 to %d bytes on one line, and %.40q does not fit", maxNameBytes, name)
+			return nil, fault.New(synth.ErrLimit, "memory", "Choose another name.",
+				"a namespace or key needs 1 to %d bytes on one line, and %.40q does not fit", maxNameBytes, name)
 		}
 	}
 	return storeFor(ctx, d.Store)
@@ -56,10 +58,11 @@ func (d Data) Save(ctx context.Context, scope string, k Key, value any) error {
 	}
 	data, err := strictjson.Marshal(value)
 	if err != nil {
-		return failure(synth.ErrConfig, "Use a value that JSON can hold.", "the data cannot be stored: %v", err)
+		return fault.New(synth.ErrConfig, "memory", "Use a value that JSON can hold.", "the data cannot be stored: %v", err)
 	}
 	if len(data) > maxDataBytes {
-		return failure(synth.ErrLimit, "Split it over several keys.", "the data has %d bytes, and a key holds at most %d", len(data), maxDataBytes)
+		return fault.New(synth.ErrLimit, "memory", "Split it over several keys.",
+			"the data has %d bytes, and a key holds at most %d", len(data), maxDataBytes)
 	}
 	return store.Put(ctx, dataSpace(scope), k.stored(), data)
 }
@@ -72,7 +75,8 @@ func (d Data) Get(ctx context.Context, scope string, k Key) (json.RawMessage, er
 	}
 	data, err := store.Get(ctx, dataSpace(scope), k.stored())
 	if errors.Is(err, journal.ErrNotFound) {
-		return nil, failure(synth.ErrNotFound, "List the namespace to see its keys.", "nothing is saved under the key %q in the namespace %q", k.Key, k.Namespace)
+		return nil, fault.New(synth.ErrNotFound, "memory", "List the namespace to see its keys.",
+			"nothing is saved under the key %q in the namespace %q", k.Key, k.Namespace)
 	}
 	return data, err
 }

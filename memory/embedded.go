@@ -6,8 +6,10 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/synth/synth"
+	"github.com/synth/synth/fault"
 	"github.com/synth/synth/journal"
 )
 
@@ -52,11 +54,11 @@ func decodeSlot(data []byte) (key string, vector []float32, value []byte, ok boo
 }
 
 func damaged(space string) error {
-	return failure(synth.ErrConfig, "Upgrade Synth.", "a note in %q is damaged or from a newer version of Synth", space)
+	return fault.New(synth.ErrConfig, "memory", "Upgrade Synth.", "a note in %q is damaged or from a newer version of Synth", space)
 }
 
 func otherSize(space string, has, got int) error {
-	return failure(synth.ErrConfig, "Use the embedder that they were made with, or clear the scope.",
+	return fault.New(synth.ErrConfig, "memory", "Use the embedder that they were made with, or clear the scope.",
 		"%q holds vectors of another size: %d, not %d", space, has, got)
 }
 

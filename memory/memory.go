@@ -11,10 +11,10 @@ package memory
 
 import (
 	"context"
-	"fmt"
 	"net/url"
 
 	"github.com/synth/synth"
+	"github.com/synth/synth/fault"
 	"github.com/synth/synth/journal"
 )
 
@@ -51,7 +51,7 @@ func (s Scope) of(ctx context.Context) (string, error) {
 	if name := s(synth.Info(ctx)); name != "" {
 		return name, nil
 	}
-	return "", failure(synth.ErrConfig, `Give the run a thread or the label "user", whichever the scope needs, or use the shared scope.`,
+	return "", fault.New(synth.ErrConfig, "memory", `Give the run a thread or the label "user", whichever the scope needs, or use the shared scope.`,
 		"the run does not say whose memory to use")
 }
 
@@ -61,11 +61,7 @@ func storeFor(ctx context.Context, store journal.Store) (journal.Store, error) {
 		store = synth.Info(ctx).Store
 	}
 	if store == nil {
-		return nil, failure(synth.ErrConfig, "Set its Store, or run with synth.WithStore.", "the memory has no store")
+		return nil, fault.New(synth.ErrConfig, "memory", "Set its Store, or run with synth.WithStore.", "the memory has no store")
 	}
 	return store, nil
-}
-
-func failure(kind synth.ErrorKind, suggestion, format string, args ...any) error {
-	return &synth.Error{Kind: kind, Component: "memory", Suggestion: suggestion, Message: fmt.Sprintf(format, args...)}
 }

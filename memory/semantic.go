@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/synth/synth"
+	"github.com/synth/synth/fault"
 	"github.com/synth/synth/internal/codec/strictjson"
 	"github.com/synth/synth/internal/text/clip"
 	"github.com/synth/synth/journal"
@@ -55,7 +56,7 @@ const (
 
 func (s *Semantic) vectors(ctx context.Context, scope string) (journal.Vectors, string, error) {
 	if scope == "" {
-		return nil, "", failure(synth.ErrConfig, `Name one, such as "user/ada".`, "the scope is empty")
+		return nil, "", fault.New(synth.ErrConfig, "memory", `Name one, such as "user/ada".`, "the scope is empty")
 	}
 	store, err := storeFor(ctx, s.Store)
 	if err != nil {
@@ -77,7 +78,8 @@ func (s *Semantic) Remember(ctx context.Context, scope string, texts ...string) 
 	var all []string
 	for _, text := range texts {
 		if len(text) > maxTextBytes {
-			return nil, failure(synth.ErrLimit, "Pass it in parts.", "a text to remember has %d bytes, and the most is %d", len(text), maxTextBytes)
+			return nil, fault.New(synth.ErrLimit, "memory", "Pass it in parts.",
+				"a text to remember has %d bytes, and the most is %d", len(text), maxTextBytes)
 		}
 		all = append(all, passages(text)...)
 	}
@@ -160,7 +162,7 @@ func (s *Semantic) Clear(ctx context.Context, scope string) error {
 func (s *Semantic) embed(ctx context.Context, texts []string) ([][]float32, error) {
 	const cure = "Check that the model is one for embeddings."
 	if s.Embedder == nil {
-		return nil, failure(synth.ErrConfig, "Set its Embedder.", "the semantic memory has no embedder")
+		return nil, fault.New(synth.ErrConfig, "memory", "Set its Embedder.", "the semantic memory has no embedder")
 	}
 	if len(texts) == 0 {
 		return nil, nil
@@ -170,13 +172,13 @@ func (s *Semantic) embed(ctx context.Context, texts []string) ([][]float32, erro
 		return nil, err
 	}
 	if len(given) != len(texts) {
-		return nil, failure(synth.ErrConfig, cure, "the embedder gave %d vectors for %d texts", len(given), len(texts))
+		return nil, fault.New(synth.ErrConfig, "memory", cure, "the embedder gave %d vectors for %d texts", len(given), len(texts))
 	}
 	vectors := make([][]float32, len(given))
 	for i, vector := range given {
 		length := math.Sqrt(float64(dot(vector, vector)))
 		if !(length > 0) || math.IsInf(length, 0) {
-			return nil, failure(synth.ErrConfig, cure, "the embedder gave a vector that is empty, zero or not finite")
+			return nil, fault.New(synth.ErrConfig, "memory", cure, "the embedder gave a vector that is empty, zero or not finite")
 		}
 		vectors[i] = slices.Clone(vector)
 		for j := range vector {

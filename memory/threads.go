@@ -13,6 +13,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/synth/synth"
+	"github.com/synth/synth/fault"
 	"github.com/synth/synth/internal/conversation"
 	"github.com/synth/synth/internal/text/clip"
 	"github.com/synth/synth/journal"
@@ -84,7 +85,8 @@ func missingThread(id string, err error) error {
 	if !errors.Is(err, journal.ErrNotFound) {
 		return err
 	}
-	return failure(synth.ErrNotFound, "Check the id and the store: `synth threads list` shows the threads.", "there is no thread %q", id)
+	return fault.New(synth.ErrNotFound, "memory", "Check the id and the store: `synth threads list` shows the threads.",
+		"there is no thread %q", id)
 }
 
 // Fork starts a new thread with the first keep messages of another, or all of
@@ -96,7 +98,8 @@ func (t Threads) Fork(ctx context.Context, id string, keep int, newID string) (*
 	case err != nil:
 		return nil, err
 	case keep > whole.Len():
-		return nil, failure(synth.ErrConfig, "Fork at an earlier message.", "thread %q has %d messages, not %d", id, whole.Len(), keep)
+		return nil, fault.New(synth.ErrConfig, "memory", "Fork at an earlier message.",
+			"thread %q has %d messages, not %d", id, whole.Len(), keep)
 	case keep < 0:
 		keep = whole.Len()
 	case keep < whole.Len() && whole.Messages[keep].Role == llm.Tool:
@@ -115,7 +118,8 @@ func (t Threads) Fork(ctx context.Context, id string, keep int, newID string) (*
 func (t Threads) Import(ctx context.Context, from Thread) (*Thread, error) {
 	for i, m := range from.Messages {
 		if m == nil || len(m.Parts) == 0 || !slices.Contains([]llm.Role{llm.User, llm.Assistant, llm.Tool, llm.Context}, m.Role) {
-			return nil, failure(synth.ErrConfig, "Give it parts, and the role user, assistant, tool or context.", "message %d is empty or has an unknown role", i+1)
+			return nil, fault.New(synth.ErrConfig, "memory", "Give it parts, and the role user, assistant, tool or context.",
+				"message %d is empty or has an unknown role", i+1)
 		}
 	}
 	from.Messages = conversation.Repair(from.Messages)
@@ -126,7 +130,8 @@ func (t Threads) create(ctx context.Context, from Thread, view conversation.View
 	const longestID = 200
 	id := cmp.Or(from.ID, strings.ToLower(rand.Text()[:16]))
 	if len(id) > longestID || !utf8.ValidString(id) || strings.ContainsFunc(id, func(r rune) bool { return r == '/' || unicode.IsControl(r) }) {
-		return nil, failure(synth.ErrConfig, "Choose another id.", "the thread id %.40q must be at most %d bytes of text, without a slash", id, longestID)
+		return nil, fault.New(synth.ErrConfig, "memory", "Choose another id.",
+			"the thread id %.40q must be at most %d bytes of text, without a slash", id, longestID)
 	}
 	w, err := conversation.ClaimThread(ctx, t.Store, id)
 	if err != nil {
@@ -134,7 +139,7 @@ func (t Threads) create(ctx context.Context, from Thread, view conversation.View
 	}
 	defer w.Release(ctx)
 	if w.Exists() {
-		return nil, failure(synth.ErrConflict, "Choose another id.", "thread %q already exists", id)
+		return nil, fault.New(synth.ErrConflict, "memory", "Choose another id.", "thread %q already exists", id)
 	}
 	if err = w.Add(ctx, &conversation.History{}, from.Messages, conversation.Outlook{View: view}); err == nil && from.Title != "" {
 		err = w.SetTitle(ctx, from.Title)
@@ -169,7 +174,7 @@ func (t Threads) Delete(ctx context.Context, id string) error {
 }
 
 func (t Threads) endRun(ctx context.Context, id, run string) error {
-	busy := failure(synth.ErrConflict, "Wait for that run, answer it or cancel it.", "thread %q is in use by run %q", id, run)
+	busy := fault.New(synth.ErrConflict, "memory", "Wait for that run, answer it or cancel it.", "thread %q is in use by run %q", id, run)
 	// Only a claim finds a run whose first records are still on their way.
 	claim, err := t.Store.Claim(ctx, run, nil)
 	if errors.Is(err, journal.ErrConflict) {
@@ -218,7 +223,8 @@ func (t Threads) WriteTitle(ctx context.Context, id string, model llm.Model) (st
 		return "", err
 	}
 	if len(found.Messages) == 0 {
-		return "", failure(synth.ErrConfig, "Wait until its first run is over.", "thread %q has no messages to take a title from", id)
+		return "", fault.New(synth.ErrConfig, "memory", "Wait until its first run is over.",
+			"thread %q has no messages to take a title from", id)
 	}
 	start := Thread{Messages: found.Messages[:min(len(found.Messages), 6)]}
 	titler := &synth.Agent{
@@ -232,7 +238,8 @@ func (t Threads) WriteTitle(ctx context.Context, id string, model llm.Model) (st
 	line, _, _ := strings.Cut(strings.TrimSpace(res.Text), "\n")
 	title := clip.Line(strings.Trim(line, "\"'“”*#. \r"), 80)
 	if title == "" || res.Stop == llm.StopRefusal {
-		return "", failure(synth.ErrOutput, "Try another model, or set a title yourself.", "the model gave no title for thread %q", id)
+		return "", fault.New(synth.ErrOutput, "memory", "Try another model, or set a title yourself.",
+			"the model gave no title for thread %q", id)
 	}
 	return title, t.SetTitle(ctx, id, title)
 }

@@ -18,6 +18,7 @@ import (
 	"time"
 
 	"github.com/synth/synth"
+	"github.com/synth/synth/fault"
 	"github.com/synth/synth/flow"
 	"github.com/synth/synth/internal/host/bundle"
 	"github.com/synth/synth/internal/host/hosted"
@@ -133,7 +134,7 @@ func (c *contained) Resume(ctx context.Context, id string, see func(context.Cont
 	case errors.Is(cause, synth.ErrLimit) || errors.Is(cause, synth.ErrConfig):
 		return c.s.fail(ctx, c, id, cause)
 	}
-	return nil, cmp.Or[error](cause, &synth.Error{Kind: ErrCrash, Component: "container", Message: "the container left without ending the run"})
+	return nil, cmp.Or[error](cause, fault.New(ErrCrash, "container", "", "the container left without ending the run"))
 }
 
 // attempt claims the run, and lends that claim to a container with a token that ends with it.
@@ -175,12 +176,11 @@ func (c *contained) attempt(ctx context.Context, run *synth.Result, see func(con
 	case err == nil || ctx.Err() != nil:
 		return ctx.Err()
 	case limited.Err() != nil:
-		return &synth.Error{Kind: synth.ErrLimit, Component: "container", Message: fmt.Sprintf("the container ran for more than %v", limit), Suggestion: "Resume the run, or raise --container-timeout."}
+		return fault.New(synth.ErrLimit, "container", "Resume the run, or raise --container-timeout.",
+			"the container ran for more than %v", limit)
 	default:
-		return &synth.Error{
-			Kind: ErrCrash, Component: "container", Message: fmt.Sprintf("the container ended (%v): %s", err, output.without(spec.Env)),
-			Suggestion: fmt.Sprintf("Mend the cause and resume the run. A container that needs more than %d MiB is killed.", spec.Memory>>20),
-		}
+		return fault.New(ErrCrash, "container", fmt.Sprintf("Mend the cause and resume the run. A container that needs more than %d MiB is killed.", spec.Memory>>20),
+			"the container ended (%v): %s", err, output.without(spec.Env))
 	}
 }
 

@@ -3,11 +3,11 @@ package server
 import (
 	"cmp"
 	"encoding/json"
-	"errors"
 	"net/http"
 	"time"
 
 	"github.com/synth/synth"
+	"github.com/synth/synth/client"
 	"github.com/synth/synth/internal/text/clip"
 	"github.com/synth/synth/server/internal/dashboard"
 	"github.com/synth/synth/trace"
@@ -49,8 +49,9 @@ func (s *Server) getLineage(w http.ResponseWriter, r *http.Request) error {
 }
 
 type verdictPage struct {
-	Verdicts []judged `json:"verdicts"`
-	Next     string   `json:"next,omitempty"`
+	Verdicts   []judged               `json:"verdicts"`
+	Unreadable []client.UnreadableRun `json:"unreadable,omitempty"`
+	Next       string                 `json:"next,omitempty"`
 }
 
 // judged is a verdict with the answer that it is on.

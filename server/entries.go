@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/synth/synth"
+	"github.com/synth/synth/fault"
 	"github.com/synth/synth/flow"
 	"github.com/synth/synth/internal/host/variant"
 )
@@ -76,8 +77,6 @@ func (s *Server) entryOf(ctx context.Context, name string, origin synth.Origin) 
 			return e, nil
 		}
 	}
-	return nil, &synth.Error{
-		Kind: synth.ErrConflict, Component: "server", Suggestion: "Serve its target with the same --model, or use `synth resume`.",
-		Message: fmt.Sprintf("the run belongs to an agent %q that is not served here", name),
-	}
+	return nil, fault.New(synth.ErrConflict, "server", "Serve its target with the same --model, or use `synth resume`.",
+		"the run belongs to an agent %q that is not served here", name)
 }

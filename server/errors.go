@@ -4,12 +4,12 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"io"
 	"net/http"
 	"time"
 
 	"github.com/synth/synth"
+	"github.com/synth/synth/fault"
 	"github.com/synth/synth/internal/codec/strictjson"
 	"github.com/synth/synth/internal/text/utf8text"
 )
@@ -23,7 +23,7 @@ type refusal struct {
 func (r refusal) Unwrap() error { return r.error }
 
 func refuse(status int, kind synth.ErrorKind, suggestion, format string, args ...any) error {
-	return refusal{status, &synth.Error{Kind: kind, Component: "server", Message: fmt.Sprintf(format, args...), Suggestion: suggestion}}
+	return refusal{status, fault.New(kind, "server", suggestion, format, args...)}
 }
 
 func badRequest(suggestion, format string, args ...any) error {

@@ -112,7 +112,7 @@ func (s *Server) startEval(w http.ResponseWriter, r *http.Request) error {
 		defer cancel()
 		defer context.AfterFunc(s.taking, cancel)()
 		report, _ := suite.RunWith(ctx, func(ctx context.Context, t eval.Trial) (res *synth.Result, err error) {
-			for ev, evErr := range s.Stream(ctx, client.RunRequest{Agent: req.Agent, Input: t.Input, RunID: t.RunID, ThreadID: t.ThreadID, Labels: t.Labels}) {
+			for ev, evErr := range s.Stream(ctx, client.RunRequest{Agent: req.Agent, Input: t.Input, History: t.History, RunID: t.RunID, ThreadID: t.ThreadID, Labels: t.Labels}) {
 				res, err = ev.Result, evErr
 			}
 			return res, err

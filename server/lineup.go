@@ -7,6 +7,7 @@ import (
 
 	"github.com/synth/synth"
 	"github.com/synth/synth/flow"
+	"github.com/synth/synth/internal/host"
 	"github.com/synth/synth/llm"
 )
 

@@ -5,7 +5,7 @@ import (
 	"errors"
 
 	"github.com/synth/synth"
-	"github.com/synth/synth/flow"
+	"github.com/synth/synth/internal/host"
 )
 
 // ErrCrash is the kind of error for a run whose Go target or container died under it.

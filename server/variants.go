@@ -11,6 +11,7 @@ import (
 
 	"github.com/synth/synth"
 	"github.com/synth/synth/client"
+	"github.com/synth/synth/internal/host"
 	"github.com/synth/synth/internal/host/variant"
 	"github.com/synth/synth/llm"
 )

@@ -4,8 +4,8 @@ import (
 	"context"
 	"errors"
 	"iter"
-	"math"
 	"slices"
+	"sort"
 	"time"
 
 	"github.com/synth/synth"

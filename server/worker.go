@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/synth/synth"
+	"github.com/synth/synth/internal/host"
 	"github.com/synth/synth/internal/host/variant"
 	"github.com/synth/synth/journal"
 )

@@ -14,6 +14,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/synth/synth/fault"
 	"github.com/synth/synth/internal/codec/yamlkeys"
 	"github.com/synth/synth/internal/text/utf8text"
 )
@@ -60,7 +61,8 @@ type source struct {
 func (src source) load() ([]*Skill, error) {
 	skills, err := src.search(".", 0)
 	if err == nil && len(skills) == 0 {
-		err = configError("there is no SKILL.md in or below "+filepath.Clean(src.dir), "Name a skill's folder, or a folder of them.")
+		err = fault.New(fault.Config, "skill", "Name a skill's folder, or a folder of them.",
+			"there is no SKILL.md in or below %s", filepath.Clean(src.dir))
 	}
 	return skills, err
 }
@@ -68,12 +70,14 @@ func (src source) load() ([]*Skill, error) {
 func (src source) search(folder string, depth int) ([]*Skill, error) {
 	entries, err := fs.ReadDir(src.fsys, folder)
 	if err != nil {
-		return nil, configError(fmt.Sprintf("%s cannot be read: %v", filepath.Join(src.dir, folder), err), "Name a skill's folder, or a folder of them.")
+		return nil, fault.New(fault.Config, "skill", "Name a skill's folder, or a folder of them.",
+			"%s cannot be read: %v", filepath.Join(src.dir, folder), err)
 	}
 	if i := slices.IndexFunc(entries, func(e fs.DirEntry) bool { return strings.EqualFold(e.Name(), skillFile) }); i >= 0 {
 		s, err := src.read(folder, entries[i].Name())
 		if err != nil && depth == 0 {
-			return nil, configError(fmt.Sprintf("%s: %v", filepath.Join(src.dir, folder, entries[i].Name()), err), "Correct the file, or remove the skill.")
+			return nil, fault.New(fault.Config, "skill", "Correct the file, or remove the skill.",
+				"%s: %v", filepath.Join(src.dir, folder, entries[i].Name()), err)
 		}
 		if err != nil { // one broken skill must not cost the others
 			s = &Skill{Name: path.Base(folder), Disabled: true}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/synth/synth"
+	"github.com/synth/synth/fault"
 )
 
 // A Set is the skills of one agent.
@@ -47,7 +48,7 @@ func (set Set) Toolkit() (synth.Toolkit, error) {
 			if s.Dir != "" && other.Dir != "" {
 				message += ", in " + other.Dir + " and " + s.Dir
 			}
-			return synth.Toolkit{}, configError(message, "Rename or remove one.")
+			return synth.Toolkit{}, fault.New(fault.Config, "skill", "Rename or remove one.", "%s", message)
 		}
 		byName[strings.ToLower(s.Name)] = s
 		kit.Guards = append(kit.Guards, s.Guards...)
@@ -94,7 +95,7 @@ func distinct(skills []*Skill) []*Skill {
 
 func (set Set) tools() ([]synth.Tool, error) {
 	if !slices.Contains([]Clash{"", KeepFirst, KeepLast, Prefix}, set.OnClash) {
-		return nil, configError(fmt.Sprintf("%q is no way to settle a clash", set.OnClash), "Use first, last or prefix.")
+		return nil, fault.New(fault.Config, "skill", "Use first, last or prefix.", "%q is no way to settle a clash", set.OnClash)
 	}
 	// An agent finds a tool in any letter case, so names clash in any.
 	owners := map[string][]*Skill{}
@@ -109,8 +110,8 @@ func (set Set) tools() ([]synth.Tool, error) {
 			switch rivals := owners[strings.ToLower(tool.Name)]; {
 			case len(rivals) == 1:
 			case set.OnClash == "":
-				return nil, configError(fmt.Sprintf("the skills %s and %s both have a tool named %s", rivals[0].Name, rivals[1].Name, tool.Name),
-					"Rename one, or set OnClash to KeepFirst, KeepLast or Prefix.")
+				return nil, fault.New(fault.Config, "skill", "Rename one, or set OnClash to KeepFirst, KeepLast or Prefix.",
+					"the skills %s and %s both have a tool named %s", rivals[0].Name, rivals[1].Name, tool.Name)
 			case set.OnClash == Prefix:
 				tool.Name = s.Name + "_" + tool.Name
 			case set.OnClash == KeepFirst && s != rivals[0], set.OnClash == KeepLast && s != rivals[len(rivals)-1]:

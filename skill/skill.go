@@ -20,6 +20,7 @@ import (
 	"strings"
 
 	"github.com/synth/synth"
+	"github.com/synth/synth/fault"
 )
 
 // A Skill is one reusable ability. It needs a name and a description.
@@ -79,7 +80,8 @@ func (s *Skill) Validate() error {
 	if len(faults) == 0 {
 		return nil
 	}
-	return configError(fmt.Sprintf("the skill %q is unusable: %s", s.Name, strings.Join(faults, "; ")), "Correct the skill's definition.")
+	return fault.New(fault.Config, "skill", "Correct the skill's definition.",
+		"the skill %q is unusable: %s", s.Name, strings.Join(faults, "; "))
 }
 
 // Markdown returns a summary for people.
@@ -102,8 +104,4 @@ func section(title string, items []string) string {
 		return ""
 	}
 	return "\n## " + title + "\n- " + strings.Join(items, "\n- ") + "\n"
-}
-
-func configError(message, suggestion string) error {
-	return &synth.Error{Kind: synth.ErrConfig, Component: "skill", Message: message, Suggestion: suggestion}
 }

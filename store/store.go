@@ -6,9 +6,9 @@ package store
 
 import (
 	"context"
-	"fmt"
 	"strings"
 
+	"github.com/synth/synth/fault"
 	"github.com/synth/synth/journal"
 	"github.com/synth/synth/store/postgres"
 	"github.com/synth/synth/store/redis"
@@ -46,10 +46,10 @@ func Open(ctx context.Context, address string) (journal.Store, error) {
 	case address == ":memory:":
 		return journal.NewMemory(), nil
 	case !drive && strings.HasPrefix(rest, "//"):
-		return nil, &journal.Error{Kind: journal.ErrConfig, Message: fmt.Sprintf("%q is not a kind of store", scheme), Suggestion: choices}
+		return nil, fault.New(journal.ErrConfig, "store", choices, "%q is not a kind of store", scheme)
 	case strings.Contains(address, "password=") || strings.Contains(address, "dbname=") || !drive && strings.Contains(rest, "@"):
 		// Taken as a path, this would put a password in a file's name.
-		return nil, &journal.Error{Kind: journal.ErrConfig, Message: "the store's address looks like a server's, but is not a URL", Suggestion: choices}
+		return nil, fault.New(journal.ErrConfig, "store", choices, "the store's address looks like a server's, but is not a URL")
 	}
 	return sqlite.Open(ctx, address)
 }

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/synth/synth"
+	"github.com/synth/synth/fault"
 	"github.com/synth/synth/tools/internal/shellparse"
 )
 
@@ -55,7 +56,7 @@ func (p Permissions) Policy() (synth.Policy, error) {
 	case named >= 0:
 		j.fallback = verdict(named)
 	case p.Default != "":
-		return nil, configError(fmt.Sprintf("the default permission %q is unknown", p.Default), "Use allow, ask or deny.")
+		return nil, fault.New(fault.Config, "tools", "Use allow, ask or deny.", "the default permission %q is unknown", p.Default)
 	case len(p.Allow) > 0 && len(p.Ask) == 0:
 		j.fallback = ask
 	}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"github.com/synth/synth/fault"
 	"github.com/synth/synth/tools/internal/shellparse"
 )
 
@@ -53,8 +54,8 @@ var ruleForm = regexp.MustCompile(`(?s)^([^\s()]+)\s*(?:\(\s*(\S.*?)\s*\))?$`)
 func parseRule(source string, v verdict) (rule, error) {
 	m := ruleForm.FindStringSubmatch(strings.TrimSpace(source))
 	if m == nil || !utf8.ValidString(source) {
-		return rule{}, configError(fmt.Sprintf("the permission rule %q is malformed", source),
-			`Write a tool's name, with an optional pattern in brackets: "refund", "delete_*" or "shell(git status*)".`)
+		return rule{}, fault.New(fault.Config, "tools", `Write a tool's name, with an optional pattern in brackets: "refund", "delete_*" or "shell(git status*)".`,
+			"the permission rule %q is malformed", source)
 	}
 	r := rule{source: source, verdict: v, pattern: m[2], toolLength: literalLength(m[1])}
 	if strings.Trim(r.pattern, "*") == "" {

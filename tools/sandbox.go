@@ -8,14 +8,15 @@ import (
 	"strings"
 
 	"github.com/synth/synth"
+	"github.com/synth/synth/fault"
 )
 
 // sandbox returns the words that confine the command after them. It tries them
 // first, so that a sandbox that cannot start is not taken for a failed command.
 func sandbox(ctx context.Context, dir string, writable []string, shell string) ([]string, error) {
 	refuse := func(cause string) error {
-		return synth.Fatal(configError("the shell's sandbox is unavailable, so the command was not run: "+cause,
-			"It needs Linux, the bubblewrap package, and user namespaces enabled."))
+		return synth.Fatal(fault.New(fault.Config, "tools", "It needs Linux, the bubblewrap package, and user namespaces enabled.",
+			"the shell's sandbox is unavailable, so the command was not run: %s", cause))
 	}
 	bwrap, err := exec.LookPath("bwrap")
 	if err != nil {

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/synth/synth"
+	"github.com/synth/synth/fault"
 	"github.com/synth/synth/internal/proc"
 )
 
@@ -75,7 +76,8 @@ func (s Shell) Run(ctx context.Context, root, command string) (output string, ex
 		program, err = exec.LookPath("sh")
 	}
 	if err != nil {
-		return "", -1, synth.Fatal(configError("there is no bash or sh on PATH", "Install one; on Windows, Git for Windows has both."))
+		return "", -1, synth.Fatal(fault.New(fault.Config, "tools", "Install one; on Windows, Git for Windows has both.",
+			"there is no bash or sh on PATH"))
 	}
 	argv := []string{program, "-c", "--", command}
 	if s.Sandbox {

@@ -11,11 +11,11 @@
 package tools
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/synth/synth"
+	"github.com/synth/synth/fault"
 )
 
 // A Kit configures the built-in tools. The zero value works in the current folder.
@@ -75,8 +75,8 @@ func (k Kit) Only(names ...string) (synth.Toolkit, error) {
 	for _, name := range names {
 		i := slices.Index(known, name)
 		if i < 0 {
-			return synth.Toolkit{}, configError(fmt.Sprintf("there is no built-in tool %q", name),
-				"Use one of "+strings.Join(known, ", ")+".")
+			return synth.Toolkit{}, fault.New(fault.Config, "tools", "Use one of "+strings.Join(known, ", ")+".",
+				"there is no built-in tool %q", name)
 		}
 		tools = append(tools, builtins[i].make(k))
 	}
@@ -89,8 +89,4 @@ func (k Kit) toolkit(tools []synth.Tool) synth.Toolkit {
 		kit.Brief = workspace{k.Root}.brief
 	}
 	return kit
-}
-
-func configError(message, suggestion string) error {
-	return &synth.Error{Kind: synth.ErrConfig, Component: "tools", Message: message, Suggestion: suggestion}
 }

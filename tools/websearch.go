@@ -16,6 +16,7 @@ import (
 	"strings"
 
 	"github.com/synth/synth"
+	"github.com/synth/synth/fault"
 )
 
 type searchArgs struct {
@@ -71,7 +72,7 @@ func newWebSearch(client *http.Client) synth.Tool {
 		func(ctx context.Context, a searchArgs) (string, error) {
 			i := slices.IndexFunc(searchEngines, searchEngine.configured)
 			if i < 0 {
-				return "", configError("web_search needs BRAVE_API_KEY, TAVILY_API_KEY or SERPAPI_API_KEY", "Set one of them.")
+				return "", fault.New(fault.Config, "tools", "Set one of them.", "web_search needs BRAVE_API_KEY, TAVILY_API_KEY or SERPAPI_API_KEY")
 			}
 			engine := searchEngines[i]
 			a.Limit = cmp.Or(a.Limit, 5)

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/synth/synth"
+	"github.com/synth/synth/fault"
 	"github.com/synth/synth/llm"
 )
 
@@ -64,7 +65,7 @@ func (v *Verifier) checkAnswer(ctx context.Context, check *synth.Check) error {
 	return verdict.err()
 }
 
-var errNoModel = configError("correction needs a model", "Set the verifier's Model.")
+var errNoModel = fault.New(fault.Config, "verify", "Set the verifier's Model.", "correction needs a model")
 
 func mustBeJSON(text string) error {
 	if !json.Valid([]byte(text)) {

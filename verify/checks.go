@@ -74,7 +74,7 @@ func Schema(source json.RawMessage) Check {
 		if !json.Valid([]byte(c.Output)) {
 			return Finding{Problems: []string{"the answer is not JSON"}}, nil
 		}
-		if _, err := checker.Check(json.RawMessage(c.Output)); err != nil {
+		if err := checker.Validate(json.RawMessage(c.Output)); err != nil {
 			return Finding{Problems: []string{err.Error()}}, nil
 		}
 		return Finding{Score: 1}, nil

@@ -22,6 +22,7 @@ import (
 	"time"
 
 	"github.com/synth/synth"
+	"github.com/synth/synth/fault"
 	"github.com/synth/synth/llm"
 )
 
@@ -110,17 +111,15 @@ func (v *Verifier) Validate() error {
 	t := v.Thresholds.withDefaults()
 	switch {
 	case !t.inOrder():
-		return configError(fmt.Sprintf("the thresholds are pass %v, flag %v and block %v", t.Pass, t.Flag, t.Block), "Keep block ≤ flag ≤ pass ≤ 1.")
+		return fault.New(fault.Config, "verify", "Keep block ≤ flag ≤ pass ≤ 1.",
+			"the thresholds are pass %v, flag %v and block %v", t.Pass, t.Flag, t.Block)
 	case v.Timeout < 0 || v.MaxAttempts < 0 || v.Window < 0 || v.MaxQueue < 0:
-		return configError("a timeout, window, queue size or number of attempts is negative", "Give a positive one, or leave it out.")
+		return fault.New(fault.Config, "verify", "Give a positive one, or leave it out.",
+			"a timeout, window, queue size or number of attempts is negative")
 	case slices.ContainsFunc(v.Checks, func(c Check) bool { return c.Name == "" || c.Run == nil }):
-		return configError("a check has no name or no Run function", "Give it both.")
+		return fault.New(fault.Config, "verify", "Give it both.", "a check has no name or no Run function")
 	}
 	return nil
-}
-
-func configError(message, suggestion string) error {
-	return &synth.Error{Kind: synth.ErrConfig, Component: "verify", Message: message, Suggestion: suggestion}
 }
 
 func (v *Verifier) inline() bool { return v.Inline || v.Correct }

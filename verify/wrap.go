@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/synth/synth"
+	"github.com/synth/synth/fault"
 	"github.com/synth/synth/internal/codec/schema"
 	"github.com/synth/synth/internal/codec/strictjson"
 )
@@ -79,7 +80,8 @@ func encode[T any](value T) (string, error) {
 	}
 	data, err := strictjson.Marshal(value)
 	if err != nil {
-		return "", configError("a wrapped function's value is not JSON: "+err.Error(), "Use a string, or a type that encodes as JSON.")
+		return "", fault.New(fault.Config, "verify", "Use a string, or a type that encodes as JSON.",
+			"a wrapped function's value is not JSON: %v", err)
 	}
 	return string(data), nil
 }

@@ -14,7 +14,7 @@ import (
 
 	"github.com/coreos/go-oidc/v3/oidc"
 
-	"github.com/synth/synth/internal/agentcore/account"
+	"github.com/synth/synth/fault"
 	"github.com/synth/synth/internal/agentcore/settings"
 )
 
@@ -31,7 +31,7 @@ func (g *gate) userOf(r *http.Request) (string, error) {
 		return "", nil
 	}
 	refuse := func(why string) (string, error) {
-		return "", account.Fault("auth", "Send a current token as Authorization: Bearer TOKEN.", "%s", why)
+		return "", fault.New("auth", "agentcore", "Send a current token as Authorization: Bearer TOKEN.", "%s", why)
 	}
 	scheme, raw, _ := strings.Cut(r.Header.Get("Authorization"), " ")
 	if !strings.EqualFold(scheme, "Bearer") {
@@ -39,7 +39,8 @@ func (g *gate) userOf(r *http.Request) (string, error) {
 	}
 	verifier, err := g.discover(r.Context())
 	if err != nil {
-		return "", account.Fault("overloaded", "Check the discovery URL, and try again.", "the identity provider's metadata cannot be read: %v", err)
+		return "", fault.New("overloaded", "agentcore", "Check the discovery URL, and try again.",
+			"the identity provider's metadata cannot be read: %v", err)
 	}
 	token, err := verifier.Verify(r.Context(), strings.TrimSpace(raw))
 	if _, expired := errors.AsType[*oidc.TokenExpiredError](err); expired {

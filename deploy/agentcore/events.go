@@ -18,7 +18,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/bedrockagentcore/types"
 
 	"github.com/synth/synth"
-	"github.com/synth/synth/internal/agentcore/account"
+	"github.com/synth/synth/fault"
 	"github.com/synth/synth/internal/codec/strictjson"
 	"github.com/synth/synth/internal/text/clip"
 	"github.com/synth/synth/llm"
@@ -134,7 +134,7 @@ func (s *session) read(ctx context.Context) (messages []*llm.Message, next int, 
 }
 
 func (s *session) damaged(how string) error {
-	return account.Fault("store", "Start a new session.", "session %s in the memory %s %s", s.id, s.memory, how)
+	return fault.New("store", "agentcore", "Start a new session.", "session %s in the memory %s %s", s.id, s.memory, how)
 }
 
 // list returns each batch's pieces, all in order. It passes over other programs' events.
@@ -180,7 +180,8 @@ func (s *session) pieceIn(payload types.PayloadType) (_ *piece, err error) {
 	}
 	p, fields := new(piece), strings.Split(text, " ")
 	if fields[0] != blobKind+blobVersion {
-		return nil, account.Fault(synth.ErrConfig, "Upgrade Synth.", "the memory %s was written by a newer version of Synth", s.memory)
+		return nil, fault.New(synth.ErrConfig, "agentcore", "Upgrade Synth.",
+			"the memory %s was written by a newer version of Synth", s.memory)
 	}
 	if p.Data, err = base64.StdEncoding.DecodeString(fields[len(fields)-1]); err != nil || len(fields) != 3 || json.Unmarshal([]byte(fields[1]), p) != nil {
 		return nil, s.damaged("has a damaged event")

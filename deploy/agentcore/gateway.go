@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/synth/synth"
+	"github.com/synth/synth/fault"
 	"github.com/synth/synth/internal/agentcore/account"
 	"github.com/synth/synth/interop/mcp"
 )
@@ -63,7 +64,8 @@ func (g *Gateway) connect(ctx context.Context) (*mcp.Client, error) {
 	}
 	for i, name := range required {
 		if values[name] == "" {
-			return nil, account.Fault(synth.ErrConfig, "Store it with `aws ssm put-parameter`.", "the gateway's parameter %s is missing", query.Names[i])
+			return nil, fault.New(synth.ErrConfig, "agentcore", "Store it with `aws ssm put-parameter`.",
+				"the gateway's parameter %s is missing", query.Names[i])
 		}
 	}
 	g.client = &mcp.Client{URL: values["url"], OAuth: &mcp.OAuth{

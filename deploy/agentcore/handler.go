@@ -12,10 +12,10 @@ import (
 	"time"
 
 	"github.com/synth/synth"
+	"github.com/synth/synth/fault"
 	"github.com/synth/synth/flow"
-	"github.com/synth/synth/internal/agentcore/account"
 	"github.com/synth/synth/internal/agentcore/settings"
-	"github.com/synth/synth/internal/command/console"
+	"github.com/synth/synth/internal/host"
 	"github.com/synth/synth/journal"
 	"github.com/synth/synth/provider/bedrock"
 )
@@ -52,9 +52,11 @@ func NewHandler(store journal.Store, runners []synth.Runner, opts ...synth.Optio
 	case err != nil:
 		return nil, err
 	case store == nil || len(runners) == 0:
-		return nil, account.Fault(synth.ErrConfig, "Pass an agent, and a store such as journal.NewMemory().", "the runtime has no store or nothing to run")
+		return nil, fault.New(synth.ErrConfig, "agentcore", "Pass an agent, and a store such as journal.NewMemory().",
+			"the runtime has no store or nothing to run")
 	case os.Getenv(settings.SecretsVar) != "":
-		return nil, account.Fault(synth.ErrConfig, "Call agentcore.LoadSecrets at the start of main.", "the secrets in agentcore.yaml have not been loaded")
+		return nil, fault.New(synth.ErrConfig, "agentcore", "Call agentcore.LoadSecrets at the start of main.",
+			"the secrets in agentcore.yaml have not been loaded")
 	}
 	if given.ModelID != "" {
 		opts = append([]synth.Option{synth.WithModel(bedrock.Model(given.ModelID))}, opts...)
@@ -97,7 +99,7 @@ func (h *Handler) work(job func()) error {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	if h.closed {
-		return account.Fault("overloaded", "Try again.", "the runtime is shutting down")
+		return fault.New("overloaded", "agentcore", "Try again.", "the runtime is shutting down")
 	}
 	count(+1)
 	h.working.Go(func() {
@@ -125,7 +127,7 @@ func Serve(ctx context.Context, store journal.Store, runners []synth.Runner, opt
 	}
 	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", cmp.Or(os.Getenv(settings.AddrVar), "127.0.0.1:8080"))
 	if err != nil {
-		return account.Fault(synth.ErrConfig, "Set "+settings.AddrVar+" to a free HOST:PORT.", "%v", err)
+		return fault.New(synth.ErrConfig, "agentcore", "Set "+settings.AddrVar+" to a free HOST:PORT.", "%v", err)
 	}
 	slog.Info("listening", "addr", listener.Addr().String())
 	web := &http.Server{Handler: h, ReadHeaderTimeout: 10 * time.Second}

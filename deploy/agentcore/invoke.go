@@ -14,8 +14,9 @@ import (
 	"time"
 
 	"github.com/synth/synth"
-	"github.com/synth/synth/internal/agentcore/account"
+	"github.com/synth/synth/fault"
 	"github.com/synth/synth/internal/agentcore/scoring"
+	"github.com/synth/synth/internal/host"
 	"github.com/synth/synth/internal/text/utf8text"
 	"github.com/synth/synth/journal"
 	"github.com/synth/synth/llm"
@@ -71,7 +72,7 @@ func (h *Handler) read(w http.ResponseWriter, r *http.Request) (call *invocation
 	// A web page cannot send a session without leave, so it cannot drive a runtime on a developer's machine.
 	session := r.Header.Get(sessionHeader)
 	if session == "" && r.Header.Get("Origin") != "" {
-		return nil, account.Fault("bad_request", "Send "+sessionHeader+".", "a request from a web page needs a session")
+		return nil, fault.New("bad_request", "agentcore", "Send "+sessionHeader+".", "a request from a web page needs a session")
 	}
 	if call.user, err = h.gate.userOf(r); err != nil {
 		return nil, err
@@ -82,14 +83,14 @@ func (h *Handler) read(w http.ResponseWriter, r *http.Request) (call *invocation
 
 	data, err := io.ReadAll(utf8text.Reader(http.MaxBytesReader(w, r.Body, maxPayload)))
 	if _, big := errors.AsType[*http.MaxBytesError](err); big {
-		return nil, account.Fault(synth.ErrLimit, "Send less.", "the payload is larger than %d MiB", maxPayload>>20)
+		return nil, fault.New(synth.ErrLimit, "agentcore", "Send less.", "the payload is larger than %d MiB", maxPayload>>20)
 	}
 	if err = cmp.Or(err, json.Unmarshal(data, &call.payload)); err != nil {
-		return nil, account.Fault("bad_request", cure, "the payload cannot be read: %v", err)
+		return nil, fault.New("bad_request", "agentcore", cure, "the payload cannot be read: %v", err)
 	}
 	value := synth.Value{Files: call.Files}
 	if given := slices.Concat(call.Prompt, call.Input); call.Prompt != nil && call.Input != nil {
-		return nil, account.Fault("bad_request", "They mean the same: leave one out.", "the payload has both a prompt and an input")
+		return nil, fault.New("bad_request", "agentcore", "They mean the same: leave one out.", "the payload has both a prompt and an input")
 	} else if json.Unmarshal(given, &value.Text) != nil {
 		value.JSON = given
 	}
@@ -98,9 +99,9 @@ func (h *Handler) read(w http.ResponseWriter, r *http.Request) (call *invocation
 	}
 	switch resumes := len(call.Answers) > 0 || call.Cancel; {
 	case call.input == nil && !resumes && call.RunID == "":
-		return nil, account.Fault("bad_request", cure, "the payload has no prompt")
+		return nil, fault.New("bad_request", "agentcore", cure, "the payload has no prompt")
 	case call.input != nil && resumes:
-		return nil, account.Fault("bad_request", "Send them one after the other.", "a prompt cannot come with answers or a cancel")
+		return nil, fault.New("bad_request", "agentcore", "Send them one after the other.", "a prompt cannot come with answers or a cancel")
 	}
 	for i := range call.Answers {
 		call.Answers[i].By = call.user
@@ -114,14 +115,15 @@ func (h *Handler) read(w http.ResponseWriter, r *http.Request) (call *invocation
 
 // findRun keeps a session to its own runs. One that goes on without naming a run means its latest.
 func (h *Handler) findRun(ctx context.Context, call *invocation) error {
-	missing := account.Fault(synth.ErrNotFound, "Use the session that began it. A run outlives its container only in Postgres or Redis.", "this session has no such run")
+	missing := fault.New(synth.ErrNotFound, "agentcore", "Use the session that began it. A run outlives its container only in Postgres or Redis.",
+		"this session has no such run")
 	if call.RunID == "" && call.input != nil {
 		return nil
 	}
 	if call.RunID == "" {
 		latest, err := h.target.Store.List(ctx, journal.Query{Labels: map[string]string{"thread": call.thread}, Limit: 1})
 		if err != nil || len(latest) == 0 {
-			return cmp.Or(err, missing)
+			return cmp.Or[error](err, missing)
 		}
 		call.RunID = latest[0].ID
 	}
@@ -132,7 +134,7 @@ func (h *Handler) findRun(ctx context.Context, call *invocation) error {
 	case absent && call.input != nil:
 		return nil
 	case head.Labels["thread"] != call.thread && call.input != nil:
-		return account.Fault(synth.ErrConflict, "Choose another.", "that run id is taken")
+		return fault.New(synth.ErrConflict, "agentcore", "Choose another.", "that run id is taken")
 	case head.Labels["thread"] != call.thread:
 		return missing
 	}
@@ -152,7 +154,7 @@ func (h *Handler) carryOut(ctx context.Context, call *invocation, see func(synth
 		return res, false, err
 	}
 	if err := h.remember(ctx, call.thread); err != nil { // whatever its kind, it is no fault of the caller's
-		return nil, false, account.Fault("store", synth.AsError(err).Suggestion, "%v", err)
+		return nil, false, fault.New("store", "agentcore", synth.AsError(err).Suggestion, "%v", err)
 	}
 	req := host.Request{Agent: call.Agent, Input: call.input, RunID: call.RunID, ThreadID: call.thread, Answers: call.Answers}
 	res, err = h.target.Run(ctx, req, synth.WithOrigin(synth.Origin{Caller: call.user}), synth.WithObserver(func(_ context.Context, ev synth.Event) {
@@ -169,7 +171,7 @@ func (h *Handler) carryOut(ctx context.Context, call *invocation, see func(synth
 		return nil, false, err
 	}
 	if err := h.remember(context.WithoutCancel(ctx), call.thread); err != nil {
-		return res, acted, account.Fault("store", `Send {"run_id": "`+res.RunID+`"} to store it, and to get the answer.`,
+		return res, acted, fault.New("store", "agentcore", `Send {"run_id": "`+res.RunID+`"} to store it, and to get the answer.`,
 			"the run is %s, but is not yet in AgentCore Memory: %v", res.Status, err)
 	}
 	return res, acted, nil

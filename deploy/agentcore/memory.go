@@ -12,7 +12,7 @@ import (
 	"strings"
 
 	"github.com/synth/synth"
-	"github.com/synth/synth/internal/agentcore/account"
+	"github.com/synth/synth/fault"
 	"github.com/synth/synth/internal/agentcore/settings"
 	"github.com/synth/synth/internal/codec/strictjson"
 	"github.com/synth/synth/internal/conversation"
@@ -48,7 +48,8 @@ func (m *Memory) Sync(ctx context.Context, store journal.Store, threadID string)
 	}
 	remote := &session{service: aws, memory: cmp.Or(m.ID, os.Getenv(settings.MemoryVar)), endpoint: cmp.Or(m.Endpoint, os.Getenv(settings.MemoryEndpointVar))}
 	if remote.actor, remote.id = placeOf(threadID); remote.memory == "" || threadID == "" {
-		return account.Fault(synth.ErrConfig, "Name the thread, and set "+settings.MemoryVar+".", "the memory or the thread has no id")
+		return fault.New(synth.ErrConfig, "agentcore", "Name the thread, and set "+settings.MemoryVar+".",
+			"the memory or the thread has no id")
 	}
 	w, err := conversation.ClaimThread(ctx, store, threadID)
 	if err != nil {

@@ -8,6 +8,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/synth/synth"
+	"github.com/synth/synth/fault"
 	"github.com/synth/synth/internal/agentcore/account"
 	"github.com/synth/synth/internal/agentcore/settings"
 )
@@ -61,7 +62,8 @@ func LoadSecrets(ctx context.Context) error {
 	if listed == "" {
 		return nil
 	}
-	damaged := account.Fault(synth.ErrConfig, "Deploy again.", "%s is not a JSON object of ssm: and secretsmanager: names", settings.SecretsVar)
+	damaged := fault.New(synth.ErrConfig, "agentcore", "Deploy again.",
+		"%s is not a JSON object of ssm: and secretsmanager: names", settings.SecretsVar)
 	var references map[string]string
 	if json.Unmarshal([]byte(listed), &references) != nil {
 		return damaged
@@ -83,7 +85,7 @@ func LoadSecrets(ctx context.Context) error {
 			}
 			value, err := read(ctx, a, name)
 			if err == nil && os.Setenv(variable, value) != nil {
-				err = account.Fault(synth.ErrConfig, "Store it as text.", "%s cannot be the value of the variable %s", name, variable)
+				err = fault.New(synth.ErrConfig, "agentcore", "Store it as text.", "%s cannot be the value of the variable %s", name, variable)
 			}
 			return err
 		})

@@ -12,7 +12,6 @@ import (
 	"cmp"
 	"context"
 	"crypto/tls"
-	"fmt"
 	"log/slog"
 	"net/url"
 	"os"
@@ -27,6 +26,7 @@ import (
 	"go.temporal.io/sdk/workflow"
 
 	"github.com/synth/synth"
+	"github.com/synth/synth/fault"
 	"github.com/synth/synth/server"
 )
 
@@ -45,7 +45,8 @@ func New(c client.Client, taskQueue string) server.Driver { return &driver{c, ta
 func Dial(ctx context.Context, address string) (server.Driver, error) {
 	u, err := url.Parse("temporal://" + strings.TrimPrefix(address, "temporal://"))
 	if err != nil || u.Port() == "" {
-		return nil, &synth.Error{Kind: synth.ErrConfig, Component: "temporal", Message: "that is not Temporal's address", Suggestion: "Write it as HOST:PORT[/NAMESPACE][?queue=NAME&tls=true]."}
+		return nil, fault.New(synth.ErrConfig, "temporal", "Write it as HOST:PORT[/NAMESPACE][?queue=NAME&tls=true].",
+			"temporal: invalid address: want HOST:PORT")
 	}
 	options := client.Options{
 		HostPort: u.Host, Namespace: strings.Trim(u.Path, "/"),
@@ -58,7 +59,8 @@ func Dial(ctx context.Context, address string) (server.Driver, error) {
 	}
 	c, err := client.DialContext(ctx, options)
 	if err != nil {
-		return nil, &synth.Error{Kind: synth.ErrConnection, Component: "temporal", Message: fmt.Sprintf("reaching Temporal at %s: %v", u.Host, err), Suggestion: "Check the address, and that it is running."}
+		return nil, fault.New(synth.ErrConnection, "temporal", "Check the address, and that it is running.",
+			"reaching Temporal at %s: %v", u.Host, err)
 	}
 	return &dialled{driver{c, cmp.Or(u.Query().Get("queue"), "synth")}}, nil
 }

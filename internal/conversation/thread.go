@@ -4,10 +4,10 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"slices"
 	"sort"
 
+	"github.com/synth/synth/fault"
 	"github.com/synth/synth/journal"
 	"github.com/synth/synth/llm"
 )
@@ -42,10 +42,8 @@ type entry struct {
 func decode(r journal.Record) (entry, error) {
 	var e entry
 	if err := json.Unmarshal(r.Data, &e); err != nil || e.V != version || r.Kind != openKind && r.Kind != turnKind {
-		return e, &journal.Error{
-			Kind: journal.ErrConfig, Message: fmt.Sprintf("record %d of the thread is damaged or from a newer version of Synth", r.Seq),
-			Suggestion: "Upgrade Synth.",
-		}
+		return e, fault.New(journal.ErrConfig, "store", "Upgrade Synth.",
+			"record %d of the thread is damaged or from a newer version of Synth", r.Seq)
 	}
 	return e, nil
 }
@@ -140,7 +138,7 @@ func WholeThread(ctx context.Context, store journal.Store, id string) (*History,
 }
 
 func deleted(id string) error {
-	return &journal.Error{Kind: journal.ErrNotFound, Message: fmt.Sprintf("thread %q was deleted after the run began", id), Suggestion: "Start a new run."}
+	return fault.New(journal.ErrNotFound, "store", "Start a new run.", "thread %q was deleted after the run began", id)
 }
 
 func readOne(ctx context.Context, store journal.Store, id string, seq int64) (entry, string, error) {

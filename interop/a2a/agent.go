@@ -24,6 +24,7 @@ import (
 	"github.com/a2aproject/a2a-go/v2/a2aclient/agentcard"
 
 	"github.com/synth/synth"
+	"github.com/synth/synth/fault"
 	"github.com/synth/synth/internal/codec/strictjson"
 	"github.com/synth/synth/internal/protocol/a2awire"
 	"github.com/synth/synth/internal/protocol/httpauth"
@@ -71,7 +72,7 @@ func (a *Agent) peer() httpauth.Peer {
 
 func (a *Agent) fail(kind synth.ErrorKind, suggestion, format string, args ...any) error {
 	message := "the remote agent " + a.Describe().Name + ": " + a.peer().Redact(fmt.Sprintf(format, args...))
-	return &synth.Error{Kind: kind, Component: "a2a", Message: message, Suggestion: suggestion}
+	return fault.New(kind, "a2a", suggestion, "%s", message)
 }
 
 func (a *Agent) explain(sent *httpauth.Delivery, err error) error {

@@ -10,11 +10,11 @@ package framework
 import (
 	"context"
 	"encoding/json"
-	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/synth/synth"
+	"github.com/synth/synth/fault"
 	"github.com/synth/synth/internal/codec/schema"
 	"github.com/synth/synth/internal/codec/strictjson"
 )
@@ -48,26 +48,25 @@ type Config struct {
 
 var providers = strings.Fields("anthropic openai openai-chat azure gemini vertex ollama bedrock vllm local deepseek groq mistral openrouter xai direct auto test")
 
-func misconfigured(suggestion, format string, args ...any) error {
-	return &synth.Error{Kind: synth.ErrConfig, Component: "framework", Message: fmt.Sprintf(format, args...), Suggestion: suggestion}
-}
-
 // checked returns the config with its name as [Names] spells it.
 func (c Config) checked() (Config, error) {
 	name := strings.NewReplacer("_", "-", " ", "-").Replace(strings.ToLower(strings.TrimSpace(c.Name)))
 	choices := "The frameworks are " + strings.Join(Names(), ", ") + "."
 	switch provider, _, _ := strings.Cut(name, "/"); {
 	case name == "eino":
-		return c, misconfigured("In a Go program, use the module github.com/synth/synth/interop/eino.", "Eino runs in process, and is not built in")
+		return c, fault.New(fault.Config, "framework", "In a Go program, use the module github.com/synth/synth/interop/eino.",
+			"Eino runs in process, and is not built in")
 	case slices.Contains(providers, provider):
-		return c, misconfigured("Name it in the model. "+choices, "%q is a provider of models, not a framework", c.Name)
+		return c, fault.New(fault.Config, "framework", "Name it in the model. "+choices,
+			"%q is a provider of models, not a framework", c.Name)
 	case !slices.Contains(Names(), name):
-		return c, misconfigured(choices, "there is no framework %q", c.Name)
+		return c, fault.New(fault.Config, "framework", choices, "there is no framework %q", c.Name)
 	case c.Object != "" && !strings.Contains(c.Object, ".py:"):
-		return c, misconfigured("Write it as file.py:name.", "the object %q names no variable in a Python file", c.Object)
+		return c, fault.New(fault.Config, "framework", "Write it as file.py:name.",
+			"the object %q names no variable in a Python file", c.Object)
 	}
 	if _, err := strictjson.Marshal([]any{c.Options, c.RunOptions}); err != nil {
-		return c, misconfigured("Use values that JSON can hold.", "the options of %s: %v", name, err)
+		return c, fault.New(fault.Config, "framework", "Use values that JSON can hold.", "the options of %s: %v", name, err)
 	}
 	c.Name = name
 	return c, nil
@@ -81,7 +80,8 @@ func Use(agent *synth.Agent, c Config) (*synth.Agent, error) {
 		return nil, err
 	}
 	if agent.Loop != nil {
-		return nil, misconfigured("Use an agent with a model and tools.", "%s has a loop of its own", agent.Describe().Name)
+		return nil, fault.New(fault.Config, "framework", "Use an agent with a model and tools.",
+			"%s has a loop of its own", agent.Describe().Name)
 	}
 	return Adapt(agent, c.Name, c.loop), nil
 }
@@ -98,7 +98,8 @@ func Adapt(agent *synth.Agent, name string, loop Loop) *synth.Agent {
 		if err := synth.Note(ctx, "framework", name); err != nil {
 			return synth.Value{}, err
 		}
-		s, err := newSession(ctx, synth.Info(ctx).Agent, in)
+		running := synth.Info(ctx).Agent
+		s, err := newSession(ctx, running, in)
 		if err != nil {
 			return synth.Value{}, err
 		}
@@ -133,8 +134,6 @@ func typed(answer synth.Value, outputSchema json.RawMessage) (synth.Value, error
 		}
 		complaint = err.Error()
 	}
-	return synth.Value{}, &synth.Error{
-		Kind: synth.ErrOutput, Component: "framework", Message: "the answer does not fit its schema: " + complaint,
-		Suggestion: "Synth's own loop asks the model again; another framework's does not.",
-	}
+	return synth.Value{}, fault.New(synth.ErrOutput, "framework", "Synth's own loop asks the model again; another framework's does not.",
+		"the answer does not fit its schema: %s", complaint)
 }

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/synth/synth"
+	"github.com/synth/synth/fault"
 	"github.com/synth/synth/internal/conversation"
 	"github.com/synth/synth/llm"
 )
@@ -130,7 +132,8 @@ func (s *Session) directReply() (*llm.Reply, error) {
 		Input json.RawMessage
 	}{Input: json.RawMessage("{}")}
 	if json.Unmarshal([]byte(s.input.String()), &request) != nil || !slices.ContainsFunc(s.Tools, func(t llm.ToolSpec) bool { return t.Name == request.Tool }) {
-		return nil, misconfigured(`Pass {"tool": "NAME", "input": {…}}, or choose a model.`, "without a model the input must name one of the agent's tools")
+		return nil, fault.New(fault.Config, "framework", `Pass {"tool": "NAME", "input": {…}}, or choose a model.`,
+			"without a model the input must name one of the agent's tools")
 	}
 	part := llm.Part{Kind: llm.CallPart, ID: "call_1", Name: request.Tool, Args: request.Input}
 	return &llm.Reply{Message: llm.Message{Role: llm.Assistant, Parts: []llm.Part{part}}, Stop: llm.StopTools}, nil

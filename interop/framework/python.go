@@ -19,6 +19,7 @@ import (
 	"time"
 
 	"github.com/synth/synth"
+	"github.com/synth/synth/fault"
 	"github.com/synth/synth/flow"
 	"github.com/synth/synth/internal/proc"
 )
@@ -71,7 +72,8 @@ func Router(c Config) (flow.Router, error) {
 		return nil, err
 	}
 	if c.Name != LangGraph || c.Object != "" {
-		return nil, misconfigured("Use langgraph, or give the framework to the graph's agents.", "only LangGraph can route a graph, and it takes no object for that")
+		return nil, fault.New(fault.Config, "framework", "Use langgraph, or give the framework to the graph's agents.",
+			"only LangGraph can route a graph, and it takes no object for that")
 	}
 	return func(ctx context.Context, routes flow.Routes) error {
 		if err := synth.Note(ctx, "framework", LangGraph); err != nil {
@@ -155,7 +157,8 @@ func (c Config) drive(ctx context.Context, kind string, mux *http.ServeMux, job 
 	cmd.Env = append(append(proc.Environ(), c.Env...), "OPENAI_BASE_URL=http://"+listener.Addr().String(), "OPENAI_API_KEY="+token)
 	process, err := proc.Start(cmd)
 	if err != nil {
-		return end, misconfigured("Install Python 3.10 or later, or name it in SYNTH_PYTHON.", "%s needs Python: %v", c.Name, err)
+		return end, fault.New(fault.Config, "framework", "Install Python 3.10 or later, or name it in SYNTH_PYTHON.",
+			"%s needs Python: %v", c.Name, err)
 	}
 	defer process.Stop(time.Second)
 	select {
@@ -171,10 +174,11 @@ func (c Config) drive(ctx context.Context, kind string, mux *http.ServeMux, job 
 	}
 	switch {
 	case end.Missing != "":
-		return end, misconfigured("Install it: "+python+" -m pip install "+packages[kind], "%s needs the Python module %s", c.Name, end.Missing)
+		return end, fault.New(fault.Config, "framework", "Install it: "+python+" -m pip install "+packages[kind],
+			"%s needs the Python module %s", c.Name, end.Missing)
 	case end.Error != "":
 		message := strings.ReplaceAll(strings.TrimSpace(end.Error), token, "[redacted]")
-		return end, &synth.Error{Kind: "framework", Component: "framework", Message: c.Name + " failed: " + message}
+		return end, fault.New("framework", "framework", "", "%s failed: %s", c.Name, message)
 	}
 	return end, nil
 }

@@ -21,6 +21,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 
 	"github.com/synth/synth"
+	"github.com/synth/synth/fault"
 	"github.com/synth/synth/internal/protocol/httpauth"
 )
 
@@ -127,7 +128,7 @@ func (c *Client) fail(kind synth.ErrorKind, suggestion, format string, args ...a
 	if c.Name != "" {
 		who += " " + c.Name
 	}
-	return &synth.Error{Kind: kind, Component: "mcp", Suggestion: suggestion, Message: who + ": " + c.peer().Redact(fmt.Sprintf(format, args...), secrets...)}
+	return fault.New(kind, "mcp", suggestion, "%s: %s", who, c.peer().Redact(fmt.Sprintf(format, args...), secrets...))
 }
 
 // connected returns the present connection, which is replaced first if it has ended or is stale.
@@ -208,7 +209,7 @@ func collect[T any](pages func(func(T, error) bool)) (all []T, _ error) {
 			return nil, err
 		}
 		if all = append(all, item); len(all) > maxListed {
-			return nil, &synth.Error{Kind: synth.ErrLimit, Component: "mcp", Message: fmt.Sprintf("an MCP server lists more than %d items", maxListed)}
+			return nil, fault.New(synth.ErrLimit, "mcp", "", "an MCP server lists more than %d items", maxListed)
 		}
 	}
 	return all, nil

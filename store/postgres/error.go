@@ -8,6 +8,7 @@ import (
 
 	"github.com/jackc/pgx/v5/pgconn"
 
+	"github.com/synth/synth/fault"
 	"github.com/synth/synth/journal"
 	"github.com/synth/synth/store/internal/storage"
 )
@@ -61,5 +62,5 @@ func (s *store) explain(ctx context.Context, err error) error {
 	case state == noPrivilege:
 		kind, problem, cure = journal.ErrConfig, "refused access", "Grant the user CREATE on the schema, and the use of the synth_* tables."
 	}
-	return &journal.Error{Kind: kind, Message: fmt.Sprintf("%s %s: %s", s.name(), problem, strings.Join(strings.Fields(err.Error()), " ")), Suggestion: cure}
+	return fault.New(kind, "store", cure, "%s %s: %s", s.name(), problem, strings.Join(strings.Fields(err.Error()), " "))
 }

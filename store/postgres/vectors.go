@@ -6,6 +6,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
+	"github.com/synth/synth/fault"
 	"github.com/synth/synth/journal"
 )
 
@@ -27,8 +28,8 @@ func (s *store) needVectors(ctx context.Context) error {
 	return s.do(ctx, func(ctx context.Context, _ bool) error {
 		_, err := s.pool.Exec(ctx, createVectors)
 		if err != nil && !transient(err) {
-			return &journal.Error{Kind: journal.ErrConfig, Message: fmt.Sprintf("%s cannot keep vectors: %v", s.name(), err),
-				Suggestion: "Install pgvector on the server, and run CREATE EXTENSION vector as a superuser, in a schema on the search path."}
+			return fault.New(journal.ErrConfig, "store", "Install pgvector on the server, and run CREATE EXTENSION vector as a superuser, in a schema on the search path.",
+				"%s cannot keep vectors: %v", s.name(), err)
 		}
 		s.hasVector.Store(err == nil)
 		return err
@@ -49,8 +50,8 @@ func (s *store) PutVector(ctx context.Context, space, key string, vector []float
 }
 
 func otherSize(space string, size int) error {
-	return &journal.Error{Kind: journal.ErrConfig, Message: fmt.Sprintf("%q holds vectors of another size than %d", space, size),
-		Suggestion: "Use the embedder that they were made with, or clear the scope."}
+	return fault.New(journal.ErrConfig, "store", "Use the embedder that they were made with, or clear the scope.",
+		"%q holds vectors of another size than %d", space, size)
 }
 
 func (s *store) RemoveVectors(ctx context.Context, space string, keys ...string) error {

@@ -3,12 +3,12 @@ package redis
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/redis/go-redis/v9"
 
+	"github.com/synth/synth/fault"
 	"github.com/synth/synth/journal"
 	"github.com/synth/synth/store/internal/storage"
 )
@@ -50,5 +50,5 @@ func (s *store) explain(ctx context.Context, err error) error {
 		// A server that does not know a command quotes its arguments, which may be the password.
 		err = errors.New("it lacks a command that the store needs")
 	}
-	return &journal.Error{Kind: kind, Message: fmt.Sprintf("%s %s: %v", s.name, problem, err), Suggestion: cure}
+	return fault.New(kind, "store", cure, "%s %s: %v", s.name, problem, err)
 }

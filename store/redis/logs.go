@@ -4,11 +4,11 @@ import (
 	"context"
 	"encoding/binary"
 	"encoding/json"
-	"fmt"
 	"math"
 	"slices"
 	"strings"
 
+	"github.com/synth/synth/fault"
 	"github.com/synth/synth/journal"
 	"github.com/synth/synth/store/internal/storage"
 )
@@ -41,8 +41,8 @@ func decodeRecord(seq int64, b []byte) (r journal.Record, ok bool) {
 }
 
 func (s *store) damaged(id string) error {
-	return &journal.Error{Kind: journal.ErrStore, Message: fmt.Sprintf("%q in %s is damaged", id, s.name),
-		Suggestion: "Restore it from a backup, and let nothing else change the keys under " + s.prefix}
+	return fault.New(journal.ErrStore, "store", "Restore it from a backup, and let nothing else change the keys under "+s.prefix,
+		"%q in %s is damaged", id, s.name)
 }
 
 func (s *store) Append(ctx context.Context, c storage.Claim, b journal.Batch) error {

@@ -22,6 +22,7 @@ import (
 
 	"github.com/redis/go-redis/v9"
 
+	"github.com/synth/synth/fault"
 	"github.com/synth/synth/journal"
 	"github.com/synth/synth/store/internal/storage"
 )
@@ -120,8 +121,8 @@ func (s *store) checkServer(ctx context.Context) error {
 	}
 	info := s.client.Info(ctx, "memory").Val() // some hosts forbid INFO
 	if strings.Contains(info, "maxmemory_policy:allkeys") && !strings.Contains(info, "\nmaxmemory:0\r") {
-		return &journal.Error{Kind: journal.ErrConfig, Message: s.name + " is set up as a cache, and would evict parts of runs",
-			Suggestion: "Set maxmemory-policy to noeviction, or use another server."}
+		return fault.New(journal.ErrConfig, "store", "Set maxmemory-policy to noeviction, or use another server.",
+			"%s is set up as a cache, and would evict parts of runs", s.name)
 	}
 	return nil
 }

@@ -10,6 +10,7 @@ import (
 	driver "modernc.org/sqlite"
 	codes "modernc.org/sqlite/lib"
 
+	"github.com/synth/synth/fault"
 	"github.com/synth/synth/journal"
 	"github.com/synth/synth/store/internal/storage"
 )
@@ -37,5 +38,5 @@ func (s *store) explain(err error) error {
 	case primary == codes.SQLITE_READONLY, primary == codes.SQLITE_CANTOPEN, errors.Is(err, fs.ErrPermission), errors.Is(err, syscall.ENOTDIR), errors.Is(err, syscall.EROFS):
 		kind, problem, cure = journal.ErrConfig, "cannot be opened for writing", "Choose a path in a folder that you may write to."
 	}
-	return &journal.Error{Kind: kind, Message: fmt.Sprintf("the store %s %s: %v", s.path, problem, err), Suggestion: cure}
+	return fault.New(kind, "store", cure, "the store %s %s: %v", s.path, problem, err)
 }

@@ -24,6 +24,7 @@ import (
 	"github.com/gofrs/flock"
 	"github.com/pressly/goose/v3"
 
+	"github.com/synth/synth/fault"
 	"github.com/synth/synth/journal"
 	"github.com/synth/synth/store/internal/storage"
 )
@@ -60,8 +61,8 @@ func Open(ctx context.Context, path string) (journal.Store, error) {
 
 func (s *store) open(ctx context.Context) error {
 	if info, err := os.Stat(s.path); s.path == "" || err == nil && info.IsDir() {
-		return &journal.Error{Kind: journal.ErrConfig, Message: fmt.Sprintf("the store %q is not a file", s.path),
-			Suggestion: "Name a file, such as " + filepath.Join(s.path, "synth.db") + "."}
+		return fault.New(journal.ErrConfig, "store", "Name a file, such as "+filepath.Join(s.path, "synth.db")+".",
+			"the store %q is not a file", s.path)
 	}
 	path, err := filepath.Abs(s.path)
 	if err != nil {
@@ -117,8 +118,8 @@ func (s *store) migrate(ctx context.Context) error {
 	case err != nil:
 		return err
 	case application != applicationID && tables > 0:
-		return &journal.Error{Kind: journal.ErrConfig, Message: s.path + " is another program's database",
-			Suggestion: "Give Synth a file of its own. Nothing was changed."}
+		return fault.New(journal.ErrConfig, "store", "Give Synth a file of its own. Nothing was changed.",
+			"%s is another program's database", s.path)
 	case version > format:
 		return storage.Newer(s.path, version, format)
 	}

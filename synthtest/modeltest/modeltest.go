@@ -125,7 +125,7 @@ func (s Suite) callsTool(ctx context.Context) error {
 		if call.Name != weather[0].Name {
 			return broken("the tool %q is called as %q", weather[0].Name, call.Name)
 		}
-		if _, err := schema.Check(weather[0].Schema, call.Args); err != nil {
+		if err := validate(weather[0].Schema, call.Args); err != nil {
 			return fmt.Errorf("the arguments %s: %w", call.Args, err)
 		}
 		results.Parts = append(results.Parts, llm.Part{Kind: llm.ResultPart, ID: call.ID, Name: call.Name, Text: "4 degrees and rain"})
@@ -170,7 +170,7 @@ func (s Suite) holdsSchema(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if _, err := schema.Check(req.Schema, json.RawMessage(reply.Message.Text())); err != nil {
+	if err := validate(req.Schema, json.RawMessage(reply.Message.Text())); err != nil {
 		return broken("Info claims Schema, and the answer is %q: %v", reply.Message.Text(), err)
 	}
 	return nil
@@ -205,4 +205,13 @@ func (s Suite) servesConcurrently(ctx context.Context) error {
 	}
 	group.Wait()
 	return errors.Join(errs...)
+}
+
+// validate holds a model's JSON to a schema exactly, with no repair.
+func validate(want, data json.RawMessage) error {
+	checker, err := schema.Compile(want)
+	if err != nil {
+		return err
+	}
+	return checker.Validate(data)
 }

@@ -29,6 +29,7 @@ import (
 	sdk "go.opentelemetry.io/otel/sdk/trace"
 
 	"github.com/synth/synth"
+	"github.com/synth/synth/fault"
 	"github.com/synth/synth/journal"
 )
 
@@ -112,7 +113,7 @@ func (c Config) exporter(ctx context.Context) (sdk.SpanExporter, error) {
 	if endpoint != "" {
 		address, err := url.Parse(endpoint)
 		if err != nil || address.Host == "" || address.Scheme != "http" && address.Scheme != "https" {
-			return nil, &synth.Error{Kind: synth.ErrConfig, Component: "trace", Message: "the trace endpoint is not an HTTP address", Suggestion: "Write it as http://HOST:4318."}
+			return nil, fault.New(synth.ErrConfig, "trace", "Write it as http://HOST:4318.", "the trace endpoint is not an HTTP address")
 		}
 		address.Path = cmp.Or(strings.TrimSuffix(address.Path, "/"), "/v1/traces")
 		opts = append(opts, otlptracehttp.WithEndpointURL(address.String()))

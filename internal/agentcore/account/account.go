@@ -24,6 +24,7 @@ import (
 	"github.com/aws/smithy-go/logging"
 
 	"github.com/synth/synth"
+	"github.com/synth/synth/fault"
 	"github.com/synth/synth/internal/codec/strictjson"
 	"github.com/synth/synth/internal/protocol/awsendpoint"
 	"github.com/synth/synth/internal/text/clip"
@@ -38,9 +39,10 @@ func Open(ctx context.Context, region, profile string) (Account, error) {
 		config.WithLogger(logging.Nop{}), config.WithRetryer(func() aws.Retryer { return Retryer() }))
 	switch {
 	case err != nil:
-		return Account{}, Fault(synth.ErrConfig, "Check the profile's name, and the files in ~/.aws.", "the AWS configuration cannot be read: %v", err)
+		return Account{}, fault.New(synth.ErrConfig, "agentcore", "Check the profile's name, and the files in ~/.aws.",
+			"the AWS configuration cannot be read: %v", err)
 	case cfg.Region == "":
-		return Account{}, Fault(synth.ErrConfig, "Set AWS_REGION, such as us-east-1.", "no AWS region is set")
+		return Account{}, fault.New(synth.ErrConfig, "agentcore", "Set AWS_REGION, such as us-east-1.", "no AWS region is set")
 	}
 	return Account{cfg}, nil
 }

@@ -13,12 +13,15 @@ import (
 	"github.com/aws/aws-sdk-go-v2/aws/arn"
 	"github.com/aws/aws-sdk-go-v2/config"
 	"github.com/aws/aws-sdk-go-v2/service/sts"
+
+	"github.com/synth/synth/fault"
 )
 
 // Who returns the role or user that the credentials belong to.
 func (a Account) Who(ctx context.Context) (arn.ARN, error) {
 	if _, err := a.Credentials.Retrieve(ctx); err != nil {
-		return arn.ARN{}, cmp.Or(ctx.Err(), Fault("auth", SignInCure, "there are no AWS credentials: %s", Account{}.Scrub(err.Error())))
+		return arn.ARN{}, cmp.Or[error](ctx.Err(), fault.New("auth", "agentcore", SignInCure,
+			"there are no AWS credentials: %s", Account{}.Scrub(err.Error())))
 	}
 	out, err := sts.NewFromConfig(a.Config).GetCallerIdentity(ctx, nil)
 	if err != nil {

@@ -12,13 +12,9 @@ import (
 	"github.com/aws/smithy-go"
 
 	"github.com/synth/synth"
+	"github.com/synth/synth/fault"
 	"github.com/synth/synth/internal/text/pii"
 )
-
-// Fault returns an error with its cure.
-func Fault(kind synth.ErrorKind, cure, format string, args ...any) error {
-	return &synth.Error{Kind: kind, Component: "agentcore", Message: fmt.Sprintf(format, args...), Suggestion: cure}
-}
 
 // Code returns the name that AWS gave an error, or "" if AWS did not answer.
 func Code(err error) string {
@@ -52,15 +48,16 @@ func (a Account) Explain(doing string, err error) error {
 	}
 	refused, answered := errors.AsType[smithy.APIError](err)
 	if !answered {
-		return Fault("connection", "Check the network, the region and the credentials.", "%s: %s", doing, a.Scrub(err.Error()))
+		return fault.New("connection", "agentcore", "Check the network, the region and the credentials.",
+			"%s: %s", doing, a.Scrub(err.Error()))
 	}
 	message := fmt.Sprintf("%s: %s: %s", doing, refused.ErrorCode(), a.Scrub(refused.ErrorMessage()))
 	for _, c := range cures {
 		if slices.ContainsFunc(c.words, func(word string) bool { return strings.Contains(refused.ErrorCode(), word) }) {
-			return Fault(c.kind, c.cure, "%s", message)
+			return fault.New(c.kind, "agentcore", c.cure, "%s", message)
 		}
 	}
-	return Fault("overloaded", "Try again.", "%s", message)
+	return fault.New("overloaded", "agentcore", "Try again.", "%s", message)
 }
 
 const hidden = "[hidden]"

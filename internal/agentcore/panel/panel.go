@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/synth/synth"
+	"github.com/synth/synth/fault"
 	"github.com/synth/synth/internal/agentcore/account"
 	"github.com/synth/synth/internal/agentcore/release"
 	"github.com/synth/synth/internal/agentcore/scoring"
@@ -114,7 +115,7 @@ func (p panel) list(v visit) (any, error) {
 		var scores []score
 		var cut bool
 		if scores, cut, err = onlineScores(ctx, v.Account, online.ID); cut {
-			err = account.Fault(synth.ErrLimit, "CloudWatch has them all.", "only the first of the last day's online scores were read")
+			err = fault.New(synth.ErrLimit, "agentcore", "CloudWatch has them all.", "only the first of the last day's online scores were read")
 		}
 		list.Scores = append(list.Scores, scores...)
 	}
@@ -130,13 +131,14 @@ func (p panel) run(v visit) (any, error) {
 	decoder := json.NewDecoder(v.Body)
 	decoder.DisallowUnknownFields()
 	if err := decoder.Decode(&asked); err != nil && err != io.EOF {
-		return nil, account.Fault(synth.ErrConfig, `Send {"run_id": …}, or {} for the newest finished run.`, "the body cannot be read: %v", err)
+		return nil, fault.New(synth.ErrConfig, "agentcore", `Send {"run_id": …}, or {} for the newest finished run.`,
+			"the body cannot be read: %v", err)
 	}
 	ctx := v.Context()
 	if asked.RunID == "" {
 		heads, err := p.store.List(ctx, journal.Query{Status: []journal.Status{journal.Done}, Limit: 1})
 		if err != nil || len(heads) == 0 {
-			return nil, cmp.Or(err, account.Fault(synth.ErrNotFound, "Run the agent first.", "there is no finished run to evaluate"))
+			return nil, cmp.Or[error](err, fault.New(synth.ErrNotFound, "agentcore", "Run the agent first.", "there is no finished run to evaluate"))
 		}
 		asked.RunID = heads[0].ID
 	}
@@ -145,7 +147,7 @@ func (p panel) run(v visit) (any, error) {
 		return nil, err
 	}
 	if res.Status != journal.Done {
-		return nil, account.Fault(synth.ErrConflict, "Pick a run that is done.", "run %q is %s", res.RunID, res.Status)
+		return nil, fault.New(synth.ErrConflict, "agentcore", "Pick a run that is done.", "run %q is %s", res.RunID, res.Status)
 	}
 	findings, err := scoring.Evaluate(ctx, v.Account, res, v.evaluations.Evaluators)
 	if err != nil {

@@ -9,6 +9,7 @@ import (
 	control "github.com/aws/aws-sdk-go-v2/service/bedrockagentcorecontrol"
 	"github.com/aws/aws-sdk-go-v2/service/bedrockagentcorecontrol/types"
 
+	"github.com/synth/synth/fault"
 	"github.com/synth/synth/internal/agentcore/account"
 	"github.com/synth/synth/internal/agentcore/scoring"
 	"github.com/synth/synth/internal/agentcore/settings"
@@ -86,7 +87,8 @@ func (r *release) setUpEvaluation(ctx context.Context, runtimeARN, role string) 
 		return r.aws.Explain("the runtime is ready, but setting up its online evaluation failed", err)
 	}
 	if found = cmp.Or(found, &Online{Status: "missing"}); found.Status != "ACTIVE" {
-		return account.Fault("error", "Mend that, and deploy again.", "the runtime is ready, but its online evaluation is %s: %s", found.Status, found.Failure)
+		return fault.New("error", "agentcore", "Mend that, and deploy again.",
+			"the runtime is ready, but its online evaluation is %s: %s", found.Status, found.Failure)
 	}
 	r.note(ok, "", "online evaluation: %s", found.Execution)
 	return nil

@@ -19,6 +19,7 @@ import (
 	"github.com/google/go-containerregistry/pkg/v1/tarball"
 
 	"github.com/synth/synth"
+	"github.com/synth/synth/fault"
 	"github.com/synth/synth/internal/agentcore/account"
 	"github.com/synth/synth/internal/agentcore/ociimage"
 	"github.com/synth/synth/internal/agentcore/settings"
@@ -131,7 +132,8 @@ func (r *release) buildImage(ctx context.Context) (_ string, err error) {
 		size += layer.Size
 	}
 	if size > maxBytes {
-		return "", account.Fault(synth.ErrLimit, "Choose a smaller base, or list files in .synthignore.", "the image has %d MiB, and AgentCore takes 2 GiB", size>>20)
+		return "", fault.New(synth.ErrLimit, "agentcore", "Choose a smaller base, or list files in .synthignore.",
+			"the image has %d MiB, and AgentCore takes 2 GiB", size>>20)
 	}
 	detail := fmt.Sprintf("linux/%s, %d MiB", r.Arch, size>>20+1)
 	if r.Output == "" {
@@ -188,7 +190,7 @@ func (r *release) registryLogin(ctx context.Context) (remote.Option, error) {
 			return remote.WithAuth(&authn.Basic{Username: user, Password: password}), nil
 		}
 	}
-	return nil, account.Fault("auth", "Try again.", "ECR gave no token")
+	return nil, fault.New("auth", "agentcore", "Try again.", "ECR gave no token")
 }
 
 func (r *release) callECR(ctx context.Context, operation string, body, reply any) error {

@@ -12,6 +12,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/iam"
 
+	"github.com/synth/synth/fault"
 	"github.com/synth/synth/internal/agentcore/account"
 	"github.com/synth/synth/internal/agentcore/settings"
 	"github.com/synth/synth/internal/codec/strictjson"
@@ -147,7 +148,7 @@ func (r *release) findRole(ctx context.Context, want role) (string, error) {
 	case err != nil:
 		return "", r.aws.Explain("looking for the role "+want.Name, err)
 	case aws.ToString(out.Role.Description) != mark:
-		return "", account.Fault("config", "To use it as it is, set "+want.Key+".", "Synth did not make the role %s", want.Name)
+		return "", fault.New("config", "agentcore", "To use it as it is, set "+want.Key+".", "Synth did not make the role %s", want.Name)
 	}
 	return aws.ToString(out.Role.Arn), nil
 }

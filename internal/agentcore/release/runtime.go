@@ -15,6 +15,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/bedrockagentcorecontrol/types"
 
 	"github.com/synth/synth"
+	"github.com/synth/synth/fault"
 	"github.com/synth/synth/internal/agentcore/account"
 	"github.com/synth/synth/internal/agentcore/settings"
 	"github.com/synth/synth/internal/command/console"
@@ -99,7 +100,8 @@ func (r *release) settle(ctx context.Context, id *string) (rt *runtime, err erro
 		rt, err = getRuntime(ctx, r.aws, id)
 		return err != nil || !strings.HasSuffix(string(rt.Status), "ING")
 	}) {
-		err = cmp.Or(ctx.Err(), account.Fault(synth.ErrLimit, "Deploy again to go on waiting.", "the runtime is still %s after %v", rt.Status, patience))
+		err = cmp.Or[error](ctx.Err(), fault.New(synth.ErrLimit, "agentcore", "Deploy again to go on waiting.",
+			"the runtime is still %s after %v", rt.Status, patience))
 	}
 	return rt, err
 }
@@ -134,7 +136,8 @@ func (r *release) submit(ctx context.Context) (detail, howToCall string, _ error
 		}
 	}
 	if err == nil && rt.Status != types.AgentRuntimeStatusReady {
-		err = account.Fault("error", "Mend that, and deploy again.", "the runtime is %s: %s", rt.Status, r.aws.Scrub(aws.ToString(rt.FailureReason)))
+		err = fault.New("error", "agentcore", "Mend that, and deploy again.",
+			"the runtime is %s: %s", rt.Status, r.aws.Scrub(aws.ToString(rt.FailureReason)))
 	}
 	if err == nil {
 		err = r.setUpEvaluation(ctx, aws.ToString(rt.AgentRuntimeArn), roles[1])

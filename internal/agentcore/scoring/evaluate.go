@@ -12,6 +12,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/synth/synth"
+	"github.com/synth/synth/fault"
 	"github.com/synth/synth/internal/agentcore/account"
 	"github.com/synth/synth/internal/agentcore/settings"
 )
@@ -27,7 +28,8 @@ func Evaluate(ctx context.Context, a account.Account, res *synth.Result, evaluat
 		return nil, err
 	}
 	if len(built.Spans) > maxSpans {
-		return nil, account.Fault(synth.ErrLimit, "Evaluate a shorter run.", "the run has %d spans, and AWS takes %d", len(built.Spans), maxSpans)
+		return nil, fault.New(synth.ErrLimit, "agentcore", "Evaluate a shorter run.",
+			"the run has %d spans, and AWS takes %d", len(built.Spans), maxSpans)
 	}
 	input := new(types.EvaluationInputMemberSessionSpans)
 	for _, span := range built.Spans {

@@ -13,6 +13,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/aws/arn"
 
 	"github.com/synth/synth"
+	"github.com/synth/synth/fault"
 	"github.com/synth/synth/internal/agentcore/account"
 	"github.com/synth/synth/internal/codec/strictjson"
 	"github.com/synth/synth/internal/text/clip"
@@ -26,7 +27,8 @@ const scope = "opentelemetry.instrumentation.synth"
 func traceOf(res *synth.Result) (*genai.Trace, error) {
 	const maxText = 32 << 10
 	if res == nil || len(res.Journal) == 0 {
-		return nil, account.Fault(synth.ErrConfig, "Pass the Result of synth.Run or synth.Load.", "only a top-level Result has the journal that an evaluation needs")
+		return nil, fault.New(synth.ErrConfig, "agentcore", "Pass the Result of synth.Run or synth.Load.",
+			"only a top-level Result has the journal that an evaluation needs")
 	}
 	built, err := genai.Build(res.RunID, res.Journal, true)
 	if err != nil {

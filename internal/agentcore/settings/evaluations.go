@@ -47,9 +47,9 @@ func LoadEvaluations(dir string) (*Evaluations, error) {
 		e.SamplingRate, err = 0, nil
 	case err != nil:
 	case e.SamplingRate != 0 && !(leastRate <= e.SamplingRate && e.SamplingRate <= 1):
-		err = fault(e.At, "sampling_rate", "Write 1.0 for every run, 0.1 for a tenth, or 0 for none.", "sampling_rate is a share between %g and 1", leastRate)
+		err = errorAt(e.At, "sampling_rate", "Write 1.0 for every run, 0.1 for a tenth, or 0 for none.", "sampling_rate is a share between %g and 1", leastRate)
 	case len(e.Evaluators) > mostEvaluators:
-		err = fault(e.At, "evaluators", "Leave some out.", "AWS takes at most %d evaluators", mostEvaluators)
+		err = errorAt(e.At, "evaluators", "Leave some out.", "AWS takes at most %d evaluators", mostEvaluators)
 	}
 	if err != nil {
 		return nil, inFile(EvalFile, err)

@@ -16,6 +16,7 @@ import (
 	"strings"
 
 	"github.com/synth/synth"
+	"github.com/synth/synth/fault"
 	"github.com/synth/synth/internal/codec/yamlkeys"
 	"github.com/synth/synth/internal/text/spell"
 	"github.com/synth/synth/internal/text/utf8text"
@@ -109,21 +110,21 @@ func read(dir, name string) (string, error) {
 }
 
 func inFile(name string, err error) error {
-	described := &synth.Error{Kind: synth.ErrConfig, Component: "agentcore", Message: name + ": " + err.Error(), Suggestion: "Check that it can be read."}
+	described := fault.New(synth.ErrConfig, "agentcore", "Check that it can be read.", "%s: %v", name, err)
 	if at, ok := errors.AsType[*yamlkeys.Error](err); ok {
 		described.Message, described.Suggestion = name+", "+at.Error(), at.Suggestion
 	}
 	return described
 }
 
-func fault(at yamlkeys.At, key, cure, format string, args ...any) error {
+func errorAt(at yamlkeys.At, key, cure, format string, args ...any) error {
 	return &yamlkeys.Error{Line: at.LineOf(key), Message: fmt.Sprintf(format, args...), Suggestion: cure}
 }
 
 // CheckRegion reports a region that is not written as one.
 func CheckRegion(region string) error {
 	if ok, _ := regexp.MatchString(`^[a-z]+(-[a-z]+)+-\d+$`, region); !ok {
-		return &synth.Error{Kind: synth.ErrConfig, Message: fmt.Sprintf("%.40q is not a region", region), Suggestion: "Write it as " + DefaultRegion + "."}
+		return fault.New(synth.ErrConfig, "", "Write it as "+DefaultRegion+".", "%.40q is not a region", region)
 	}
 	return nil
 }
@@ -131,7 +132,7 @@ func CheckRegion(region string) error {
 func (s *Settings) check() error {
 	s.Region, s.ModelID = strings.ToLower(s.Region), strings.TrimPrefix(s.ModelID, "bedrock/")
 	if err := CheckRegion(cmp.Or(s.Region, DefaultRegion)); err != nil {
-		return fault(s.At, "aws_region", synth.AsError(err).Suggestion, "%v", err)
+		return errorAt(s.At, "aws_region", synth.AsError(err).Suggestion, "%v", err)
 	}
 	const role, anARN = `arn:aws[\w-]*:iam::\d{12}:role/\S+`, "Write it as arn:aws:iam::ACCOUNT:role/NAME."
 	for _, form := range []struct{ key, value, pattern, cure string }{
@@ -142,26 +143,26 @@ func (s *Settings) check() error {
 		{"gateway", s.Gateway, `(/[\w.-]+)+/?`, "Give the path in SSM that holds its parameters, such as /support/gateway."},
 	} {
 		if ok, _ := regexp.MatchString("^(?:"+form.pattern+")?$", form.value); !ok {
-			return fault(s.At, form.key, form.cure, "%s cannot be %.80q", form.key, form.value)
+			return errorAt(s.At, form.key, form.cure, "%s cannot be %.80q", form.key, form.value)
 		}
 	}
 	known := []string{CodeInterpreter, Browser}
 	for i, name := range s.Services {
 		at := slices.IndexFunc(known, func(k string) bool { return yamlkeys.Fold(k) == yamlkeys.Fold(name) })
 		if at < 0 {
-			return fault(s.At, "services", "Did you mean "+spell.Nearest(name, known)+"?", "there is no service %.40q", name)
+			return errorAt(s.At, "services", "Did you mean "+spell.Nearest(name, known)+"?", "there is no service %.40q", name)
 		}
 		s.Services[i] = known[at]
 	}
 	if (len(s.Subnets) == 0) != (len(s.SecurityGroups) == 0) {
-		return fault(s.At, map[bool]string{true: "subnets", false: "security_groups"}[s.Has("subnets")], "Give both, or neither.", "a VPC needs subnets and security_groups")
+		return errorAt(s.At, map[bool]string{true: "subnets", false: "security_groups"}[s.Has("subnets")], "Give both, or neither.", "a VPC needs subnets and security_groups")
 	}
 	if err := s.Auth.Check(); err != nil {
-		return fault(s.At, "auth", synth.AsError(err).Suggestion, "%v", err)
+		return errorAt(s.At, "auth", synth.AsError(err).Suggestion, "%v", err)
 	}
 	for _, name := range slices.Sorted(maps.Keys(s.Secrets)) {
 		if _, _, ok := SplitSecret(s.Secrets[name]); !ok { // the value is not shown: it may be the secret itself
-			return fault(s.At, "secrets", "Write ssm:/PATH or secretsmanager:NAME.", "the secret %.80s does not say where it is kept", name)
+			return errorAt(s.At, "secrets", "Write ssm:/PATH or secretsmanager:NAME.", "the secret %.80s does not say where it is kept", name)
 		}
 	}
 	return s.checkVariables()
@@ -173,7 +174,7 @@ const DiscoveryPath = "/.well-known/openid-configuration"
 // Check reports settings that would let nobody in, or everybody.
 func (a Auth) Check() error {
 	refuse := func(cure, message string) error {
-		return &synth.Error{Kind: synth.ErrConfig, Component: "agentcore", Message: message, Suggestion: cure}
+		return fault.New(synth.ErrConfig, "agentcore", cure, "%s", message)
 	}
 	limited := len(a.Clients)+len(a.Audience) > 0
 	switch sound, _ := regexp.MatchString(`^(https://\S+|http://(127\.0\.0\.1|localhost)(:\d+)?(/\S*)?)`+regexp.QuoteMeta(DiscoveryPath)+"$", a.DiscoveryURL); {

@@ -69,18 +69,18 @@ func (s *Settings) checkVariables() error {
 	for key, values := range map[string]map[string]string{"environment": s.Environment, "secrets": s.Secrets} {
 		for name := range values {
 			if !legal.MatchString(name) {
-				return fault(s.At, key, "Use letters, digits and underscores.", "%.80q cannot be a variable's name", name)
+				return errorAt(s.At, key, "Use letters, digits and underscores.", "%.80q cannot be a variable's name", name)
 			}
 		}
 	}
 	env, _ := s.Variables(DefaultRegion)
 	for name, value := range env {
 		if len(value) > longest {
-			return fault(s.At, "environment", "Put it in a file of the project.", "%s has more than %d characters", name, longest)
+			return errorAt(s.At, "environment", "Put it in a file of the project.", "%s has more than %d characters", name, longest)
 		}
 	}
 	if len(env) > most {
-		return fault(s.At, "environment", "Put some in a file of the project.", "the runtime would have %d variables, and can have %d", len(env), most)
+		return errorAt(s.At, "environment", "Put some in a file of the project.", "the runtime would have %d variables, and can have %d", len(env), most)
 	}
 	return nil
 }

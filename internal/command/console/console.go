@@ -16,6 +16,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/synth/synth"
+	"github.com/synth/synth/fault"
 	"github.com/synth/synth/internal/codec/strictjson"
 	"github.com/synth/synth/internal/view/display"
 )
@@ -127,7 +128,7 @@ func (c *Console) PrintJSON(value any) error {
 
 // Usage returns an error in how a command was called.
 func Usage(suggestion, format string, args ...any) error {
-	return &synth.Error{Kind: synth.ErrConfig, Component: "command", Message: fmt.Sprintf(format, args...), Suggestion: suggestion}
+	return fault.New(synth.ErrConfig, "command", suggestion, format, args...)
 }
 
 // Exit is the error of a command that has already said what there is to say.

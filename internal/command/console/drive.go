@@ -6,6 +6,7 @@ import (
 	"errors"
 
 	"github.com/synth/synth"
+	"github.com/synth/synth/internal/host"
 	"github.com/synth/synth/internal/view/display"
 	"github.com/synth/synth/journal"
 	"github.com/synth/synth/llm"

@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/synth/synth"
+	"github.com/synth/synth/internal/host"
 	"github.com/synth/synth/internal/text/utf8text"
 	"github.com/synth/synth/llm"
 )

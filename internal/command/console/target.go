@@ -2,14 +2,10 @@ package console
 
 import (
 	"context"
-	"fmt"
 	"iter"
-	"slices"
-	"strings"
 
 	"github.com/synth/synth"
-	"github.com/synth/synth/internal/host/variant"
-	"github.com/synth/synth/journal"
+	"github.com/synth/synth/internal/host"
 )
 
 // A Target runs entrypoints, in this process or another. Commands know only this.
@@ -20,4 +16,3 @@ type Target interface {
 	// Stream is synth.Stream: its last event has the Result, if the run started.
 	Stream(ctx context.Context, req host.Request) iter.Seq2[synth.Event, error]
 }
-

@@ -15,6 +15,7 @@ import (
 	"github.com/synth/synth/client"
 	"github.com/synth/synth/flow"
 	"github.com/synth/synth/internal/command/console"
+	"github.com/synth/synth/internal/host"
 	"github.com/synth/synth/internal/host/bundle"
 	"github.com/synth/synth/internal/host/hosted"
 	"github.com/synth/synth/internal/proc"

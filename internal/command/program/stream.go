@@ -14,8 +14,9 @@ import (
 	"time"
 
 	"github.com/synth/synth"
+	"github.com/synth/synth/fault"
 	"github.com/synth/synth/internal/codec/strictjson"
-	"github.com/synth/synth/internal/command/console"
+	"github.com/synth/synth/internal/host"
 	"github.com/synth/synth/internal/host/hosted"
 	"github.com/synth/synth/internal/protocol/sse"
 	"github.com/synth/synth/server"
@@ -101,5 +102,5 @@ func (p *Program) died(ctx context.Context, c *child, runID string) (synth.Event
 	}
 	res, _ := synth.Load(ctx, p.Store, runID) // it may not have started
 	return synth.Event{Type: synth.EventDone, RunID: runID, Result: res},
-		&synth.Error{Kind: server.ErrCrash, Component: "program", Message: "the program " + how + " during the run", Suggestion: "See what it printed."}
+		fault.New(server.ErrCrash, "program", "See what it printed.", "the program %s during the run", how)
 }

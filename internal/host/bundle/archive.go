@@ -11,6 +11,7 @@ import (
 	"path"
 	"path/filepath"
 
+	"github.com/synth/synth/fault"
 	"github.com/synth/synth/internal/text/utf8text"
 )
 
@@ -39,7 +40,10 @@ func Pack(m *Manifest, files []File) ([]byte, error) {
 
 // walk passes on each file of a bundle, which holds only plain files with local names.
 func walk(data []byte, visit func(*tar.Header, io.Reader) error) error {
-	damaged := func(err error) error { return fault("Make it with `synth package`.", "this is not a bundle: %v", err) }
+	damaged := func(err error) error {
+		return fault.New(fault.Config, "bundle", "Make it with `synth package`.",
+			"this is not a bundle: %v", err)
+	}
 	zipped, err := gzip.NewReader(bytes.NewReader(data))
 	if err != nil {
 		return damaged(err)
@@ -62,7 +66,8 @@ func walk(data []byte, visit func(*tar.Header, io.Reader) error) error {
 			continue
 		}
 		if header.Typeflag != tar.TypeReg || !filepath.IsLocal(header.Name) {
-			return fault("Make it with `synth package`.", "%.100q is not a plain file within the bundle", header.Name)
+			return fault.New(fault.Config, "bundle", "Make it with `synth package`.",
+				"%.100q is not a plain file within the bundle", header.Name)
 		}
 		header.Name = path.Clean(header.Name)
 		if err := visit(header, archive); err != nil {
@@ -80,7 +85,7 @@ func Read(data []byte) (*Manifest, error) {
 			return nil
 		}
 		if err := json.NewDecoder(io.LimitReader(content, maxManifest)).Decode(&m); err != nil {
-			return fault("Make it with `synth package`.", "the manifest cannot be read: %v", err)
+			return fault.New(fault.Config, "bundle", "Make it with `synth package`.", "the manifest cannot be read: %v", err)
 		}
 		return nil
 	})
@@ -88,7 +93,7 @@ func Read(data []byte) (*Manifest, error) {
 	case err != nil:
 		return nil, err
 	case m == nil || !names[m.Target]:
-		return nil, fault("Make it with `synth package`.", "the bundle lacks its manifest or its target")
+		return nil, fault.New(fault.Config, "bundle", "Make it with `synth package`.", "the bundle lacks its manifest or its target")
 	}
 	return m, m.Check()
 }
@@ -131,7 +136,8 @@ func Unpacked(dir string) (*Manifest, error) {
 	}
 	m := new(Manifest)
 	if err := json.Unmarshal(utf8text.Bytes(data), m); err != nil {
-		return nil, fault("Mend it, or delete it to have it made afresh.", "%s cannot be read: %v", ManifestName, err)
+		return nil, fault.New(fault.Config, "bundle", "Mend it, or delete it to have it made afresh.",
+			"%s cannot be read: %v", ManifestName, err)
 	}
 	return m, nil
 }

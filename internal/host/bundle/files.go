@@ -15,6 +15,8 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 	"github.com/git-pkgs/gitignore"
+
+	"github.com/synth/synth/fault"
 )
 
 // The limits on what a bundle holds.
@@ -94,7 +96,8 @@ func Collect(ctx context.Context, dir string) (files []File, left []string, _ er
 }
 
 func tooMuch() error {
-	return fault("List what it does not need in .synthignore.", "a bundle holds at most %d files and %d MiB", maxFiles, maxUnpacked>>20)
+	return fault.New(fault.Config, "bundle", "List what it does not need in .synthignore.",
+		"a bundle holds at most %d files and %d MiB", maxFiles, maxUnpacked>>20)
 }
 
 // RefuseSecrets reports a file that holds the value of one of the environment's keys.
@@ -106,7 +109,8 @@ func RefuseSecrets(files []File, environ []string) error {
 		}
 		for _, file := range files {
 			if bytes.Contains(file.Data, []byte(value)) {
-				return fault("Read it from the environment there, or list the file in .synthignore.", "%s holds the value of %s", file.Name, name)
+				return fault.New(fault.Config, "bundle", "Read it from the environment there, or list the file in .synthignore.",
+					"%s holds the value of %s", file.Name, name)
 			}
 		}
 	}

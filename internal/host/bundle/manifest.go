@@ -4,11 +4,11 @@ package bundle
 import (
 	"cmp"
 	"encoding/json"
-	"fmt"
 	"path/filepath"
 	"regexp"
 
 	"github.com/synth/synth"
+	"github.com/synth/synth/fault"
 	"github.com/synth/synth/flow"
 )
 
@@ -109,13 +109,16 @@ func (m *Manifest) Check() error {
 	settings.Model = m.Generated.Config.Model
 	switch {
 	case m.Format != Format:
-		return fault("Package it with the server's version of synth.", "the manifest has format %d, not %d", m.Format, Format)
+		return fault.New(fault.Config, "bundle", "Package it with the server's version of synth.",
+			"the manifest has format %d, not %d", m.Format, Format)
 	case !word.MatchString(m.Name) || !word.MatchString(m.Version):
-		return fault("Use up to 64 letters, digits and . _ + - in each.", "%.80q and %.80q cannot be a bundle's name and version", m.Name, m.Version)
+		return fault.New(fault.Config, "bundle", "Use up to 64 letters, digits and . _ + - in each.",
+			"%.80q and %.80q cannot be a bundle's name and version", m.Name, m.Version)
 	case !filepath.IsLocal(m.Target) || len(m.Entrypoints) == 0 || !allDescribed(m.Entrypoints):
-		return fault("Make it with `synth package`.", "the manifest has no target or no entrypoints")
+		return fault.New(fault.Config, "bundle", "Make it with `synth package`.", "the manifest has no target or no entrypoints")
 	case m.Generated.Config == (AgentConfig{}) && settings != (AgentConfig{}):
-		return fault("Change only its model, and the rest in the target.", "agent_config was edited, but a %s has no main agent", m.Entrypoints[0].Kind)
+		return fault.New(fault.Config, "bundle", "Change only its model, and the rest in the target.",
+			"agent_config was edited, but a %s has no main agent", m.Entrypoints[0].Kind)
 	}
 	return nil
 }
@@ -133,8 +136,4 @@ func allDescribed(reports []*flow.Report) bool {
 func (m *Manifest) JSON() []byte {
 	data, _ := json.MarshalIndent(m, "", "  ") // it was read from JSON, or describes tools whose schemas were
 	return append(data, '\n')
-}
-
-func fault(suggestion, format string, args ...any) error {
-	return &synth.Error{Kind: synth.ErrConfig, Component: "bundle", Message: fmt.Sprintf(format, args...), Suggestion: suggestion}
 }

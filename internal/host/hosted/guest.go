@@ -11,11 +11,14 @@ import (
 	"net/http"
 	"net/url"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/synth/synth"
 	"github.com/synth/synth/internal/codec/strictjson"
+	"github.com/synth/synth/internal/host"
 	"github.com/synth/synth/internal/protocol/sse"
+	"github.com/synth/synth/journal"
 	"github.com/synth/synth/llm"
 )
 

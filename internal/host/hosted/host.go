@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/synth/synth"
+	"github.com/synth/synth/fault"
 	"github.com/synth/synth/internal/protocol/sse"
 	"github.com/synth/synth/journal"
 	"github.com/synth/synth/llm"
@@ -187,7 +188,7 @@ func (h *Host) do(ctx context.Context, c call) (out reply, err error) {
 	case "put_vector", "remove_vectors", "nearest":
 		return h.doVectors(ctx, c)
 	default:
-		err = &journal.Error{Kind: journal.ErrConfig, Message: "the host does not know the operation " + c.Op, Suggestion: "Upgrade synth."}
+		err = fault.New(journal.ErrConfig, "store", "Upgrade synth.", "the host does not know the operation %s", c.Op)
 	}
 	return out, err
 }
@@ -212,7 +213,7 @@ func (h *Host) doClaimed(ctx context.Context, c call) (out reply, err error) {
 	return out, err
 }
 
-var errClaimLost = &journal.Error{Kind: journal.ErrConflict, Message: "the claim on the log has ended", Suggestion: "Resume the run."}
+var errClaimLost = fault.New(journal.ErrConflict, "store", "Resume the run.", "the claim on the log has ended")
 
 func (h *Host) modelFor(r *http.Request) llm.Model {
 	switch name := r.URL.Query().Get("name"); {

@@ -3,8 +3,8 @@
 package hosted
 
 import (
-	"errors"
-
+	"github.com/synth/synth"
+	"github.com/synth/synth/fault"
 	"github.com/synth/synth/journal"
 	"github.com/synth/synth/llm"
 )
@@ -29,8 +29,8 @@ type call struct {
 	Data    []byte
 	Batch   journal.Batch
 	Query   journal.Query
-	Vector []float32
-	Keys []string
+	Vector  []float32
+	Keys    []string
 }
 
 type reply struct {

@@ -5,6 +5,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/synth/synth/fault"
 	"github.com/synth/synth/internal/conversation"
 	"github.com/synth/synth/journal"
 )
@@ -39,9 +40,8 @@ func ClaimRun(ctx context.Context, store journal.Store, runID, threadID, spaces 
 	return journal.WithAbilities(s, abilities), err
 }
 
-var errOutOfScope = &journal.Error{
-	Kind: journal.ErrConfig, Message: "a deployed run reaches only its own journal, thread and key-value data", Suggestion: "Use the server's API for the rest.",
-}
+var errOutOfScope = fault.New(journal.ErrConfig, "store", "Use the server's API for the rest.",
+	"a deployed run reaches only its own journal, thread and key-value data")
 
 func (s *runScope) shows(id string) bool { return id == s.run || id == s.thread && id != "" }
 

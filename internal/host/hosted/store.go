@@ -8,6 +8,7 @@ import (
 	"io"
 	"syscall"
 
+	"github.com/synth/synth/fault"
 	"github.com/synth/synth/journal"
 )
 
@@ -30,7 +31,7 @@ func (g *Guest) open(ctx context.Context, c call) (out reply, more *gob.Decoder,
 	case ctx.Err() != nil:
 		return out, nil, nil, ctx.Err()
 	}
-	return out, nil, nil, errors.Join(&journal.Error{Kind: journal.ErrStore, Message: "the host's store cannot be reached", Suggestion: "Resume the run."}, err)
+	return out, nil, nil, errors.Join(fault.New(journal.ErrStore, "store", "Resume the run.", "the host's store cannot be reached"), err)
 }
 
 func (g *Guest) do(ctx context.Context, c call) (reply, error) {

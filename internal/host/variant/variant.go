@@ -8,8 +8,10 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
+	"reflect"
 
 	"github.com/synth/synth"
+	"github.com/synth/synth/fault"
 	"github.com/synth/synth/flow"
 	"github.com/synth/synth/internal/codec/strictjson"
 	"github.com/synth/synth/internal/scripted"
@@ -73,7 +75,8 @@ func (v Variant) Apply(r synth.Runner, choices Choices) (synth.Runner, []synth.O
 			model = choices.Model(v.Model)
 		}
 		if opts = append(opts, synth.WithModel(model)); model == nil {
-			err = refuse("Pick another, or start the server with --offer NAME.", "the model %.100q is not on offer here", v.Model)
+			err = fault.New(fault.Config, "variant", "Pick another, or start the server with --offer NAME.",
+				"the model %.100q is not on offer here", v.Model)
 		}
 	}
 	if err != nil {
@@ -87,7 +90,7 @@ func (v Variant) change(r synth.Runner, choices Choices) (synth.Runner, error) {
 	if v.ToolsOf != "" {
 		owner := find(r, v.ToolsOf, map[string]bool{})
 		if owner == nil {
-			return nil, refuse("Name the agent that has the tool.", "%s has no agent %.100q", name, v.ToolsOf)
+			return nil, fault.New(fault.Config, "variant", "Name the agent that has the tool.", "%s has no agent %.100q", name, v.ToolsOf)
 		}
 		direct := *owner
 		direct.Name, direct.Loop, direct.InputSchema, direct.OutputSchema = name, nil, nil, nil
@@ -99,12 +102,13 @@ func (v Variant) change(r synth.Runner, choices Choices) (synth.Runner, error) {
 	}
 	agent := agentOf(r)
 	if agent == nil {
-		return nil, refuse("Try it on one of its agents.", "%s is a %s, which has no instructions or loop of its own", name, r.Describe().Kind)
+		return nil, fault.New(fault.Config, "variant", "Try it on one of its agents.",
+			"%s is a %s, which has no instructions or loop of its own", name, r.Describe().Kind)
 	}
 	changed := *agent
 	if changed.Instructions = cmp.Or(v.Instructions, agent.Instructions); v.Framework != "" {
 		if choices.Framework == nil || choices.Framework(v.Framework) == nil {
-			return nil, refuse("Pick another.", "the framework %.100q is not on offer here", v.Framework)
+			return nil, fault.New(fault.Config, "variant", "Pick another.", "the framework %.100q is not on offer here", v.Framework)
 		}
 		choices.Framework(v.Framework)(&changed)
 	}
@@ -149,8 +153,4 @@ func find(r synth.Runner, name string, seen map[string]bool) *synth.Agent {
 		}
 	}
 	return nil
-}
-
-func refuse(suggestion, format string, args ...any) error {
-	return &synth.Error{Kind: synth.ErrConfig, Component: "variant", Message: fmt.Sprintf(format, args...), Suggestion: suggestion}
 }

@@ -8,7 +8,6 @@ import (
 	"crypto/rand"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"io"
 	"iter"
 	"net/http"
@@ -18,6 +17,7 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/synth/synth"
+	"github.com/synth/synth/fault"
 	"github.com/synth/synth/internal/codec/strictjson"
 )
 
@@ -141,10 +141,8 @@ func (s *Server) build(ctx context.Context) (*sdk.Server, error) {
 	for _, spec := range specs {
 		for _, o := range offersOf(spec) {
 			if other, taken := owners[o.tool.Name]; taken {
-				return nil, &synth.Error{
-					Kind: synth.ErrConfig, Component: "mcp", Suggestion: "Rename one of them.",
-					Message: fmt.Sprintf("%s and %s would both offer the tool %q", other, spec.Name, o.tool.Name),
-				}
+				return nil, fault.New(synth.ErrConfig, "mcp", "Rename one of them.",
+					"%s and %s would both offer the tool %q", other, spec.Name, o.tool.Name)
 			}
 			owners[o.tool.Name] = spec.Name
 			server.AddTool(o.tool, func(ctx context.Context, req *sdk.CallToolRequest) (*sdk.CallToolResult, error) {

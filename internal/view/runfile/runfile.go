@@ -13,6 +13,7 @@ import (
 	"github.com/synth/synth"
 	"github.com/synth/synth/internal/codec/strictjson"
 	"github.com/synth/synth/internal/conversation"
+	"github.com/synth/synth/internal/record"
 	"github.com/synth/synth/journal"
 	"github.com/synth/synth/llm"
 )

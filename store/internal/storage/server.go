@@ -4,12 +4,12 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"math/rand/v2"
 	"net/url"
 	"strings"
 	"time"
 
+	"github.com/synth/synth/fault"
 	"github.com/synth/synth/journal"
 )
 
@@ -20,16 +20,16 @@ type Timing struct{ Lease, RetryFor time.Duration }
 func (t Timing) WithDefaults() (Timing, error) {
 	t = Timing{cmp.Or(t.Lease, 10*time.Second), cmp.Or(t.RetryFor, 30*time.Second)}
 	if t.Lease < 100*time.Millisecond {
-		return t, &journal.Error{Kind: journal.ErrConfig, Message: fmt.Sprintf("a lease of %v is too short to renew", t.Lease),
-			Suggestion: "Use at least 100ms, or leave the default of 10s."}
+		return t, fault.New(journal.ErrConfig, "store", "Use at least 100ms, or leave the default of 10s.",
+			"a lease of %v is too short to renew", t.Lease)
 	}
 	return t, nil
 }
 
 // BadURL reports an unusable address without quoting it, as it may hold a password.
 func BadURL(form string) error {
-	return &journal.Error{Kind: journal.ErrConfig, Message: "the store's URL is not valid, or has an unknown or unusable setting",
-		Suggestion: "Write it as " + form + ", with any of @ / ? # % in the password percent-encoded."}
+	return fault.New(journal.ErrConfig, "store", "Write it as "+form+", with any of @ / ? # % in the password percent-encoded.",
+		"the store's URL is not valid, or has an unknown or unusable setting")
 }
 
 // ParseURL takes Synth's own parameters out of a server's URL.
@@ -51,8 +51,8 @@ func ParseURL(address, form string) (*url.URL, Timing, error) {
 			continue
 		}
 		if *into, err = time.ParseDuration(query.Get(name)); err != nil {
-			return nil, t, &journal.Error{Kind: journal.ErrConfig, Message: name + " in the store's URL is not a duration",
-				Suggestion: "Give it a unit, as in " + name + "=10s."}
+			return nil, t, fault.New(journal.ErrConfig, "store", "Give it a unit, as in "+name+"=10s.",
+				"%s in the store's URL is not a duration", name)
 		}
 		query.Del(name)
 	}
@@ -107,8 +107,8 @@ func Answer(code int64, id string) error {
 	case NotFound:
 		return Missing(id)
 	case Behind:
-		return &journal.Error{Kind: journal.ErrStore, Message: fmt.Sprintf("the server no longer has records of %q that it had confirmed", id),
-			Suggestion: "Unless the run was deleted, the server lost data in a restart or failover. Make it durable (docs/stores.md), and check what the run did before you resume it."}
+		return fault.New(journal.ErrStore, "store", "Unless the run was deleted, the server lost data in a restart or failover. Make it durable (docs/stores.md), and check what the run did before you resume it.",
+			"the server no longer has records of %q that it had confirmed", id)
 	}
 	return nil
 }

@@ -4,41 +4,37 @@ package storage
 
 import (
 	"encoding/json"
-	"fmt"
 	"slices"
 	"time"
 
+	"github.com/synth/synth/fault"
 	"github.com/synth/synth/journal"
 )
 
 // Missing reports that a log or key does not exist.
 func Missing(id string) error {
-	return &journal.Error{Kind: journal.ErrNotFound, Message: fmt.Sprintf("%q is not in this store", id),
-		Suggestion: "Check the spelling, and that this is the store it was saved in."}
+	return fault.New(journal.ErrNotFound, "store", "Check the spelling, and that this is the store it was saved in.",
+		"%q is not in this store", id)
 }
 
 // Claimed reports that the caller does not own a log.
 func Claimed(id string) error {
-	return &journal.Error{Kind: journal.ErrConflict, Message: fmt.Sprintf("%q has another owner", id),
-		Suggestion: "Wait for its owner to finish, or cancel the run."}
+	return fault.New(journal.ErrConflict, "store", "Wait for its owner to finish, or cancel the run.", "%q has another owner", id)
 }
 
 // Exists reports that a key to be added is there already.
 func Exists(key string) error {
-	return &journal.Error{Kind: journal.ErrConflict, Message: fmt.Sprintf("%q already has a value", key),
-		Suggestion: "Use another key, or replace the value."}
+	return fault.New(journal.ErrConflict, "store", "Use another key, or replace the value.", "%q already has a value", key)
 }
 
 // Newer reports a store whose format this version does not know.
 func Newer(store string, version, known int64) error {
-	return &journal.Error{Kind: journal.ErrConfig,
-		Message:    fmt.Sprintf("%s was written by a newer version of Synth (format %d; this version reads up to %d)", store, version, known),
-		Suggestion: "Upgrade Synth, or use another store. Nothing was changed."}
+	return fault.New(journal.ErrConfig, "store", "Upgrade Synth, or use another store. Nothing was changed.",
+		"%s was written by a newer version of Synth (format %d; this version reads up to %d)", store, version, known)
 }
 
 // ErrClosed reports the use of a closed store.
-var ErrClosed error = &journal.Error{Kind: journal.ErrStore, Message: "the store is closed",
-	Suggestion: "Close the store only after its runs have ended."}
+var ErrClosed error = fault.New(journal.ErrStore, "store", "Close the store only after its runs have ended.", "the store is closed")
 
 // Time reads a stored time, which is microseconds since 1970.
 func Time(micros int64) time.Time { return time.UnixMicro(micros).UTC() }

@@ -17,6 +17,7 @@ import (
 	"github.com/synth/synth"
 	"github.com/synth/synth/agentfile"
 	"github.com/synth/synth/cmd/synth/internal/scaffold"
+	"github.com/synth/synth/fault"
 	"github.com/synth/synth/internal/codec/yamlkeys"
 	"github.com/synth/synth/internal/command/console"
 	"github.com/synth/synth/internal/text/utf8text"
@@ -168,7 +169,7 @@ func (f *File) Save(ctx context.Context) error {
 		return err
 	}
 	if now, err := os.ReadFile(path); err != nil || !bytes.Equal(now, f.stored) {
-		return &synth.Error{Kind: synth.ErrConflict, Message: f.path + " has changed since it was read, and is left as it is", Suggestion: "Edit it again."}
+		return fault.New(synth.ErrConflict, "", "Edit it again.", "%s has changed since it was read, and is left as it is", f.path)
 	}
 	return os.Rename(draft.Name(), path)
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/synth/synth"
 	"github.com/synth/synth/internal/codec/strictjson"
 	"github.com/synth/synth/internal/command/console"
+	"github.com/synth/synth/internal/host"
 	"github.com/synth/synth/internal/text/clip"
 	"github.com/synth/synth/internal/text/spell"
 	"github.com/synth/synth/internal/view/display"

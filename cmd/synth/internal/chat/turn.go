@@ -8,6 +8,7 @@ import (
 
 	"github.com/synth/synth"
 	"github.com/synth/synth/internal/command/console"
+	"github.com/synth/synth/internal/host"
 	"github.com/synth/synth/journal"
 	"github.com/synth/synth/llm"
 )

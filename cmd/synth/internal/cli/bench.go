@@ -12,6 +12,7 @@ import (
 
 	"github.com/synth/synth"
 	"github.com/synth/synth/internal/command/console"
+	"github.com/synth/synth/internal/host"
 	"github.com/synth/synth/internal/view/display"
 	"github.com/synth/synth/trace"
 )

@@ -18,8 +18,10 @@ import (
 
 	"github.com/synth/synth"
 	"github.com/synth/synth/eval"
+	"github.com/synth/synth/fault"
 	"github.com/synth/synth/internal/codec/strictjson"
 	"github.com/synth/synth/internal/command/console"
+	"github.com/synth/synth/internal/host"
 	"github.com/synth/synth/provider"
 )
 
@@ -120,7 +122,7 @@ func (in *invocation) evaluate(ctx context.Context, e *evaluation) (*eval.Report
 		return lastOf(target.Stream(ctx, host.Request{Agent: e.Name, Input: &value, RunID: t.RunID, ThreadID: t.ThreadID, Labels: t.Labels}), nil)
 	})
 	if errors.Is(err, synth.ErrInterrupted) {
-		return nil, &synth.Error{Kind: synth.ErrInterrupted, Message: err.Error(), Suggestion: "Run the same command to go on. Nothing that finished is paid for again."}
+		return nil, fault.New(synth.ErrInterrupted, "", "Run the same command to go on. Nothing that finished is paid for again.", "%v", err)
 	}
 	if err != nil {
 		err = fmt.Errorf("%s: %w", e.dataset, err)

@@ -17,6 +17,7 @@ import (
 
 	"github.com/synth/synth"
 	"github.com/synth/synth/eval"
+	"github.com/synth/synth/fault"
 	"github.com/synth/synth/internal/command/console"
 	"github.com/synth/synth/internal/view/runfile"
 	"github.com/synth/synth/journal"
@@ -155,7 +156,7 @@ func (in *invocation) datasetCommand() *cobra.Command {
 			}
 			cases, err := eval.FromRuns(ctx, db, s)
 			if err == nil && len(cases) == 0 {
-				err = &synth.Error{Kind: synth.ErrNotFound, Message: "no run matches", Suggestion: "`synth runs list` shows the runs."}
+				err = fault.New(synth.ErrNotFound, "", "`synth runs list` shows the runs.", "no run matches")
 			}
 			if err == nil {
 				err = eval.Save(args[0], cases)

@@ -8,6 +8,7 @@ import (
 
 	"github.com/synth/synth"
 	"github.com/synth/synth/internal/command/console"
+	"github.com/synth/synth/internal/host"
 )
 
 func (in *invocation) runCommand() *cobra.Command {

@@ -10,6 +10,7 @@ import (
 	"github.com/synth/synth/internal/command/console"
 	"github.com/synth/synth/internal/command/program"
 	"github.com/synth/synth/internal/command/serving"
+	"github.com/synth/synth/internal/host"
 	"github.com/synth/synth/server"
 	"github.com/synth/synth/verify"
 )

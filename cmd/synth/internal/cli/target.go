@@ -15,6 +15,7 @@ import (
 	"github.com/synth/synth/internal/agentcore/settings"
 	"github.com/synth/synth/internal/command/console"
 	"github.com/synth/synth/internal/command/program"
+	"github.com/synth/synth/internal/host"
 	"github.com/synth/synth/internal/text/utf8text"
 	"github.com/synth/synth/journal"
 )
