@@ -135,7 +135,10 @@ func (s *session) invokeAll(at *scope, calls []invocation) error {
 				stop = err
 			}
 		}
-		if stop != nil {
+		if errors.Is(stop, ErrPaused) && at.Replaying() {
+			// No call starts in such a pass, and a later one may hold the write that the engine is looking for.
+			pause = stop
+		} else if stop != nil {
 			return stop
 		}
 	}
@@ -147,8 +150,10 @@ func (c *invocation) runsTogether() bool {
 }
 
 // mayRun reports whether the call goes ahead now. Behind a call that waits for
-// approval, only those go ahead that a person has decided on.
-func (c *invocation) mayRun(behind bool) bool { return !c.waiting && (!behind || c.decided) }
+// approval, only those go ahead that a person has decided on, or that have already run.
+func (c *invocation) mayRun(behind bool) bool {
+	return !c.waiting && (!behind || c.decided || c.replayed)
+}
 
 // stopError returns the call's error if it is not one for the model to read.
 func (c *invocation) stopError() error {

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"slices"
 	"testing"
+	"time"
 
 	"github.com/google/go-cmp/cmp"
 
@@ -119,6 +120,46 @@ func TestARunFromANewerVersionIsRefused(t *testing.T) {
 		_, err := synth.Import(t.Context(), journal.NewMemory(), "r", records)
 		if requireKind(t, err, synth.ErrConfig); synth.AsError(err).Suggestion != "Upgrade Synth." {
 			t.Errorf("got %+v", synth.AsError(err))
+		}
+	}
+}
+
+func TestAForkRefusesArgumentsThatAreNotJSON(t *testing.T) {
+	var calls tally
+	agent, _ := scriptedAgent([]synth.Tool{calls.tool("pay", synth.Write)}, synthtest.Call("pay", `{"order":17}`), synthtest.Say("done"))
+	db, opts := durably()
+	_, err := agent.Run(t.Context(), "go", opts...)
+	requireOK(t, err)
+	for _, args := range []string{"{order: 30}", "30", " "} {
+		_, err = synth.Fork(t.Context(), db, "r", synth.ForkPoint{Step: "agent/turn-1/tool-1", Input: args, RunID: "fork"})
+		requireKind(t, err, synth.ErrConfig)
+	}
+	_, err = synth.Load(t.Context(), db, "fork")
+	requireKind(t, err, synth.ErrNotFound)
+}
+
+func TestForksAndImportsAreNoWorkForAWorker(t *testing.T) {
+	runner := job(func(ctx context.Context) error {
+		_, err := synth.Ask[bool](ctx, "wait", "Go on?", synth.Question{Default: true, Deadline: time.Hour})
+		return err
+	})
+	paused, _ := runner.Run(t.Context(), "go")
+	db := journal.NewMemory()
+	_, err := synth.Import(t.Context(), db, "paused", paused.Journal)
+	requireOK(t, err)
+	_, err = synth.Import(t.Context(), db, "running", paused.Journal[:3])
+	requireOK(t, err)
+	_, err = synth.Fork(t.Context(), db, "paused", synth.ForkPoint{RunID: "fork"})
+	requireOK(t, err)
+	for _, q := range []journal.Query{{Status: []journal.Status{journal.Queued, journal.Interrupted}}, {Due: time.Now().Add(2 * time.Hour)}} {
+		if due, err := synth.List(t.Context(), db, q); err != nil || len(due) > 0 {
+			t.Errorf("%d runs match %+v (%v)", len(due), q, err)
+		}
+	}
+	for _, id := range []string{"paused", "running", "fork"} {
+		res, err := synth.Resume(t.Context(), runner, id, synth.WithStore(db))
+		if requireKind(t, err, synth.ErrPaused); len(res.Pending) != 1 {
+			t.Errorf("%s waits for %+v", id, res.Pending)
 		}
 	}
 }

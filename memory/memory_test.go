@@ -54,6 +54,7 @@ func TestEveryStore(t *testing.T) {
 			t.Run("ThreadsAreManaged", func(t *testing.T) { threadsAreManaged(t, db) })
 			t.Run("DataToolsKeepJSON", func(t *testing.T) { dataToolsKeepJSON(t, db) })
 			t.Run("SearchIsExact", func(t *testing.T) { searchIsExact(t, db) })
+			t.Run("ViewsKeepTheBackEnd", func(t *testing.T) { viewsKeepTheBackEnd(t, db) })
 			t.Run("ProcessesShareNotes", func(t *testing.T) { processesShareNotes(t, db) })
 		})
 	}

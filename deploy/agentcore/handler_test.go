@@ -19,8 +19,8 @@ import (
 
 	"github.com/synth/synth"
 	"github.com/synth/synth/flow"
-	"github.com/synth/synth/internal/agentcore/fakeaws"
 	"github.com/synth/synth/internal/protocol/sse"
+	"github.com/synth/synth/internal/test/fakeaws"
 	"github.com/synth/synth/journal"
 	"github.com/synth/synth/llm"
 	"github.com/synth/synth/synthtest"

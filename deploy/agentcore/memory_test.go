@@ -8,9 +8,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/synth/synth/internal/agentcore/fakeaws"
 	"github.com/synth/synth/internal/codec/strictjson"
 	"github.com/synth/synth/internal/conversation"
+	"github.com/synth/synth/internal/test/fakeaws"
 	"github.com/synth/synth/journal"
 	"github.com/synth/synth/llm"
 	"github.com/synth/synth/memory"

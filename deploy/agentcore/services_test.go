@@ -17,8 +17,8 @@ import (
 
 	"github.com/synth/synth"
 	"github.com/synth/synth/internal/agentcore/account"
-	"github.com/synth/synth/internal/agentcore/fakeaws"
 	"github.com/synth/synth/internal/proc"
+	"github.com/synth/synth/internal/test/fakeaws"
 	"github.com/synth/synth/internal/test/testenv"
 	"github.com/synth/synth/journal"
 	"github.com/synth/synth/synthtest"

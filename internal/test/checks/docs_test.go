@@ -45,10 +45,8 @@ return nil
 func TestEveryGoSnippetCompiles(t *testing.T) {
 	root, overlay := testenv.Root(t), map[string][]byte{}
 	imports := slices.Clone(snippetImports)
-	for _, name := range slices.Concat(rows[:len(rows)-1]...) {
-		if _, err := os.Stat(filepath.Join(root, name)); err == nil {
-			imports = append(imports, path.Join(module, name))
-		}
+	for _, name := range libraries(t) {
+		imports = append(imports, path.Join(module, name))
 	}
 	// The tutorial's blocks add up to one program.
 	dirs := []string{filepath.Join(root, "docs", "tutorial")}

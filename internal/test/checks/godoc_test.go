@@ -23,8 +23,7 @@ var compiledOnly = map[string]string{
 }
 
 func TestEveryPublicPackageHasAnOverviewAndAnExample(t *testing.T) {
-	// TestPackagesKeepToTheirRows holds that the rows leave none of this module's out.
-	for _, name := range append(slices.Concat(rows[:len(rows)-1]...), "interop/eino") {
+	for _, name := range append(libraries(t), "interop/eino") {
 		paths, _ := filepath.Glob(filepath.Join(testenv.Root(t), name, "*.go"))
 		set, files := token.NewFileSet(), []*ast.File{}
 		for _, path := range paths {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/synth/synth"
 	"github.com/synth/synth/internal/codec/strictjson"
+	"github.com/synth/synth/internal/record"
 	"github.com/synth/synth/internal/text/clip"
 	"github.com/synth/synth/journal"
 	"github.com/synth/synth/llm"
@@ -28,12 +29,12 @@ func (s *Span) set(key string, value any) {
 }
 
 // describe is the one place where anything of a step gets into a span.
-func (b *builder) describe(p *piece, step *synth.Span, status journal.Status) {
-	operation, subject := step.Kind, cut(step.Name)
-	p.set("synth.run.id", b.runID)
+func (b *builder) describe(p *Span, step *record.Step, status journal.Status) {
+	operation, subject := step.Kind, cut(step.Label())
+	p.set("synth.run.id", b.tree.ID)
 	p.set("synth.step", cut(step.Key))
 	p.set("synth.status", string(status))
-	p.set("gen_ai.conversation.id", b.run.Thread)
+	p.set("gen_ai.conversation.id", b.tree.Header.Thread)
 	switch step.Kind {
 	case "model":
 		provider, model, _ := strings.Cut(subject, "/")
@@ -42,14 +43,14 @@ func (b *builder) describe(p *piece, step *synth.Span, status journal.Status) {
 		p.set("gen_ai.request.model", subject)
 		b.describeReply(p, step)
 	case "tool":
-		if operation = "execute_tool"; step.Error != nil && step.Error.Component == "tool" && step.Error.Kind == synth.ErrNotFound && !b.content {
+		if operation = "execute_tool"; step.End.Failed() && step.End.Error.Component == "tool" && step.End.Error.Kind == synth.ErrNotFound && !b.content {
 			subject = "unknown" // the model made the name up
 		}
 		p.set("gen_ai.tool.name", subject)
-		p.set("gen_ai.tool.call.id", cut(p.callID))
+		p.set("gen_ai.tool.call.id", cut(step.CallID))
 		if b.content {
-			p.set("gen_ai.tool.call.arguments", cut(string(step.Input)))
-			p.set("gen_ai.tool.call.result", cut(valueText(step.Output)))
+			p.set("gen_ai.tool.call.arguments", cut(string(step.ShownInput())))
+			p.set("gen_ai.tool.call.result", cut(valueText(step.ShownOutput())))
 		}
 	case "agent", "func", "direct", "team":
 		operation = "invoke_agent"
@@ -63,9 +64,9 @@ func (b *builder) describe(p *piece, step *synth.Span, status journal.Status) {
 	if p.Name = operation + " " + subject; operation != step.Kind {
 		p.set("gen_ai.operation.name", operation)
 	}
-	if p.Failed = status == journal.Failed; p.Failed && step.Error != nil {
-		if p.set("error.type", string(step.Error.Kind)); b.content {
-			p.set("synth.error.message", cut(step.Error.Message))
+	if p.Failed = status == journal.Failed; p.Failed && step.End.Failed() {
+		if p.set("error.type", string(step.End.Error.Kind)); b.content {
+			p.set("synth.error.message", cut(step.End.Error.Message))
 		}
 	}
 }
@@ -76,38 +77,39 @@ func valueText(data json.RawMessage) string {
 	return value.String()
 }
 
-func (b *builder) describeRunner(p *piece, step *synth.Span) {
+func (b *builder) describeRunner(p *Span, step *record.Step) {
 	if !b.content {
 		return
 	}
-	input := valueText(step.Input)
-	if !strings.Contains(step.Key, "/") {
-		input = b.run.Input.String()
+	input := valueText(step.ShownInput())
+	if step.Parent == nil {
+		input = valueText(b.tree.Header.Input)
 	}
 	p.set("gen_ai.input.messages", messages("user", "", []llm.Part{llm.Text(input)}))
-	if step.Output != nil {
-		p.set("gen_ai.output.messages", messages("assistant", "stop", []llm.Part{llm.Text(valueText(step.Output))}))
+	if step.ShownOutput() != nil {
+		p.set("gen_ai.output.messages", messages("assistant", "stop", []llm.Part{llm.Text(valueText(step.ShownOutput()))}))
 	}
 }
 
 // describeReply puts usage on model spans alone, so that no backend counts it twice.
-func (b *builder) describeReply(p *piece, step *synth.Span) {
-	if step.End.IsZero() {
+func (b *builder) describeReply(p *Span, step *record.Step) {
+	if step.End == nil {
 		return
 	}
+	usage, cost := step.Spend.Totals()
 	for _, count := range []Attribute{
-		{"input_tokens", step.Usage.Input}, {"output_tokens", step.Usage.Output}, {"cache_read.input_tokens", step.Usage.Cached},
-		{"cache_creation.input_tokens", step.Usage.CacheWrite}, {"reasoning.output_tokens", step.Usage.Reasoning},
+		{"input_tokens", usage.Input}, {"output_tokens", usage.Output}, {"cache_read.input_tokens", usage.Cached},
+		{"cache_creation.input_tokens", usage.CacheWrite}, {"reasoning.output_tokens", usage.Reasoning},
 	} {
 		if count.Value != 0 {
 			p.set("gen_ai.usage."+count.Key, count.Value)
 		}
 	}
-	if step.Cost != nil {
-		p.set("synth.cost_usd", *step.Cost)
+	if cost != nil {
+		p.set("synth.cost_usd", *cost)
 	}
 	var reply llm.Reply
-	if json.Unmarshal(step.Output, &reply) != nil { // a guard holds it, or there is none
+	if json.Unmarshal(step.ShownOutput(), &reply) != nil { // a guard holds it, or there is none
 		return
 	}
 	reason := cmp.Or(map[llm.Stop]string{llm.StopEnd: "stop", llm.StopTools: "tool_call", llm.StopRefusal: "content_filter"}[reply.Stop], string(reply.Stop))
@@ -118,7 +120,7 @@ func (b *builder) describeReply(p *piece, step *synth.Span) {
 	var sent struct {
 		Instructions string `json:"instructions_text"`
 	}
-	if json.Unmarshal(step.Input, &sent) == nil && sent.Instructions != "" {
+	if json.Unmarshal(step.ShownInput(), &sent) == nil && sent.Instructions != "" {
 		p.set("gen_ai.system_instructions", string(strictjson.Must([]map[string]string{{"type": "text", "content": cut(sent.Instructions)}})))
 	}
 }

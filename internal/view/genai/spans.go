@@ -8,13 +8,12 @@ package genai
 
 import (
 	"crypto/sha256"
-	"encoding/json"
 	"fmt"
-	"strings"
 	"time"
 
-	"github.com/synth/synth"
+	"github.com/synth/synth/fault"
 	"github.com/synth/synth/internal/protocol/traceparent"
+	"github.com/synth/synth/internal/record"
 	"github.com/synth/synth/journal"
 )
 
@@ -53,79 +52,71 @@ type Trace struct {
 
 // Build returns the spans of a run. Without content they hold nothing that a user, a model or a tool wrote.
 func Build(runID string, records []journal.Record, content bool) (*Trace, error) {
-	b := &builder{runID: runID, content: content, steps: map[string]*synth.Span{}, open: map[string]*piece{}}
-	var events []synth.Event
-	run := synth.Result{RunID: runID, Journal: records}
-	for ev, err := range run.Events() {
+	if len(records) == 0 {
+		return nil, fault.New(fault.NotFound, "trace", "", "the journal of run %q is empty", runID)
+	}
+	b := &builder{tree: record.NewTree(runID), content: content, open: map[*record.Step]*Span{}}
+	for _, next := range records {
+		b.latest = b.tree.Updated
+		body, err := b.tree.Add(next)
 		if err != nil {
 			return nil, err
 		}
-		if ev.Span != nil {
-			events = append(events, ev)
-		}
+		b.add(next, body)
 	}
-	b.begin(records[0])
-	for _, record := range records {
-		if record.Kind == "status" && record.Seq > b.run.Inherited {
-			b.status(record)
-		}
-		if len(events) > 0 && events[0].Seq == record.Seq {
-			b.step(events[0], record)
-			events = events[1:]
-		}
-		if record.Kind != "note" {
-			b.latest = record.Time
-		}
-	}
-	b.endPass(b.latest, journal.Running)
+	b.endPass(b.tree.Updated, journal.Running)
 	return &b.Trace, nil
 }
 
+// A builder makes spans while the journal is folded.
 type builder struct {
 	Trace
-	runID   string
+	tree    *record.Tree
 	content bool
-	run     struct {
-		Nonce, Thread string
-		Input         synth.Value
-		Origin        synth.Origin
-		Inherited     int64
-	}
 
-	steps map[string]*synth.Span // the latest word of each
-	open  map[string]*piece
+	// open holds the spans that have yet to end.
+	open map[*record.Step]*Span
 	// A pass is running from its first status until it stops, or the next begins.
-	running       bool
+	running bool
+	// began is the start of the present pass, and latest the time of the record before the present one.
 	began, latest time.Time
 }
 
-// A piece is a span that has yet to end.
-type piece struct {
-	*Span
-	callID string
+func (b *builder) add(r journal.Record, body record.Body) {
+	if header, ok := body.(*record.Header); ok {
+		b.begin(header)
+	}
+	if b.tree.Inherited(r.Seq) {
+		return
+	}
+	switch body := body.(type) {
+	case *record.Status:
+		b.status(body.Status, r.Time)
+	case *record.Start:
+		b.startStep(b.tree.Step(r.Step), r.Time)
+	case *record.End:
+		b.endStep(b.tree.Step(r.Step))
+	}
 }
 
-func (b *builder) begin(first journal.Record) {
-	_ = json.Unmarshal(first.Data, &b.run) // Events has read it
-	sum := sha256.Sum256([]byte(b.runID + b.run.Nonce))
+func (b *builder) begin(header *record.Header) {
+	sum := sha256.Sum256([]byte(b.tree.ID + header.Nonce))
 	copy(b.ID[:], sum[:])
-	if caller := traceparent.Parse(b.run.Origin.Trace); caller.IsValid() {
+	if caller := traceparent.Parse(header.Origin.Trace); caller.IsValid() {
 		b.ID, b.Caller, b.Sampled = caller.TraceID(), ID(caller.SpanID()), caller.IsSampled()
 	}
 }
 
-func (b *builder) status(record journal.Record) {
-	var body struct{ Status journal.Status }
-	_ = json.Unmarshal(record.Data, &body) // Events has read it
+func (b *builder) status(status journal.Status, at time.Time) {
 	switch {
-	case body.Status != journal.Running:
-		b.endPass(record.Time, body.Status)
+	case status != journal.Running:
+		b.endPass(at, status)
 		b.running, b.began = false, time.Time{}
-	case b.running:
+	case b.running: // the last pass ended in a crash
 		b.endPass(b.latest, journal.Interrupted)
-		b.began = record.Time
+		b.began = at
 	default:
-		b.startPass(record.Time)
+		b.startPass(at)
 		b.running = true
 	}
 }
@@ -137,68 +128,60 @@ func (b *builder) startPass(at time.Time) {
 	}
 }
 
-func (b *builder) step(ev synth.Event, record journal.Record) {
-	step := ev.Span
-	if b.steps[step.Key] = step; record.Seq <= b.run.Inherited {
-		return
+func (b *builder) startStep(step *record.Step, at time.Time) {
+	b.startPass(at)
+	if step.Wait != nil {
+		return // its one span covers the whole wait, in the pass that ends it
 	}
-	b.startPass(record.Time)
-	waits := step.Kind == synth.KindApproval || step.Kind == synth.KindQuestion || step.Kind == synth.KindInDoubt
-	if ev.Type == synth.EventStepStart && waits {
-		return // its one span covers the whole wait, in the pass that gets the answer
+	if b.open[step] != nil { // an earlier attempt
+		b.end(step, at, journal.Interrupted)
 	}
-	if ev.Type == synth.EventStepStart && b.open[step.Key] != nil {
-		b.end(b.open[step.Key], step, record.Time, journal.Interrupted)
-	}
-	p := b.piece(step.Key)
-	if ev.Type == synth.EventStepStart {
-		var start struct {
-			CallID string `json:"call_id"`
-		}
-		_ = json.Unmarshal(record.Data, &start) // Events has read it
-		p.callID = start.CallID
-		return
-	}
-	if waits {
-		p.Start = step.Start
-	}
-	b.end(p, step, step.End, step.Status)
+	b.spanOf(step)
 }
 
-// piece returns the step's span in this pass, opening those above it too.
-func (b *builder) piece(key string) *piece {
-	if p := b.open[key]; p != nil {
-		return p
+func (b *builder) endStep(step *record.Step) {
+	b.startPass(step.Ended)
+	span := b.spanOf(step)
+	if step.Wait != nil {
+		span.Start = step.Started
 	}
-	p := &piece{Span: &Span{Parent: b.Root, Start: b.began}}
-	if start := b.steps[key].Start; start.After(p.Start) {
-		p.Start = start
-	}
-	for above := key; strings.Contains(above, "/"); {
-		if above = above[:strings.LastIndexByte(above, '/')]; b.steps[above] != nil {
-			p.Parent = b.piece(above).ID
-			break
-		}
-	}
-	sum := sha256.Sum256(fmt.Append(nil, b.runID, b.run.Nonce, len(b.Spans)))
-	if p.ID = ID(sum[:8]); len(b.Spans) == 0 {
-		b.Root, p.Parent = p.ID, b.Caller
-	}
-	b.open[key], b.Spans = p, append(b.Spans, p.Span)
-	return p
+	b.end(step, step.Ended, b.tree.StatusOf(step))
 }
 
-func (b *builder) end(p *piece, step *synth.Span, at time.Time, status journal.Status) {
-	delete(b.open, step.Key)
-	p.End = at
-	b.describe(p, step, status)
+// spanOf returns the step's span in this pass, opening those above it too.
+func (b *builder) spanOf(step *record.Step) *Span {
+	if span := b.open[step]; span != nil {
+		return span
+	}
+	span := &Span{Parent: b.Root, Start: b.began}
+	if step.Started.After(span.Start) {
+		span.Start = step.Started
+	}
+	if step.Parent != nil {
+		span.Parent = b.spanOf(step.Parent).ID
+	}
+	sum := sha256.Sum256(fmt.Append(nil, b.tree.ID, b.tree.Header.Nonce, len(b.Spans)))
+	span.ID = ID(sum[:8])
+	if len(b.Spans) == 0 {
+		b.Root, span.Parent = span.ID, b.Caller
+	}
+	b.open[step] = span
+	b.Spans = append(b.Spans, span)
+	return span
+}
+
+func (b *builder) end(step *record.Step, at time.Time, status journal.Status) {
+	span := b.open[step]
+	delete(b.open, step)
+	span.End = at
+	b.describe(span, step, status)
 }
 
 func (b *builder) endPass(at time.Time, status journal.Status) {
 	if status == journal.Done || status == journal.Failed {
 		status = journal.Interrupted // of a step that the run left open
 	}
-	for key, p := range b.open {
-		b.end(p, b.steps[key], at, status)
+	for step := range b.open {
+		b.end(step, at, status)
 	}
 }

@@ -33,9 +33,9 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/synth/synth/internal/agentcore/account"
-	"github.com/synth/synth/internal/agentcore/fakeaws"
 	"github.com/synth/synth/internal/agentcore/ociimage"
 	"github.com/synth/synth/internal/host/bundle"
+	"github.com/synth/synth/internal/test/fakeaws"
 	"github.com/synth/synth/internal/test/testenv"
 )
 
