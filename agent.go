@@ -36,7 +36,7 @@ type Agent struct {
 	Toolkits []Toolkit
 	// Middleware wraps every tool, the first listed outermost.
 	Middleware []Middleware
-	// Permissions decides on each call. Nil allows all.
+	// Permissions decides on each call of this agent, and of everything that it runs. Nil allows all.
 	Permissions Policy
 	// Guards run in order at each of their stages.
 	Guards []Guard

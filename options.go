@@ -11,7 +11,7 @@ import (
 
 // An Option sets how a run is carried out. Inside a run, only [WithName] and
 // [WithObserver] apply to a child, and [WithStore] or [WithRunID] make a separate run.
-// The guards of the agents above it bind that run too.
+// The permissions and guards of the agents above it bind that run too.
 type Option func(*options)
 
 type options struct {

@@ -69,7 +69,10 @@ func badArguments(tool string, err error) error {
 
 // permit applies the permissions to a call. Started is set if an earlier attempt began it.
 func (s *session) permit(at *scope, c *invocation, started bool) (err error) {
-	ruling := s.rule(at, c.ToolCall)
+	var ruling Ruling
+	if c.Name != readResultTool || !s.clipped { // it shows only what an allowed call has returned
+		ruling = at.rule(at, c.ToolCall)
+	}
 	if ruling.Deny {
 		reason := cmp.Or(ruling.Reason, "the agent's policy forbids this call")
 		c.refusal = fault.New(ErrRejected, "permissions", "", "permission denied for %s: %s", c.Name, reason)
@@ -88,14 +91,6 @@ func (s *session) permit(at *scope, c *invocation, started bool) (err error) {
 	item.setDeadline(ruling.Deadline, Reject)
 	c.approval, err = raise(at, &at.Scope, key, item)
 	return err
-}
-
-// rule returns the ruling of the agent's permissions on a call.
-func (s *session) rule(at *scope, call ToolCall) Ruling {
-	if s.def.Permissions == nil || call.Name == readResultTool && s.clipped {
-		return Ruling{}
-	}
-	return s.def.Permissions(at, call)
 }
 
 // awaitApprovals takes the answers to the calls' approvals. Pause is set if any has none yet.

@@ -1,6 +1,7 @@
 package synth
 
 import (
+	"context"
 	"iter"
 	"sync"
 
@@ -22,7 +23,7 @@ type modelCheck struct{}
 // bindDescendants adds the agent to its scope's policy if it has rules to pass on, and
 // adds the stages of the guards above it to its own.
 func (s *session) bindDescendants() {
-	if s.stages&inheritedStages != 0 {
+	if s.stages&inheritedStages != 0 || s.def.Permissions != nil {
 		s.Restrict(s)
 	}
 	for _, stage := range []Stage{OnModel, OnToolCall} {
@@ -33,7 +34,7 @@ func (s *session) bindDescendants() {
 }
 
 // bindingAgents yields the agents whose rules apply to s at a stage, the nearest first.
-func (s *session) bindingAgents(stage Stage) iter.Seq[*session] {
+func (s *scope) bindingAgents(stage Stage) iter.Seq[*session] {
 	return func(yield func(*session) bool) {
 		for rule := range s.Policy().Rules() {
 			switch rule := rule.(type) {
@@ -48,6 +49,27 @@ func (s *session) bindingAgents(stage Stage) iter.Seq[*session] {
 			}
 		}
 	}
+}
+
+// RulingOn returns what the permissions of all the agents above ctx say of a call,
+// without making it. A tool uses it so that a rule holds on its road too: a search
+// asks about read_file for each file that it would show. Outside a run it allows all.
+func RulingOn(ctx context.Context, call ToolCall) Ruling {
+	s := scopeOf(ctx)
+	if s == nil {
+		return Ruling{}
+	}
+	return s.rule(ctx, call)
+}
+
+// rule returns the strictest ruling on a call of the permissions that bind s.
+func (s *scope) rule(ctx context.Context, call ToolCall) (ruling Ruling) {
+	for binding := range s.bindingAgents(OnToolCall) {
+		if permissions := binding.def.Permissions; permissions != nil && !ruling.Deny {
+			ruling = ruling.And(permissions(ctx, call))
+		}
+	}
+	return ruling
 }
 
 // outsideSpend is what an agent's descendants have spent in runs of their own, which

@@ -130,6 +130,9 @@ type ToolCall struct {
 }
 
 // A Policy decides whether a tool call may run. Its arguments are already valid.
+//
+// An agent's policy also judges the calls of everything that the agent runs, such as
+// the agents behind its tools. Their own policies can only be stricter.
 type Policy func(ctx context.Context, call ToolCall) Ruling
 
 // A Ruling is a policy's decision. The zero value allows the call.
@@ -140,4 +143,17 @@ type Ruling struct {
 	Reason string
 	// Deadline, if positive, is how long the person has before the call is refused.
 	Deadline time.Duration
+}
+
+// And returns the stricter of two rulings: a denial, or else a question with the earlier deadline.
+func (r Ruling) And(other Ruling) Ruling {
+	switch {
+	case r.Deny:
+		return r
+	case other.Deny, !r.Ask:
+		return other
+	case other.Ask && other.Deadline > 0 && (r.Deadline <= 0 || other.Deadline < r.Deadline):
+		r.Deadline = other.Deadline
+	}
+	return r
 }

@@ -134,15 +134,26 @@ func (s *System) fill(a synth.Agent) *synth.Agent {
 	if a.Fallback == nil {
 		a.Fallback = d.Fallback
 	}
-	if a.Permissions == nil {
-		a.Permissions = d.Permissions
-	}
+	a.Permissions = bothPolicies(a.Permissions, d.Permissions)
 	fillZeroFields(&a.Settings, d.Settings)
 	fillZeroFields(&a.Context, d.Context)
 	fillZeroFields(&a.Limits, d.Limits)
 	a.Instructions = strings.TrimSpace(d.Instructions + "\n\n" + a.Instructions)
 	a.Guards, a.Middleware = slices.Concat(d.Guards, a.Guards), slices.Concat(d.Middleware, a.Middleware)
 	return &a
+}
+
+// bothPolicies returns a policy that allows only what both allow. Either may be nil.
+func bothPolicies(own, shared synth.Policy) synth.Policy {
+	switch {
+	case own == nil:
+		return shared
+	case shared == nil:
+		return own
+	}
+	return func(ctx context.Context, call synth.ToolCall) synth.Ruling {
+		return own(ctx, call).And(shared(ctx, call))
+	}
 }
 
 // fillZeroFields gives each field of a struct that is not set its value in defaults.
