@@ -32,6 +32,8 @@ type Message struct {
 	// Origin names the API and model that wrote an assistant message. An adapter
 	// sets it, and sends reasoning and opaque data back only where they belong.
 	Origin string `json:"origin,omitempty"`
+	// Opaque is what the origin needs in order to send the message again. Keep it unchanged.
+	Opaque json.RawMessage `json:"opaque,omitempty"`
 }
 
 // PartKind says what a [Part] holds.
@@ -45,6 +47,10 @@ const (
 	FilePart      PartKind = "file"
 	CallPart      PartKind = "call"
 	ResultPart    PartKind = "result"
+	// ProviderCallPart and ProviderResultPart report, within an assistant message, a
+	// use of one of the [ProviderTools]. The provider has made the call, so nobody runs it.
+	ProviderCallPart   PartKind = "provider_call"
+	ProviderResultPart PartKind = "provider_result"
 )
 
 // A Part is one piece of a message. Kind says which fields are in use.
@@ -52,6 +58,8 @@ type Part struct {
 	Kind PartKind `json:"kind"`
 	// Text is the text, the reasoning, or a tool's result.
 	Text string `json:"text,omitempty"`
+	// Citations are the sources that a provider names for a text.
+	Citations []Citation `json:"citations,omitempty"`
 
 	// ID pairs a call with its result.
 	ID string `json:"id,omitempty"`
@@ -72,6 +80,16 @@ type Part struct {
 
 	// Opaque is what the message's origin needs back unchanged, such as a signature.
 	Opaque json.RawMessage `json:"opaque,omitempty"`
+}
+
+// A Citation is a source that one of the [ProviderTools] found, and that an answer rests on.
+type Citation struct {
+	URL   string `json:"url,omitempty"`
+	Title string `json:"title,omitempty"`
+	// Text is the passage of the answer that cites the source.
+	Text string `json:"text,omitempty"`
+	// Quote is the passage of the source, if the provider gives it.
+	Quote string `json:"quote,omitempty"`
 }
 
 // Text returns a text part.
@@ -106,6 +124,15 @@ func (m *Message) Calls() []Part {
 		}
 	}
 	return calls
+}
+
+// Citations returns the citations of the message's text, in order.
+func (m *Message) Citations() []Citation {
+	var citations []Citation
+	for i := range m.Parts {
+		citations = append(citations, m.Parts[i].Citations...)
+	}
+	return citations
 }
 
 func (m *Message) join(kind PartKind) string {

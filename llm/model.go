@@ -67,8 +67,8 @@ type ToolSpec struct {
 	Schema      json.RawMessage `json:"schema"`
 }
 
-// Settings tune a request. Zero values leave the choice to the provider, and a
-// setting that a model refuses is not sent to it.
+// Settings tune a request. Zero values leave the choice to the provider. A temperature
+// or effort that a model is known to refuse is fitted to it: see [Reply.Adjustments].
 type Settings struct {
 	Temperature *float64 `json:"temperature,omitempty"`
 	// MaxTokens bounds the reply, reasoning included.
@@ -77,6 +77,32 @@ type Settings struct {
 	ToolChoice string `json:"tool_choice,omitempty"`
 	// Effort is how hard the model reasons: "none", "low", "medium" or "high".
 	Effort string `json:"effort,omitempty"`
+	// ProviderTools are offered beside the request's own tools.
+	ProviderTools ProviderTools `json:"provider_tools,omitzero"`
+}
+
+// ProviderTools selects tools that the provider runs on its own servers while it writes
+// a reply. Nothing can hold such a call back. A model that lacks one gives an [ErrConfig].
+type ProviderTools struct {
+	WebSearch     bool `json:"web_search,omitempty"`
+	WebFetch      bool `json:"web_fetch,omitempty"`
+	CodeExecution bool `json:"code_execution,omitempty"`
+}
+
+// Names returns the names of the selected tools, which are also those of their calls:
+// "web_search", "web_fetch" and "code_execution".
+func (t ProviderTools) Names() []string {
+	var names []string
+	if t.WebSearch {
+		names = append(names, "web_search")
+	}
+	if t.WebFetch {
+		names = append(names, "web_fetch")
+	}
+	if t.CodeExecution {
+		names = append(names, "code_execution")
+	}
+	return names
 }
 
 // A Chunk is one piece of a streamed reply. An empty chunk is a sign of life.
@@ -95,6 +121,24 @@ type Reply struct {
 	Message Message `json:"message"`
 	Stop    Stop    `json:"stop"`
 	Usage   Usage   `json:"usage"`
+	// Charge is set if the cost does not follow from Usage and [Info.Price]. Read it through [Reply.Cost].
+	Charge *Charge `json:"charge,omitempty"`
+	// Adjustments says, a sentence each, what the adapter left out of the request
+	// or changed in it so that the provider would take it.
+	Adjustments []string `json:"adjustments,omitempty"`
+}
+
+// Cost returns the dollars that the reply cost on a model with the given price, or nil if that is unknown.
+func (r *Reply) Cost(price *Price) *float64 {
+	switch {
+	case r.Charge != nil && r.Charge.Unknown:
+		return nil
+	case r.Charge != nil:
+		return new(r.Charge.Dollars)
+	case price == nil || r.Usage.Unknown && *price != Price{}:
+		return nil
+	}
+	return new(price.Cost(r.Usage))
 }
 
 // Stop says why a model stopped writing.

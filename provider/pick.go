@@ -14,6 +14,7 @@ import (
 	"github.com/synth/synth/provider/bedrock"
 	"github.com/synth/synth/provider/gemini"
 	"github.com/synth/synth/provider/internal/adapter"
+	"github.com/synth/synth/provider/internal/family"
 	"github.com/synth/synth/provider/local"
 	"github.com/synth/synth/provider/ollama"
 	"github.com/synth/synth/provider/openai"
@@ -72,7 +73,7 @@ func (c Config) pick() llm.Model {
 	case "direct":
 		return direct{}
 	case "anthropic":
-		return anthropic.Config{BaseURL: c.BaseURL, APIKey: c.APIKey, NoCache: c.NoCache, AllowHTTP: c.AllowHTTP, NoStream: c.NoStream,
+		return anthropic.Config{Family: c.Family, BaseURL: c.BaseURL, APIKey: c.APIKey, NoCache: c.NoCache, AllowHTTP: c.AllowHTTP, NoStream: c.NoStream,
 			Window: c.Window, Price: c.Price, Header: c.Header, Extra: c.Extra, HTTPClient: c.HTTPClient}.Model(name)
 	case "openai":
 		return c.openAI().Model(cmp.Or(name, os.Getenv("OPENAI_MODEL"), defaultOpenAIModel))
@@ -91,7 +92,17 @@ func (c Config) pick() llm.Model {
 	if err != nil {
 		return broken(c.Model, err)
 	}
+	if route.Provider == "azure" && azureHasResponses(config.BaseURL, cmp.Or(c.Family, name)) {
+		return config.Model(name)
+	}
 	return config.Chat(name)
+}
+
+// azureHasResponses reports whether a deployment is reached through the Responses API, without which
+// newer GPT models cannot call tools. Other makers' models, and a URL of one deployment, keep to Chat Completions.
+func azureHasResponses(baseURL, name string) bool {
+	maker := family.Of("azure", name).Maker
+	return (maker == family.GPT || maker == family.Unknown) && !strings.Contains(baseURL, "/deployments/")
 }
 
 func (c Config) pickEmbedder() llm.Embedder {
@@ -127,7 +138,7 @@ func broken(name string, err error) llm.Model {
 	return &adapter.Model{About: llm.Info{Provider: cmp.Or(name, "auto")}, Endpoint: adapter.Endpoint{Fault: err}}
 }
 
-// compatible returns the configuration of a service that speaks Chat Completions, and the model's name there.
+// compatible returns the configuration of a service that speaks one of OpenAI's APIs, and the model's name there.
 func (c Config) compatible(prefix, name string) (openai.Config, string, error) {
 	config := c.openAI()
 	config.Provider = prefix
@@ -158,21 +169,21 @@ func (c Config) compatible(prefix, name string) (openai.Config, string, error) {
 }
 
 func (c Config) openAI() openai.Config {
-	return openai.Config{BaseURL: c.BaseURL, APIKey: c.APIKey, AllowHTTP: c.AllowHTTP, NoStream: c.NoStream,
+	return openai.Config{Family: c.Family, BaseURL: c.BaseURL, APIKey: c.APIKey, AllowHTTP: c.AllowHTTP, NoStream: c.NoStream,
 		Window: c.Window, Price: c.Price, Header: c.Header, Extra: c.Extra, HTTPClient: c.HTTPClient}
 }
 
 func (c Config) gemini() gemini.Config {
-	return gemini.Config{BaseURL: c.BaseURL, APIKey: c.APIKey, AllowHTTP: c.AllowHTTP, NoStream: c.NoStream,
+	return gemini.Config{Family: c.Family, BaseURL: c.BaseURL, APIKey: c.APIKey, AllowHTTP: c.AllowHTTP, NoStream: c.NoStream,
 		Window: c.Window, Price: c.Price, Header: c.Header, Extra: c.Extra, HTTPClient: c.HTTPClient}
 }
 
 func (c Config) ollama() ollama.Config {
-	return ollama.Config{BaseURL: c.BaseURL, APIKey: c.APIKey, AllowHTTP: c.AllowHTTP, NoStream: c.NoStream,
+	return ollama.Config{Family: c.Family, BaseURL: c.BaseURL, APIKey: c.APIKey, AllowHTTP: c.AllowHTTP, NoStream: c.NoStream,
 		Window: c.Window, Price: c.Price, Header: c.Header, Extra: c.Extra, HTTPClient: c.HTTPClient}
 }
 
 func (c Config) bedrock() bedrock.Config {
-	return bedrock.Config{BaseURL: c.BaseURL, APIKey: c.APIKey, NoCache: c.NoCache, AllowHTTP: c.AllowHTTP, NoStream: c.NoStream,
+	return bedrock.Config{Family: c.Family, BaseURL: c.BaseURL, APIKey: c.APIKey, NoCache: c.NoCache, AllowHTTP: c.AllowHTTP, NoStream: c.NoStream,
 		Window: c.Window, Price: c.Price, Header: c.Header, Extra: c.Extra, HTTPClient: c.HTTPClient}
 }

@@ -46,6 +46,7 @@ const allKeys = `ANTHROPIC_API_KEY=key-anthropic OPENAI_API_KEY=key-openai OPENA
 
 func TestANameLeadsToItsProviderWithOnlyItsOwnKey(t *testing.T) {
 	const elsewhere, bedrock = "https://models.example", "https://bedrock-runtime.us-east-1.amazonaws.com/model/"
+	const deployment = "https://a.openai.azure.com/openai/deployments/m"
 	const private, lookalike = "https://vpce-1.bedrock-runtime.eu-west-1.vpce.amazonaws.com", "https://bedrock-runtime-1.us-east-1.elb.amazonaws.com"
 	for _, c := range []struct{ name, baseURL, env, info, url, key string }{
 		{"claude-sonnet-5-5", "", "", "anthropic/claude-sonnet-5-5", "https://api.anthropic.com/v1/messages", "anthropic"},
@@ -74,7 +75,9 @@ func TestANameLeadsToItsProviderWithOnlyItsOwnKey(t *testing.T) {
 		{"mistral/m", "", "", "mistral/m", "https://api.mistral.ai/v1/chat/completions", "mistral"},
 		{"xai/m", "", "", "xai/m", "https://api.x.ai/v1/chat/completions", "xai"},
 		{"openrouter/anthropic/m", "", "", "openrouter/anthropic/m", "https://openrouter.ai/api/v1/chat/completions", "openrouter"},
-		{"azure/m", "", "AZURE_OPENAI_ENDPOINT=https://a.openai.azure.com/", "azure/m", "https://a.openai.azure.com/openai/v1/chat/completions", "azure"},
+		{"azure/m", "", "AZURE_OPENAI_ENDPOINT=https://a.openai.azure.com/", "azure/m", "https://a.openai.azure.com/openai/v1/responses", "azure"},
+		{"azure/DeepSeek-V3.2", "", "AZURE_OPENAI_ENDPOINT=https://a.openai.azure.com/", "azure/DeepSeek-V3.2", "https://a.openai.azure.com/openai/v1/chat/completions", "azure"},
+		{"azure/m", deployment + "?api-version=1", "", "azure/m", deployment + "/chat/completions?api-version=1", "azure"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			setenv(t, allKeys+" "+c.env)

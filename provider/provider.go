@@ -22,6 +22,9 @@ type Config struct {
 	// Model is "provider/name", a well-known bare name such as "gpt-5.4-mini",
 	// any name if BaseURL is set, "direct", "test", or "auto", which is the default.
 	Model string
+	// Family is the maker's name for the model, such as "claude-sonnet-5-5", where Model
+	// is an ARN, a deployment or an alias. It selects the model's rules, window and price.
+	Family string
 	// Priority lists the providers that "auto" tries. The default is the
 	// comma-separated SYNTH_PROVIDERS, or anthropic, bedrock, openai, gemini, vllm, ollama.
 	Priority []string
@@ -39,6 +42,7 @@ type Config struct {
 	Window int
 	Price  *llm.Price
 	// Header is added to every request, and Extra to its body, by dotted path.
+	// A nil value in Extra removes that field.
 	Header http.Header
 	Extra  map[string]any
 	// HTTPClient replaces the shared client.

@@ -44,7 +44,7 @@ func TestUnusualRepliesAreReadAsTheyAreMeant(t *testing.T) {
 		"a refusal in Chat":            {"openai-chat", events(`{"choices":[{"delta":{"refusal":"No"},"finish_reason":"stop"}]}`), `refusal "No"`},
 		"a refusal by Claude":          {"anthropic", `{"content":[],"stop_reason":"refusal","error":null}`, `refusal ""`},
 		"a blocked prompt":             {"gemini", events(`{"promptFeedback":{"blockReason":"SAFETY"}}`), `refusal ""`},
-		"an unknown stop":              {"gemini", events(`{"candidates":[{"finishReason":"CONTINUATION"}]}`), `other ""`},
+		"an unknown stop":              {"gemini", events(`{"candidates":[{"finishReason":"NEW_REASON"}]}`), `other ""`},
 		"nulls from a Gemini gateway": {"gemini", `{"candidates":[{"content":{"parts":[{"text":"Hi","functionCall":null}]},"finishReason":"STOP"}],` +
 			`"usageMetadata":{"promptTokenCount":null}}`, `end "Hi"`},
 		"nulls from an Ollama gateway": {"ollama", `{"message":{"content":"Hi","tool_calls":null},"done":true,"done_reason":"stop"}`, `end "Hi"`},

@@ -13,8 +13,8 @@ import (
 
 	"github.com/synth/synth/llm"
 	"github.com/synth/synth/provider/internal/adapter"
-	"github.com/synth/synth/provider/internal/catalog"
 	"github.com/synth/synth/provider/internal/claude"
+	"github.com/synth/synth/provider/internal/family"
 )
 
 const (
@@ -33,12 +33,16 @@ type Config struct {
 	NoCache bool
 	// AllowHTTP lets a key travel unencrypted to another machine.
 	AllowHTTP bool
+	// Family is the maker's name for the model, such as "claude-sonnet-5-5", where the
+	// model's own name does not show it. It selects the model's rules, window and price.
+	Family string
 	// NoStream asks for whole replies.
 	NoStream bool
 	// Window and Price replace what the built-in table says of the model.
 	Window int
 	Price  *llm.Price
 	// Header is added to every request, and Extra to its body, by dotted path.
+	// A nil value in Extra removes that field.
 	Header http.Header
 	Extra  map[string]any
 	// HTTPClient replaces the shared client.
@@ -51,10 +55,15 @@ func Model(name string) llm.Model { return Config{}.Model(name) }
 // Model returns a model. An empty name means ANTHROPIC_MODEL, or a current Sonnet.
 func (c Config) Model(name string) llm.Model {
 	name = cmp.Or(name, os.Getenv("ANTHROPIC_MODEL"), defaultModel)
-	model := claude.Named(name)
-	info := llm.Info{Provider: "anthropic", Name: name, Window: c.Window, Price: c.Price, NoStream: c.NoStream,
-		Schema: model.HoldsSchema(), SchemaWithTools: model.HoldsSchema()}
-	catalog.Fill(&info, "anthropic")
-	api := &messages{model: model, name: name, origin: info.String(), stream: !c.NoStream, cache: !c.NoCache}
-	return &adapter.Model{Endpoint: c.endpoint(), About: info, API: api, Path: "v1/messages", Extra: c.Extra}
+	model := &adapter.Model{
+		Endpoint: c.endpoint(), Path: "v1/messages", Extra: c.Extra,
+		About:  llm.Info{Provider: "anthropic", Name: name, Window: c.Window, Price: c.Price, NoStream: c.NoStream},
+		Offers: llm.ProviderTools{WebSearch: true, WebFetch: true, CodeExecution: true},
+	}
+	model.Identify("anthropic", c.Family, "anthropic")
+	model.About.Schema = claude.HoldsSchema(model.Family)
+	model.About.SchemaWithTools = model.About.Schema
+	model.ForcesInWords = model.Family.Has(family.NeverForced)
+	model.API = &messages{family: model.Family, name: name, stream: !c.NoStream, cache: !c.NoCache}
+	return model
 }

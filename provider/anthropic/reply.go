@@ -1,7 +1,9 @@
 package anthropic
 
 import (
+	"cmp"
 	"net/http"
+	"strings"
 
 	"github.com/tidwall/gjson"
 
@@ -11,18 +13,21 @@ import (
 )
 
 func (m *messages) Read(resp *http.Response, reply *adapter.Reply) error {
-	if _, err := reply.ReadEvents(resp.Body, &decoder{Reply: reply}); err != nil {
+	d := &decoder{Reply: reply}
+	if _, err := reply.ReadEvents(resp.Body, d); err != nil {
 		return err
 	}
 	if !reply.Done && reply.Stop == "" {
 		return adapter.CutOff()
 	}
+	d.endCitations()
 	return nil
 }
 
 type decoder struct {
 	*adapter.Reply
-	uncached int // input tokens that were neither read from the cache nor written to it
+	uncached int            // input tokens that were neither read from the cache nor written to it
+	fetched  []llm.Citation // the pages that the provider fetched for this reply
 }
 
 func (d *decoder) Whole(body gjson.Result) error {
@@ -36,10 +41,19 @@ func (d *decoder) Whole(body gjson.Result) error {
 		d.block(i, block)
 	}
 	d.usage(body.Get("usage"))
-	d.Stop, d.Done = claude.Stop(body.Get("stop_reason").Str), true
+	d.Done = true
+	err := d.stop(body)
 	// A whole reply's arguments are always valid JSON, also when the limit cut them short.
 	d.CutLastCall()
-	return nil
+	return err
+}
+
+// stop takes a whole reply, or the delta that ends a streamed one.
+func (d *decoder) stop(end gjson.Result) error {
+	if id := end.Get("container.id").Str; id != "" {
+		d.Conversation().Container = strings.Clone(id)
+	}
+	return claude.Stop(d.Reply, end.Get("stop_reason").Str)
 }
 
 func (d *decoder) Event(event gjson.Result) error {
@@ -52,8 +66,8 @@ func (d *decoder) Event(event gjson.Result) error {
 		d.usage(event.Get("message.usage"))
 	case "message_delta":
 		d.usage(event.Get("usage"))
-		if reason := event.Get("delta.stop_reason").Str; reason != "" {
-			d.Stop = claude.Stop(reason)
+		if event.Get("delta.stop_reason").Str != "" {
+			return d.stop(event.Get("delta"))
 		}
 	case "message_stop":
 		d.Done = true
@@ -64,9 +78,12 @@ func (d *decoder) Event(event gjson.Result) error {
 }
 
 func (d *decoder) block(index int, block gjson.Result) {
-	switch block.Get("type").Str {
+	switch kind := block.Get("type").Str; kind {
 	case "text":
 		d.Add(llm.TextPart, index, block.Get("text").Str)
+		for _, citation := range block.Get("citations").Array() {
+			d.cite(index, citation)
+		}
 	case "thinking":
 		thinking := d.Open(llm.ReasoningPart, index)
 		d.Write(thinking, block.Get("thinking").Str)
@@ -77,6 +94,12 @@ func (d *decoder) block(index int, block gjson.Result) {
 		call := d.OpenCall(index, block.Get("id").Str, block.Get("name").Str)
 		if input := block.Get("input"); input.Get("*").Exists() {
 			d.Write(call, input.Raw)
+		}
+	case "server_tool_use":
+		d.providerCall(index, block)
+	default:
+		if name, ok := strings.CutSuffix(kind, "_tool_result"); ok && name != "mcp" {
+			d.providerResult(name, block)
 		}
 	}
 }
@@ -89,8 +112,10 @@ func (d *decoder) delta(index int, delta gjson.Result) {
 		d.Add(llm.ReasoningPart, index, delta.Get("thinking").Str)
 	case "signature_delta":
 		d.Block(llm.ReasoningPart, index).Keep("signature", delta.Get("signature").Str)
+	case "citations_delta":
+		d.cite(index, delta.Get("citation"))
 	case "input_json_delta":
-		if call := d.Find(llm.CallPart, index); call != nil { // otherwise it is a tool that the server runs
+		if call := cmp.Or(d.Find(llm.CallPart, index), d.Find(llm.ProviderCallPart, index)); call != nil {
 			d.Write(call, delta.Get("partial_json").Str)
 		}
 	}
@@ -108,5 +133,10 @@ func (d *decoder) usage(usage gjson.Result) {
 	set(&d.Usage.CacheWrite, "cache_creation_input_tokens")
 	set(&d.Usage.Output, "output_tokens")
 	set(&d.Usage.Reasoning, "output_tokens_details.thinking_tokens")
+	set(&d.HourWrites, "cache_creation.ephemeral_1h_input_tokens")
+	set(&d.Searches, "server_tool_use.web_search_requests")
+	d.SetTier(usage.Get("service_tier").Str)
+	d.SetTier(usage.Get("speed").Str)
+	d.SetTier(usage.Get("inference_geo").Str)
 	d.Usage.Input = d.uncached + d.Usage.Cached + d.Usage.CacheWrite
 }

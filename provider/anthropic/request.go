@@ -9,14 +9,15 @@ import (
 	"github.com/synth/synth/provider/internal/adapter"
 	"github.com/synth/synth/provider/internal/claude"
 	"github.com/synth/synth/provider/internal/dialect"
+	"github.com/synth/synth/provider/internal/family"
 )
 
 const blankBlock = `{"type":"text","text":"` + adapter.Blank + `"}`
 
 // messages is the Messages API.
 type messages struct {
-	model         claude.Model
-	name, origin  string
+	family        family.Family
+	name          string
 	stream, cache bool
 }
 
@@ -39,6 +40,15 @@ func (m *messages) AppendMessage(b []byte, turn *adapter.Turn) ([]byte, error) {
 				continue
 			}
 			b = adapter.String(adapter.Comma(b), `{"type":"text","text":`, part.Text)
+			if len(part.Citations) > 0 && part.Opaque != nil {
+				b = adapter.Raw(b, `,"citations":`, part.Opaque, "")
+			}
+		case llm.ProviderCallPart:
+			b = adapter.String(adapter.Comma(b), `{"type":"server_tool_use","id":`, part.ID)
+			b = adapter.Raw(adapter.Raw(b, `,"name":`, part.Opaque, ""), `,"input":`, part.Args, "")
+		case llm.ProviderResultPart:
+			b, said = append(adapter.Comma(b), part.Opaque...), true
+			continue
 		case llm.CallPart:
 			b = adapter.String(adapter.Comma(b), `{"type":"tool_use","id":`, part.ID)
 			b = adapter.Raw(adapter.String(b, `,"name":`, part.Name), `,"input":`, part.Args, "")
@@ -106,8 +116,8 @@ func appendFile(b []byte, file llm.Part) []byte {
 }
 
 func (m *messages) AppendRequest(b []byte, req *llm.Request, history *adapter.Conversation) ([]byte, error) {
-	settings := m.model.Settle(req, m.origin)
-	schema, instructions, err := m.model.OutputSchema(req)
+	settings := claude.Settle(m.family, req, history)
+	schema, instructions, err := claude.OutputSchema(m.family, req, history)
 	if err != nil {
 		return nil, err
 	}
@@ -126,28 +136,33 @@ func (m *messages) AppendRequest(b []byte, req *llm.Request, history *adapter.Co
 		}
 		b = append(b, '}')
 	}
-	if len(req.Tools) > 0 {
-		b = append(m.markCache(adapter.Raw(b, `,"tools":[`, history.Tools, "")), ']')
-		if b = appendToolChoice(b, settings.ToolChoice); settings.ToolChoice != req.ToolChoice {
-			instructions = adapter.ChoiceInWords(instructions, req)
-		}
+	cache := m.cache && history.Use(adapter.CacheMarks)
+	if len(req.Tools) > 0 || req.ProviderTools != (llm.ProviderTools{}) {
+		b = appendProviderTools(adapter.Raw(b, `,"tools":[`, history.Tools, ""), req)
+		b = append(markCache(b, cache), ']')
+		b = appendToolChoice(b, settings.ToolChoice)
+	}
+	if req.ProviderTools.CodeExecution && history.Container != "" {
+		b = adapter.String(b, `,"container":`, history.Container)
 	}
 	if strings.TrimSpace(instructions) != "" {
-		b = append(m.markCache(append(adapter.String(b, `,"system":[{"type":"text","text":`, instructions), '}')), ']')
+		b = append(adapter.String(b, `,"system":[{"type":"text","text":`, instructions), '}')
+		b = append(markCache(b, cache), ']')
 	}
 	b = history.AppendAlternating(append(b, `,"messages":[`...), blankBlock)
 	if n := len(history.Turns); n > 0 && history.Turns[n-1].Role != llm.Assistant {
-		b = m.markCache(b)
+		b = markCache(b, cache)
 	}
-	if b = append(b, "]}]"...); m.stream {
+	b = append(b, "]}]"...)
+	if m.stream {
 		b = append(b, `,"stream":true`...)
 	}
 	return append(b, '}'), nil
 }
 
-// markCache asks for caching up to the block that b ends with.
-func (m *messages) markCache(b []byte) []byte {
-	if !m.cache {
+// markCache asks for caching up to the block that b ends with, if cache is set.
+func markCache(b []byte, cache bool) []byte {
+	if !cache {
 		return b
 	}
 	return append(b[:len(b)-1], `,"cache_control":{"type":"ephemeral"}}`...)

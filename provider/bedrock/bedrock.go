@@ -17,8 +17,8 @@ import (
 
 	"github.com/synth/synth/llm"
 	"github.com/synth/synth/provider/internal/adapter"
-	"github.com/synth/synth/provider/internal/catalog"
 	"github.com/synth/synth/provider/internal/claude"
+	"github.com/synth/synth/provider/internal/family"
 )
 
 const defaultModel = "global.anthropic.claude-sonnet-5-5"
@@ -37,12 +37,16 @@ type Config struct {
 	NoCache bool
 	// AllowHTTP lets a key travel unencrypted to another machine.
 	AllowHTTP bool
+	// Family is the maker's name for the model, such as "claude-sonnet-5-5", where the
+	// model's own name does not show it. It selects the model's rules, window and price.
+	Family string
 	// NoStream asks for whole replies.
 	NoStream bool
 	// Window and Price replace what the built-in table says of the model.
 	Window int
 	Price  *llm.Price
 	// Header is added to every request, and Extra to its body, by dotted path.
+	// A nil value in Extra removes that field.
 	Header http.Header
 	Extra  map[string]any
 	// HTTPClient replaces the shared client.
@@ -57,16 +61,19 @@ func Model(id string) llm.Model { return Config{}.Model(id) }
 // BEDROCK_MODEL, or a current Claude Sonnet.
 func (c Config) Model(id string) llm.Model {
 	id = cmp.Or(id, os.Getenv("BEDROCK_MODEL"), defaultModel)
-	api := &converse{claude: claude.Named(id), nova: strings.Contains(id, "amazon.nova"), cache: !c.NoCache}
-	info := llm.Info{Provider: "bedrock", Name: id, Window: c.Window, Price: c.Price, NoStream: c.NoStream,
-		Schema: api.claude.HoldsSchema(), SchemaWithTools: api.claude.HoldsSchema()}
-	catalog.Fill(&info, "bedrock")
-	api.origin = info.String()
-	model := &adapter.Model{Endpoint: c.endpoint(), About: info, API: api, Path: path(id, "converse-stream"), Extra: c.Extra}
+	model := &adapter.Model{
+		Endpoint: c.endpoint(), Path: path(id, "converse-stream"), Extra: c.Extra,
+		About: llm.Info{Provider: "bedrock", Name: id, Window: c.Window, Price: c.Price, NoStream: c.NoStream},
+	}
+	model.Identify("bedrock", c.Family, "bedrock")
+	model.About.Schema = claude.HoldsSchema(model.Family)
+	model.About.SchemaWithTools = model.About.Schema
+	model.ForcesInWords = model.Family.Has(family.NeverForced)
+	model.API = &converse{family: model.Family, cache: !c.NoCache}
 	if c.NoStream {
 		model.Path = path(id, "converse")
 	}
-	if strings.Contains(id, "mistral.") {
+	if model.Family.Maker == family.Mistral {
 		model.LegalID = adapter.ShortID
 	}
 	return model

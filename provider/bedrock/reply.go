@@ -7,7 +7,6 @@ import (
 	"errors"
 	"io"
 	"net/http"
-	"strings"
 
 	"github.com/aws/aws-sdk-go-v2/aws/protocol/eventstream"
 	"github.com/tidwall/gjson"
@@ -15,10 +14,11 @@ import (
 	"github.com/synth/synth/llm"
 	"github.com/synth/synth/provider/internal/adapter"
 	"github.com/synth/synth/provider/internal/claude"
+	"github.com/synth/synth/provider/internal/family"
 )
 
 func (c *converse) Read(resp *http.Response, reply *adapter.Reply) (err error) {
-	d, body := decoder{reply}, bufio.NewReaderSize(resp.Body, 1024)
+	d, body := decoder{reply, c.family.Maker != family.Claude}, bufio.NewReaderSize(resp.Body, 1024)
 	// A frame starts with its length, whose first byte is never that of a text.
 	if start, _ := body.Peek(4); len(start) == 4 && binary.BigEndian.Uint32(start) <= adapter.MaxEvent {
 		err = d.frames(body)
@@ -31,7 +31,10 @@ func (c *converse) Read(resp *http.Response, reply *adapter.Reply) (err error) {
 	return err
 }
 
-type decoder struct{ *adapter.Reply }
+type decoder struct {
+	*adapter.Reply
+	thinkTags bool // the model may write its reasoning in its text
+}
 
 func (d decoder) frames(body io.Reader) error {
 	frames, buffer := eventstream.NewDecoder(), make([]byte, 0, 512)
@@ -68,9 +71,9 @@ func (d decoder) frame(kind string, event gjson.Result) error {
 			d.Write(call, input.Str)
 		}
 	case "messageStop":
-		return d.stop(event.Get("stopReason").Str)
+		return claude.Stop(d.Reply, event.Get("stopReason").Str)
 	case "metadata":
-		d.usage(event.Get("usage"))
+		d.usage(event)
 		d.Done = d.Stop != ""
 	}
 	return nil
@@ -85,9 +88,9 @@ func (d decoder) Whole(body gjson.Result) error {
 	for i, block := range body.Get("output.message.content").Array() {
 		d.block(i, block)
 	}
-	d.usage(body.Get("usage"))
+	d.usage(body)
 	d.Done = true
-	err := d.stop(body.Get("stopReason").Str)
+	err := claude.Stop(d.Reply, body.Get("stopReason").Str)
 	d.CutLastCall()
 	return err
 }
@@ -100,7 +103,11 @@ func (d decoder) block(index int, block gjson.Result) {
 		}
 		switch kind.Str {
 		case "text":
-			d.Add(llm.TextPart, index, value.Str)
+			if d.thinkTags {
+				d.Say(index, value.Str)
+			} else {
+				d.Add(llm.TextPart, index, value.Str)
+			}
 		case "citationsContent":
 			for _, text := range value.Get("content.#.text").Array() {
 				d.Add(llm.TextPart, index, text.Str)
@@ -122,16 +129,12 @@ func (d decoder) block(index int, block gjson.Result) {
 	})
 }
 
-func (d decoder) stop(reason string) error {
-	if strings.HasPrefix(reason, "malformed_") {
-		return adapter.BadGeneration(reason)
-	}
-	d.Stop = claude.Stop(reason)
-	return nil
-}
-
-func (d decoder) usage(usage gjson.Result) {
-	if usage.IsObject() {
+// usage takes a whole reply, or the metadata that ends a streamed one.
+func (d decoder) usage(end gjson.Result) {
+	d.SetTier(end.Get("serviceTier.type").Str)
+	d.SetTier(end.Get("performanceConfig.latency").Str)
+	if usage := end.Get("usage"); usage.IsObject() {
+		d.HourWrites = adapter.Count(usage, `cacheDetails.#(ttl=="1h").inputTokens`)
 		read, written := adapter.Count(usage, "cacheReadInputTokens"), adapter.Count(usage, "cacheWriteInputTokens")
 		d.Usage = llm.Usage{Input: adapter.Count(usage, "inputTokens") + read + written,
 			Output: adapter.Count(usage, "outputTokens"), Cached: read, CacheWrite: written}

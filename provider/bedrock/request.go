@@ -10,6 +10,7 @@ import (
 	"github.com/synth/synth/provider/internal/adapter"
 	"github.com/synth/synth/provider/internal/claude"
 	"github.com/synth/synth/provider/internal/dialect"
+	"github.com/synth/synth/provider/internal/family"
 )
 
 const (
@@ -28,20 +29,21 @@ var formats = map[string]string{
 
 // converse is the Converse API.
 type converse struct {
-	claude      claude.Model
-	nova, cache bool
-	origin      string
+	family family.Family
+	cache  bool
 }
 
 // wellServed reports whether the model's family takes a forced call, and a status
 // and files in a result.
-func (c *converse) wellServed() bool { return c.claude.Version > 0 || c.nova }
+func (c *converse) wellServed() bool {
+	return c.family.Maker == family.Claude || c.family.Maker == family.Nova
+}
 
 func (c *converse) AppendTool(b []byte, tool llm.ToolSpec) ([]byte, error) {
 	b = adapter.String(b, `{"toolSpec":{"name":`, tool.Name)
 	b = adapter.String(b, `,"description":`, tool.Description)
 	schemas := dialect.Plain
-	if c.nova {
+	if c.family.Maker == family.Nova {
 		schemas = dialect.Nova
 	}
 	b, err := schemas.Append(append(b, `,"inputSchema":{"json":`...), tool.Schema)
@@ -127,27 +129,22 @@ func appendFile(b []byte, file llm.Part, turn int) []byte {
 }
 
 func (c *converse) AppendRequest(b []byte, req *llm.Request, history *adapter.Conversation) ([]byte, error) {
-	settings := claude.Settings{Temperature: req.Temperature, ToolChoice: req.ToolChoice}
-	if c.claude.Version > 0 {
-		settings = c.claude.Settle(req, c.origin)
-	}
-	if !strings.Contains(settings.Thinking, "budget") { // Bedrock counts the limit against the quota, so none is made up
-		settings.MaxTokens = req.MaxTokens
-	}
-	schema, instructions, err := c.claude.OutputSchema(req)
+	settings := c.settle(req, history)
+	schema, instructions, err := claude.OutputSchema(c.family, req, history)
 	if err != nil {
 		return nil, err
 	}
 
+	cache := c.cache && c.family.Has(family.Caches) && history.Use(adapter.CacheMarks)
 	b = history.AppendAlternating(append(b, `{"messages":[`...), blankBlock)
-	if n := len(history.Turns); c.cache && c.claude.Caches() && n > 0 && history.Turns[n-1].Role != llm.Assistant {
+	if n := len(history.Turns); cache && c.family.Maker == family.Claude && n > 0 && history.Turns[n-1].Role != llm.Assistant {
 		b = append(b, cachePoint...)
 	}
 	b = append(b, "]}]"...)
 	b, instructions = c.appendTools(b, req, history, settings.ToolChoice, instructions)
 	if strings.TrimSpace(instructions) != "" {
 		b = append(adapter.String(b, `,"system":[{"text":`, instructions), '}')
-		if c.cache && (c.claude.Caches() || c.nova) {
+		if cache {
 			b = append(b, cachePoint...)
 		}
 		b = append(b, ']')
@@ -157,6 +154,18 @@ func (c *converse) AppendRequest(b []byte, req *llm.Request, history *adapter.Co
 		b = append(b, "}}}}"...)
 	}
 	return append(c.appendSettings(b, settings), '}'), nil
+}
+
+func (c *converse) settle(req *llm.Request, history *adapter.Conversation) claude.Settings {
+	if c.family.Maker == family.Claude { // without a limit, Bedrock stops Claude at 4,096 tokens
+		return claude.Settle(c.family, req, history)
+	}
+	effort, temperature := history.Fit(req.Settings)
+	if effort != "" && c.family.Maker != family.GPT {
+		history.Adjust("The effort was not sent: Converse has no field for it on this model.")
+		effort = ""
+	}
+	return claude.Settings{MaxTokens: req.MaxTokens, Temperature: claude.AtMostOne(temperature, history), ToolChoice: req.ToolChoice, Effort: effort}
 }
 
 func (c *converse) appendTools(b []byte, req *llm.Request, history *adapter.Conversation, choice, instructions string) ([]byte, string) {
@@ -170,8 +179,9 @@ func (c *converse) appendTools(b []byte, req *llm.Request, history *adapter.Conv
 	}
 	b = adapter.Raw(b, `,"toolConfig":{"tools":[`, history.Tools, "]")
 	switch {
-	case choice == "" || choice == "auto" || choice == "none" || !c.wellServed():
-		instructions = adapter.ChoiceInWords(instructions, req)
+	case choice == "" || choice == "auto":
+	case choice == "none" || !c.wellServed(): // other families take no text beside a result, so this cannot follow the messages
+		instructions = strings.TrimSpace(instructions + "\n\n" + adapter.ChoiceInWords(req))
 	case choice == "required":
 		b = append(b, `,"toolChoice":{"any":{}}`...)
 	default:
@@ -183,12 +193,16 @@ func (c *converse) appendTools(b []byte, req *llm.Request, history *adapter.Conv
 func (c *converse) appendSettings(b []byte, settings claude.Settings) []byte {
 	b = adapter.Int(append(b, `,"inferenceConfig":{`...), `"maxTokens":`, settings.MaxTokens)
 	if settings.Temperature != nil {
-		b = adapter.Float(adapter.Comma(b), `"temperature":`, new(min(*settings.Temperature, 1)))
+		b = adapter.Float(adapter.Comma(b), `"temperature":`, settings.Temperature)
 	}
-	if b = append(b, '}'); settings.Thinking == "" && settings.Effort == "" {
+	b = append(b, '}')
+	if settings.Thinking == "" && settings.Effort == "" {
 		return b
 	}
 	b = append(b, `,"additionalModelRequestFields":{`...)
+	if c.family.Maker == family.GPT {
+		return append(adapter.String(b, `"reasoning":{"effort":`, settings.Effort), "}}"...)
+	}
 	if settings.Thinking != "" {
 		b = append(append(b, `"thinking":`...), settings.Thinking...)
 	}

@@ -17,7 +17,7 @@ import (
 
 	"github.com/synth/synth/llm"
 	"github.com/synth/synth/provider/internal/adapter"
-	"github.com/synth/synth/provider/internal/catalog"
+	"github.com/synth/synth/provider/internal/family"
 )
 
 const (
@@ -38,12 +38,16 @@ type Config struct {
 	Project, Location string
 	// AllowHTTP lets a key travel unencrypted to another machine.
 	AllowHTTP bool
+	// Family is the maker's name for the model, such as "gemini-3.8-flash", where the
+	// model's own name does not show it. It selects the model's rules, window and price.
+	Family string
 	// NoStream asks for whole replies.
 	NoStream bool
 	// Window and Price replace what the built-in table says of the model.
 	Window int
 	Price  *llm.Price
 	// Header is added to every request, and Extra to its body, by dotted path.
+	// A nil value in Extra removes that field.
 	Header http.Header
 	Extra  map[string]any
 	// HTTPClient replaces the shared client.
@@ -56,15 +60,20 @@ func Model(name string) llm.Model { return Config{}.Model(name) }
 // Model returns a model. An empty name means GEMINI_MODEL, or a current Flash.
 func (c Config) Model(name string) llm.Model {
 	name = strings.TrimPrefix(cmp.Or(name, os.Getenv("GEMINI_MODEL"), defaultModel), "models/")
-	api := &generateContent{version: versionOf(name), pro: strings.Contains(name, "-pro"), vertex: c.project() != ""}
-	info := llm.Info{Provider: "gemini", Name: name, Window: c.Window, Price: c.Price, NoStream: c.NoStream,
-		Schema: api.version > 0, SchemaWithTools: api.version >= 3}
-	catalog.Fill(&info, "gemini")
 	method := ":streamGenerateContent?alt=sse"
 	if c.NoStream {
 		method = ":generateContent"
 	}
-	return &adapter.Model{Endpoint: c.endpoint(), About: info, API: api, Path: "models/" + url.PathEscape(name) + method, Extra: c.Extra}
+	model := &adapter.Model{
+		Endpoint: c.endpoint(), Path: "models/" + url.PathEscape(name) + method, Extra: c.Extra,
+		About:  llm.Info{Provider: "gemini", Name: name, Window: c.Window, Price: c.Price, NoStream: c.NoStream},
+		Offers: llm.ProviderTools{WebSearch: true, WebFetch: true, CodeExecution: true},
+	}
+	model.Identify("gemini", c.Family, "gemini")
+	api := &generateContent{family: model.Family, vertex: c.project() != ""}
+	model.About.Schema, model.About.SchemaWithTools = model.Family.Maker == family.Gemini, api.mixesTools()
+	model.API = api
+	return model
 }
 
 // Embedder returns an embedding model, such as "gemini-embedding-001".

@@ -1,7 +1,6 @@
 package gemini
 
 import (
-	"cmp"
 	"strconv"
 	"strings"
 
@@ -10,6 +9,7 @@ import (
 	"github.com/synth/synth/llm"
 	"github.com/synth/synth/provider/internal/adapter"
 	"github.com/synth/synth/provider/internal/dialect"
+	"github.com/synth/synth/provider/internal/family"
 )
 
 const (
@@ -20,20 +20,14 @@ const (
 
 // generateContent is the API of that name.
 type generateContent struct {
-	version     float64 // 0 for a model that is not a Gemini
-	pro, vertex bool
+	family family.Family
+	vertex bool
 }
 
-func versionOf(name string) float64 {
-	rest, ok := strings.CutPrefix(name, "gemini-")
-	if !ok {
-		return 0
-	}
-	number, _, _ := strings.Cut(rest, "-")
-	if version, err := strconv.ParseFloat(number, 64); err == nil {
-		return version
-	}
-	return 3 // an alias such as gemini-flash-latest
+// mixesTools reports whether the model is Gemini 3 or later, which takes function tools
+// together with a schema or Google's own tools, and needs a signature on its calls.
+func (g *generateContent) mixesTools() bool {
+	return g.family.Maker == family.Gemini && !g.family.Has(family.NoMixedTools)
 }
 
 func (g *generateContent) AppendTool(b []byte, tool llm.ToolSpec) ([]byte, error) {
@@ -61,9 +55,12 @@ func (g *generateContent) AppendMessage(b []byte, turn *adapter.Turn) ([]byte, e
 			if b = adapter.String(adapter.Comma(b), `{"text":`, part.Text); part.Kind == llm.ReasoningPart {
 				b = append(b, `,"thought":true`...)
 			}
+		case llm.ProviderCallPart, llm.ProviderResultPart:
+			b = append(adapter.Comma(b), part.Opaque...)
+			continue
 		case llm.CallPart:
 			b = adapter.Raw(g.appendCallee(adapter.Comma(b), `{"functionCall":{"name":`, part), `,"args":`, part.Args, "}")
-			if firstCall && signature == "" && (!turn.Own || g.version >= 3) {
+			if firstCall && signature == "" && (!turn.Own || g.mixesTools()) {
 				signature = foreignSignature
 			}
 			firstCall = false
@@ -128,16 +125,17 @@ func (g *generateContent) AppendRequest(b []byte, req *llm.Request, history *ada
 		b = append(b, `{"role":"user","parts":[`+blankPart+`]}`...)
 	}
 	b = append(history.AppendTurns(b), ']')
-	if len(req.Tools) > 0 {
-		b = appendToolChoice(adapter.Raw(b, `,"tools":[{"functionDeclarations":[`, history.Tools, "]}]"), req.ToolChoice)
+	if b, err = g.appendTools(b, req, history); err != nil {
+		return nil, err
 	}
+	tools := len(req.Tools) > 0 || req.ProviderTools != llm.ProviderTools{}
 	instructions := req.Instructions
 	b = append(b, `,"generationConfig":{"candidateCount":1`...)
 	b = adapter.Float(adapter.Int(b, `,"maxOutputTokens":`, req.MaxTokens), `,"temperature":`, req.Temperature)
-	b = g.appendThinking(b, req.Effort)
+	b = g.appendThinking(b, req, history)
 	switch {
 	case req.Schema == nil:
-	case g.version == 0 || len(req.Tools) > 0 && (g.version < 3 || adapter.Forced(req)):
+	case g.family.Maker != family.Gemini || tools && (!g.mixesTools() || adapter.Forced(req)):
 		instructions = adapter.SchemaInWords(instructions, req.Schema)
 	default:
 		if b, err = dialect.Gemini.Append(append(b, `,"responseMimeType":"application/json","responseJsonSchema":`...), req.Schema); err != nil {
@@ -150,34 +148,28 @@ func (g *generateContent) AppendRequest(b []byte, req *llm.Request, history *ada
 	return append(b, '}'), nil
 }
 
-func appendToolChoice(b []byte, choice string) []byte {
-	const config = `,"toolConfig":{"functionCallingConfig":{"mode":`
-	switch choice {
-	case "", "auto":
-		return b
-	case "none":
-		return append(b, config+`"NONE"}}`...)
-	case "required":
-		return append(b, config+`"ANY"}}`...)
-	}
-	return append(adapter.String(b, config+`"ANY","allowedFunctionNames":[`, adapter.ToolName(choice)), "]}}"...)
-}
+// budgets gives the thinking tokens for each effort. A model that cannot stop thinking takes 128 at least.
+var budgets = map[string]int{"none": 0, "minimal": 128, "low": 1024, "medium": 8192, "high": 24576}
 
-var budgets = map[string]int{"low": 1024, "medium": 8192, "high": 24576}
-
-func (g *generateContent) appendThinking(b []byte, effort string) []byte {
-	const config = `,"thinkingConfig":{"includeThoughts":true,`
-	switch {
-	case effort == "" || g.version < 2.5:
+func (g *generateContent) appendThinking(b []byte, req *llm.Request, history *adapter.Conversation) []byte {
+	effort, _ := history.Fit(req.Settings)
+	if effort == "" {
 		return b
-	case g.version >= 3 && effort == "none": // the lowest level that all of them have
-		return append(b, `,"thinkingConfig":{"thinkingLevel":"LOW"}`...)
-	case g.version >= 3:
-		return append(adapter.String(b, config+`"thinkingLevel":`, strings.ToUpper(effort)), '}')
-	case effort == "none" && g.pro: // it cannot stop thinking
-		return append(b, `,"thinkingConfig":{"thinkingBudget":128}`...)
-	case effort == "none":
-		return append(b, `,"thinkingConfig":{"thinkingBudget":0}`...)
 	}
-	return append(adapter.Int(b, config+`"thinkingBudget":`, cmp.Or(budgets[effort], budgets["high"])), '}')
+	if g.family.Maker != family.Gemini {
+		history.Adjust("The effort was not sent: the model is not known to take one.")
+		return b
+	}
+	b = append(b, `,"thinkingConfig":{`...)
+	if req.Effort != "none" && history.Use(adapter.ThinkingSummary) {
+		b = append(b, `"includeThoughts":true,`...)
+	}
+	if !g.family.Has(family.Budget) {
+		return append(adapter.String(b, `"thinkingLevel":`, strings.ToUpper(effort)), '}')
+	}
+	budget, known := budgets[effort]
+	if !known {
+		budget = budgets["high"]
+	}
+	return append(strconv.AppendInt(append(b, `"thinkingBudget":`...), int64(budget), 10), '}')
 }

@@ -1,14 +1,10 @@
 package ollama
 
 import (
-	"context"
 	"net/http"
 	"strconv"
-	"strings"
-	"sync/atomic"
 
 	"github.com/tidwall/gjson"
-	"github.com/tidwall/sjson"
 
 	"github.com/synth/synth/llm"
 	"github.com/synth/synth/provider/internal/adapter"
@@ -17,8 +13,8 @@ import (
 
 // chat is /api/chat.
 type chat struct {
-	info        llm.Info
-	cannotThink atomic.Bool
+	info   llm.Info
+	levels bool // the model takes an effort, where others take only whether to think
 }
 
 func (c *chat) AppendTool(b []byte, tool llm.ToolSpec) ([]byte, error) {
@@ -89,9 +85,10 @@ func (c *chat) AppendRequest(b []byte, req *llm.Request, history *adapter.Conver
 	b = adapter.Int(b, `,"truncate":false,"shift":false,"options":{"num_ctx":`, max(1, c.info.Window))
 	b = append(adapter.Float(adapter.Int(b, `,"num_predict":`, req.MaxTokens), `,"temperature":`, req.Temperature), '}')
 	switch {
-	case req.Effort == "" || c.cannotThink.Load():
-	case req.Effort != "none" && strings.Contains(c.info.Name, "gpt-oss"):
-		b = adapter.String(b, `,"think":`, req.Effort)
+	case req.Effort == "" || !history.Use(adapter.ThinkSwitch):
+	case c.levels:
+		effort, _ := history.Fit(req.Settings)
+		b = adapter.String(b, `,"think":`, effort)
 	default:
 		b = strconv.AppendBool(append(b, `,"think":`...), req.Effort != "none")
 	}
@@ -99,7 +96,6 @@ func (c *chat) AppendRequest(b []byte, req *llm.Request, history *adapter.Conver
 	tools := len(req.Tools) > 0 && req.ToolChoice != "none"
 	if tools {
 		b = adapter.Raw(b, `,"tools":[`, history.Tools, "]")
-		instructions = adapter.ChoiceInWords(instructions, req)
 	}
 	if req.Schema != nil {
 		instructions = adapter.SchemaInWords(instructions, req.Schema)
@@ -113,22 +109,6 @@ func (c *chat) AppendRequest(b []byte, req *llm.Request, history *adapter.Conver
 		b = append(adapter.String(b, `{"role":"system","content":`, instructions), '}')
 	}
 	return append(history.AppendTurns(b), "]}"...), nil
-}
-
-// withoutRefusedThinking learns from the server's first refusal that a model cannot
-// think, which its name does not tell, and asks again without that setting.
-func (c *chat) withoutRefusedThinking(send adapter.Sender) adapter.Sender {
-	return func(ctx context.Context, path string, body []byte) (*http.Response, error) {
-		resp, err := send(ctx, path, body)
-		if err != nil || resp.StatusCode != http.StatusBadRequest || !strings.Contains(adapter.Peek(resp), "does not support thinking") {
-			return resp, err
-		}
-		c.cannotThink.Store(true)
-		if body, err = sjson.DeleteBytes(body, "think"); err != nil {
-			return nil, err
-		}
-		return send(ctx, path, body)
-	}
 }
 
 func (c *chat) Read(resp *http.Response, reply *adapter.Reply) error {
@@ -156,7 +136,7 @@ func (d decoder) Whole(line gjson.Result) error {
 	}
 	message := line.Get("message")
 	d.Add(llm.ReasoningPart, 0, message.Get("thinking").Str)
-	d.Add(llm.TextPart, 0, message.Get("content").Str)
+	d.Say(0, message.Get("content").Str)
 	for _, call := range message.Get("tool_calls").Array() {
 		d.Write(d.OpenCall(0, call.Get("id").Str, call.Get("function.name").Str), call.Get("function.arguments").Raw)
 	}

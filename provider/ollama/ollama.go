@@ -9,7 +9,6 @@ package ollama
 
 import (
 	"cmp"
-	"context"
 	"net"
 	"net/http"
 	"os"
@@ -20,6 +19,7 @@ import (
 
 	"github.com/synth/synth/llm"
 	"github.com/synth/synth/provider/internal/adapter"
+	"github.com/synth/synth/provider/internal/family"
 )
 
 const (
@@ -36,6 +36,9 @@ type Config struct {
 	APIKey string
 	// AllowHTTP lets a key travel unencrypted to another machine.
 	AllowHTTP bool
+	// Family is the maker's name for the model, such as "gpt-oss", where the
+	// model's own name does not show it. It selects the model's rules.
+	Family string
 	// NoStream asks for whole replies.
 	NoStream bool
 	// Window is the context size to ask for, which decides the server's use of
@@ -44,6 +47,7 @@ type Config struct {
 	// Price defaults to zero for a model on this machine, and is otherwise unknown.
 	Price *llm.Price
 	// Header is added to every request, and Extra to its body, by dotted path.
+	// A nil value in Extra removes that field.
 	Header http.Header
 	Extra  map[string]any
 	// HTTPClient replaces the shared client.
@@ -64,9 +68,10 @@ func (c Config) Model(name string) llm.Model {
 	if info.Price == nil && !cloud && e.Loopback() {
 		info.Price = &llm.Price{}
 	}
-	api := &chat{info: info}
-	e.Send = api.withoutRefusedThinking(e.Send)
-	return &adapter.Model{Endpoint: e, About: info, API: api, Path: "api/chat", Extra: c.Extra}
+	model := &adapter.Model{Endpoint: e, About: info, Path: "api/chat", Extra: c.Extra, ForcesInWords: true}
+	model.Identify("ollama", c.Family)
+	model.API = &chat{info: info, levels: model.Family.Maker == family.Other && model.Family.Efforts != ""}
+	return model
 }
 
 // Embedder returns an embedding model that the server has pulled.
@@ -100,17 +105,8 @@ func (c Config) endpoint(model string) adapter.Endpoint {
 	}
 	key = strings.TrimSpace(key)
 	e.Protect(key, c.Header, c.AllowHTTP)
-	base, client := e.URL, adapter.Client(c.HTTPClient)
-	e.Send = func(ctx context.Context, path string, body []byte) (*http.Response, error) {
-		req, err := adapter.NewRequest(ctx, base, path, c.Header, body)
-		if err != nil {
-			return nil, err
-		}
-		if key != "" {
-			req.Header.Set("Authorization", "Bearer "+key)
-		}
-		return client.Do(req)
-	}
+	header := adapter.MergeHeaders(c.Header, adapter.KeyHeader("Authorization", "Bearer ", key))
+	e.Send = adapter.Post(e.URL, header, adapter.Client(c.HTTPClient).Do)
 	return e
 }
 

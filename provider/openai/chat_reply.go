@@ -67,6 +67,8 @@ func (d *chatDecoder) Event(event gjson.Result) (err error) {
 			})
 		case "usage":
 			d.usage(value)
+		case "service_tier":
+			d.SetTier(value.Str)
 		case "x_groq":
 			d.usage(value.Get("usage"))
 		case "error":
@@ -137,7 +139,7 @@ func (d *chatDecoder) delta(delta gjson.Result, whole bool) {
 		return true
 	})
 	d.Add(llm.ReasoningPart, 0, reasoning)
-	d.Add(llm.TextPart, 0, content.Str)
+	d.Say(0, content.Str)
 	if content.IsArray() {
 		for _, part := range content.Array() {
 			for _, thought := range part.Get("thinking").Array() {
@@ -254,6 +256,7 @@ func (d *chatDecoder) usage(usage gjson.Result) {
 	if !adapter.Given(usage, "prompt_tokens") {
 		return
 	}
+	d.Reported = reportedCost(usage)
 	input := adapter.Count(usage, "prompt_tokens")
 	d.Usage = llm.Usage{
 		Input: input,
@@ -264,4 +267,19 @@ func (d *chatDecoder) usage(usage gjson.Result) {
 		CacheWrite: adapter.Count(usage, "prompt_tokens_details.cache_write_tokens"),
 		Reasoning:  adapter.Count(usage, "completion_tokens_details.reasoning_tokens"),
 	}
+}
+
+// reportedCost returns the dollars that OpenRouter, xAI or a gateway says a reply cost, or nil.
+func reportedCost(usage gjson.Result) *float64 {
+	if ticks := usage.Get("cost_in_usd_ticks"); ticks.Type == gjson.Number {
+		return new(ticks.Num / 1e10)
+	}
+	cost := usage.Get("cost")
+	if cost.Type != gjson.Number || cost.Num < 0 {
+		return nil
+	}
+	if usage.Get("is_byok").Bool() { // the cost is then only OpenRouter's fee, and the maker bills the user's own key
+		return new(cost.Num + usage.Get("cost_details.upstream_inference_cost").Num)
+	}
+	return new(cost.Num)
 }

@@ -3,18 +3,18 @@ package openai
 import (
 	"cmp"
 	"errors"
-	"strings"
 
 	"github.com/tidwall/gjson"
 
 	"github.com/synth/synth/llm"
 	"github.com/synth/synth/provider/internal/adapter"
 	"github.com/synth/synth/provider/internal/dialect"
+	"github.com/synth/synth/provider/internal/family"
 )
 
 // chat is the Chat Completions API, with the ways in which its servers differ.
 type chat struct {
-	family
+	family      family.Family
 	name        string
 	stream      bool
 	host        service
@@ -23,11 +23,11 @@ type chat struct {
 	holdsSchema bool
 }
 
-func newChat(info llm.Info, host service) *chat {
+func newChat(info llm.Info, rules family.Family, host service) *chat {
 	return &chat{
-		family: familyOf(info.Name), name: info.Name, stream: !info.NoStream, host: host,
-		deepSeek: host.name == "deepseek" || host.name == "" && strings.HasPrefix(info.Name, "deepseek-"),
-		mistral:  host.name == "mistral" || mistralModel.MatchString(info.Name),
+		family: rules, name: info.Name, stream: !info.NoStream, host: host,
+		deepSeek: rules.Maker == family.DeepSeek && !host.openAI,
+		mistral:  rules.Maker == family.Mistral,
 	}
 }
 
@@ -96,21 +96,7 @@ func (c *chat) appendAssistant(b []byte, turn *adapter.Turn) []byte {
 		text = adapter.Blank
 	}
 	b = adapter.String(b, `{"role":"assistant","content":`, text)
-	echo := c.deepSeek && (calls || turn.Own)
-	for _, part := range turn.Parts {
-		if part.Kind != llm.ReasoningPart {
-			continue
-		}
-		echo = echo || calls && gjson.GetBytes(part.Opaque, "reasoning_content").Bool()
-		for _, field := range [...]string{"reasoning_details", "extra_content"} {
-			if value := gjson.GetBytes(part.Opaque, field); value.Exists() {
-				b = append(append(adapter.String(b, ",", field), ':'), value.Raw...)
-			}
-		}
-	}
-	if echo {
-		b = adapter.String(b, `,"reasoning_content":`, adapter.Join(turn.Parts, llm.ReasoningPart, ""))
-	}
+	b = c.appendReasoning(b, turn, calls)
 	if !calls {
 		return append(b, '}')
 	}
@@ -132,10 +118,41 @@ func (c *chat) appendAssistant(b []byte, turn *adapter.Turn) []byte {
 	return append(b, "]}"...)
 }
 
+// appendReasoning appends the fields in which the server wants an assistant message's reasoning back.
+func (c *chat) appendReasoning(b []byte, turn *adapter.Turn, calls bool) []byte {
+	start := len(b)
+	echo := c.deepSeek && (calls || turn.Own)
+	for _, part := range turn.Parts {
+		if part.Kind != llm.ReasoningPart {
+			continue
+		}
+		echo = echo || calls && gjson.GetBytes(part.Opaque, "reasoning_content").Bool()
+		for _, field := range [...]string{"reasoning_details", "extra_content"} {
+			if value := gjson.GetBytes(part.Opaque, field); value.Exists() {
+				b = append(append(adapter.String(b, ",", field), ':'), value.Raw...)
+			}
+		}
+	}
+	if echo {
+		b = adapter.String(b, `,"reasoning_content":`, adapter.Join(turn.Parts, llm.ReasoningPart, ""))
+	}
+	if len(b) > start && !turn.Conversation.Use(adapter.ReasoningFields) {
+		return b[:start]
+	}
+	return b
+}
+
 func (c *chat) AppendRequest(b []byte, req *llm.Request, history *adapter.Conversation) ([]byte, error) {
+	effort, temperature := history.Fit(req.Settings)
+	reasons := effort != "none" && (effort != "" || c.family.Has(family.ThinksUnasked))
+	// Only OpenAI is known to refuse this. A gateway may pass the request on to the Responses API.
+	if c.host.openAI && c.family.Has(family.ToolsNeedResponses) && reasons && len(req.Tools) > 0 {
+		return nil, adapter.ConfigError(c.name+" cannot both reason and call tools on the Chat Completions API", adapter.UseResponses)
+	}
 	b = append(adapter.String(b, `{"model":`, c.name), `,"messages":[`...)
 	instructions := req.Instructions
-	if req.Schema != nil && (!c.host.openAI || !c.holdsSchema) { // other servers enforce a schema without showing it to the model
+	native := req.Schema != nil && (c.deepSeek || c.holdsSchema) && history.Use(adapter.NativeSchema)
+	if req.Schema != nil && (!c.host.openAI || !native) { // other servers enforce a schema without showing it to the model
 		instructions = adapter.SchemaInWords(instructions, req.Schema)
 	}
 	if instructions != "" {
@@ -145,20 +162,24 @@ func (c *chat) AppendRequest(b []byte, req *llm.Request, history *adapter.Conver
 	if len(req.Tools) > 0 {
 		b = c.appendToolChoice(adapter.Raw(b, `,"tools":[`, history.Tools, "]"), req)
 	}
-	if req.Schema != nil && c.deepSeek {
+	if native && c.deepSeek {
 		b = append(b, `,"response_format":{"type":"json_object"}`...)
-	} else if req.Schema != nil && c.holdsSchema {
+	} else if native {
 		var err error
 		if b, err = appendOutputSchema(append(b, `,"response_format":{"type":"json_schema","json_schema":{`...), req.Schema); err != nil {
 			return nil, err
 		}
 		b = append(b, "}}"...)
 	}
-	b = c.appendSettings(b, req)
+	b = adapter.Float(c.appendLimit(b, req.MaxTokens, history), `,"temperature":`, temperature)
+	b = c.appendEffort(b, effort, req)
+	if (c.host.openAI || c.family.Maker == family.GPT) && history.Use(adapter.NoStore) {
+		b = append(b, `,"store":false`...)
+	}
 	switch {
 	case !c.stream:
 		return append(b, `,"stream":false}`...), nil
-	case c.host.name == "mistral": // it sends usage unasked, and refuses unknown fields
+	case c.host.name == "mistral" || !history.Use(adapter.StreamUsage): // Mistral sends usage unasked, and refuses unknown fields
 		return append(b, `,"stream":true}`...), nil
 	}
 	return append(b, `,"stream":true,"stream_options":{"include_usage":true}}`...), nil
@@ -174,16 +195,21 @@ func (c *chat) appendToolChoice(b []byte, req *llm.Request) []byte {
 	return append(adapter.String(b, `,"tool_choice":{"type":"function","function":{"name":`, adapter.ToolName(req.ToolChoice)), "}}"...)
 }
 
-func (c *chat) appendSettings(b []byte, req *llm.Request) []byte {
-	if c.host.openAI || c.reasons {
-		b = adapter.Int(b, `,"max_completion_tokens":`, req.MaxTokens)
-	} else {
-		b = adapter.Int(b, `,"max_tokens":`, req.MaxTokens)
+func (c *chat) appendLimit(b []byte, tokens int, history *adapter.Conversation) []byte {
+	if tokens <= 0 {
+		return b
 	}
-	effort := c.effort(req.Effort)
-	if !c.reasons || effort == "none" {
-		b = adapter.Float(b, `,"temperature":`, req.Temperature)
+	newer := c.host.openAI || c.family.Has(family.Reasons)
+	if !history.Use(adapter.UsualLimitField) {
+		newer = !newer
 	}
+	if newer {
+		return adapter.Int(b, `,"max_completion_tokens":`, tokens)
+	}
+	return adapter.Int(b, `,"max_tokens":`, tokens)
+}
+
+func (c *chat) appendEffort(b []byte, effort string, req *llm.Request) []byte {
 	switch {
 	case c.deepSeek && (effort == "none" || adapter.Forced(req)): // it refuses a forced call while thinking
 		return append(b, `,"thinking":{"type":"disabled"}`...)

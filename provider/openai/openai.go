@@ -20,7 +20,7 @@ import (
 
 	"github.com/synth/synth/llm"
 	"github.com/synth/synth/provider/internal/adapter"
-	"github.com/synth/synth/provider/internal/catalog"
+	"github.com/synth/synth/provider/internal/family"
 )
 
 const defaultBaseURL = "https://api.openai.com/v1"
@@ -36,12 +36,16 @@ type Config struct {
 	Provider string
 	// AllowHTTP lets a key travel unencrypted to another machine.
 	AllowHTTP bool
+	// Family is the maker's name for the model, such as "gpt-6.1-terra", where the
+	// model's own name does not show it. It selects the model's rules, window and price.
+	Family string
 	// NoStream asks for whole replies.
 	NoStream bool
 	// Window and Price replace what the built-in table says of the model.
 	Window int
 	Price  *llm.Price
 	// Header is added to every request, and Extra to its body, by dotted path.
+	// A nil value in Extra removes that field.
 	Header http.Header
 	Extra  map[string]any
 	// HTTPClient replaces the shared client.
@@ -58,10 +62,11 @@ func (c Config) Model(name string) llm.Model {
 	if !host.openAI && model.Fault == nil {
 		model.Advice[llm.ErrNotFound] = "Check the model's name and the base URL. For a server without the Responses API, write openai-chat/" + model.About.Name + "."
 	}
-	api := &responses{family: familyOf(model.About.Name), name: model.About.Name, stream: !c.NoStream}
-	model.API, model.Path = api, "responses"
-	model.About.Schema = !api.schemaless
-	model.About.SchemaWithTools = model.About.Schema && (api.reasons || api.plain)
+	rules := model.Family
+	model.API, model.Path = &responses{family: rules, name: model.About.Name, stream: !c.NoStream}, "responses"
+	model.Offers = llm.ProviderTools{WebSearch: true, WebFetch: true, CodeExecution: true}
+	model.About.Schema = !rules.Has(family.NoSchema)
+	model.About.SchemaWithTools = model.About.Schema && (rules.Maker == family.GPT || host.openAI)
 	return model
 }
 
@@ -92,9 +97,9 @@ func Chat(name string) llm.Model { return Config{}.Chat(name) }
 // Chat returns a model on the Chat Completions API. An empty name means OPENAI_MODEL.
 func (c Config) Chat(name string) llm.Model {
 	model, host := c.model("openai-chat", name)
-	api := newChat(model.About, host)
+	api := newChat(model.About, model.Family, host)
 	model.API, model.Path = api, "chat/completions"
-	model.About.Schema = !api.deepSeek && !api.schemaless && host.name != "groq" // few of Groq's models take one
+	model.About.Schema = !model.Family.Has(family.NoSchema) && host.name != "groq" // few of Groq's models take one
 	// Elsewhere a schema becomes a grammar, which leaves the model no way to call a tool.
 	model.About.SchemaWithTools = model.About.Schema && host.openAI
 	api.holdsSchema = model.About.Schema
@@ -109,18 +114,20 @@ func (c Config) model(api, name string) (*adapter.Model, service) {
 	if name = cmp.Or(name, os.Getenv("OPENAI_MODEL")); name == "" {
 		endpoint.Fail("no model is named", "Name one, such as "+endpoint.Provider+"/gpt-5.4-mini, or set OPENAI_MODEL.")
 	}
-	info := llm.Info{Provider: endpoint.Provider, Name: name, Window: c.Window, Price: c.Price, NoStream: c.NoStream}
+	model := &adapter.Model{Endpoint: endpoint, Extra: c.Extra,
+		About: llm.Info{Provider: endpoint.Provider, Name: name, Window: c.Window, Price: c.Price, NoStream: c.NoStream}}
+	seller := strings.TrimSuffix(host.name, "-chat")
 	switch {
 	case host.name == "azure":
-		catalog.Fill(&info, "azure", "openai")
+		model.Identify(host.name, c.Family, "azure", "openai")
 	case c.Provider != "":
-		catalog.Fill(&info, c.Provider)
-	case host.name == "" && !strings.Contains(name, "gpt-oss"): // open weights cost what their host asks
-		catalog.Fill(&info, "openai")
+		model.Identify(host.name, c.Family, c.Provider)
+	case host.name == "" && !strings.Contains(cmp.Or(c.Family, name), "gpt-oss"): // open weights cost what their host asks
+		model.Identify(host.name, c.Family, "openai")
 	default:
-		catalog.Fill(&info, strings.TrimSuffix(host.name, "-chat"))
+		model.Identify(host.name, c.Family, seller)
 	}
-	return &adapter.Model{Endpoint: endpoint, About: info, Extra: c.Extra}, host
+	return model, host
 }
 
 func (c Config) endpoint(api string) (adapter.Endpoint, service) {

@@ -88,7 +88,9 @@ func (d *responsesDecoder) Whole(body gjson.Result) error {
 }
 
 func (d *responsesDecoder) end(status string, response gjson.Result) error {
+	d.SetTier(response.Get("service_tier").Str)
 	if usage := response.Get("usage"); usage.IsObject() {
+		d.Reported = reportedCost(usage)
 		d.Usage = llm.Usage{
 			Input: adapter.Count(usage, "input_tokens"), Output: adapter.Count(usage, "output_tokens"),
 			Cached:     adapter.Count(usage, "input_tokens_details.cached_tokens"),
@@ -126,6 +128,7 @@ func (d *responsesDecoder) item(index int, item gjson.Result) {
 		for _, part := range item.Get("content").Array() {
 			text += part.Get("text").Str + part.Get("refusal").Str
 			d.refused = d.refused || part.Get("type").Str == "refusal"
+			block.Citations = append(block.Citations, citations(part)...)
 		}
 		d.complete(block, text)
 		if phase := item.Get("phase"); phase.Str != "" {
@@ -143,6 +146,10 @@ func (d *responsesDecoder) item(index int, item gjson.Result) {
 		} else if item.Get("content.0").Exists() { // an open model's reasoning, in the clear
 			block.Opaque = []byte(item.Raw)
 		}
+	case "web_search_call":
+		d.webCall(index, item)
+	case "code_interpreter_call":
+		d.codeCall(index, item)
 	case "function_call":
 		call, args := d.Block(llm.CallPart, index), item.Get("arguments").Str
 		call.ID, call.Name = strings.Clone(item.Get("call_id").Str), strings.Clone(item.Get("name").Str)

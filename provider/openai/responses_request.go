@@ -4,15 +4,18 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/tidwall/gjson"
+
 	"github.com/synth/synth/llm"
 	"github.com/synth/synth/provider/internal/adapter"
 	"github.com/synth/synth/provider/internal/dialect"
+	"github.com/synth/synth/provider/internal/family"
 )
 
 // responses is the Responses API, used without state on the server. Item ids are
 // left out, so that no item depends on one that was dropped.
 type responses struct {
-	family
+	family family.Family
 	name   string
 	stream bool
 }
@@ -80,8 +83,8 @@ func appendOutputItems(b []byte, parts []llm.Part) []byte {
 	for i, part := range parts {
 		switch {
 		case part.Kind == llm.ReasoningPart:
-			// Reasoning without the item that followed it is refused.
-			if part.Opaque != nil && slices.ContainsFunc(parts[i:], said) {
+			// Reasoning without the item that followed it is refused. Chat Completions keeps opaque data of another form.
+			if gjson.GetBytes(part.Opaque, "type").Str == "reasoning" && slices.ContainsFunc(parts[i:], said) {
 				b = append(adapter.Comma(b), part.Opaque...)
 			}
 		case part.Kind == llm.CallPart:
@@ -104,11 +107,9 @@ func appendOutputItems(b []byte, parts []llm.Part) []byte {
 
 func (r *responses) AppendRequest(b []byte, req *llm.Request, history *adapter.Conversation) (_ []byte, err error) {
 	b = append(adapter.String(b, `{"model":`, r.name), `,"store":false`...)
-	if !r.plain {
-		b = append(b, `,"include":["reasoning.encrypted_content"]`...)
-	}
+	b = r.appendInclude(b, req.ProviderTools, history)
 	instructions := req.Instructions
-	if req.Schema != nil && r.schemaless {
+	if req.Schema != nil && (r.family.Has(family.NoSchema) || !history.Use(adapter.NativeSchema)) {
 		instructions = adapter.SchemaInWords(instructions, req.Schema)
 	} else if req.Schema != nil {
 		if b, err = appendOutputSchema(append(b, `,"text":{"format":{"type":"json_schema",`...), req.Schema); err != nil {
@@ -116,12 +117,20 @@ func (r *responses) AppendRequest(b []byte, req *llm.Request, history *adapter.C
 		}
 		b = append(b, "}}"...)
 	}
-	if instructions != "" {
-		b = adapter.String(b, `,"instructions":`, instructions)
+	switch {
+	case instructions == "":
+		b = append(b, `,"input":[`...)
+	case r.family.Has(family.DeveloperMessage):
+		b = append(adapter.String(b, `,"input":[{"role":"developer","content":`, instructions), '}')
+	default:
+		b = append(adapter.String(b, `,"instructions":`, instructions), `,"input":[`...)
 	}
-	b = append(history.AppendTurns(append(b, `,"input":[`...)), ']')
-	if len(req.Tools) > 0 {
-		b = adapter.Raw(b, `,"tools":[`, history.Tools, "]")
+	b = append(history.AppendTurns(b), ']')
+	if len(req.Tools) > 0 || req.ProviderTools != (llm.ProviderTools{}) {
+		if b, err = appendProviderTools(adapter.Raw(b, `,"tools":[`, history.Tools, ""), req.ProviderTools); err != nil {
+			return nil, err
+		}
+		b = append(b, ']')
 		switch req.ToolChoice {
 		case "", "auto":
 		case "none", "required":
@@ -134,10 +143,8 @@ func (r *responses) AppendRequest(b []byte, req *llm.Request, history *adapter.C
 		const leastAccepted = 16
 		b = adapter.Int(b, `,"max_output_tokens":`, max(req.MaxTokens, leastAccepted))
 	}
-	effort := r.effort(req.Effort)
-	if !r.reasons || effort == "none" {
-		b = adapter.Float(b, `,"temperature":`, req.Temperature)
-	}
+	effort, temperature := history.Fit(req.Settings)
+	b = adapter.Float(b, `,"temperature":`, temperature)
 	if effort != "" {
 		b = append(adapter.String(b, `,"reasoning":{"effort":`, effort), '}')
 	}
@@ -145,4 +152,24 @@ func (r *responses) AppendRequest(b []byte, req *llm.Request, history *adapter.C
 		b = append(b, `,"stream":true`...)
 	}
 	return append(b, '}'), nil
+}
+
+// appendInclude asks for the parts of a response that the API leaves out by default.
+func (r *responses) appendInclude(b []byte, tools llm.ProviderTools, history *adapter.Conversation) []byte {
+	start := len(b)
+	b = append(b, `,"include":[`...)
+	mayReason := r.family.Maker != family.GPT || r.family.Has(family.Reasons)
+	if mayReason && history.Use(adapter.EncryptedReasoning) {
+		b = append(b, `"reasoning.encrypted_content"`...)
+	}
+	if tools.WebSearch {
+		b = append(adapter.Comma(b), `"web_search_call.action.sources"`...)
+	}
+	if tools.CodeExecution {
+		b = append(adapter.Comma(b), `"code_interpreter_call.outputs"`...)
+	}
+	if b[len(b)-1] == '[' {
+		return b[:start]
+	}
+	return append(b, ']')
 }

@@ -1,9 +1,6 @@
 package openai
 
-import (
-	"regexp"
-	"strings"
-)
+import "strings"
 
 // A service is a well-known host of the API. The zero value is any other server.
 type service struct {
@@ -45,43 +42,4 @@ func serviceBehindProxy(name string) service {
 		}
 	}
 	return service{}
-}
-
-var (
-	reasoningModel = regexp.MustCompile(`^(ft:)?(o\d|gpt-([5-9]|[12]\d)|codex)`)
-	olderModel     = regexp.MustCompile(`^(ft:)?(gpt-[34]|chatgpt-)|^gpt-.*-chat`)
-	oldestModel    = regexp.MustCompile(`^gpt-(3|4($|-))`)
-	firstGPT5      = regexp.MustCompile(`^gpt-5($|-)`)
-	mistralModel   = regexp.MustCompile(`(?i)(mi[sx]|mini|magi|dev|code|pix)s?tral`)
-)
-
-// A family says which settings a model takes.
-type family struct {
-	reasons    bool   // one of OpenAI's reasoning models, which refuse a temperature
-	plain      bool   // one of OpenAI's other models, which refuse an effort
-	schemaless bool   // one from before structured outputs
-	least      string // the lowest effort
-}
-
-func familyOf(name string) family {
-	f := family{plain: olderModel.MatchString(name), schemaless: oldestModel.MatchString(name), least: "none"}
-	f.reasons = !f.plain && reasoningModel.MatchString(name)
-	switch {
-	case f.reasons && (name[0] == 'o' || strings.Contains(name, "codex")):
-		f.least = "low"
-	case firstGPT5.MatchString(name):
-		f.least = "minimal"
-	}
-	return f
-}
-
-// effort returns the effort to send, if any.
-func (f family) effort(asked string) string {
-	switch {
-	case f.plain:
-		return ""
-	case asked == "none":
-		return f.least
-	}
-	return asked
 }

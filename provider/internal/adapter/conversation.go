@@ -4,10 +4,9 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
-	"unicode/utf8"
 
 	"github.com/synth/synth/llm"
+	"github.com/synth/synth/provider/internal/family"
 )
 
 // Blank stands in for a turn or result without content, which most APIs refuse.
@@ -25,6 +24,8 @@ type Turn struct {
 	After llm.Role
 	// Index is the turn's place in the conversation.
 	Index int
+	// Conversation is the one that the turn belongs to.
+	Conversation *Conversation
 }
 
 // An Encoded turn is what [API.AppendMessage] made of a [Turn].
@@ -32,8 +33,10 @@ type Encoded struct {
 	Role llm.Role
 	JSON []byte
 
-	end int      // index of the first message after the turn
-	ids []string // of its calls, as sent
+	end    int      // index of the first message after the turn
+	ids    []string // of its calls, as sent
+	note   bool     // it is not in the history
+	digest checksum // of the request up to and including the turn
 }
 
 // A Conversation keeps the encoded history and tools from one request to the next.
@@ -41,6 +44,15 @@ type Conversation struct {
 	Turns []Encoded
 	// Tools holds the encoded tools, separated by commas.
 	Tools []byte
+	// Container is the provider's id for the sandbox in which it last ran code.
+	Container string
+
+	family  family.Family
+	shape   shape
+	refused Option // in this conversation
+	// These describe the latest request.
+	provenance  provenance
+	adjustments []string
 
 	origin   string
 	messages []*llm.Message
@@ -51,12 +63,17 @@ type Conversation struct {
 	spare    []byte // the last request's body
 }
 
-func (c *Conversation) update(m *Model, req *llm.Request) error {
+func (c *Conversation) update(m *Model, req *llm.Request, without Option) error {
 	if c.origin == "" {
-		c.origin, c.usedIDs = m.About.String(), map[string]bool{}
+		c.origin, c.family, c.usedIDs = m.About.String(), m.Family, map[string]bool{}
 	}
+	c.adjustments = nil
 	if err := c.updateTools(m.API, req.Tools); err != nil {
 		return err
+	}
+	if next := c.shapeOf(req, without); next != c.shape {
+		c.shape = next
+		c.dropChanged(nil)
 	}
 	c.dropChanged(req.Messages)
 	for start := len(c.messages); start < len(req.Messages); start = len(c.messages) {
@@ -68,7 +85,17 @@ func (c *Conversation) update(m *Model, req *llm.Request) error {
 			return err
 		}
 	}
-	return nil
+	c.provenance = provenance{Fresh: without&earlierReasoning != 0}
+	if c.provenance.Fresh {
+		c.omit(earlierReasoning)
+	}
+	// A forced call is asked for after the messages. In the instructions it would change the start of the request.
+	if m.ForcesInWords && Forced(req) && c.last().Role != llm.Assistant {
+		c.provenance.Note = ChoiceInWords(req)
+	}
+	err := c.addNote(m.API, c.provenance.Note)
+	c.provenance.Prefix = c.prefix()
+	return err
 }
 
 func fromUser(m *llm.Message) bool { return m.Role != llm.Assistant && m.Role != llm.Tool }
@@ -83,7 +110,7 @@ func (c *Conversation) dropChanged(messages []*llm.Message) {
 		same-- // the last user turn grows
 	}
 	keep := len(c.Turns)
-	for ; keep > 0 && c.Turns[keep-1].end > same; keep-- {
+	for ; keep > 0 && (c.Turns[keep-1].end > same || c.Turns[keep-1].note); keep-- {
 		c.release(c.Turns[keep-1].ids)
 	}
 	c.Turns = slices.Delete(c.Turns, keep, len(c.Turns))
@@ -103,23 +130,65 @@ func (c *Conversation) last() Encoded {
 	return c.Turns[len(c.Turns)-1]
 }
 
+// add encodes one turn: a message, or neighbouring user and context messages.
 func (c *Conversation) add(m *Model, messages []*llm.Message) error {
-	first, before, turn := messages[0], c.last(), &c.scratch
-	*turn = Turn{Role: first.Role, Parts: turn.Parts[:0], Own: first.Origin == c.origin, After: before.Role, Index: len(c.Turns)}
+	first := messages[0]
+	own := first.Origin == c.origin && len(c.messages) >= c.shape.freshFrom
+	keepReasoning := own
+	if first.Origin == c.origin {
+		was := provenanceOf(first)
+		if err := c.addNote(m.API, was.Note); err != nil {
+			return err
+		}
+		if own && c.family.Has(family.BindsThinking) && was.Prefix != c.prefix() && Has(first.Parts, llm.ReasoningPart) {
+			keepReasoning = false
+			c.Adjust("Earlier reasoning was left out: the instructions, tools or messages before it have changed.")
+		}
+	}
+
+	before, turn := c.last(), &c.scratch
+	*turn = Turn{Role: first.Role, Parts: turn.Parts[:0], Own: own, After: before.Role, Index: len(c.Turns), Conversation: c}
 	if fromUser(first) {
 		turn.Role = llm.User
 	}
-	var ids []string
-	size := 64
+	ids, size, err := c.fitParts(m, turn, messages, before.ids, keepReasoning)
+	var encoded []byte
+	if err == nil {
+		encoded, err = m.API.AppendMessage(make([]byte, 0, size), turn)
+	}
+	clear(turn.Parts)
+	if err != nil {
+		c.release(ids)
+		return err
+	}
+	c.messages = append(c.messages, messages...)
+	c.push(Encoded{Role: turn.Role, JSON: encoded, end: len(c.messages), ids: ids})
+	return nil
+}
+
+// fitParts adds the parts of messages to turn. Open holds the ids of the calls in the turn
+// before. It returns the ids that it gave to the turn's calls, and an estimate of the encoded size.
+func (c *Conversation) fitParts(m *Model, turn *Turn, messages []*llm.Message, open []string, keepReasoning bool) (ids []string, size int, err error) {
+	keepProviderParts := turn.Own && c.shape.providerTools
+	size = 64
 	for _, message := range messages {
 		for _, part := range message.Parts {
 			if !turn.Own {
-				if part.Kind == llm.ReasoningPart {
-					continue
-				}
 				part.Opaque = nil
 			}
 			switch part.Kind {
+			case llm.ReasoningPart:
+				if !keepReasoning {
+					continue
+				}
+			case llm.ProviderCallPart, llm.ProviderResultPart:
+				if !keepProviderParts || part.Opaque == nil {
+					continue
+				}
+			case llm.TextPart:
+				if !keepProviderParts {
+					part.Citations = nil
+				}
 			case llm.CallPart:
 				part.ID, part.Name = c.claimID(part.ID, m.LegalID), ToolName(part.Name)
 				ids = append(ids, part.ID)
@@ -127,12 +196,16 @@ func (c *Conversation) add(m *Model, messages []*llm.Message) error {
 					part.Args = noArgs
 				}
 			case llm.ResultPart:
-				if len(before.ids) == 0 {
-					c.release(ids)
-					return fmt.Errorf("the history holds a result of %q without its call", part.Name)
+				if len(open) == 0 {
+					return ids, 0, fmt.Errorf("the history holds a result of %q without its call", part.Name)
 				}
-				part.ID, part.Name, before.ids = before.ids[0], ToolName(part.Name), before.ids[1:]
-				part = inlineTextFiles(part)
+				part.ID, part.Name = open[0], ToolName(part.Name)
+				open = open[1:]
+				part = fitFiles(part, c.family)
+			case llm.ImagePart:
+				if part, err = fitImage(part, c.family); err != nil {
+					return ids, 0, err
+				}
 			case llm.FilePart:
 				if isText(part) {
 					part = llm.Text(quoteFile(part))
@@ -142,64 +215,7 @@ func (c *Conversation) add(m *Model, messages []*llm.Message) error {
 			turn.Parts = append(turn.Parts, part)
 		}
 	}
-	encoded, err := m.API.AppendMessage(make([]byte, 0, size), turn)
-	clear(turn.Parts)
-	if err != nil {
-		c.release(ids)
-		return err
-	}
-	c.messages = append(c.messages, messages...)
-	c.Turns = append(c.Turns, Encoded{Role: turn.Role, JSON: encoded, end: len(c.messages), ids: ids})
-	return nil
-}
-
-func isText(file llm.Part) bool {
-	mediaType, _, _ := strings.Cut(file.MediaType, ";")
-	textual := strings.HasPrefix(mediaType, "text/") || strings.HasSuffix(mediaType, "json") ||
-		strings.HasSuffix(mediaType, "xml") || strings.HasSuffix(mediaType, "yaml")
-	return textual && file.Kind == llm.FilePart && file.URL == "" && utf8.Valid(file.Data)
-}
-
-func quoteFile(file llm.Part) string {
-	return fmt.Sprintf("<file name=%q>\n%s\n</file>", file.Name, file.Data)
-}
-
-func inlineTextFiles(result llm.Part) llm.Part {
-	files := result.Files
-	result.Files = nil
-	for _, file := range files {
-		if isText(file) {
-			result.Text += "\n" + quoteFile(file)
-		} else {
-			result.Files = append(result.Files, file)
-		}
-	}
-	return result
-}
-
-// SplitFiles returns a result's text and those of its files that an API takes.
-// The text names the others, since failing would leave a history that can never be sent.
-func SplitFiles(result llm.Part, takes func(llm.Part) bool) (text string, files []llm.Part) {
-	text = result.Text
-	for _, file := range result.Files {
-		if takes(file) {
-			files = append(files, file)
-		} else {
-			text += fmt.Sprintf("\n[The file %q (%s) is left out: this model cannot read it.]", file.Name, file.MediaType)
-		}
-	}
-	if strings.TrimSpace(text) == "" {
-		text = Blank
-	}
-	return text, files
-}
-
-// FlagFailure marks the text of a failed result, for APIs that have no field for that.
-func FlagFailure(result llm.Part, text string) string {
-	if !result.Failed || len(text) >= 5 && strings.EqualFold(text[:5], "error") {
-		return text
-	}
-	return "Error: " + text
+	return ids, size, nil
 }
 
 func (c *Conversation) updateTools(api API, specs []llm.ToolSpec) error {

@@ -24,6 +24,9 @@ var suggestions = map[llm.ErrorKind]string{
 	llm.ErrConnection:      "Check that the server is running and that the base URL is right.",
 }
 
+// UseResponses is the suggestion for a request that OpenAI's Chat Completions API does not take.
+const UseResponses = "Write openai/ in place of openai-chat/ to use the Responses API (Model in place of Chat in Go), or set the effort to none if the model allows it."
+
 // ConfigError returns a fault that was found before any request.
 func ConfigError(message, suggestion string) error {
 	return &llm.Error{Kind: llm.ErrConfig, Message: message, Suggestion: suggestion}
@@ -71,6 +74,13 @@ var overflowWording = []string{
 	"context_length_exceeded", "exceed_context_size", "maximum context length", "context window", "context length",
 	"context size", "prompt is too long", "prompt too long", "input is too long", "input tokens exceeded",
 	"exceeds the maximum number of tokens", "too many input tokens", "maximum prompt length", "exceed context limit",
+	"too much media",
+}
+
+// spentWording marks an account that has no credit or quota left, which no prompt retry cures.
+var spentWording = []string{
+	"insufficient_quota", "billing_hard_limit_reached", "credit_balance_exhausted", "spend_limit", "usage_limit_exceeded",
+	"usage_limit_reached", "credit balance is too low", "api usage limits", "too many tokens per day",
 }
 
 // Classify turns an error response into an error. A status of 0 stands for an
@@ -79,7 +89,8 @@ var overflowWording = []string{
 func Classify(status int, header http.Header, body string) *llm.Error {
 	detail, message := envelope(body)
 	awsType, _, _ := strings.Cut(header.Get("X-Amzn-Errortype"), ":")
-	codes := []string{detail.Get("code").String(), detail.Get("details.#(reason).reason").Str, awsType, detail.Get("type").Str}
+	codes := []string{detail.Get("code").String(), detail.Get("details.#(reason).reason").Str, awsType, detail.Get("type").Str,
+		detail.Get("details.error_code").Str}
 	meant := cmp.Or(status, int(detail.Get("status_code").Int()), int(detail.Get("code").Int()))
 	for _, code := range codes {
 		if known, ok := statusOfCode[strings.ToLower(code)]; ok {
@@ -93,13 +104,18 @@ func Classify(status int, header http.Header, body string) *llm.Error {
 	}
 
 	err := &llm.Error{Status: status, Message: cmp.Or(message, http.StatusText(status), "the provider reported an error")}
+	if field := detail.Get("param").Str; !strings.Contains(message, field) {
+		err.Message += " (field " + field + ")"
+	}
 	if status != 0 {
 		err.Message += fmt.Sprintf(" (HTTP %d)", status)
 	}
 	err.Kind, err.Retry = kindOf(meant)
 	switch {
-	case meant == http.StatusPaymentRequired || strings.Contains(said, "insufficient_quota"):
-		err.Kind, err.Retry, err.Suggestion = llm.ErrRateLimit, false, "The account has no credit left: check its plan and billing."
+	case meant == http.StatusPaymentRequired || containsAny(said, spentWording...):
+		err.Kind, err.Retry, err.Suggestion = llm.ErrRateLimit, false, "The account has no credit or quota left: check its plan, billing and spend limits."
+	case strings.Contains(detail.Get("details.#.violations.#.quotaId").Raw, "PerDay"):
+		err.Kind, err.Retry, err.Suggestion = llm.ErrRateLimit, false, "The daily quota is spent: wait until it is renewed, raise it, or add a fallback model."
 	case err.Kind == llm.ErrRateLimit || err.Kind == llm.ErrAuth:
 	case containsAny(said, overflowWording...) || meant == http.StatusRequestEntityTooLarge:
 		err.Kind, err.Retry = llm.ErrContextOverflow, false
@@ -111,6 +127,10 @@ func Classify(status int, header http.Header, body string) *llm.Error {
 		err.Kind = llm.ErrNotFound
 	case strings.Contains(said, "inference profile"):
 		err.Suggestion = "Put an inference profile's prefix before the model's id, such as us., eu. or global."
+	case strings.Contains(said, "/v1/responses"):
+		err.Suggestion = UseResponses
+	case err.Kind == llm.ErrBadRequest && containsAny(said, "temperature", "effort"):
+		err.Suggestion = "Remove that setting, or name the model's family (family; Family in Go) so that settings are fitted to it."
 	case status >= 300 && status < 400:
 		err.Suggestion = "The server redirects, and a key is not sent on. Set the base URL to the final address."
 	}

@@ -16,17 +16,15 @@ func Forced(req *llm.Request) bool {
 	return len(req.Tools) > 0 && req.ToolChoice != "" && req.ToolChoice != "auto" && req.ToolChoice != "none"
 }
 
-// ChoiceInWords adds a tool choice to the instructions, for a model that cannot be held to it.
-func ChoiceInWords(instructions string, req *llm.Request) string {
+// ChoiceInWords returns a request's tool choice as a sentence, for a model that cannot be held to it.
+func ChoiceInWords(req *llm.Request) string {
 	switch req.ToolChoice {
 	case "", "auto":
-		return instructions
+		return ""
 	case "none":
-		instructions += "\n\nDo not call a tool in your next reply."
+		return "Do not call a tool in your next reply."
 	case "required":
-		instructions += "\n\nCall one of the tools in your next reply."
-	default:
-		instructions += "\n\nCall the tool " + ToolName(req.ToolChoice) + " in your next reply."
+		return "Call one of the tools in your next reply."
 	}
-	return strings.TrimSpace(instructions)
+	return "Call the tool " + ToolName(req.ToolChoice) + " in your next reply."
 }

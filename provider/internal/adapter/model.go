@@ -4,17 +4,20 @@ package adapter
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"io"
 	"iter"
 	"maps"
 	"net/http"
 	"slices"
+	"sync/atomic"
 	"time"
 
 	"github.com/tidwall/sjson"
 
 	"github.com/synth/synth/llm"
+	"github.com/synth/synth/provider/internal/family"
 )
 
 // An API is one provider's wire format.
@@ -38,42 +41,75 @@ type Model struct {
 	Path string
 	// LegalID reports whether the API accepts a call id. Nil means [PlainID].
 	LegalID func(string) bool
-	// Extra holds fields that are set in every request, by dotted path.
+	// Extra holds fields that are set in every request, by dotted path. A nil value removes its field.
 	Extra map[string]any
+	// Family holds the model's rules. [Model.Identify] sets it.
+	Family family.Family
+	// ForcesInWords is set if the model cannot be held to a forced call, and is asked for it instead.
+	ForcesInWords bool
+	// Offers holds the provider tools that the API has.
+	Offers llm.ProviderTools
+
+	tiers    map[string]*llm.Price // by service tier
+	ownPrice bool                  // About.Price is the user's, and holds for every reply
+	refused  atomic.Uint32         // the Options that the provider has refused
 }
 
 // Info implements [llm.Model].
 func (m *Model) Info() llm.Info { return m.About }
 
+// maxPauses bounds how often one reply is continued after the provider has paused it.
+const maxPauses = 10
+
 // Generate implements [llm.Model].
 func (m *Model) Generate(ctx context.Context, req *llm.Request) iter.Seq2[llm.Chunk, error] {
 	return func(yield func(llm.Chunk, error) bool) {
-		reply := &Reply{yield: yield, Usage: llm.Usage{Unknown: true}}
-		err := m.attempt(ctx, req, reply)
-		switch {
-		case reply.abandoned:
-		case err == nil:
-			yield(llm.Chunk{Reply: reply.finish()}, nil)
-		case reply.Usage == llm.Usage{Unknown: true}:
-			yield(llm.Chunk{}, m.explain(ctx, err))
-		default:
-			reply.Usage.Unknown = true
-			yield(llm.Chunk{Reply: &llm.Reply{Stop: llm.StopOther, Usage: reply.Usage}}, m.explain(ctx, err))
+		conversation := llm.Remembered[Conversation](req.Memo, m)
+		var whole *llm.Reply
+		for next, pauses := req, 0; ; pauses++ {
+			reply := &Reply{yield: yield, conversation: conversation, Usage: llm.Usage{Unknown: true}}
+			err := m.attempt(ctx, next, reply)
+			if reply.abandoned {
+				return
+			}
+			if err != nil {
+				yield(usageSoFar(whole, reply), m.explain(ctx, err))
+				return
+			}
+			piece := reply.finish()
+			piece.Charge = m.charge(reply)
+			whole = m.join(whole, piece)
+			if !reply.Paused || pauses == maxPauses {
+				break
+			}
+			next = continuation(req, whole.Message)
 		}
+		dropUnanswered(whole)
+		yield(llm.Chunk{Reply: whole}, nil)
 	}
+}
+
+// usageSoFar returns the chunk that goes with an error. Earlier is what came before a pause, or nil.
+func usageSoFar(earlier *llm.Reply, failed *Reply) llm.Chunk {
+	usage := failed.Usage
+	if earlier != nil {
+		usage = usage.Add(earlier.Usage)
+	}
+	if usage == (llm.Usage{Unknown: true}) {
+		return llm.Chunk{}
+	}
+	usage.Unknown = true
+	return llm.Chunk{Reply: &llm.Reply{Stop: llm.StopOther, Usage: usage}}
 }
 
 func (m *Model) attempt(ctx context.Context, req *llm.Request, reply *Reply) error {
 	if m.Fault != nil {
 		return m.Fault
 	}
-	conversation := llm.Remembered[Conversation](req.Memo, m)
-	body, err := m.encode(req, conversation)
-	if err != nil {
+	if err := m.checkProviderTools(req.ProviderTools); err != nil {
 		return err
 	}
-	reply.conversation = conversation
-	resp, err := m.post(ctx, m.Path, body)
+	resp, body, err := m.send(ctx, req, reply.conversation)
 	if err != nil {
 		return err
 	}
@@ -81,13 +117,14 @@ func (m *Model) attempt(ctx context.Context, req *llm.Request, reply *Reply) err
 	if err := m.API.Read(resp, reply); err != nil {
 		return err
 	}
+	reply.endText()
 	drain(resp.Body)
-	conversation.spare = body[:0] // the server has answered it, so nothing reads it any more
+	reply.conversation.spare = body[:0] // the server has answered it, so nothing reads it any more
 	return nil
 }
 
-func (m *Model) encode(req *llm.Request, c *Conversation) ([]byte, error) {
-	if err := c.update(m, req); err != nil {
+func (m *Model) encode(req *llm.Request, c *Conversation, without Option) ([]byte, error) {
+	if err := c.update(m, req, without); err != nil {
 		return nil, refused(err)
 	}
 	buffer := slices.Grow(c.spare, c.size(req))
@@ -99,12 +136,18 @@ func (m *Model) encode(req *llm.Request, c *Conversation) ([]byte, error) {
 	return setExtra(body, m.Extra)
 }
 
-func setExtra(body []byte, extra map[string]any) (_ []byte, err error) {
+func setExtra(body []byte, extra map[string]any) ([]byte, error) {
 	if len(extra) == 0 {
 		return body, nil
 	}
 	for _, path := range slices.Sorted(maps.Keys(extra)) {
-		if body, err = sjson.SetBytes(body, path, extra[path]); err != nil {
+		value, err := json.Marshal(extra[path])
+		if string(value) == "null" {
+			body, err = sjson.DeleteBytes(body, path)
+		} else if err == nil {
+			body, err = sjson.SetRawBytes(body, path, value)
+		}
+		if err != nil {
 			return nil, ConfigError("the extra request field "+path+" cannot be set: "+err.Error(), "Give it a value that encodes as JSON.")
 		}
 	}

@@ -1,7 +1,6 @@
 package adapter
 
 import (
-	"bytes"
 	"cmp"
 	"encoding/json"
 	"slices"
@@ -23,7 +22,11 @@ type Reply struct {
 	Stop llm.Stop
 	// Done is set once the response has nothing more to say.
 	Done bool
+	// Paused is set if the provider will carry on with the message when it is sent back.
+	Paused bool
+	Billing
 
+	tags         thinkTags
 	conversation *Conversation
 	yield        func(llm.Chunk, error) bool
 	yielded      bool
@@ -39,9 +42,11 @@ type Block struct {
 	// Opaque is JSON that the provider needs back.
 	Opaque []byte
 	// Cut marks a call that the provider says is incomplete.
-	Cut bool
+	Cut       bool
+	Citations []llm.Citation
 
-	text strings.Builder
+	failed bool
+	text   strings.Builder
 }
 
 // Text returns the text, reasoning or arguments so far.
@@ -101,7 +106,7 @@ func (r *Reply) Write(block *Block, text string) {
 		r.emit(llm.Chunk{Text: text})
 	case llm.ReasoningPart:
 		r.emit(llm.Chunk{Reasoning: text})
-	default:
+	case llm.CallPart:
 		r.emit(llm.Chunk{Tool: r.givenName(block.Name), Args: text})
 	}
 }
@@ -124,20 +129,35 @@ func (r *Reply) emit(chunk llm.Chunk) {
 	r.abandoned = r.abandoned || !r.yield(chunk, nil)
 }
 
+// Conversation returns the conversation that the reply continues.
+func (r *Reply) Conversation() *Conversation { return r.conversation }
+
 func (r *Reply) givenName(sent string) string { return cmp.Or(r.conversation.renamed[sent], sent) }
 
 func (r *Reply) finish() *llm.Reply {
-	out := &llm.Reply{Stop: cmp.Or(r.Stop, llm.StopOther), Usage: r.Usage}
+	out := &llm.Reply{Stop: cmp.Or(r.Stop, llm.StopOther), Usage: r.Usage, Adjustments: r.conversation.adjustments}
 	out.Usage.Reasoning = min(out.Usage.Reasoning, out.Usage.Output)
 	parts := make([]llm.Part, 0, len(r.Blocks))
 	for _, block := range r.Blocks {
-		part := llm.Part{Kind: block.Kind, Text: block.Text(), Opaque: block.Opaque}
-		if block.Kind == llm.CallPart {
-			if block.Cut || !r.completeCall(&part, block, parts) {
+		part := llm.Part{Kind: block.Kind, Text: block.Text(), Opaque: block.Opaque, Citations: block.Citations}
+		switch block.Kind {
+		case llm.CallPart:
+			// The calls of a refused reply may be what it was refused for.
+			if block.Cut || r.Stop == llm.StopRefusal || !r.completeCall(&part, block, parts) {
 				continue
 			}
-		} else if part.Text == "" && part.Opaque == nil {
-			continue
+		case llm.ProviderCallPart:
+			part.ID, part.Name, part.Args = block.ID, block.Name, noArgs
+			if IsObject(part.Text) {
+				part.Args = Compact(part.Text)
+			}
+			part.Text = ""
+		case llm.ProviderResultPart:
+			part.ID, part.Name, part.Failed = block.ID, block.Name, block.failed
+		default:
+			if part.Text == "" && part.Opaque == nil {
+				continue
+			}
 		}
 		parts = append(parts, part)
 	}
@@ -147,7 +167,7 @@ func (r *Reply) finish() *llm.Reply {
 	case !calls && out.Stop == llm.StopTools:
 		out.Stop = llm.StopOther
 	}
-	out.Message = llm.Message{Role: llm.Assistant, Parts: parts, Origin: r.conversation.origin}
+	out.Message = llm.Message{Role: llm.Assistant, Parts: parts, Origin: r.conversation.origin, Opaque: r.conversation.provenance.encode()}
 	return out
 }
 
@@ -161,12 +181,9 @@ func (r *Reply) completeCall(call *llm.Part, block *Block, earlier []llm.Part) b
 	case IsObject(args):
 		call.Args, call.Text = []byte(args), ""
 		if strings.Contains(args, "\n") { // as in a whole reply that the server indented
-			var compact bytes.Buffer
-			if json.Compact(&compact, call.Args) == nil {
-				call.Args = compact.Bytes()
-			}
+			call.Args = Compact(args)
 		}
-	case r.Stop == llm.StopLength || r.Stop == llm.StopRefusal:
+	case r.Stop == llm.StopLength:
 		return false
 	case args == "" || args == "null":
 		call.Args, call.Text = noArgs, ""
@@ -195,5 +212,12 @@ func (b *Block) Keep(field, piece string) {
 func (r *Reply) CutLastCall() {
 	if n := len(r.Blocks); n > 0 && (r.Stop == llm.StopLength || r.Stop == llm.StopRefusal) {
 		r.Blocks[n-1].Cut = true
+	}
+}
+
+// CutCalls leaves out every call so far. It is for a reason to stop that does not say that they may run.
+func (r *Reply) CutCalls() {
+	for _, block := range r.Blocks {
+		block.Cut = true
 	}
 }

@@ -16,42 +16,65 @@ import (
 //go:embed models.tsv
 var table string
 
-// Fill sets the window and price that info lacks, from the first of the providers
-// that lists the model. The table is scanned, not indexed: a program asks about few models.
-func Fill(info *llm.Info, providers ...string) { fill(info, time.Now(), providers) }
+// An Entry is what the table says of one model. The zero value stands for one that it does not list.
+type Entry struct {
+	Window int
+	// Price is nil if unknown. Tiers holds the prices of other service tiers, such as "priority".
+	Price *llm.Price
+	Tiers map[string]*llm.Price
+}
 
-func fill(info *llm.Info, now time.Time, providers []string) {
-	name, today := strings.ToLower(info.Name), now.UTC().Format(time.DateOnly)
+// Find returns a model's entry under the first of the providers that lists it. The
+// table is scanned, not indexed: a program asks about few models.
+func Find(name string, providers ...string) Entry { return find(name, time.Now(), providers) }
+
+func find(name string, now time.Time, providers []string) Entry {
+	name = strings.ToLower(name)
 	for _, provider := range providers {
 		prefix := provider + "\t"
+		offset := 0
 		for line := range strings.Lines(table) {
-			line, listed := strings.CutPrefix(line, prefix)
-			names, rest, _ := strings.Cut(line, "\t")
-			if !listed || !matches(names, name) {
-				continue
+			rest, listed := strings.CutPrefix(line, prefix)
+			names, _, _ := strings.Cut(rest, "\t")
+			if listed && matches(names, name) {
+				return read(table[offset:], prefix+names+"\t", now.UTC().Format(time.DateOnly))
 			}
-			fields := strings.Split(strings.TrimRight(rest, "\r\n"), "\t")
-			if firstDay := fields[0]; firstDay > today {
-				continue
-			}
-			if info.Window == 0 {
-				info.Window = int(number(fields[1]))
-			}
-			if info.Price == nil {
-				info.Price = price(fields[2:])
-			}
-			return
+			offset += len(line)
 		}
 	}
+	return Entry{}
+}
+
+// read takes the leading rows that begin with prefix. They are one model's, with the latest first day first.
+func read(rows, prefix, today string) Entry {
+	entry := Entry{Tiers: map[string]*llm.Price{}}
+	for line := range strings.Lines(rows) {
+		rest, same := strings.CutPrefix(strings.TrimRight(line, "\r\n"), prefix)
+		if !same {
+			break
+		}
+		fields := strings.Split(rest, "\t")
+		tier, firstDay := fields[0], fields[1]
+		if _, seen := entry.Tiers[tier]; seen || firstDay > today {
+			continue
+		}
+		entry.Window = int(number(fields[2]))
+		entry.Tiers[tier] = price(fields[3:])
+	}
+	entry.Price = entry.Tiers[""]
+	return entry
 }
 
 func price(fields []string) *llm.Price {
 	if len(fields) == 0 {
 		return nil
 	}
-	p := &llm.Price{Input: number(fields[0]), Output: number(fields[1]), Cached: number(fields[2]), CacheWrite: number(fields[3])}
-	if len(fields) > 4 {
-		p.LongAbove, p.Long = int(number(fields[4])), price(fields[5:])
+	p := &llm.Price{
+		Input: number(fields[0]), Output: number(fields[1]), Cached: number(fields[2]),
+		CacheWrite: number(fields[3]), CacheWriteHour: number(fields[4]), WebSearch: number(fields[5]),
+	}
+	if len(fields) > 6 {
+		p.LongAbove, p.Long = int(number(fields[6])), price(fields[7:])
 	}
 	return p
 }

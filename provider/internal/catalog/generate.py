@@ -14,7 +14,7 @@ NAMES = {
     "deepseek": "deepseek", "groq": "groq", "mistral": "mistral", "x-ai": "xai", "openrouter": "openrouter",
 }
 TERMS = {"equals": "=", "starts_with": "^", "ends_with": "$", "contains": "*"}
-PRICES = ["input_mtok", "output_mtok", "cache_read_mtok", "cache_write_mtok"]
+PRICES = ["input_mtok", "output_mtok", "cache_read_mtok", "cache_write_mtok", "cache_write_1h_mtok", "web_searches_kcount"]
 
 
 def alternatives(clause: Any) -> list[str]:
@@ -37,9 +37,19 @@ def base(price: Any) -> float:
     return float(getattr(price, "base", price) or 0)
 
 
-def columns(model: Any, day: date) -> list[float] | None:
+def tiers(model: Any) -> dict[str, dict[str, str]]:
+    """Returns the service tiers and speeds with prices of their own, each with the context that selects it."""
+    found: dict[str, dict[str, str]] = {"": {}}
+    for variant in model.price_variants or ():
+        tier = variant.when.get("service_tier") or variant.when.get("speed")
+        if tier and tier != "default" and len(variant.when) == 1:
+            found[tier] = variant.when
+    return found
+
+
+def columns(model: Any, day: date, context: dict[str, str]) -> list[float] | None:
     """Returns a day's prices, at the dearest hour where they vary."""
-    hourly = [model.get_prices(datetime.combine(day, time(hour), UTC)) for hour in range(24)]
+    hourly = [model.get_prices(datetime.combine(day, time(hour), UTC), context) for hour in range(24)]
     dearest = max(hourly, key=lambda prices: base(getattr(prices, PRICES[0], None)))
     prices: list[Any] = [getattr(dearest, name, None) for name in PRICES]
     if prices[0] is None or prices[1] is None:
@@ -60,18 +70,18 @@ def main() -> None:
     today = datetime.now(UTC).date()
     lines = [
         f"# {today} from genai-prices {version('genai-prices')} (MIT, Pydantic Services Inc.). Written by generate.py.",
-        "# provider, names, first day, window, then dollars per million input, output, cached and cache-write tokens,",
-        "# and the same above a number of input tokens",
+        "# provider, names, service tier, first day, window, then dollars per million input, output, cached, cache-write and",
+        "# one-hour cache-write tokens and per thousand web searches, and the same above a number of input tokens",
     ]
     for provider in providers:
         for model in provider.models if provider.id in NAMES else []:
             if provider.id == "openrouter" and not model.context_window:
                 continue
-            for day in [*changes(model, today), today]:
-                prices = columns(model, day) or []
+            for day, (tier, context) in product([*changes(model, today), today], tiers(model).items()):
+                prices = columns(model, day, context) or []
                 names = " ".join(alternatives(model.match))
                 first = "" if day == today else str(day)
-                row = [NAMES[provider.id], names, first, str(model.context_window or 0)]
+                row = [NAMES[provider.id], names, tier, first, str(model.context_window or 0)]
                 lines.append("\t".join(row + [f"{price:.10g}" for price in prices]))
     Path(__file__).with_name("models.tsv").write_text("\n".join(lines) + "\n")
 

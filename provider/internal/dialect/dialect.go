@@ -23,6 +23,9 @@ type Dialect struct {
 	closed   bool     // every object must list all its properties
 	required bool     // and must require them all
 	acyclic  bool     // no recursion
+	bareEnum bool     // an enum takes no list of types
+
+	maxOptional, maxUnions int // of properties; 0 allows any number
 }
 
 var (
@@ -40,9 +43,15 @@ var (
 		description enum items minItems maxItems minimum maximum exclusiveMinimum exclusiveMaximum multipleOf anyOf
 		properties additionalProperties required`)}
 	// ClaudeStrict is the subset of Claude's structured outputs, also on Bedrock.
-	ClaudeStrict = Dialect{closed: true, acyclic: true, inline: true, keywords: strings.Fields(`type title description
+	ClaudeStrict = Dialect{closed: true, acyclic: true, inline: true, bareEnum: true, keywords: strings.Fields(`type title description
 		enum items anyOf properties additionalProperties required`)}
 )
+
+// Limited returns d with bounds on the number of optional and of union-typed properties. Zero sets none.
+func (d Dialect) Limited(optional, unions int) Dialect {
+	d.maxOptional, d.maxUnions = optional, unions
+	return d
+}
 
 // ErrInexpressible means that a strict dialect cannot say what a schema says.
 var ErrInexpressible = errors.New("the schema does not fit the provider's strict form")
@@ -66,6 +75,9 @@ func (d Dialect) Append(dst, schema []byte) ([]byte, error) {
 	if t.err != nil {
 		return dst, t.err
 	}
+	if d.maxOptional > 0 && t.optional > d.maxOptional || d.maxUnions > 0 && t.unions > d.maxUnions {
+		return dst, ErrInexpressible
+	}
 	return t.out, nil
 }
 
@@ -77,6 +89,8 @@ type translator struct {
 	path  []string    // property names from the root
 	open  []expansion // references being inlined
 	err   error
+
+	optional, unions int // the properties of each kind so far
 }
 
 type expansion struct {
@@ -130,6 +144,12 @@ func (t *translator) restrict(n *node) {
 	if !n.has("anyOf") {
 		n.rename("oneOf", "anyOf")
 	}
+	if t.bareEnum && n.has("enum") && n.get("type").IsArray() {
+		n.take("type") // the values say the same
+	}
+	if n.has("anyOf") || n.get("type").IsArray() {
+		t.unions++
+	}
 	if t.closed {
 		t.close(n)
 	}
@@ -160,7 +180,14 @@ func (t *translator) close(n *node) {
 	if extra.Type != gjson.False && (extra.Exists() || len(properties) == 0) || n.has("patternProperties") {
 		t.fail(ErrInexpressible)
 	}
-	if t.required && len(n.get("required").Array()) < len(properties) {
+	optional := len(properties)
+	for _, name := range n.get("required").Array() {
+		if _, listed := properties[name.Str]; listed {
+			optional--
+		}
+	}
+	t.optional += optional
+	if t.required && optional > 0 {
 		t.fail(ErrInexpressible)
 	}
 	n.set("additionalProperties", "false")
