@@ -28,6 +28,7 @@ type definition struct {
 	Instructions     string `key:"instructions" doc:"The system prompt."`
 	InstructionsFile string `key:"instructions_file" doc:"A text file to add to the instructions."`
 	settingKeys
+	ProviderTools []string `key:"provider_tools" doc:"Tools that the model's provider runs: web_search, web_fetch, code_execution."`
 
 	Workdir string `key:"workdir" doc:"The root of the file tools and of commands."`
 	toolKeys
@@ -85,7 +86,8 @@ func (b *builder) agent(def *definition) (*synth.Agent, error) {
 	def.applyManifestKeys()
 	agent := &synth.Agent{
 		Name: def.Name, Description: def.Description, Instructions: def.Instructions,
-		Settings: llm.Settings(def.settingKeys), Limits: def.Limits.limits(),
+		Settings:    llm.Settings{Temperature: def.Temperature, MaxTokens: def.MaxTokens, ToolChoice: def.ToolChoice, Effort: def.Effort},
+		Limits:      def.Limits.limits(),
 		InputSchema: def.InputSchema, OutputSchema: def.OutputSchema, OutputMode: synth.OutputMode(def.OutputMode),
 	}
 	def.Workdir = b.resolve(def.Workdir)
@@ -103,6 +105,7 @@ func (b *builder) agent(def *definition) (*synth.Agent, error) {
 		b.addHandoffs,
 		b.addSkills,
 		b.addPermissions,
+		b.addProviderTools,
 		b.addContract,
 		b.addGuards,
 		b.addVerifier,

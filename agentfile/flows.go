@@ -183,6 +183,9 @@ func (d *definition) inherit(outer *definition) {
 	if outer.arranges() {
 		d.Instructions = strings.TrimSpace(outer.Instructions + "\n\n" + d.Instructions)
 		d.settingKeys, d.Context, d.Limits = cmp.Or(d.settingKeys, outer.settingKeys), cmp.Or(d.Context, outer.Context), cmp.Or(d.Limits, outer.Limits)
+		if !d.Has("provider_tools") {
+			d.ProviderTools = outer.ProviderTools
+		}
 		d.Permissions = cmp.Or(d.Permissions, outer.Permissions)
 	}
 }

@@ -20,13 +20,14 @@ import (
 
 type modelKeys struct {
 	Model     string                     `key:"model,short" doc:"provider/name, a well-known name, auto, direct or test."`
+	Family    string                     `key:"family" doc:"The maker's name for the model, if model is an ARN, a deployment or an alias."`
 	BaseURL   string                     `key:"base_url" doc:"The server's address, as the provider's own SDK reads it."`
 	APIKeyEnv string                     `key:"api_key_env" doc:"The variable that holds the key, in place of the provider's usual one."`
 	AllowHTTP bool                       `key:"allow_http" doc:"Let a key travel unencrypted to another machine."`
 	Stream    *bool                      `key:"stream" doc:"False asks the provider for whole replies."`
 	Price     *priceDef                  `key:"price" doc:"US dollars per million tokens, in place of the built-in table."`
 	Headers   map[string]string          `key:"headers" doc:"Headers for every request. ${NAME} is a variable's value."`
-	Extra     map[string]json.RawMessage `key:"extra" doc:"Fields to add to the body of every request."`
+	Extra     map[string]json.RawMessage `key:"extra" doc:"Fields to add to the body of every request. A null removes a field."`
 }
 
 // A modelDef is a model other than the agent's own, which may be written as its name alone.
@@ -36,10 +37,26 @@ type modelDef struct {
 }
 
 type priceDef struct {
-	Input      float64 `key:"input" doc:"Input tokens."`
-	Output     float64 `key:"output" doc:"Output tokens."`
-	Cached     float64 `key:"cached" doc:"Input tokens read from the cache."`
-	CacheWrite float64 `key:"cache_write" doc:"Input tokens written to the cache."`
+	Input          float64  `key:"input" doc:"Input tokens."`
+	Output         float64  `key:"output" doc:"Output tokens."`
+	Cached         *float64 `key:"cached" doc:"Input tokens read from the cache."`
+	CacheWrite     *float64 `key:"cache_write" doc:"Input tokens written to the cache."`
+	CacheWriteHour *float64 `key:"cache_write_hour" doc:"Input tokens written to the cache for an hour."`
+	WebSearch      *float64 `key:"web_search" doc:"A thousand web searches by the provider."`
+}
+
+func (p priceDef) price() *llm.Price {
+	given := func(dollars *float64) float64 {
+		if dollars == nil {
+			return 0
+		}
+		if p.Input == 0 && p.Output == 0 && *dollars == 0 {
+			return 0 // the zero Price is that of a model that costs nothing
+		}
+		return cmp.Or(*dollars, llm.Free)
+	}
+	return &llm.Price{Input: p.Input, Output: p.Output, Cached: given(p.Cached), CacheWrite: given(p.CacheWrite),
+		CacheWriteHour: given(p.CacheWriteHour), WebSearch: given(p.WebSearch)}
 }
 
 func (b *builder) addModels(def *definition, agent *synth.Agent) error {
@@ -68,7 +85,7 @@ func (k modelKeys) replacedBy(name string) modelKeys {
 	if strings.TrimSuffix(was.Provider, "-chat") != strings.TrimSuffix(next.Provider, "-chat") {
 		return modelKeys{Model: name, Stream: k.Stream}
 	}
-	k.Model, k.Price = name, nil
+	k.Model, k.Family, k.Price = name, "", nil
 	return k
 }
 
@@ -96,7 +113,7 @@ func (k modelKeys) build(progress io.Writer) (llm.Model, error) {
 }
 
 func (k modelKeys) config(progress io.Writer) (*provider.Config, error) {
-	c := provider.Config{Model: k.Model, AllowHTTP: k.AllowHTTP, NoStream: k.Stream != nil && !*k.Stream, Header: http.Header{}, Extra: map[string]any{}, Progress: progress}
+	c := provider.Config{Model: k.Model, Family: k.Family, AllowHTTP: k.AllowHTTP, NoStream: k.Stream != nil && !*k.Stream, Header: http.Header{}, Extra: map[string]any{}, Progress: progress}
 	var err error
 	if c.BaseURL, err = expand(k.BaseURL); err != nil {
 		return nil, err
@@ -114,8 +131,8 @@ func (k modelKeys) config(progress io.Writer) (*provider.Config, error) {
 	for path, value := range k.Extra {
 		c.Extra[path] = value
 	}
-	if p := k.Price; p != nil {
-		c.Price = &llm.Price{Input: p.Input, Output: p.Output, Cached: p.Cached, CacheWrite: p.CacheWrite}
+	if k.Price != nil {
+		c.Price = k.Price.price()
 	}
 	return &c, nil
 }

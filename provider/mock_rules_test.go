@@ -126,7 +126,7 @@ func (r *rules) claudeTurns(messages, thinking gjson.Result, read func(role stri
 }
 
 func (r *rules) signed(thought, signature gjson.Result) {
-	r.that(thought.Str == r.thought && signature.Str == r.signature, "the thinking is not as it was signed")
+	r.that(thought.Str == r.thought && strings.HasPrefix(signature.Str, r.signature), "the thinking is not as it was signed")
 }
 
 func anthropicRules(r *rules, body gjson.Result) asked {

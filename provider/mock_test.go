@@ -28,6 +28,8 @@ type target struct {
 var targets = []target{
 	{"anthropic/claude-sonnet-4-6", anthropicWire, anthropicRules},
 	{"anthropic/claude-haiku-4-5", anthropicWire, anthropicRules},
+	{"anthropic/claude-sonnet-5-5", anthropicWire, anthropicRules},
+	{"azure/gpt-6.2-sol", responsesWire, responsesRules},
 	{"openai/gpt-5.4-mini", responsesWire, responsesRules},
 	{"openai-chat/gpt-4.1", chatWire, chatRules},
 	{"deepseek/deepseek-v4-flash", chatWire, chatRules},
@@ -35,6 +37,7 @@ var targets = []target{
 	{"gemini/gemini-3.8-flash", geminiWire, geminiRules},
 	{"ollama/qwen3", ollamaWire, ollamaRules},
 	{"bedrock/us.anthropic.claude-sonnet-4-6", bedrockWire, bedrockRules},
+	{"bedrock/global.anthropic.claude-sonnet-5-5", bedrockWire, bedrockRules},
 	{"bedrock/us.amazon.nova-2-lite-v1:0", bedrockWire, bedrockRules},
 }
 
@@ -99,6 +102,8 @@ func (m *mock) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	check.that(strings.Count(string(raw), thoughtPrefix) == strings.Count(string(raw), check.thought), "it holds another model's reasoning")
 	check.that(strings.Count(string(raw), signaturePrefix) == strings.Count(string(raw), check.signature), "it holds another model's signature")
 	question := m.read(check, body)
+	check.settings(body)
+	signature := check.binding(body)
 	if len(check.broken) > 0 {
 		m.t.Errorf("%s refuses the request: %s\n%.3000s", m.model, strings.Join(check.broken, "; "), raw)
 	}
@@ -106,10 +111,11 @@ func (m *mock) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		http.Error(w, `{"error":{"message":"refused"}}`, http.StatusBadRequest)
 		return
 	}
-	reply := said{thought: check.thought, signature: check.signature, text: "It rains in Zürich."}
+	reply := said{thought: check.thought, signature: signature, text: "It rains in Zürich."}
 	switch {
 	case m.script != nil:
 		reply = m.script(question)
+		reply.signature = strings.Replace(reply.signature, check.signature, signature, 1)
 	case question.maxTokens > 0 && question.maxTokens < 20:
 		reply.length = true
 	case question.schema:

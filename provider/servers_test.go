@@ -134,6 +134,7 @@ func TestLive(t *testing.T) {
 			for _, whole := range []bool{false, true} {
 				modeltest.Suite{Model: mustNew(t, provider.Config{Model: live.model, NoStream: whole})}.Run(t)
 			}
+			ruleCheck{model: mustNew(t, provider.Config{Model: live.model}), textOnly: name == "deepseek" || name == "groq"}.run(t)
 			if live.embedder != "" {
 				checkEmbedder(t, provider.Config{Model: live.embedder})
 			}

@@ -106,7 +106,7 @@ func (m *Model) attempt(ctx context.Context, req *llm.Request, reply *Reply) err
 	if m.Fault != nil {
 		return m.Fault
 	}
-	if err := m.checkProviderTools(req.ProviderTools); err != nil {
+	if err := m.checkProviderTools(req); err != nil {
 		return err
 	}
 	resp, body, err := m.send(ctx, req, reply.conversation)

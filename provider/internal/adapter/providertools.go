@@ -15,8 +15,11 @@ const (
 	CodeExecution = "code_execution"
 )
 
-func (m *Model) checkProviderTools(asked llm.ProviderTools) error {
-	for _, name := range asked.Names() {
+func (m *Model) checkProviderTools(req *llm.Request) error {
+	for _, name := range req.ProviderTools.Names() {
+		if slices.ContainsFunc(req.Tools, func(tool llm.ToolSpec) bool { return tool.Name == name }) {
+			return ConfigError("both the provider and the agent have a tool named "+name, "Keep one of them.")
+		}
 		if !slices.Contains(m.Offers.Names(), name) {
 			return ConfigError("this API does not run the tool "+name,
 				"Use a model under anthropic/, openai/ or gemini/, or give the agent a tool of its own in place of the provider's.")

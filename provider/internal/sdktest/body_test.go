@@ -66,12 +66,19 @@ func survives[Params any](t *testing.T, ours string) {
 	sameJSON(t, again, []byte(ours))
 }
 
-// bodies returns what Synth sends to a model for a plain request, a whole conversation and a forced call.
+// bodies returns what Synth sends to a model for a plain request, a whole conversation, a forced call and the provider's tools.
 func bodies(t *testing.T, model, opaque string) (sent []string) {
 	forced := conversation(t, model, opaque)
 	forced.Schema = nil
 	forced.Settings = llm.Settings{ToolChoice: "weather"}
-	for _, req := range []*llm.Request{hello(), conversation(t, model, opaque), forced} {
+	requests := []*llm.Request{hello(), conversation(t, model, opaque), forced}
+	if !strings.HasPrefix(model, "openai-chat/") {
+		withProviderTools := conversation(t, model, opaque)
+		withProviderTools.Schema = nil
+		withProviderTools.ProviderTools = llm.ProviderTools{WebSearch: true, WebFetch: true, CodeExecution: true}
+		requests = append(requests, withProviderTools)
+	}
+	for _, req := range requests {
 		body := send(t, provider.Config{Model: model, APIKey: "test-key"}, req).body
 		sent = append(sent, without(t, string(body), "stream")) // the SDKs set it apart from their types
 	}
@@ -119,7 +126,7 @@ func TestResponsesBody(t *testing.T) {
 }
 
 func TestChatBody(t *testing.T) {
-	for _, body := range bodies(t, "openai-chat/gpt-5.4-mini", `{}`) {
+	for _, body := range bodies(t, "openai-chat/gpt-5.2", `{}`) {
 		survives[openai.ChatCompletionNewParams](t, without(t, body, "tool_choice"))
 		if choice := gjson.Get(body, "tool_choice"); choice.Exists() {
 			survives[openai.ChatCompletionNamedToolChoiceParam](t, choice.Raw)

@@ -1,5 +1,5 @@
 // Package realmodel gives tests a client of a real local model. It stands apart from
-// testenv because it links every vendor's SDK.
+// testenv because it links every provider.
 package realmodel
 
 import (
