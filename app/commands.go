@@ -12,6 +12,7 @@ import (
 	"github.com/synth/synth/flow"
 	"github.com/synth/synth/internal/command/console"
 	"github.com/synth/synth/internal/command/serving"
+	"github.com/synth/synth/internal/host"
 	"github.com/synth/synth/internal/host/bundle"
 	"github.com/synth/synth/server"
 )
@@ -25,7 +26,7 @@ func (p *program) resumeLine(runID string) string {
 }
 
 // drive carries out a request, which without an input goes on as its run began.
-func (p *program) drive(ctx context.Context, req console.Request, display console.Display) error {
+func (p *program) drive(ctx context.Context, req host.Request, display console.Display) error {
 	db, err := p.openStore(ctx)
 	if err == nil && req.Input == nil {
 		var run *synth.Result
@@ -37,7 +38,7 @@ func (p *program) drive(ctx context.Context, req console.Request, display consol
 	if err = cmp.Or(display.Check(), err, modelErr); err != nil {
 		return p.Refuse(err, display)
 	}
-	target := &console.Local{Runners: flow.Entrypoints(p.runners...), Store: db, Options: append([]synth.Option{synth.WithOrigin(origin)}, options...)}
+	target := &host.Host{Runners: flow.Entrypoints(p.runners...), Store: db, Options: append([]synth.Option{synth.WithOrigin(origin)}, options...)}
 	return p.Drive(ctx, target, req, display)
 }
 
@@ -65,7 +66,7 @@ func (p *program) resumeCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "resume RUN_ID", Short: "Go on with a run that was paused, interrupted or failed", Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			return p.drive(cmd.Context(), console.Request{RunID: args[0], Answers: flags.Answers}, display)
+			return p.drive(cmd.Context(), host.Request{RunID: args[0], Answers: flags.Answers}, display)
 		},
 	}
 	flags.Bind(cmd.Flags())

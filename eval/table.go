@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/synth/synth"
+	"github.com/synth/synth/fault"
 	"github.com/synth/synth/internal/codec/strictjson"
 	"github.com/synth/synth/internal/codec/yamlkeys"
 )
@@ -24,6 +25,8 @@ type header struct {
 	separator rune
 	line      int
 	known     int
+	// foreign is set if the columns are another tool's.
+	foreign bool
 }
 
 func newReader(data []byte, separator rune) *csv.Reader {
@@ -45,12 +48,17 @@ func findHeader(lines [][]byte) (best header) {
 	for i, line := range lines[:min(len(lines), titleLines)] {
 		for _, separator := range ",;\t|" {
 			h := header{names: splitLine(line, separator), separator: separator, line: i + 1}
-			hasInput := false
 			for j, name := range h.names {
-				column, _ := columnOf(name)
-				if h.names[j], hasInput = strings.TrimSpace(name), hasInput || column == "input" || column == "turns"; column != "" {
+				h.names[j] = strings.TrimSpace(name)
+				if column, _ := columnOf(name); column != "" || flatInput.MatchString(name) || flatOutput.MatchString(name) {
 					h.known++
 				}
+			}
+			hasInput := slices.ContainsFunc(h.names, namesInput)
+			h.foreign = isForeignHeader(h.names)
+			if h.foreign {
+				hasInput = true
+				h.known = max(h.known, min(len(h.names), 2))
 			}
 			if hasInput && h.known > best.known {
 				best = h
@@ -77,28 +85,31 @@ func tableRows(data []byte) (rows []yamlkeys.Item, _ error) {
 	lines := bytes.SplitAfter(data, []byte("\n"))
 	h := findHeader(lines)
 	if h.known == 0 {
-		return nil, invalid("Begin the table with a row such as: input,expected", "none of the first %d lines is a header with an input column", titleLines)
+		return nil, fault.New(fault.Config, "eval", "Begin the table with a row such as: input,expected",
+			"none of the first %d lines is a header with an input column", titleLines)
 	}
 	for i, name := range h.names {
 		if name != "" && slices.Contains(h.names[:i], name) {
-			return nil, invalid("Rename one of them.", "line %d: two columns are named %q", h.line, name)
+			return nil, fault.New(fault.Config, "eval", "Rename one of them.", "line %d: two columns are named %q", h.line, name)
 		}
 	}
-	if _, err := assign(h.names); err != nil {
-		return nil, invalid(synth.AsError(err).Suggestion, "line %d: %v", h.line, err)
+	// Another tool's columns are checked in each row, once they have been converted.
+	if _, err := assign(h.names); err != nil && !h.foreign {
+		return nil, fault.New(fault.Config, "eval", synth.AsError(err).Suggestion, "line %d: %v", h.line, err)
 	}
 	for r := newReader(bytes.Join(lines[h.line:], nil), h.separator); ; {
 		texts, err := r.Read()
 		var line int
-		switch fault, _ := errors.AsType[*csv.ParseError](err); {
+		switch syntax, _ := errors.AsType[*csv.ParseError](err); {
 		case err == nil:
 			line, _ = r.FieldPos(0)
-		case fault == nil:
+		case syntax == nil:
 			return rows, nil
-		case fault.StartLine == fault.Line && errors.Is(err, csv.ErrBareQuote):
-			line, texts = fault.Line, splitLine(lines[h.line+fault.Line-1], h.separator)
+		case syntax.StartLine == syntax.Line && errors.Is(err, csv.ErrBareQuote):
+			line, texts = syntax.Line, splitLine(lines[h.line+syntax.Line-1], h.separator)
 		default:
-			return nil, invalid(`Put quotes around the whole cell, and write a quote within it as "".`, "line %d: a quote is not closed where its cell ends", h.line+fault.StartLine)
+			return nil, fault.New(fault.Config, "eval", `Put quotes around the whole cell, and write a quote within it as "".`,
+				"line %d: a quote is not closed where its cell ends", h.line+syntax.StartLine)
 		}
 		cells, err := h.cells(texts, h.line+line)
 		if err != nil {
@@ -112,21 +123,44 @@ func tableRows(data []byte) (rows []yamlkeys.Item, _ error) {
 func (h header) cells(texts []string, line int) (cells []cell, _ error) {
 	repeated := 0
 	for i, text := range texts {
-		if text = strings.TrimSpace(text); text == "" {
+		text = strings.TrimSpace(text)
+		isIndex := i == 0 && h.names[0] == "" && rowNumbers.MatchString(text) // as pandas writes it
+		if text == "" || isIndex {
 			continue
 		}
 		if i >= len(h.names) || h.names[i] == "" {
-			return nil, invalid("Put quotes around a cell that holds "+strconv.QuoteRune(h.separator)+", or name the column.", "line %d: cell %d is under no column's name", line, i+1)
+			return nil, fault.New(fault.Config, "eval", "Put quotes around a cell that holds "+strconv.QuoteRune(h.separator)+", or name the column.",
+				"line %d: cell %d is under no column's name", line, i+1)
 		}
 		if text == h.names[i] {
 			repeated++
 		}
-		cells = append(cells, cell{unguarded(h.names[i]), strictjson.Must(unguarded(text))})
+		cells = append(cells, h.cell(i, unguarded(text)))
 	}
 	if repeated > 1 && repeated == len(cells) {
 		return nil, nil
 	}
+	// A row without assertions must still be read as promptfoo's.
+	if cells != nil && slices.ContainsFunc(h.names, isPromptfooHeader) {
+		cells = slices.Insert(cells, 0, cell{"__expected", strictjson.Must("")})
+	}
 	return cells, nil
+}
+
+// textColumns hold text even where it looks like JSON.
+var textColumns = []string{"name", "exact", "pattern", "rubric"}
+
+// cell returns the value in column i as a JSON dataset would hold it.
+func (h header) cell(i int, text string) cell {
+	name := unguarded(h.names[i])
+	column, _ := columnOf(name)
+	isRead := column != "" || statesExpectation(name) || h.foreign
+	if isRead && !slices.Contains(textColumns, column) && !isPromptfooHeader(name) {
+		if value := structure(text); value != nil {
+			return cell{name, value}
+		}
+	}
+	return cell{name, strictjson.Must(text)}
 }
 
 func writeTable(w io.Writer, separator rune, rows [][]cell) error {

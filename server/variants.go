@@ -11,6 +11,7 @@ import (
 
 	"github.com/synth/synth"
 	"github.com/synth/synth/client"
+	"github.com/synth/synth/internal/host"
 	"github.com/synth/synth/internal/host/variant"
 	"github.com/synth/synth/llm"
 )
@@ -39,7 +40,7 @@ func (s *Server) varied(ctx context.Context, e *entry, asked client.Variant) (*e
 		return nil, tooLarge(maxInstructions)
 	}
 	changed := &entry{runner: e.runner, origin: v.In(e.origin)}
-	if _, remote := e.runner.(remoteRunner); !remote {
+	if _, remote := e.runner.(host.Remote); !remote {
 		var err error
 		changed.runner, _, err = v.Apply(e.runner, s.choices())
 		return changed, err

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/synth/synth"
+	"github.com/synth/synth/fault"
 )
 
 // A Set is the skills of one agent.
@@ -31,9 +32,10 @@ const (
 
 const loadTool = "load_skill"
 
-// Toolkit checks the skills and returns them as one toolkit. It has their tools and
-// guards, and the tool load_skill if any has instructions or files to read.
+// Toolkit checks the skills that are not disabled, and returns them as one toolkit. It has their
+// tools and guards, and the tool load_skill if any has instructions or files to read.
 func (set Set) Toolkit() (synth.Toolkit, error) {
+	set.Skills = slices.DeleteFunc(distinct(set.Skills), func(s *Skill) bool { return s.Disabled })
 	kit := synth.Toolkit{Name: "skills"}
 	byName := catalogue{}
 	var listed, sections []string
@@ -41,8 +43,12 @@ func (set Set) Toolkit() (synth.Toolkit, error) {
 		if err := s.Validate(); err != nil {
 			return synth.Toolkit{}, err
 		}
-		if byName[strings.ToLower(s.Name)] != nil {
-			return synth.Toolkit{}, configError("two skills are named "+s.Name, "Rename or remove one.")
+		if other := byName[strings.ToLower(s.Name)]; other != nil {
+			message := "two skills are named " + s.Name
+			if s.Dir != "" && other.Dir != "" {
+				message += ", in " + other.Dir + " and " + s.Dir
+			}
+			return synth.Toolkit{}, fault.New(fault.Config, "skill", "Rename or remove one.", "%s", message)
 		}
 		byName[strings.ToLower(s.Name)] = s
 		kit.Guards = append(kit.Guards, s.Guards...)
@@ -66,9 +72,30 @@ func (set Set) Toolkit() (synth.Toolkit, error) {
 	return kit, nil
 }
 
+// distinct returns a copy of skills in which a skill that was loaded twice appears once.
+func distinct(skills []*Skill) []*Skill {
+	type identity struct {
+		name, dir string
+		disabled  bool
+	}
+	seen := map[identity]bool{}
+	var kept []*Skill
+	for _, s := range skills {
+		if s.Dir != "" && len(s.Tools)+len(s.Guards) == 0 {
+			id := identity{s.Name, realPath(s.Dir), s.Disabled}
+			if seen[id] {
+				continue
+			}
+			seen[id] = true
+		}
+		kept = append(kept, s)
+	}
+	return kept
+}
+
 func (set Set) tools() ([]synth.Tool, error) {
 	if !slices.Contains([]Clash{"", KeepFirst, KeepLast, Prefix}, set.OnClash) {
-		return nil, configError(fmt.Sprintf("%q is no way to settle a clash", set.OnClash), "Use first, last or prefix.")
+		return nil, fault.New(fault.Config, "skill", "Use first, last or prefix.", "%q is no way to settle a clash", set.OnClash)
 	}
 	// An agent finds a tool in any letter case, so names clash in any.
 	owners := map[string][]*Skill{}
@@ -83,8 +110,8 @@ func (set Set) tools() ([]synth.Tool, error) {
 			switch rivals := owners[strings.ToLower(tool.Name)]; {
 			case len(rivals) == 1:
 			case set.OnClash == "":
-				return nil, configError(fmt.Sprintf("the skills %s and %s both have a tool named %s", rivals[0].Name, rivals[1].Name, tool.Name),
-					"Rename one, or set OnClash to KeepFirst, KeepLast or Prefix.")
+				return nil, fault.New(fault.Config, "skill", "Rename one, or set OnClash to KeepFirst, KeepLast or Prefix.",
+					"the skills %s and %s both have a tool named %s", rivals[0].Name, rivals[1].Name, tool.Name)
 			case set.OnClash == Prefix:
 				tool.Name = s.Name + "_" + tool.Name
 			case set.OnClash == KeepFirst && s != rivals[0], set.OnClash == KeepLast && s != rivals[len(rivals)-1]:

@@ -9,12 +9,15 @@ import (
 	"time"
 
 	"github.com/synth/synth"
+	"github.com/synth/synth/fault"
 	"github.com/synth/synth/internal/codec/schema"
 	"github.com/synth/synth/internal/codec/strictjson"
 )
 
 // Wrap verifies what any function returns. Values other than strings are checked
 // as JSON. The function may call [AddSources] and [AddCall] with its context.
+//
+// Within a run the verification is a step, so a judge's calls are recorded and charged.
 //
 // In the background the verdict is nil, and goes to [Verifier.OnVerdict] later.
 // A blocked answer is withheld, and the error holds the verdict. If the function
@@ -54,16 +57,18 @@ func Wrap[In, Out any](v *Verifier, name string, fn func(context.Context, In) (O
 			v.enqueue(job{c: c})
 			return out, nil, nil
 		}
-		output, verdict := v.settle(ctx, c, fix)
-		if ctx.Err() != nil {
-			return none, verdict, ctx.Err()
+		settled, err := v.settleWrapped(ctx, c, fix)
+		verdict := settled.Verdict
+		if err != nil {
+			return none, verdict, err
 		}
-		c.Output = output
-		if v.report(ctx, c, verdict); verdict.Action == Block {
+		if verdict.Action == Block {
 			return none, verdict, verdict.err()
 		}
-		if conversation.add(v, c); verdict.Corrected {
-			out, err = decode[Out](output)
+		c.Output = settled.Output
+		conversation.add(v, c)
+		if verdict.Corrected {
+			out, err = decode[Out](settled.Output)
 		}
 		return out, verdict, err
 	}
@@ -75,7 +80,8 @@ func encode[T any](value T) (string, error) {
 	}
 	data, err := strictjson.Marshal(value)
 	if err != nil {
-		return "", configError("a wrapped function's value is not JSON: "+err.Error(), "Use a string, or a type that encodes as JSON.")
+		return "", fault.New(fault.Config, "verify", "Use a string, or a type that encodes as JSON.",
+			"a wrapped function's value is not JSON: %v", err)
 	}
 	return string(data), nil
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/synth/synth"
+	"github.com/synth/synth/internal/host"
 	"github.com/synth/synth/internal/text/utf8text"
 	"github.com/synth/synth/llm"
 )
@@ -37,7 +38,7 @@ func (d *Display) Check() error {
 
 // RunFlags are the flags that describe a new run.
 type RunFlags struct {
-	request Request
+	request host.Request
 	files   []string
 }
 
@@ -51,7 +52,7 @@ func (f *RunFlags) Bind(flags *pflag.FlagSet) {
 }
 
 // Request reads the input: the prompt, or stdin if that is left out or is "-".
-func (f *RunFlags) Request(c *Console, prompt []string) (Request, error) {
+func (f *RunFlags) Request(c *Console, prompt []string) (host.Request, error) {
 	req, text := f.request, strings.Join(prompt, " ")
 	if text == "-" || len(prompt) == 0 && !IsTerminal(c.In) {
 		data, err := readBounded(utf8text.Reader(c.In), "stdin")

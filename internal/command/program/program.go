@@ -15,6 +15,7 @@ import (
 	"github.com/synth/synth/client"
 	"github.com/synth/synth/flow"
 	"github.com/synth/synth/internal/command/console"
+	"github.com/synth/synth/internal/host"
 	"github.com/synth/synth/internal/host/bundle"
 	"github.com/synth/synth/internal/host/hosted"
 	"github.com/synth/synth/internal/proc"
@@ -196,7 +197,7 @@ func (r *remote) Execute(context.Context, synth.Value) (synth.Value, error) {
 }
 
 func (r *remote) Resume(ctx context.Context, runID string, see func(context.Context, synth.Event)) (res *synth.Result, err error) {
-	for ev, failure := range r.program.Stream(ctx, console.Request{Agent: r.report.Name, RunID: runID}) {
+	for ev, failure := range r.program.Stream(ctx, host.Request{Agent: r.report.Name, RunID: runID}) {
 		see(ctx, ev)
 		res, err = ev.Result, failure
 	}

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/synth/synth"
+	"github.com/synth/synth/fault"
 	"github.com/synth/synth/internal/protocol/sse"
 	"github.com/synth/synth/journal"
 	"github.com/synth/synth/llm"
@@ -49,7 +50,9 @@ type claim struct {
 
 // Start serves until Close, and returns the guest's token.
 func (h *Host) Start(listener net.Listener) (token string) {
-	if h.token, h.claims = rand.Text(), map[int64]*claim{}; h.Model != nil {
+	h.token, h.claims = rand.Text(), map[int64]*claim{}
+	h.Brief.Vectors = journal.AbilitiesOf(h.Store).Vectors != nil
+	if h.Model != nil {
 		h.Brief.Model = new(h.Model.Info())
 	}
 	mux := http.NewServeMux()
@@ -182,8 +185,10 @@ func (h *Host) do(ctx context.Context, c call) (out reply, err error) {
 		out.Entries, err = s.Scan(ctx, c.ID, c.Key, c.Limit)
 	case "append", "inbox", "release":
 		return h.doClaimed(ctx, c)
+	case "put_vector", "remove_vectors", "nearest":
+		return h.doVectors(ctx, c)
 	default:
-		err = &journal.Error{Kind: journal.ErrConfig, Message: "the host does not know the operation " + c.Op, Suggestion: "Upgrade synth."}
+		err = fault.New(journal.ErrConfig, "store", "Upgrade synth.", "the host does not know the operation %s", c.Op)
 	}
 	return out, err
 }
@@ -208,7 +213,7 @@ func (h *Host) doClaimed(ctx context.Context, c call) (out reply, err error) {
 	return out, err
 }
 
-var errClaimLost = &journal.Error{Kind: journal.ErrConflict, Message: "the claim on the log has ended", Suggestion: "Resume the run."}
+var errClaimLost = fault.New(journal.ErrConflict, "store", "Resume the run.", "the claim on the log has ended")
 
 func (h *Host) modelFor(r *http.Request) llm.Model {
 	switch name := r.URL.Query().Get("name"); {
@@ -234,7 +239,7 @@ func (h *Host) serveModel(w http.ResponseWriter, r *http.Request) {
 	for chunk, err := range model.Generate(r.Context(), &req) {
 		failure, ok := errors.AsType[*llm.Error](err)
 		if !ok && err != nil {
-			failure = &llm.Error{Kind: llm.ErrorKind(synth.AsError(err).Kind), Message: err.Error()}
+			failure = &llm.Error{Kind: synth.AsError(err).Kind, Message: err.Error()}
 		}
 		if stream.Add(0, piece{chunk, failure}); stream.Flush() != nil {
 			return

@@ -15,6 +15,7 @@ import (
 	"github.com/synth/synth"
 	"github.com/synth/synth/internal/codec/strictjson"
 	"github.com/synth/synth/internal/command/console"
+	"github.com/synth/synth/internal/host"
 	"github.com/synth/synth/internal/text/clip"
 	"github.com/synth/synth/internal/text/spell"
 	"github.com/synth/synth/internal/view/display"
@@ -199,7 +200,7 @@ func (s *session) resume(ctx context.Context, _ string) error {
 	if res.Status.Final() {
 		return console.Usage("Send a message.", "the last run is %s", res.Status)
 	}
-	return s.drive(ctx, console.Request{Agent: res.Name, RunID: res.RunID})
+	return s.drive(ctx, host.Request{Agent: res.Name, RunID: res.RunID})
 }
 
 func (s *session) switchAgent(ctx context.Context, name string) error {

@@ -10,6 +10,7 @@ import (
 	"github.com/synth/synth/internal/command/console"
 	"github.com/synth/synth/internal/command/program"
 	"github.com/synth/synth/internal/command/serving"
+	"github.com/synth/synth/internal/host"
 	"github.com/synth/synth/server"
 	"github.com/synth/synth/verify"
 )
@@ -109,5 +110,5 @@ func runnersOf(target console.Target) []synth.Runner {
 	if p, ok := target.(*program.Program); ok {
 		return p.Runners()
 	}
-	return target.(*console.Local).Runners
+	return target.(*host.Host).Runners
 }

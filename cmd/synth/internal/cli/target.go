@@ -15,6 +15,7 @@ import (
 	"github.com/synth/synth/internal/agentcore/settings"
 	"github.com/synth/synth/internal/command/console"
 	"github.com/synth/synth/internal/command/program"
+	"github.com/synth/synth/internal/host"
 	"github.com/synth/synth/internal/text/utf8text"
 	"github.com/synth/synth/journal"
 )
@@ -65,7 +66,7 @@ func (in *invocation) openTarget(ctx context.Context, ref targetRef, db journal.
 	if err != nil {
 		return nil, err
 	}
-	local := &console.Local{Runners: flow.Entrypoints(file.Runner), Store: db, Options: []synth.Option{synth.WithOrigin(ref.origin()), synth.WithTracer(tracer)}}
+	local := &host.Host{Runners: flow.Entrypoints(file.Runner), Store: db, Options: []synth.Option{synth.WithOrigin(ref.origin()), synth.WithTracer(tracer)}}
 	local.Choices.Framework = func(name string) func(*synth.Agent) { return frameworks()[name] }
 	local.Choices.Model = in.modelFinder()
 	return local, nil
