@@ -17,9 +17,9 @@ import (
 // follows its Plan. Set its fields and fill its registries before [System.Add].
 type System struct {
 	Name, Description string
-	// Defaults fills in the agents of each entrypoint. Model, Fallback, Settings,
-	// Permissions, Context and Limits apply where an agent has none; Instructions,
-	// Guards and Middleware go before its own.
+	// Defaults fills in the agents of each entrypoint. Model, Fallback, and each
+	// field of Settings, Context and Limits apply where an agent has none. Instructions,
+	// Guards and Middleware go before its own. A call needs both its Permissions and these.
 	Defaults synth.Agent
 
 	Tools  Registry[synth.Tool]

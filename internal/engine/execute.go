@@ -158,8 +158,11 @@ func (s *Scope) finish(inner *Scope, p *Plan, end *record.End, err error) (_ Out
 	r, step := s.run, inner.step
 	open := Outcome{Step: step}
 	group := p.Effect == record.Group
+	running := r.ctx.Err() == nil
+	// The end of the run's context reaches the contexts below it a moment later.
+	ended := inner.Err() != nil || !running && (group || errors.Is(err, fault.Interrupted))
 	// A group that was cut off may have passed over the error of a step, so its success does not count.
-	cut := inner.Err() != nil && (err != nil || group)
+	cut := ended && (err != nil || group)
 	var failure *fault.Error
 	var wrapsPause, wrapsChild bool
 	if err != nil {
@@ -179,24 +182,22 @@ func (s *Scope) finish(inner *Scope, p *Plan, end *record.End, err error) (_ Out
 
 	r.mu.Lock()
 	blocked := r.visits[step.Index].blocked
-	running := r.ctx.Err() == nil
 	switch {
 	case r.closed || r.halted.Load() != nil && (err != nil || group):
 		r.mu.Unlock()
 		return open, "", cmp.Or(r.Stopped(inner), error(ErrCancelled))
 	case step.Metered:
 		// Failed and cancelled attempts are recorded too, so that their usage is counted.
-	case blocked > 0 && running && (cut || wrapsPause || !wrapsChild):
+	case blocked > 0 && (cut || wrapsPause || !wrapsChild):
 		// Code cannot swallow a pause: the step stays open until what it waits for has come.
 		r.mu.Unlock()
-		return open, "", pauseError(blocked)
-	case doubt != "" && running:
-		r.mu.Unlock()
-		return open, doubt, nil
+		return open, "", cmp.Or(r.Stopped(r.ctx), pauseError(blocked))
 	case doubt != "":
-		// The run is stopping. The write stays open, so the next resume finds it in doubt.
 		r.mu.Unlock()
-		return open, "", r.Stopped(inner)
+		if stop := r.Stopped(r.ctx); stop != nil {
+			return open, "", stop // the write stays open, so the next resume finds it in doubt
+		}
+		return open, doubt, nil
 	case stop != nil:
 		// The step stays open. Whoever cancelled its context decides what that means.
 		r.mu.Unlock()
