@@ -127,9 +127,11 @@ func (a *Agent) Describe() Spec {
 	spec := Spec{
 		Name: cmp.Or(a.Name, "agent"), Kind: "agent", Description: a.Description,
 		InputSchema: a.InputSchema, OutputSchema: a.OutputSchema, Tools: slices.Clip(a.Tools),
+		Redactors: redactorsOf(a.Guards, OnInput),
 	}
 	for _, kit := range a.Toolkits {
 		spec.Tools = append(spec.Tools, kit.Tools...)
+		spec.Redactors = append(spec.Redactors, redactorsOf(kit.Guards, OnInput)...)
 	}
 	if a.Model != nil {
 		spec.Model = a.Model.Info().String()

@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/synth/synth/internal/codec/strictjson"
+	"github.com/synth/synth/internal/conversation"
 	"github.com/synth/synth/internal/record"
 	"github.com/synth/synth/llm"
 )
@@ -60,7 +61,7 @@ func (a *attempt) stream(at *scope, req *llm.Request) (*record.End, error) {
 		if a.inLoop {
 			a.gate = gate
 		}
-		return endOfReply(reply, info.Price)
+		return a.endOfReply(req, reply, info.Price)
 	}
 	if at.Err() == nil {
 		gate.discard()
@@ -92,7 +93,8 @@ func (a *attempt) failed(ctx context.Context, at *scope, reply *llm.Reply, text 
 		end.Cost = new(info.Price.Cost(*end.Usage))
 	}
 	if text != "" {
-		end.Output = strictjson.Must(storedReply{Message: llm.NewMessage(llm.Assistant, text), Stop: llm.StopOther})
+		partial := &llm.Message{Role: llm.Assistant, Parts: a.redactReply([]llm.Part{llm.Text(text)})}
+		end.Output = strictjson.Must(storedReply{Message: partial, Stop: llm.StopOther})
 	}
 	return end, a.err
 }
@@ -101,11 +103,13 @@ func (a *attempt) failed(ctx context.Context, at *scope, reply *llm.Reply, text 
 type storedReply struct {
 	Message *llm.Message `json:"message"`
 	Stop    llm.Stop     `json:"stop"`
+	// Adjustments says what the adapter changed in the request so that the provider would take it.
+	Adjustments []string `json:"adjustments,omitempty"`
 }
 
 // endOfReply returns the end of a model step. It puts the reply in the form that the
 // journal gives back, so that the first execution sees what a replay would.
-func endOfReply(given *llm.Reply, price *llm.Price) (*record.End, error) {
+func (s *session) endOfReply(req *llm.Request, given *llm.Reply, price *llm.Price) (*record.End, error) {
 	reply := *given // a model may give the same reply twice
 	reply.Message.Role = llm.Assistant
 	reply.Message.Parts = slices.Clone(reply.Message.Parts)
@@ -116,15 +120,28 @@ func endOfReply(given *llm.Reply, price *llm.Price) (*record.End, error) {
 		}
 		p.Text = strings.ToValidUTF8(p.Text, "\uFFFD")
 	}
-	end := &record.End{Usage: &reply.Usage}
-	if price != nil && (!reply.Usage.Unknown || *price == llm.Price{}) {
-		end.Cost = new(price.Cost(reply.Usage))
+	reply.Message.Parts = s.redactReply(reply.Message.Parts)
+	end := &record.End{Usage: &reply.Usage, Cost: reply.Cost(price)}
+	if reply.Usage.Unknown && reply.Usage.Total() == 0 {
+		end.Estimate = estimateUsage(req, &reply.Message)
 	}
 	var err error
-	if end.Output, err = record.Marshal(storedReply{&reply.Message, reply.Stop}, "the reply"); err == nil {
+	if end.Output, err = record.Marshal(storedReply{&reply.Message, reply.Stop, reply.Adjustments}, "the reply"); err == nil {
 		end.SetDecoded(&reply)
 	}
 	return end, err
+}
+
+// estimateUsage guesses the tokens of a request and its reply from their sizes.
+func estimateUsage(req *llm.Request, reply *llm.Message) *llm.Usage {
+	usage := &llm.Usage{Input: conversation.TextTokens(req.Instructions), Output: conversation.Tokens(reply)}
+	for _, m := range req.Messages {
+		usage.Input += conversation.Tokens(m)
+	}
+	for _, tool := range req.Tools {
+		usage.Input += toolTokens(tool)
+	}
+	return usage
 }
 
 // normalizeCall gives a call an id and compact arguments. Arguments that cannot be

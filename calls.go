@@ -1,6 +1,7 @@
 package synth
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"strconv"
@@ -30,11 +31,14 @@ type invocation struct {
 	// waiting is set while the approval has no answer, and decided once it has.
 	waiting, decided bool
 
+	// step is nil if the call has not started.
+	step *record.Step
 	// end is nil if the call has not run, or is still open.
 	end *record.End
 	err error
-	// hookPanic is the panic of a hook that was told of the call's result.
-	hookPanic error
+	// afterwards is an error that ends the agent though the call has ended: the verdict
+	// on its result, or the panic of a hook that was told of it.
+	afterwards error
 }
 
 // runCalls runs a reply's calls and adds their results to the conversation. It
@@ -67,6 +71,7 @@ func (t *turn) runCalls(parts []llm.Part) (*Value, error) {
 	t.window.Add(results)
 	for i := range calls {
 		if c := &calls[i]; c.err == nil && c.tool != nil && c.tool.Final {
+			t.finalCalls = calls
 			return t.finalAnswer(*record.OutputAs[Value](c.end))
 		}
 	}
@@ -79,7 +84,7 @@ func (t *turn) finalAnswer(result Value) (*Value, error) {
 		if err := t.output.stillFits(result.String()); err != nil {
 			return nil, err
 		}
-		result = Value{JSON: []byte(result.String()), Files: result.Files}
+		result = Value{JSON: []byte(result.String()), Files: result.Files, Citations: result.Citations}
 	}
 	if t.gate != nil {
 		t.gate.shown.Reset() // the answer follows what the model said, and does not replace it
@@ -158,8 +163,8 @@ func (c *invocation) mayRun(behind bool) bool {
 // stopError returns the call's error if it is not one for the model to read.
 func (c *invocation) stopError() error {
 	switch {
-	case c.hookPanic != nil:
-		return c.hookPanic
+	case c.afterwards != nil:
+		return c.afterwards
 	case !c.end.Failed(), c.end.Facts.Fatal, c.end.Error.Kind == ErrGuard:
 		return c.err
 	}
@@ -202,15 +207,20 @@ func (s *session) invoke(at *scope, c *invocation) {
 		plan.Effect = record.Effect(c.tool.Effect)
 		// A result that is the answer waits for the guards on the answer.
 		plan.Held = at.held && (c.tool.Final || s.def.isDirect())
+		plan.Final = c.tool.Final
 		plan.Timeout = c.tool.Timeout
 		if plan.Timeout == 0 && plan.Effect != record.Group {
 			plan.Timeout = s.limits.ToolTimeout
 		}
 	}
 	out, err := at.execute(at, plan, func(inner *scope) (*record.End, error) { return s.runTool(inner, c) })
-	c.end, c.err = out.End, err
-	if hooks := &s.def.Hooks; !c.replayed && c.end != nil && (hooks.ToolResult != nil || hooks.Error != nil) {
-		c.hookPanic = protect(func() { s.reportResult(at, c, out.Step) })
+	c.step, c.end, c.err = out.Step, out.End, err
+	if c.end == nil {
+		return
+	}
+	c.afterwards = s.screeningError(c.step)
+	if hooks := &s.def.Hooks; !c.replayed && (hooks.ToolResult != nil || hooks.Error != nil) {
+		c.afterwards = cmp.Or(protect(func() { s.reportResult(at, c) }), c.afterwards)
 	}
 }
 
@@ -225,6 +235,7 @@ func (s *session) runTool(inner *scope, c *invocation) (*record.End, error) {
 		return nil, c.refusal
 	}
 	value, err := c.tool.Run(inner, c.Args)
+	value, err = s.screen(inner, c.ToolCall, value, err)
 	if err != nil {
 		return nil, err
 	}
@@ -235,11 +246,11 @@ func (s *session) runTool(inner *scope, c *invocation) (*record.End, error) {
 	return end, nil
 }
 
-func (s *session) reportResult(at *scope, c *invocation, step *record.Step) {
+func (s *session) reportResult(at *scope, c *invocation) {
 	hooks := &s.def.Hooks
 	if hooks.ToolResult != nil {
 		var call ToolCall
-		s.run.Inspect(func(*record.Tree) { call = toolCallOf(step) })
+		s.run.Inspect(func(*record.Tree) { call = toolCallOf(c.step) })
 		hooks.ToolResult(at, call)
 	}
 	if c.err != nil && c.stopError() == nil {

@@ -22,6 +22,14 @@ type passed struct {
 	// Args holds the arguments of each call of a reply. For an input, it holds the
 	// text of each earlier message, as a JSON string.
 	Args []json.RawMessage `json:"args,omitempty"`
+	// Files holds those of an input's text files that a guard changed.
+	Files []rewrittenFile `json:"files,omitempty"`
+}
+
+type rewrittenFile struct {
+	// Index is the file's place in the result of textFilesOf.
+	Index int    `json:"index"`
+	Text  string `json:"text"`
 }
 
 // holdsText reports whether the model's text must pass a guard before anyone sees it.
@@ -76,17 +84,31 @@ func (s *session) guardStep(at *scope, key string, stages Stage, checks func(*sc
 	return record.OutputAs[passed](out.End), ran, nil
 }
 
-// checkInput returns the input, and the conversation that came with it, as the guards pass them.
+// checkInput returns the input as the guards pass it, with its history and its text files.
 func (s *session) checkInput(in Value) (Value, error) {
 	s.input = in
 	result, _, err := s.guardStep(s.scope, s.Step().Key+"/input", OnInput, func(at *scope) (result passed, _ error) {
+		checkEarlier := func(text string) (string, error) {
+			c := s.newCheck(OnInput, text)
+			c.Earlier = true
+			err := runGuards(at, s.guards, c)
+			return c.Text, err
+		}
 		for _, m := range in.History {
-			earlier := s.newCheck(OnInput, m.Text())
-			earlier.Earlier = true
-			if err := runGuards(at, s.guards, earlier); err != nil {
+			text, err := checkEarlier(m.Text())
+			if err != nil {
 				return result, err
 			}
-			result.Args = append(result.Args, strictjson.Must(earlier.Text))
+			result.Args = append(result.Args, strictjson.Must(text))
+		}
+		for i, file := range textFilesOf(&in) {
+			text, err := checkEarlier(string(file.Data))
+			if err != nil {
+				return result, err
+			}
+			if text != string(file.Data) {
+				result.Files = append(result.Files, rewrittenFile{Index: i, Text: text})
+			}
 		}
 		c := s.newCheck(OnInput, in.String())
 		c.JSON = in.isJSON()
@@ -97,14 +119,41 @@ func (s *session) checkInput(in Value) (Value, error) {
 	if result == nil {
 		return in, err
 	}
-	in = in.withText(result.Text)
+	return result.input(in), nil
+}
+
+// input returns an input as it passed.
+func (p *passed) input(in Value) Value {
+	in = in.withText(p.Text)
 	in.History = slices.Clone(in.History)
-	for i, text := range result.Args {
+	for i, text := range p.Args {
 		var earlier passed
-		_ = json.Unmarshal(text, &earlier.Text) // it was encoded from a string above
+		_ = json.Unmarshal(text, &earlier.Text) // it was encoded from a string
 		in.History[i] = earlier.rewrite(in.History[i])
 	}
-	return in, nil
+	// Rewriting has copied the parts of the history, so their files can be changed too.
+	in.Files = slices.Clone(in.Files)
+	files := textFilesOf(&in)
+	for _, file := range p.Files {
+		files[file.Index].Data = []byte(file.Text)
+	}
+	return in
+}
+
+// textFilesOf returns the text files that are attached to an input and to its history.
+func textFilesOf(in *Value) (files []*llm.Part) {
+	add := func(parts []llm.Part) {
+		for i := range parts {
+			if parts[i].IsTextFile() {
+				files = append(files, &parts[i])
+			}
+		}
+	}
+	add(in.Files)
+	for _, m := range in.History {
+		add(m.Parts)
+	}
+	return files
 }
 
 // checkModel asks the guards of this agent, and of those above it, whether a model may be called.
@@ -117,6 +166,7 @@ func (s *session) checkModel(at *scope, key string, model llm.Model) error {
 			c.Model = model
 			spend := binding.spend()
 			c.Usage, c.Cost = spend.Totals()
+			c.Usage = c.Usage.Add(spend.Estimate)
 			if c.Cost == nil && spend.Unpriced == 0 {
 				c.Cost = new(0.0) // only attempts that were cut off have no cost
 			}

@@ -96,7 +96,7 @@ func (s *session) retry(at *scope, key string, model llm.Model, req *llm.Request
 		if stop := s.run.Stopped(at); stop != nil {
 			return engine.Outcome{}, stop
 		}
-		if s.run.recording.Has(s.run.unusedKey(key)) && !errors.Is(err, llm.ErrContextOverflow) {
+		if s.run.recordingRepeats(s.run.unusedKey(key), start.Input) {
 			continue
 		}
 		if err := s.backOff(at, a.err, err, failures); err != nil {

@@ -11,7 +11,7 @@ import (
 // A Stage is a point in an agent's work where guards run. Stages combine with |.
 type Stage uint8
 
-// The stages. Guards on OnModel and OnToolCall also cover everything that the agent
+// The stages. Guards on OnModel, OnToolCall and OnToolResult also cover everything that the agent
 // runs, even a run with an id of its own.
 const (
 	// OnInput comes before the first model call.
@@ -27,6 +27,9 @@ const (
 	OnOutput
 	// OnDone sees the answer once it has been released, and cannot change it.
 	OnDone
+	// OnToolResult sees what a tool returns, or its error, before that is stored or shown.
+	// A result that does not pass is withheld, and the call is not repeated.
+	OnToolResult
 )
 
 // A Guard is a rule that can rewrite what passes through an agent, or stop the
@@ -44,28 +47,33 @@ type Guard struct {
 	// bytes at the start of text can be judged whatever follows, and those go to
 	// Check as a Partial. If it is nil, all text waits for the end of the reply.
 	Settled func(text string) int
+	// Redactors remove data before it is stored, as Check then does again.
+	Redactors []Redactor
 }
 
 // A Check is what a guard looks at.
 type Check struct {
 	Stage Stage
-	// Text is the input, output or answer. If JSON is set, it must stay valid JSON.
+	// Text is the input, output, result or answer. If JSON is set, it must stay valid JSON.
 	Text string
 	JSON bool
 	// Partial marks a piece of a stream, and Before is the end of the text that
 	// preceded it. The whole text is checked again afterwards.
 	Partial bool
 	Before  string
-	// Earlier marks a message of the conversation that came with the input.
+	// Earlier marks text that came with the input: a message of its history, or a text file.
 	Earlier bool
 	// Call is set at OnToolCall.
 	Call *ToolCall
+	// Tool is set at OnToolResult, to the name of the tool.
+	Tool string
 
 	// Agent is the guard's own agent, and Input its input.
 	Agent *Agent
 	Input string
 	// At OnModel: the model about to be called, and what the guard's agent and
-	// its children have used so far. Cost is nil if unknown.
+	// its children have used so far. Usage includes an estimate for replies whose
+	// provider reported none. Cost is nil if unknown.
 	Model llm.Model
 	Usage llm.Usage
 	Cost  *float64

@@ -50,6 +50,9 @@ func (s *session) openConversation() error {
 	if s.output, err = s.planOutput(); err != nil {
 		return err
 	}
+	if err := s.checkProviderTools(s.scope, s.def.Settings.ProviderTools); err != nil {
+		return err
+	}
 	if s.isRoot() {
 		if s.window, err = s.run.threadSoFar(s); err != nil {
 			return err
@@ -108,12 +111,30 @@ func (t *turn) ask() (*record.End, error) {
 			return nil, err
 		}
 		out, err = t.generate(t.scope, key, t.request(tools), t)
+		if out.End != nil && errors.Is(err, llm.ErrBadRequest) {
+			out, err = t.askWithout(key, tools, err)
+		}
 		if err != nil && (overflowed || !errors.Is(err, llm.ErrContextOverflow)) {
 			return nil, err
 		}
 	}
-	t.window.Calibrate(overhead, out.End.Usage.Input)
-	return out.End, nil
+	return out.End, t.receive(out.End, overhead)
+}
+
+// receive takes from a reply what is not part of the conversation.
+func (t *turn) receive(end *record.End, overhead int) error {
+	if !t.live {
+		if err := t.replayOmission(); err != nil {
+			return err
+		}
+	}
+	message := &record.OutputAs[llm.Reply](end).Message
+	t.citations = append(t.citations, message.Citations()...)
+	if slices.ContainsFunc(message.Parts, isProviderCall) {
+		return t.recordProviderCalls(t.key, message) // the usage sums several requests, so it says nothing of the size of one
+	}
+	t.window.Calibrate(overhead, end.Usage.Input)
+	return nil
 }
 
 // begin checks the limits, and adds what the model is to read first: a fork's edit, and the toolkits' briefs.

@@ -29,9 +29,9 @@ func TestTypedOutputBesideToolsInEveryMode(t *testing.T) {
 		asks      func(llm.Request) bool
 	}{
 		"native": {llm.Info{Schema: true, SchemaWithTools: true}, synthtest.Say(badReview), synthtest.Say(goodReview),
-			func(r llm.Request) bool { return r.Schema != nil && len(r.Tools) == 1 }},
+			func(r llm.Request) bool { return r.Schema != nil && len(r.Tools) == 2 }}, // with read_result
 		"tool": {llm.Info{Schema: true}, synthtest.Call("final_answer", badReview), synthtest.Call("final_answer", goodReview),
-			func(r llm.Request) bool { return r.Schema == nil && len(r.Tools) == 2 }},
+			func(r llm.Request) bool { return r.Schema == nil && len(r.Tools) == 3 }},
 		"text": {llm.Info{NoTools: true}, synthtest.Say("I liked it."), synthtest.Say("Here:\n```json\n" + goodReview + "\n```"),
 			func(r llm.Request) bool { return r.Schema == nil && strings.Contains(r.Instructions, `"stars"`) }},
 	} {

@@ -75,12 +75,18 @@ func CallModel(ctx context.Context, step string, req llm.Request) (*llm.Reply, e
 		req.Instructions = cmp.Or(req.Instructions, s.instructions)
 		req.Settings = cmp.Or(req.Settings, s.def.Settings)
 		req.Messages = conversation.Repair(req.Messages)
+		if err := s.checkProviderTools(at, req.ProviderTools); err != nil {
+			return nil, err
+		}
 		out, err = s.generate(at, turnKey+"/model", &req, nil)
 	}
 	if err != nil {
 		return nil, err
 	}
 	reply := *record.OutputAs[llm.Reply](out.End)
+	if err := at.recordProviderCalls(turnKey, &reply.Message); err != nil {
+		return nil, err
+	}
 	checked, err := s.checkReply(at, turnKey+"/check", &reply.Message)
 	if err != nil {
 		return nil, err

@@ -57,7 +57,7 @@ func (s *session) prepare(at *scope, c *invocation) error {
 		return nil
 	}
 	c.Args = args
-	if c.replayed {
+	if c.replayed || box.isReadResult(c.tool) { // read_result shows only what an allowed call has returned
 		return nil
 	}
 	return s.permit(at, c, recorded.Step != nil)
@@ -69,10 +69,7 @@ func badArguments(tool string, err error) error {
 
 // permit applies the permissions to a call. Started is set if an earlier attempt began it.
 func (s *session) permit(at *scope, c *invocation, started bool) (err error) {
-	var ruling Ruling
-	if c.Name != readResultTool || !s.clipped { // it shows only what an allowed call has returned
-		ruling = at.rule(at, c.ToolCall)
-	}
+	ruling := at.rule(at, c.ToolCall)
 	if ruling.Deny {
 		reason := cmp.Or(ruling.Reason, "the agent's policy forbids this call")
 		c.refusal = fault.New(ErrRejected, "permissions", "", "permission denied for %s: %s", c.Name, reason)

@@ -13,7 +13,7 @@ import (
 // that have ids of their own.
 
 // inheritedStages are those at which an agent's guards also check its descendants.
-const inheritedStages = OnModel | OnToolCall
+const inheritedStages = OnModel | OnToolCall | OnToolResult
 
 // A modelCheck in a policy marks the inside of a check at [OnModel]. The guards above
 // it do not check the model calls that are made there, or a guard that asks a model
@@ -26,7 +26,7 @@ func (s *session) bindDescendants() {
 	if s.stages&inheritedStages != 0 || s.def.Permissions != nil {
 		s.Restrict(s)
 	}
-	for _, stage := range []Stage{OnModel, OnToolCall} {
+	for _, stage := range []Stage{OnModel, OnToolCall, OnToolResult} {
 		for binding := range s.bindingAgents(stage) {
 			s.stages |= binding.stages & stage
 		}

@@ -46,6 +46,18 @@ func copyRecordedSetting(header, recorded *record.Header, withHistory bool) {
 // expects reports whether the journal, or the recording that is being replayed, has a step at key.
 func (r *run) expects(key string) bool { return r.Lookup(key).Step != nil || r.recording.Has(key) }
 
+// recordingRepeats reports whether the recording that is being replayed has an attempt at
+// key with the same messages. If they differ, the loop had changed them after the failure.
+func (r *run) recordingRepeats(key string, input json.RawMessage) bool {
+	if !r.recording.Has(key) {
+		return false
+	}
+	var recorded, present requestDigests
+	_ = json.Unmarshal(r.recording.Tree.Step(key).Input, &recorded) // a damaged one differs
+	_ = json.Unmarshal(input, &present)                             // this package has just encoded it
+	return recorded.Messages == present.Messages
+}
+
 // requestDifference describes how two inputs of a model step differ, or returns "".
 func requestDifference(recorded, present json.RawMessage) string {
 	var was, now requestDigests

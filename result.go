@@ -23,6 +23,8 @@ type Result struct {
 	// Output is the answer as JSON, if it has that form.
 	Output json.RawMessage `json:"output"`
 	Files  []llm.Part      `json:"files,omitempty"`
+	// Citations are the sources that the provider's own tools found for the answer.
+	Citations []llm.Citation `json:"citations,omitempty"`
 	// Stop says why the model stopped. It is empty until the runner is done.
 	Stop llm.Stop `json:"stop"`
 	// Model is the model that last replied, or "direct" if a tool ran without one.
@@ -89,7 +91,7 @@ func (r *Result) UnmarshalJSON(data []byte) error {
 
 // Value returns the answer in the form that another runner takes as its input.
 func (r *Result) Value() Value {
-	answer := Value{Text: r.Text, JSON: r.Output, Files: r.Files}
+	answer := Value{Text: r.Text, JSON: r.Output, Files: r.Files, Citations: r.Citations}
 	if r.Text == string(r.Output) {
 		answer.Text = ""
 	}

@@ -83,7 +83,7 @@ func drive(ctx context.Context, runner Runner, input any, o *options) (*Result, 
 	}
 	defer r.Close()
 	spec := runner.Describe()
-	if res, err := r.open(spec, input); res != nil || err != nil {
+	if res, err := r.open(runner, spec, input); res != nil || err != nil {
 		return res, err
 	}
 	stored, err := r.Drive(func(top engine.Scope) error {
@@ -95,9 +95,9 @@ func drive(ctx context.Context, runner Runner, input any, o *options) (*Result, 
 }
 
 // open readies the run for driving. If it returns a Result or an error, there is nothing to drive.
-func (r *run) open(spec Spec, input any) (*Result, error) {
+func (r *run) open(runner Runner, spec Spec, input any) (*Result, error) {
 	resumed := r.header != nil
-	if err := r.begin(spec, input); err != nil {
+	if err := r.begin(runner, spec, input); err != nil {
 		return nil, AsError(err)
 	}
 	if resumed {
@@ -137,16 +137,13 @@ func (r *run) report(stored bool, err error) (*Result, error) {
 }
 
 // begin records the header of a new run, or checks that a recorded run is the same.
-func (r *run) begin(spec Spec, input any) error {
+func (r *run) begin(runner Runner, spec Spec, input any) error {
 	if input == nil && r.recording != nil {
 		input = decodeStored(r.recording.Tree.Header.Input)
 	}
-	in, data, err := encodeInput(spec, input)
 	switch {
-	case err != nil:
-		return err
 	case r.header != nil:
-		return checkSameRun(r.ID(), r.header, spec, data, r.opts.thread)
+		return checkSameRun(r.ID(), r.header, spec, input, r.opts.thread)
 	case input != nil:
 	case r.opts.runID == "":
 		return fault.New(ErrConfig, "input", "Pass a prompt.", "the run has no input")
@@ -154,6 +151,15 @@ func (r *run) begin(spec Spec, input any) error {
 		return fault.New(ErrConfig, "store", "Pass the run's store with synth.WithStore.", "run %q cannot resume without a store", r.ID())
 	default:
 		return engine.Unknown(r.ID())
+	}
+	in, data, err := encodeInput(spec, input)
+	if err != nil {
+		return err
+	}
+	if len(r.opts.origin.Overrides) == 0 { // an override may name another model
+		if err := checkFiles(runner, in, r.opts.model); err != nil {
+			return err
+		}
 	}
 	header, err := r.newHeader(spec.Name, data)
 	if err != nil {
@@ -164,11 +170,8 @@ func (r *run) begin(spec Spec, input any) error {
 	return nil
 }
 
-// encodeInput returns a run's input as a Value and as JSON. The JSON is nil if there is no input.
+// encodeInput returns a run's input as it is stored: checked and redacted, as a Value and as JSON.
 func encodeInput(spec Spec, input any) (Value, json.RawMessage, error) {
-	if input == nil {
-		return Value{}, nil, nil
-	}
 	in, err := encodeValue(input)
 	if err != nil {
 		return in, nil, err
@@ -176,6 +179,7 @@ func encodeInput(spec Spec, input any) (Value, json.RawMessage, error) {
 	if in, err = checkInput(spec, in); err != nil {
 		return in, nil, err
 	}
+	in = redactors(spec.Redactors).input(in)
 	data, err := record.Marshal(in, "the input")
 	return in, data, err
 }
@@ -210,17 +214,26 @@ func checkLabels(labels map[string]string) error {
 
 // checkSameRun reports whether a stored run is the one that a caller asks for.
 // A nil input and an empty thread match any.
-func checkSameRun(id string, header *record.Header, spec Spec, input json.RawMessage, thread string) error {
+func checkSameRun(id string, header *record.Header, spec Spec, input any, thread string) error {
 	const suggestion = "Use a new run id for a new run."
-	switch {
-	case spec.Name != header.Entry:
+	if spec.Name != header.Entry {
 		return fault.New(ErrConflict, "journal", suggestion, "run %q belongs to %q, not %q", id, header.Entry, spec.Name)
-	case input != nil && !strictjson.Equal(input, header.Input):
-		return fault.New(ErrConflict, "journal", suggestion, "run %q was started with another input", id)
-	case thread != "" && thread != header.Thread:
+	}
+	if thread != "" && thread != header.Thread {
 		return fault.New(ErrConflict, "journal", suggestion, "run %q is not on thread %q", id, thread)
 	}
-	return nil
+	if input == nil {
+		return nil
+	}
+	_, data, err := encodeInput(spec, input)
+	if err != nil || strictjson.Equal(data, header.Input) {
+		return err
+	}
+	// The run may have been stored before its runner had these redactors.
+	if strictjson.Equal(data, strictjson.Must(redactors(spec.Redactors).input(decodeStored(header.Input)))) {
+		return nil
+	}
+	return fault.New(ErrConflict, "journal", suggestion, "run %q was started with another input", id)
 }
 
 // snapshot returns the run's present Result.

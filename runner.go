@@ -37,6 +37,8 @@ type Spec struct {
 	InputSchema  json.RawMessage `json:"input_schema,omitempty"`
 	OutputSchema json.RawMessage `json:"output_schema,omitempty"`
 	Tools        []Tool          `json:"tools,omitempty"`
+	// Redactors are applied to the input of a run before it is stored.
+	Redactors []Redactor `json:"redactors,omitempty"`
 	// Members are the runners that this one arranges.
 	Members []Runner `json:"-"`
 }

@@ -58,9 +58,11 @@ type session struct {
 	gate *textGate
 	// answered is the reply that is the answer, if one is.
 	answered *llm.Message
-	// clipped is set once a result was too long, so that read_result is on offer.
-	clipped bool
-	briefed bool
+	// citations are those of all the replies so far.
+	citations []llm.Citation
+	// finalCalls are the calls of the last turn, if one of them gave the answer.
+	finalCalls []invocation
+	briefed    bool
 }
 
 // newSession readies an agent to run in outer. Ctx descends from outer.
@@ -111,6 +113,7 @@ func (s *session) release(draft Value) (Value, error) {
 	if err != nil {
 		return Value{}, err
 	}
+	answer.Citations = citationsFor(answer.String(), append(s.citations, draft.Citations...))
 	if s.isRoot() && s.run.header.Thread != "" {
 		message := s.answered
 		if message == nil || answer.String() != draft.String() {

@@ -49,7 +49,7 @@ func Enqueue(ctx context.Context, runner Runner, input any, opts ...Option) (*Re
 	}
 	defer r.Close()
 	existed := r.header != nil
-	if err := r.begin(runner.Describe(), input); err != nil {
+	if err := r.begin(runner, runner.Describe(), input); err != nil {
 		return nil, AsError(err)
 	}
 	if !existed {
@@ -69,11 +69,7 @@ func compareWithRunning(ctx context.Context, spec Spec, input any, o *options, c
 	if err != nil {
 		return nil, conflict
 	}
-	_, data, err := encodeInput(spec, input)
-	if err != nil {
-		return nil, err
-	}
-	if err := checkSameRun(t.ID, &t.Header, spec, data, o.thread); err != nil {
+	if err := checkSameRun(t.ID, &t.Header, spec, input, o.thread); err != nil {
 		return nil, err
 	}
 	return resultOfRun(t, decodeStored(t.Header.Input)), nil

@@ -87,15 +87,9 @@ func closeAbandoned(ctx context.Context, store journal.Store, id string, w *conv
 	if err != nil {
 		return err
 	}
-	var said []*llm.Message
-	var view *conversation.View
-	last.Inspect(func(t *record.Tree) { said, view = transcriptOf(t, last.input), lastViewOf(t) })
-	outlook := before.Outlook
-	if view != nil && len(said) > 0 {
-		// Its summary is paid for, and a limit that it learnt may be the thread's way out of an overflow.
-		outlook.View = view.UpTo(before.Len())
-	}
-	return w.Add(ctx, before, said, outlook)
+	var turn unfinishedTurn
+	last.Inspect(func(t *record.Tree) { turn = unfinishedTurnOf(t, last.input, status, before) })
+	return w.Add(ctx, before, turn.said, conversation.Outlook{View: turn.view, Scale: before.Scale})
 }
 
 // loadThread returns the thread as it was when the run began. The caller holds r.thread.mu.
@@ -181,13 +175,35 @@ func (s *session) leaveForThread(answer *llm.Message) {
 		state.said = []*llm.Message{s.input.message(llm.User), answer}
 		return
 	}
-	state.said = append(slices.Clone(s.window.Messages[s.earlier:]), answer)
+	state.said = append(s.withFinalResults(slices.Clone(s.window.Messages[s.earlier:])), answer)
 	state.outlook = &conversation.Outlook{View: s.window.View(), Scale: s.window.Scale.Lasting()}
 	if s.holdsText() { // no guard has seen the reasoning
 		for i, m := range state.said {
 			state.said[i] = withoutReasoning(m)
 		}
 	}
+}
+
+// withFinalResults returns the agent's messages with the thread's form of the result that
+// was the answer, if one was. The answer follows, so the thread must not have it twice, or
+// before the guards have passed it. A hand-off brings the other agent's calls.
+func (s *session) withFinalResults(said []*llm.Message) []*llm.Message {
+	if s.finalCalls == nil {
+		return said
+	}
+	results := *said[len(said)-1]
+	results.Parts = slices.Clone(results.Parts)
+	said[len(said)-1] = &results
+	s.run.Inspect(func(*record.Tree) {
+		for i, call := range s.finalCalls {
+			if call.step.Held || isHandoff(call.step) {
+				result, following := resultForThread(call.step, results.Parts[i])
+				results.Parts[i] = result
+				said = append(said, following...)
+			}
+		}
+	})
+	return said
 }
 
 // History returns the conversation that ctx is part of: that of the nearest

@@ -137,7 +137,8 @@ func TestCancelledToolCallsLeaveAValidThread(t *testing.T) {
 	agent.Model = model
 	finishes(t, agent, "second", onThread(db, "t")...)
 	sent := model.LastRequest().Messages
-	if want := "real result\n" + conversation.OutcomeUnknown + "\n" + conversation.NotStarted + "\nsecond\n"; historyFault(sent) != nil || !strings.HasSuffix(sentText(sent), want) {
+	want := strings.Join([]string{"real result", conversation.OutcomeUnknown, conversation.NotStarted, conversation.Note(conversation.Stopped).Text(), "second\n"}, "\n")
+	if historyFault(sent) != nil || !strings.HasSuffix(sentText(sent), want) {
 		t.Errorf("sent %q", sentText(sent))
 	}
 	if _, err := synth.Resume(t.Context(), agent, first.RunID, synth.WithStore(db)); !errors.Is(err, synth.ErrCancelled) || calls != 2 {

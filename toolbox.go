@@ -2,7 +2,6 @@ package synth
 
 import (
 	"cmp"
-	"context"
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
@@ -12,8 +11,6 @@ import (
 
 	"github.com/synth/synth/fault"
 	"github.com/synth/synth/internal/conversation"
-	"github.com/synth/synth/internal/record"
-	"github.com/synth/synth/internal/text/clip"
 	"github.com/synth/synth/llm"
 )
 
@@ -21,12 +18,13 @@ import (
 type toolbox struct {
 	tools []Tool
 	// specs describes the tools to the model, and then the tool for a typed answer, if any.
-	specs  []llm.ToolSpec
+	specs []llm.ToolSpec
+	// digest identifies the agent's own tools.
 	digest string
 	// tokens estimates the size of specs.
 	tokens int
-	// clipped is set if the box has read_result.
-	clipped bool
+	// readsResults is set if the last of the tools is the built-in read_result.
+	readsResults bool
 }
 
 var noArguments = json.RawMessage(`{"type":"object","properties":{}}`)
@@ -35,7 +33,7 @@ var noArguments = json.RawMessage(`{"type":"object","properties":{}}`)
 func (s *session) toolbox(fresh bool) (*toolbox, error) {
 	s.toolsMu.Lock()
 	defer s.toolsMu.Unlock()
-	changed := s.tools == nil || s.tools.clipped != s.clipped
+	changed := s.tools == nil
 	for i, kit := range s.def.Toolkits {
 		if kit.Load == nil || s.tools != nil && !fresh {
 			continue
@@ -63,7 +61,7 @@ func (s *session) toolbox(fresh bool) (*toolbox, error) {
 }
 
 func (s *session) buildToolbox() (*toolbox, error) {
-	box := &toolbox{tools: slices.Clone(s.def.Tools), clipped: s.clipped}
+	box := &toolbox{tools: slices.Clone(s.def.Tools)}
 	for _, kit := range s.def.Toolkits {
 		box.tools = append(box.tools, kit.Tools...)
 	}
@@ -88,15 +86,17 @@ func (s *session) buildToolbox() (*toolbox, error) {
 			return nil, fault.New(ErrConfig, "tool", "Make it with synth.NewTool.", "tool %q needs a name, a Run function and a known effect", tool.Name)
 		}
 	}
-	if s.clipped && !seen[readResultTool] {
-		box.tools = append(box.tools, s.readResult())
+	own := len(box.tools)
+	if own > 0 && s.offersReadResult() && !seen[readResultTool] {
+		box.tools = append(box.tools, s.readResultTool())
+		box.readsResults = true
 	}
 	box.specs = make([]llm.ToolSpec, len(box.tools), len(box.tools)+1)
 	for i, tool := range box.tools {
 		box.specs[i] = llm.ToolSpec{Name: tool.Name, Description: tool.Description, Schema: tool.Schema}
-		box.tokens += conversation.TextTokens(tool.Description) + (len(tool.Name)+len(tool.Schema))/3
+		box.tokens += toolTokens(box.specs[i])
 	}
-	box.digest = digestTools(box.specs)
+	box.digest = digestTools(box.specs[:own])
 	if s.output != nil && s.output.mode == OutputTool {
 		if seen[resultTool] {
 			return nil, fault.New(ErrConfig, "tool", "Rename the tool.", "the name %q is taken by the typed answer", resultTool)
@@ -104,6 +104,11 @@ func (s *session) buildToolbox() (*toolbox, error) {
 		box.specs = append(box.specs, s.output.spec())
 	}
 	return box, nil
+}
+
+// toolTokens estimates what a tool adds to a request.
+func toolTokens(tool llm.ToolSpec) int {
+	return conversation.TextTokens(tool.Description) + (len(tool.Name)+len(tool.Schema))/3
 }
 
 func digestTools(specs []llm.ToolSpec) string {
@@ -115,12 +120,19 @@ func digestTools(specs []llm.ToolSpec) string {
 	return hex.EncodeToString(hash.Sum(nil)[:8])
 }
 
+// names returns the names of the agent's own tools.
 func (b *toolbox) names() []string {
-	names := make([]string, len(b.tools))
+	names := make([]string, 0, len(b.tools))
 	for i := range b.tools {
-		names[i] = b.tools[i].Name
+		if !b.isReadResult(&b.tools[i]) {
+			names = append(names, b.tools[i].Name)
+		}
 	}
 	return names
+}
+
+func (b *toolbox) isReadResult(tool *Tool) bool {
+	return b.readsResults && tool == &b.tools[len(b.tools)-1]
 }
 
 // find returns the tool of that name, or the only one that differs from it by letter case.
@@ -148,43 +160,4 @@ func (s *session) canonicalName(name string) string {
 		return box.find(name).Name
 	}
 	return name
-}
-
-const readResultTool = "read_result"
-
-// resultBytes is how much of a result the model sees. By default that is at most a quarter of its window.
-func (s *session) resultBytes() int {
-	return max(400, cmp.Or(s.limits.MaxResultBytes, min(defaultResultBytes, s.windowTokens())))
-}
-
-// fitResult shortens a result that is too long, and says how to read the rest.
-func (s *session) fitResult(key, text string) string {
-	if len(text) <= s.resultBytes() {
-		return text
-	}
-	s.clipped = true
-	return clip.Middle(text, s.resultBytes()-200, func(offset int) string {
-		return fmt.Sprintf("to read them, call %s with step %q and offset %d", readResultTool, strings.TrimPrefix(key, s.Step().Key+"/"), offset)
-	})
-}
-
-// readResult returns the tool that pages through a result that was shortened.
-func (s *session) readResult() Tool {
-	type page struct {
-		Step   string `json:"step" jsonschema:"the step that the shortened result names"`
-		Offset int    `json:"offset" jsonschema:"the byte to start at" min:"0"`
-	}
-	return NewTool(readResultTool, "Read more of a tool result that was shortened.", func(_ context.Context, p page) (string, error) {
-		out := s.run.Lookup(s.Step().Key + "/" + p.Step)
-		if out.End == nil || out.Step.Kind != record.KindTool {
-			return "", fmt.Errorf("there is no result of step %q in this run", p.Step)
-		}
-		whole := resultPart(out.End, llm.Part{}).Text
-		rest := clip.Tail(whole, len(whole)-p.Offset)
-		text := clip.Head(rest, s.resultBytes()-100)
-		if len(text) < len(rest) {
-			text += fmt.Sprintf("\n[… %d bytes more, from offset %d …]", len(rest)-len(text), len(whole)-len(rest)+len(text))
-		}
-		return text, nil
-	}, Read)
 }

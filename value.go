@@ -24,6 +24,8 @@ type Value struct {
 	History []*llm.Message `json:"history,omitempty"`
 	// Stop, on an answer, says why the model stopped.
 	Stop llm.Stop `json:"stop,omitempty"`
+	// Citations, on an answer, are the sources that the provider's own tools found for it.
+	Citations []llm.Citation `json:"citations,omitempty"`
 }
 
 // String returns the text or, if there is none, the JSON.

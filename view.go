@@ -76,6 +76,7 @@ func appendPending(items []Pending, step *record.Step) []Pending {
 
 func (r *Result) setAnswer(answer *Value) {
 	r.Text, r.Output, r.Files = answer.String(), answer.JSON, answer.Files
+	r.Citations = answer.Citations
 	r.Stop = cmp.Or(answer.Stop, llm.StopEnd)
 }
 

@@ -77,7 +77,9 @@ type guarded struct {
 
 func (g *guarded) Describe() synth.Spec {
 	spec := g.Runner.Describe()
-	if spec.Members = []synth.Runner{g.Runner}; g.agent.InputSchema != nil {
+	spec.Members = []synth.Runner{g.Runner}
+	spec.Redactors = append(g.agent.Describe().Redactors, spec.Redactors...)
+	if g.agent.InputSchema != nil {
 		spec.InputSchema = g.agent.InputSchema
 	}
 	return spec

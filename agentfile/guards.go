@@ -37,7 +37,7 @@ type guardDef struct {
 type piiDef struct {
 	yamlkeys.At
 	Action string   `key:"action,short" enum:"block,redact" doc:"What becomes of personal data. It is blocked by default."`
-	On     []string `key:"on" doc:"input, tool_call, output or answer. The default is output and tool_call."`
+	On     []string `key:"on" doc:"input, tool_call, tool_result, output or answer. The default is output and tool_call."`
 	Kinds  []string `key:"kinds" doc:"email, phone, card, ssn, iban, ip or secret. The default is all."`
 }
 
@@ -49,13 +49,13 @@ type rateDef struct {
 type customDef struct {
 	yamlkeys.At
 	Command    []string `key:"command,short" doc:"It reads {stage, text, tool} as JSON on stdin, and refuses with exit status 1."`
-	On         []string `key:"on" doc:"input, tool_call, output or answer. The default is output."`
+	On         []string `key:"on" doc:"input, tool_call, tool_result, output or answer. The default is output."`
 	Suggestion string   `key:"suggestion" doc:"What to do about a refusal."`
 }
 
 var (
-	stageNames = []string{"input", "tool_call", "output", "answer"}
-	stages     = []synth.Stage{synth.OnInput, synth.OnToolCall, synth.OnOutput, synth.OnAnswer}
+	stageNames = []string{"input", "tool_call", "tool_result", "output", "answer"}
+	stages     = []synth.Stage{synth.OnInput, synth.OnToolCall, synth.OnToolResult, synth.OnOutput, synth.OnAnswer}
 )
 
 func (b *builder) addGuards(def *definition, agent *synth.Agent) error {
@@ -185,6 +185,8 @@ func (b *builder) customGuard(def *definition, c customDef) (synth.Guard, error)
 			seen := map[string]string{"stage": stageNames[slices.Index(stages, check.Stage)], "text": text}
 			if check.Call != nil {
 				seen["tool"] = check.Call.Name
+			} else if check.Tool != "" {
+				seen["tool"] = check.Tool
 			}
 			return askProgram(ctx, program, strictjson.Must(seen))
 		}).Check(ctx, check)

@@ -157,7 +157,7 @@ func (c *Case) setAssertions(v cell) error {
 func (c *Case) addAssertion(a promptfooAssertion) error {
 	value := cell{value: a.Value}.text()
 	switch {
-	case strings.Contains(value, "file://") || template.MatchString(value):
+	case strings.Contains(value, "file://") || placeholder.MatchString(value):
 		return fault.New(fault.Config, "eval", "Write the value out.", "the value of %q names a file or a variable", a.Type)
 	case a.Weight != nil && *a.Weight == 0:
 		return fault.New(fault.Config, "eval", "Remove it.", "the assertion %q has the weight 0", a.Type)
@@ -184,4 +184,4 @@ func (c *Case) addAssertion(a promptfooAssertion) error {
 	return nil
 }
 
-var template = regexp.MustCompile(`\{\{.*\}\}`)
+var placeholder = regexp.MustCompile(`\{\{.*\}\}`)

@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -24,7 +25,9 @@ type Pipeline struct {
 func (p *Pipeline) Describe() synth.Spec {
 	spec := synth.Spec{Name: cmp.Or(p.Name, "pipeline"), Kind: "pipeline", Description: p.Description, Members: p.Stages}
 	if len(p.Stages) > 0 {
-		spec.InputSchema, spec.OutputSchema = p.Stages[0].Describe().InputSchema, p.Stages[len(p.Stages)-1].Describe().OutputSchema
+		first := p.Stages[0].Describe()
+		spec.InputSchema, spec.Redactors = first.InputSchema, first.Redactors
+		spec.OutputSchema = p.Stages[len(p.Stages)-1].Describe().OutputSchema
 	}
 	return spec
 }
@@ -57,7 +60,29 @@ type Parallel struct {
 
 // Describe implements [synth.Runner].
 func (p *Parallel) Describe() synth.Spec {
-	return synth.Spec{Name: cmp.Or(p.Name, "parallel"), Kind: "parallel", Description: p.Description, Members: p.Members}
+	return synth.Spec{
+		Name: cmp.Or(p.Name, "parallel"), Kind: "parallel", Description: p.Description,
+		Members: p.Members, Redactors: sharedRedactors(p.Members),
+	}
+}
+
+// sharedRedactors returns the redactors for an input that goes to all the members: those
+// of the first whose kinds of data every other member redacts too.
+func sharedRedactors(members []synth.Runner) []synth.Redactor {
+	if len(members) == 0 {
+		return nil
+	}
+	shared := slices.Clone(members[0].Describe().Redactors)
+	for _, member := range members[1:] {
+		if len(shared) == 0 {
+			break
+		}
+		own := member.Describe().Redactors
+		shared = slices.DeleteFunc(shared, func(r synth.Redactor) bool {
+			return r.Kinds == nil || !slices.ContainsFunc(own, func(other synth.Redactor) bool { return slices.Equal(r.Kinds, other.Kinds) })
+		})
+	}
+	return shared
 }
 
 // Execute implements [synth.Runner].
@@ -109,6 +134,7 @@ func (m *Map) Describe() synth.Spec {
 	spec := synth.Spec{Name: cmp.Or(m.Name, "map"), Kind: "map", Description: m.Description, InputSchema: json.RawMessage(`{"type":"array"}`)}
 	if m.Each != nil {
 		spec.Members = []synth.Runner{m.Each}
+		spec.Redactors = m.Each.Describe().Redactors
 	}
 	return spec
 }

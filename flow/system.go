@@ -170,7 +170,7 @@ const kindSystem = "system"
 
 // Describe implements [synth.Runner].
 func (s *System) Describe() synth.Spec {
-	return synth.Spec{Name: cmp.Or(s.Name, kindSystem), Kind: kindSystem, Description: s.Description, Members: s.entrypoints}
+	return synth.Spec{Name: cmp.Or(s.Name, kindSystem), Kind: kindSystem, Description: s.Description, Members: s.entrypoints, Redactors: sharedRedactors(s.entrypoints)}
 }
 
 // Execute implements [synth.Runner].

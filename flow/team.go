@@ -12,7 +12,7 @@ import (
 
 // A Team is a lead with members. The lead decides who does what and gives the
 // answer. The Result's Children are the contributions, and its cost is the total.
-// The lead's guards on input, models and calls cover the members too.
+// The lead's permissions, and its guards on input, models and calls, cover the members too.
 type Team struct {
 	Name, Description string
 	Lead              *synth.Agent
@@ -39,7 +39,8 @@ func (t *Team) Execute(ctx context.Context, in synth.Value) (synth.Value, error)
 		return in, fault.New(fault.Config, "flow", "Set Lead and Members.", "%s needs a lead and at least one member", t.Describe().Name)
 	}
 	if t.Parallel {
-		return (&synth.Agent{Name: t.Name, Guards: t.Lead.Guards, Limits: t.Lead.Limits, Loop: t.synthesize}).Execute(ctx, in)
+		whole := synth.Agent{Name: t.Name, Permissions: t.Lead.Permissions, Guards: t.Lead.Guards, Limits: t.Lead.Limits, Loop: t.synthesize}
+		return whole.Execute(ctx, in)
 	}
 	kit := synth.Toolkit{Name: "team", Instructions: "You lead a team. Give each part of the task to the member that suits it, " +
 		"with everything that the member needs to know. Then answer from what they report."}

@@ -22,7 +22,7 @@ func AllOf(guards ...synth.Guard) synth.Guard {
 		}
 		return nil
 	})
-	all.Settled = settledForAll(guards)
+	all.Settled, all.Redactors = settledForAll(guards), redactorsOfAll(guards)
 	return all
 }
 
@@ -51,7 +51,17 @@ func AnyOf(guards ...synth.Guard) synth.Guard {
 // cancels the rest. All see the same text, so at most one may rewrite it.
 func Together(guards ...synth.Guard) synth.Guard {
 	all := combine("together", guards, runTogether)
-	all.Settled = settledForAll(guards)
+	all.Settled, all.Redactors = settledForAll(guards), redactorsOfAll(guards)
+	return all
+}
+
+func redactorsOfAll(guards []synth.Guard) (all []synth.Redactor) {
+	for _, g := range guards {
+		for _, r := range g.Redactors {
+			r.On &= g.On
+			all = append(all, r)
+		}
+	}
 	return all
 }
 

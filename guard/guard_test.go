@@ -135,9 +135,13 @@ func TestGuardsThatRunTogetherAreCancelledByAViolation(t *testing.T) {
 }
 
 func TestABadGuardFailsTheRun(t *testing.T) {
+	rewrites := synth.Guard{Name: "rewrites", On: synth.OnInput, Check: func(_ context.Context, c *synth.Check) error {
+		c.Text += "!"
+		return nil
+	}}
 	for _, g := range []synth.Guard{
 		guard.MaxCost(math.NaN()), guard.MaxTokens(0), guard.RateLimit(1, 0), guard.ForbidTools(), guard.AnyOf(), guard.NoPII(0), guard.NoPII(guard.Outgoing, "name"),
-		guard.Together(guard.RedactPII(synth.OnInput, guard.Email), guard.RedactPII(synth.OnInput, guard.IP)),
+		guard.Together(rewrites, rewrites),
 		guard.Together(synth.Guard{Name: "panics", On: synth.OnInput}),
 	} {
 		if _, err := (&synth.Agent{Model: synthtest.Script(), Guards: []synth.Guard{g}}).Run(t.Context(), address+" 192.0.2.1"); !errors.Is(err, synth.ErrConfig) {

@@ -62,20 +62,25 @@ func NoPII(on synth.Stage, kinds ...PIIKind) synth.Guard {
 }
 
 // RedactPII is [NoPII], but replaces the data with its kind, such as [EMAIL], and goes on.
+// What it removes from a run's input, a reply or a tool's result is never stored.
 func RedactPII(on synth.Stage, kinds ...PIIKind) synth.Guard {
 	return piiGuard("redact_pii", on, kinds, true)
 }
 
 func piiGuard(name string, on synth.Stage, kinds []PIIKind, redact bool) synth.Guard {
 	if on == 0 || on&(synth.OnModel|synth.OnDone) != 0 {
-		return misconfigured(name, "it needs a stage where text can be stopped", "Use OnInput, OnToolCall, OnAnswer or OnOutput.")
+		return misconfigured(name, "it needs a stage where text can be stopped", "Use OnInput, OnToolCall, OnToolResult, OnAnswer or OnOutput.")
 	}
 	for _, kind := range kinds {
 		if !slices.Contains(PIIKinds(), kind) {
 			return misconfigured(name, fmt.Sprintf("%q is no kind of personal data", kind), fmt.Sprintf("Use one of %v.", PIIKinds()))
 		}
 	}
-	return synth.Guard{Name: name, On: on, Settled: pii.Settled, Check: func(_ context.Context, c *synth.Check) error {
+	var redactors []synth.Redactor
+	if redact {
+		redactors = []synth.Redactor{piiRedactor(on, kinds)}
+	}
+	return synth.Guard{Name: name, On: on, Settled: pii.Settled, Redactors: redactors, Check: func(_ context.Context, c *synth.Check) error {
 		r := redactor{kinds: kinds}
 		var clean string
 		where := "the output"
@@ -89,6 +94,8 @@ func piiGuard(name string, on synth.Stage, kinds []PIIKind, redact bool) synth.G
 		}
 		if c.Stage == synth.OnInput {
 			where = "the input"
+		} else if c.Stage == synth.OnToolResult {
+			where = "the result of " + c.Tool
 		}
 		switch {
 		case len(r.seen) == 0:
@@ -103,6 +110,24 @@ func piiGuard(name string, on synth.Stage, kinds []PIIKind, redact bool) synth.G
 			c.Text = clean
 		}
 		return nil
+	}}
+}
+
+func piiRedactor(on synth.Stage, kinds []PIIKind) synth.Redactor {
+	named := kinds
+	if len(named) == 0 {
+		named = PIIKinds()
+	}
+	var names []string
+	for _, kind := range named {
+		names = append(names, string(kind))
+	}
+	return synth.Redactor{On: on, Kinds: names, Redact: func(text string, isJSON bool) string {
+		r := redactor{kinds: kinds}
+		if isJSON {
+			return r.json(text)
+		}
+		return r.text("", text)
 	}}
 }
 

@@ -8,6 +8,7 @@ package llm
 import (
 	"encoding/json"
 	"strings"
+	"unicode/utf8"
 )
 
 // Role says who wrote a message.
@@ -80,6 +81,15 @@ type Part struct {
 
 	// Opaque is what the message's origin needs back unchanged, such as a signature.
 	Opaque json.RawMessage `json:"opaque,omitempty"`
+}
+
+// IsTextFile reports whether the part is a file that holds text, such as CSV, JSON or
+// YAML. A model is sent such a file as text, and guards check it as text.
+func (p Part) IsTextFile() bool {
+	mediaType, _, _ := strings.Cut(p.MediaType, ";")
+	textual := strings.HasPrefix(mediaType, "text/") || strings.HasSuffix(mediaType, "json") ||
+		strings.HasSuffix(mediaType, "xml") || strings.HasSuffix(mediaType, "yaml")
+	return textual && p.Kind == FilePart && p.URL == "" && utf8.Valid(p.Data)
 }
 
 // A Citation is a source that one of the [ProviderTools] found, and that an answer rests on.

@@ -43,6 +43,13 @@ func (i Info) String() string {
 	return i.Provider + "/" + i.Name
 }
 
+// A FileChecker is a [Model] that can tell, without a request, that it cannot take a file.
+// A run refuses such an input before it is stored.
+type FileChecker interface {
+	// CheckFiles returns the error that a request with these files in a user's message would give, or nil.
+	CheckFiles(files []Part) error
+}
+
 // A Request asks for the next message.
 type Request struct {
 	Instructions string

@@ -3,6 +3,7 @@ package provider_test
 import (
 	"bytes"
 	"context"
+	"errors"
 	"fmt"
 	"image"
 	"image/png"
@@ -26,6 +27,16 @@ func screenshot(t *testing.T, width, height int) llm.Part {
 	return llm.File("page.png", "image/png", data.Bytes())
 }
 
+// forecast returns a tool's function whose result must be shortened while long is set.
+func forecast(long *atomic.Bool) func(context.Context, cityArgs) (string, error) {
+	return func(_ context.Context, a cityArgs) (string, error) {
+		if long.Load() {
+			return strings.Repeat("rain <and> more rain ", 4000), nil
+		}
+		return "rain in " + a.City, nil
+	}
+}
+
 func TestNoRequestOfAChangingThreadIsRefused(t *testing.T) {
 	page := screenshot(t, 40, 9000)
 	eachTarget(t, func(t *testing.T, target target) {
@@ -33,12 +44,7 @@ func TestNoRequestOfAChangingThreadIsRefused(t *testing.T) {
 			random := rand.New(rand.NewPCG(seed, 0))
 			mock, model := target.start(t, provider.Config{})
 			var long atomic.Bool
-			look := func(_ context.Context, a cityArgs) (string, error) {
-				if long.Load() {
-					return strings.Repeat("rain <and> more rain ", 4000), nil
-				}
-				return "rain in " + a.City, nil
-			}
+			look := forecast(&long)
 			agent := &synth.Agent{Model: model, Instructions: "Be brief.", Tools: []synth.Tool{synth.NewTool("weather", "Weather.", look)}}
 			agent.Context.MaxTokens = 60_000
 			store := journal.NewMemory()
@@ -74,9 +80,11 @@ func TestEveryRequestOfAThreadBeginsWithTheOneBefore(t *testing.T) {
 	eachTarget(t, func(t *testing.T, target target) {
 		t.Parallel()
 		mock, model := target.start(t, provider.Config{Window: 1_000_000})
-		agent := weatherAgent(model, new(atomic.Int32))
+		var long atomic.Bool
+		agent := &synth.Agent{Model: model, Instructions: "Be brief.", Tools: []synth.Tool{synth.NewTool("weather", "Weather.", forecast(&long))}}
 		store := journal.NewMemory()
 		for turn := range 50 {
+			long.Store(turn == 40)
 			agent.Settings.ToolChoice = []string{"", "", "required"}[turn%3]
 			input := []llm.Part{llm.Text("Weather <now>?")}
 			if turn < 22 { // Claude's limit on the size of images falls after 20 of them
@@ -97,6 +105,19 @@ func TestEveryRequestOfAThreadBeginsWithTheOneBefore(t *testing.T) {
 		// A stable start is worth having only if the thinking then goes back.
 		if signatures := strings.Count(mock.last().Raw, signaturePrefix); strings.Contains(target.model, "claude") && signatures != len(mock.requests)-1 {
 			t.Errorf("%d of %d thinking blocks went back", signatures, len(mock.requests)-1)
+		}
+	})
+}
+
+func TestAFileThatTheModelCannotTakeIsRefusedBeforeItIsStored(t *testing.T) {
+	eachTarget(t, func(t *testing.T, target target) {
+		mock, model := target.start(t, provider.Config{})
+		agent, store := weatherAgent(model, new(atomic.Int32)), journal.NewMemory()
+		input := []llm.Part{llm.Text("Weather?"), llm.File("x.zip", "application/zip", []byte("PK"))}
+		res, err := agent.Run(t.Context(), input, synth.WithStore(store), synth.WithThread("t"))
+		runs, _ := synth.List(t.Context(), store, journal.Query{})
+		if !errors.Is(err, llm.ErrBadRequest) || !strings.Contains(err.Error(), "x.zip") || res != nil || len(runs)+len(mock.requests) > 0 {
+			t.Errorf("%v, with %d runs stored and %d requests", err, len(runs), len(mock.requests))
 		}
 	})
 }

@@ -16,6 +16,7 @@ import (
 	"github.com/synth/synth"
 	"github.com/synth/synth/client"
 	"github.com/synth/synth/internal/codec/strictjson"
+	"github.com/synth/synth/internal/host"
 	"github.com/synth/synth/internal/protocol/sse"
 	"github.com/synth/synth/journal"
 )
@@ -70,8 +71,8 @@ func (s *Server) enqueue(ctx context.Context, req client.RunRequest) (*synth.Res
 	origin := e.origin
 	origin.Caller = cmp.Or(Caller(ctx).Name, origin.Caller)
 	origin.Trace, _ = ctx.Value(traceKey{}).(string)
-	return synth.Enqueue(ctx, e.runner, in, synth.WithStore(s.store), synth.WithRunID(req.RunID),
-		synth.WithThread(req.ThreadID), synth.WithLabels(req.Labels), synth.WithOrigin(origin))
+	local := host.Host{Runners: []synth.Runner{e.runner}, Store: s.store, Options: s.serving().options}
+	return local.Enqueue(ctx, host.Request{Input: &in, RunID: req.RunID, ThreadID: req.ThreadID, Labels: req.Labels}, synth.WithOrigin(origin))
 }
 
 // requeue durably records answers, and that the run is to go on.

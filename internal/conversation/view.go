@@ -26,11 +26,16 @@ type View struct {
 	// safer than Stated. It lapses when a budget states another limit.
 	Limit  int `json:"limit,omitempty"`
 	Stated int `json:"stated,omitempty"`
+	// A note is sent in place of the messages at the positions in Omitted, and in
+	// place of the files of those in WithoutFiles. See [Window.Omissions].
+	Omitted      Marks `json:"omitted,omitempty"`
+	WithoutFiles Marks `json:"without_files,omitempty"`
 }
 
 // UpTo returns v without what it says of the messages from position end on.
 func (v View) UpTo(end int) View {
 	v.From, v.Pruned, v.Squeezed = min(v.From, end), min(v.Pruned, end), min(v.Squeezed, end)
+	v.Omitted, v.WithoutFiles = v.Omitted.below(end), v.WithoutFiles.below(end)
 	return v
 }
 
@@ -38,6 +43,12 @@ const stubBytes = 240
 
 // show returns m, at the given position, as v shows it.
 func (v View) show(position int, m *llm.Message) *llm.Message {
+	if v.Omitted.Has(position) {
+		return omitted(m)
+	}
+	if v.WithoutFiles.Has(position) {
+		m = withoutFiles(m)
+	}
 	keep := v.Keep
 	switch {
 	case position < v.Pruned && (m.Role == llm.Tool || m.Role == llm.Context):

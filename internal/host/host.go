@@ -13,6 +13,7 @@ import (
 	"github.com/synth/synth"
 	"github.com/synth/synth/fault"
 	"github.com/synth/synth/flow"
+	"github.com/synth/synth/guard"
 	"github.com/synth/synth/internal/host/variant"
 	"github.com/synth/synth/journal"
 )
@@ -47,6 +48,20 @@ type Remote interface {
 	Resume(ctx context.Context, runID string, see func(context.Context, synth.Event)) (*synth.Result, error)
 }
 
+// RemoteSpec returns the Spec of a [Remote] from its report. Functions do not cross
+// between processes, so its redactors are made again from the kinds that they name.
+func RemoteSpec(report *flow.Report) synth.Spec {
+	spec := report.Spec
+	spec.Redactors = nil
+	for _, described := range report.Redactors {
+		kinds := slices.DeleteFunc(guard.PIIKinds(), func(kind guard.PIIKind) bool { return !slices.Contains(described.Kinds, string(kind)) })
+		if len(kinds) > 0 {
+			spec.Redactors = append(spec.Redactors, guard.RedactPII(synth.OnInput, kinds...).Redactors...)
+		}
+	}
+	return spec
+}
+
 // Entrypoints describes the runners. It never fails.
 func (h *Host) Entrypoints(context.Context) ([]synth.Spec, error) {
 	specs := make([]synth.Spec, len(h.Runners))
@@ -77,6 +92,15 @@ func (h *Host) Run(ctx context.Context, req Request, more ...synth.Option) (*syn
 		return nil, err
 	}
 	return synth.Run(ctx, job.runner, job.input, job.options...)
+}
+
+// Enqueue is [synth.Enqueue] for a request, with further options.
+func (h *Host) Enqueue(ctx context.Context, req Request, more ...synth.Option) (*synth.Result, error) {
+	job, err := h.assemble(req, journal.Head{}, more)
+	if err != nil {
+		return nil, err
+	}
+	return synth.Enqueue(ctx, job.runner, job.input, job.options...)
 }
 
 // Stream is [synth.Stream] for a request.

@@ -87,6 +87,8 @@ type Start struct {
 	Runner bool `json:"runner,omitempty"`
 	// Held marks output that a guard has yet to pass. No view of the run shows it.
 	Held bool `json:"held,omitempty"`
+	// Final marks a tool call whose result is its agent's answer.
+	Final bool `json:"final,omitempty"`
 	// Wait is set for a step that has no code, and waits.
 	Wait  *Wait           `json:"wait,omitempty"`
 	Input json.RawMessage `json:"input,omitempty"`
@@ -108,6 +110,8 @@ type End struct {
 	// Usage and Cost are those of a metered step.
 	Usage *llm.Usage `json:"usage,omitempty"`
 	Cost  *float64   `json:"cost,omitempty"`
+	// Estimate is a guess at the usage, if the provider reported none.
+	Estimate *llm.Usage `json:"estimate,omitempty"`
 	// MessageKey is the key of the message that ended a wait, and TimedOut is set if its time did.
 	MessageKey string `json:"message_key,omitempty"`
 	TimedOut   bool   `json:"timed_out,omitempty"`

@@ -163,6 +163,8 @@ func (s *Step) discardEnd(seq int64) {
 type Spend struct {
 	Usage llm.Usage
 	Cost  float64
+	// Estimate sums the guesses for the steps whose usage was not reported.
+	Estimate llm.Usage
 	// Priced counts the steps that have a cost, Unpriced those that succeeded
 	// without one, and Open those that have not ended.
 	Priced, Unpriced, Open int
@@ -175,6 +177,9 @@ func SpendOf(end *End) Spend {
 		return spend
 	}
 	spend.Usage = *end.Usage
+	if end.Estimate != nil {
+		spend.Estimate = *end.Estimate
+	}
 	if end.Cost != nil {
 		spend.Cost = *end.Cost
 		spend.Priced = 1
@@ -187,6 +192,7 @@ func SpendOf(end *End) Spend {
 // Add adds other to s.
 func (s *Spend) Add(other Spend) {
 	s.Usage = s.Usage.Add(other.Usage)
+	s.Estimate = s.Estimate.Add(other.Estimate)
 	s.Cost += other.Cost
 	s.Priced += other.Priced
 	s.Unpriced += other.Unpriced

@@ -112,6 +112,9 @@ func (b *builder) describeReply(p *Span, step *record.Step) {
 	if json.Unmarshal(step.ShownOutput(), &reply) != nil { // a guard holds it, or there is none
 		return
 	}
+	if len(reply.Adjustments) > 0 {
+		p.set("synth.adjustments", reply.Adjustments)
+	}
 	reason := cmp.Or(map[llm.Stop]string{llm.StopEnd: "stop", llm.StopTools: "tool_call", llm.StopRefusal: "content_filter"}[reply.Stop], string(reply.Stop))
 	if p.set("gen_ai.response.finish_reasons", []string{reason}); !b.content {
 		return

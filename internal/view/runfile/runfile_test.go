@@ -66,9 +66,15 @@ func TestARunOnAThreadResumesAndReplaysInAnotherStore(t *testing.T) {
 	}
 
 	recorded, exported := filepath.Join(t.TempDir(), "recorded.json"), filepath.Join(t.TempDir(), "exported.json")
-	if err := errors.Join(synthtest.Record(recorded, done), os.WriteFile(exported, must(runfile.Encode(must(runfile.Of(ctx, home, done)))), 0o600)); err != nil {
+	if err := os.WriteFile(exported, must(runfile.Encode(must(runfile.Of(ctx, home, done)))), 0o600); err != nil {
 		t.Fatal(err)
 	}
+	t.Setenv("SYNTH_RECORD", "1")
+	approver := synth.WithApprover(func(context.Context, synth.Pending) (synth.Answer, error) {
+		return synth.Answer{Action: synth.Approve}, nil
+	})
+	must(synthtest.Recording{Path: recorded, Input: "pay"}.Run(t, agent, append(opts, approver)...))
+	t.Setenv("SYNTH_RECORD", "")
 	for _, path := range []string{recorded, exported} {
 		res := must(synthtest.Recording{Path: path, LiveTools: true}.Run(t, agent))
 		if !strings.HasSuffix(res.ToolCalls[0].Result, "ada") {

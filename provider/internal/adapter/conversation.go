@@ -207,7 +207,7 @@ func (c *Conversation) fitParts(m *Model, turn *Turn, messages []*llm.Message, o
 					return ids, 0, err
 				}
 			case llm.FilePart:
-				if isText(part) {
+				if part.IsTextFile() {
 					part = llm.Text(quoteFile(part))
 				}
 			}

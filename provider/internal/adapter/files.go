@@ -1,19 +1,24 @@
 package adapter
 
 import (
+	"context"
 	"fmt"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/synth/synth/llm"
 	"github.com/synth/synth/provider/internal/family"
 )
 
-func isText(file llm.Part) bool {
-	mediaType, _, _ := strings.Cut(file.MediaType, ";")
-	textual := strings.HasPrefix(mediaType, "text/") || strings.HasSuffix(mediaType, "json") ||
-		strings.HasSuffix(mediaType, "xml") || strings.HasSuffix(mediaType, "yaml")
-	return textual && file.Kind == llm.FilePart && file.URL == "" && utf8.Valid(file.Data)
+// CheckFiles implements [llm.FileChecker], by encoding a message that holds the files.
+func (m *Model) CheckFiles(files []llm.Part) error {
+	if m.Fault != nil {
+		return nil // the run reports it
+	}
+	req := &llm.Request{Messages: []*llm.Message{{Role: llm.User, Parts: files}}}
+	if err := new(Conversation).update(m, req, 0); err != nil {
+		return m.explain(context.Background(), refused(err))
+	}
+	return nil
 }
 
 func quoteFile(file llm.Part) string {
@@ -29,7 +34,7 @@ func fitFiles(result llm.Part, limits family.Family) llm.Part {
 		switch {
 		case err != nil:
 			result.Text += "\n[A file is left out: " + err.Error() + ".]"
-		case isText(file):
+		case file.IsTextFile():
 			result.Text += "\n" + quoteFile(file)
 		default:
 			result.Files = append(result.Files, file)
