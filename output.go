@@ -129,10 +129,11 @@ func (o *outputPlan) read(reply *llm.Reply, calls []llm.Part) (*Value, error) {
 			complaint = fmt.Errorf("it is nested more than %d levels deep", record.MaxDepth)
 			continue
 		}
-		var valid json.RawMessage
-		if valid, complaint = o.checker.Check(candidate); complaint == nil {
+		valid, err := o.checker.Check(candidate)
+		if err == nil {
 			return &Value{JSON: strictjson.Must(valid), Stop: stop}, nil
 		}
+		complaint = err
 	}
 	return nil, complaint
 }

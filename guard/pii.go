@@ -92,10 +92,12 @@ func piiGuard(name string, on synth.Stage, kinds []PIIKind, redact bool) synth.G
 		default:
 			clean = r.text(c.Before, c.Text)
 		}
-		if c.Stage == synth.OnInput {
+		switch c.Stage {
+		case synth.OnInput:
 			where = "the input"
-		} else if c.Stage == synth.OnToolResult {
+		case synth.OnToolResult:
 			where = "the result of " + c.Tool
+		default:
 		}
 		switch {
 		case len(r.seen) == 0:

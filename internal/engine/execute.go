@@ -86,7 +86,8 @@ func (s *Scope) Execute(ctx context.Context, p *Plan, body Body) (Outcome, error
 		if r.config.Recording.serves(p) {
 			return r.serveRecording(p, inner.step)
 		}
-		if out, doubt, err = s.runBody(&inner, p, body); doubt == "" {
+		out, doubt, err = s.runBody(&inner, p, body)
+		if doubt == "" {
 			return out, err
 		}
 	}
