@@ -48,6 +48,10 @@ type Agent struct {
 	// OutputMode is chosen by what the models can do, if empty.
 	OutputMode OutputMode
 
+	// UndoOnFailure has a run that this agent is the root of undone if it fails or is
+	// cancelled: see [UndoRun]. A pause, or a tool's error that the model reads, is no failure.
+	UndoOnFailure bool
+
 	Context ContextPolicy
 	Limits  Limits
 	Hooks   Hooks
@@ -127,7 +131,7 @@ func (a *Agent) Describe() Spec {
 	spec := Spec{
 		Name: cmp.Or(a.Name, "agent"), Kind: "agent", Description: a.Description,
 		InputSchema: a.InputSchema, OutputSchema: a.OutputSchema, Tools: slices.Clip(a.Tools),
-		Redactors: redactorsOf(a.Guards, OnInput),
+		Redactors: redactorsOf(a.Guards, OnInput), UndoOnFailure: a.UndoOnFailure,
 	}
 	for _, kit := range a.Toolkits {
 		spec.Tools = append(spec.Tools, kit.Tools...)
@@ -186,6 +190,8 @@ func (a *Agent) Execute(ctx context.Context, in Value) (Value, error) {
 		err = fault.New(ErrLimit, "limits", "Resume the run, or raise limits.timeout (Limits.Timeout in Go).",
 			"%s was active for more than %v", cmp.Or(a.Name, "the agent"), limits.Timeout)
 	}
-	a.Hooks.tellError(ctx, err)
+	if !outer.Inert() {
+		a.Hooks.tellError(ctx, err)
+	}
 	return Value{}, err
 }

@@ -33,7 +33,7 @@ const (
 
 // An Answer decides one pending item. Giving it again is harmless; changing it is [ErrConflict].
 type Answer struct {
-	// ID is that of the [Pending] item.
+	// ID is that of the [Pending] item, or the key or the name of its Step.
 	ID     string `json:"id"`
 	Action Action `json:"action"`
 	// Value is any JSON value. Where a string does not fit, its content is read as JSON.
@@ -69,15 +69,6 @@ func (a Answer) encoded() (Answer, error) {
 func (a *Answer) json() json.RawMessage {
 	data, _ := a.Value.(json.RawMessage)
 	return orNull(data)
-}
-
-// refusal returns the error for an answer that rejects the named thing.
-func (a *Answer) refusal(what string) error {
-	var reason string
-	if json.Unmarshal(a.json(), &reason) == nil && reason != "" {
-		reason = ": " + reason
-	}
-	return fault.New(ErrRejected, "person", "", "%s was rejected%s", what, reason)
 }
 
 // message returns the answer as a message to its run.

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/synth/synth/fault"
@@ -100,11 +101,44 @@ func stepOfItem(t *record.Tree, id string) *record.Step {
 	return nil
 }
 
+// itemID returns the id of the item that an answer names: by its id, or by the key or
+// the name of its step. A name that fits no item is returned as it is.
+func itemID(t *record.Tree, name string) (string, error) {
+	if stepOfItem(t, name) != nil || t.Active() == nil {
+		return name, nil
+	}
+	var open, answered []*record.Step
+	for step := range t.Active().Descendants() {
+		switch {
+		case step.Item == nil || step.Item.Step != name && !strings.HasSuffix(step.Item.Step, "/"+name):
+		case step.End == nil:
+			open = append(open, step)
+		default:
+			answered = append(answered, step)
+		}
+	}
+	if len(open) == 0 { // the answer may be given for a second time
+		open = answered
+	}
+	switch len(open) {
+	case 0:
+		return name, nil
+	case 1:
+		return open[0].Item.ID, nil
+	}
+	return "", fault.New(ErrConfig, "answer", "Give the item's id, or its step's whole key.",
+		"%q names %d items of run %q, such as %s and %s", name, len(open), t.ID, open[0].Item.Step, open[1].Item.Step)
+}
+
 // vetAnswers returns the answers that are new, in their stored form. If one is not acceptable it returns none.
 func vetAnswers(t *record.Tree, answers []Answer) ([]*Answer, error) {
 	var fresh []*Answer
 	given := map[string]*Answer{}
 	for _, answer := range answers {
+		var err error
+		if answer.ID, err = itemID(t, answer.ID); err != nil {
+			return nil, err
+		}
 		fitted, err := vetAnswer(t, answer)
 		switch {
 		case err != nil:
@@ -127,7 +161,7 @@ func vetAnswer(t *record.Tree, answer Answer) (*Answer, error) {
 	step := stepOfItem(t, answer.ID)
 	if step == nil {
 		var ids []string
-		for _, item := range appendPending(nil, t.Root) {
+		for _, item := range pendingOfRun(t) {
 			ids = append(ids, item.ID)
 		}
 		return nil, fault.New(ErrNotFound, "answer", fmt.Sprintf("The pending items are %v.", ids), "run %q has no item %q", t.ID, answer.ID)
@@ -138,6 +172,10 @@ func vetAnswer(t *record.Tree, answer Answer) (*Answer, error) {
 		return nil, err
 	case step.End != nil:
 		return nil, record.OutputAs[Answer](step.End).sameAs(fitted)
+	case step.Kind == KindInDoubt && fitted.Action == Settle:
+		// A write in doubt is settled even after its run has ended, to take it off the list.
+	case t.State.Status.Final() && step.Kind == KindInDoubt:
+		return nil, fault.New(ErrConflict, "answer", "Settle it, or fork the run.", "run %q is %s, so its write cannot be retried", t.ID, t.State.Status)
 	case t.State.Status.Final():
 		return nil, fault.New(ErrConflict, "answer", "", "run %q is %s, and takes no more answers", t.ID, t.State.Status)
 	case step.Wait.Expired(answer.At):

@@ -8,7 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
-	"strconv"
+	"slices"
 	"strings"
 	"time"
 
@@ -64,6 +64,9 @@ type Question struct {
 	Deadline time.Duration
 	// RejectAtDeadline rejects the question at its deadline even if it has a Default.
 	RejectAtDeadline bool
+	// ErrorAtDeadline makes Ask return an error that matches [ErrTimeout] at the deadline,
+	// so that code can tell silence from a no or from the Default.
+	ErrorAtDeadline bool
 }
 
 // Ask is a step that waits for a person. Until there is an answer it returns an
@@ -99,6 +102,9 @@ func Ask[T any](ctx context.Context, name, prompt string, more ...Question) (T, 
 	answer, err := s.run.await(ctx, &s.Scope, waiter)
 	if err != nil {
 		return value, err
+	}
+	if answer.timedOut && slices.ContainsFunc(more, func(q Question) bool { return q.ErrorAtDeadline }) {
+		return value, fault.New(ErrTimeout, "person", "", "nobody answered question %s before its deadline", name)
 	}
 	if answer.Action == Reject {
 		return value, answer.refusal("question " + name)
@@ -153,12 +159,15 @@ func raise(ctx context.Context, s *engine.Scope, key string, item Pending) (*eng
 		// Whatever cut a write short must not hide that it is in doubt.
 		Urgent:  item.Kind == KindInDoubt,
 		Compare: item.compare,
-		Start: func(attempt int) *record.Start {
-			sum := sha256.Sum256([]byte(record.Numbered(key+"\x00"+item.Tool+"\x00"+string(item.Args), attempt)))
-			item.ID = hex.EncodeToString(sum[:6])
-			return &record.Start{Kind: item.Kind, Name: item.Tool, Effect: record.Group, Input: strictjson.Must(item)}
-		},
+		Start:   func(attempt int) *record.Start { return item.start(key, attempt) },
 	})
+}
+
+// start returns the record of the item's step. Attempt counts how often it has been asked.
+func (p Pending) start(key string, attempt int) *record.Start {
+	sum := sha256.Sum256([]byte(record.Numbered(key+"\x00"+p.Tool+"\x00"+string(p.Args), attempt)))
+	p.ID = hex.EncodeToString(sum[:6])
+	return &record.Start{Kind: p.Kind, Name: p.Tool, Effect: record.Group, Input: strictjson.Must(p)}
 }
 
 // compare says whether a recorded item shows a person the same as p.
@@ -181,7 +190,7 @@ func orNull(data json.RawMessage) json.RawMessage {
 }
 
 // await returns the answer to a raised item, or a pause. It asks the approver, if there is one.
-func (r *run) await(ctx context.Context, s *engine.Scope, w *engine.Waiter) (*Answer, error) {
+func (r *run) await(ctx context.Context, s *engine.Scope, w *engine.Waiter) (*outcome, error) {
 	atDeadline := func() json.RawMessage { return strictjson.Must(decodePending(w.Input).answerAtDeadline()) }
 	if r.opts.approver != nil && s.Poll(w, atDeadline) == nil && ctx.Err() == nil && !s.Replaying() {
 		answer, err := r.askApprover(ctx, decodePending(w.Input))
@@ -196,7 +205,7 @@ func (r *run) await(ctx context.Context, s *engine.Scope, w *engine.Waiter) (*An
 			return nil, err
 		}
 	}
-	end, err := s.Await(w, atDeadline)
+	end, err := s.Await(ctx, w, atDeadline)
 	if errors.Is(err, engine.ErrCannotPause) {
 		return nil, Fatal(fault.New(ErrConfig, "step", "Give the tools and steps above it the effect synth.Group, or pass synth.WithApprover.",
 			"%s needs a person, and %v", w.Step.Key, err))
@@ -204,7 +213,27 @@ func (r *run) await(ctx context.Context, s *engine.Scope, w *engine.Waiter) (*An
 	if err != nil {
 		return nil, err
 	}
-	return record.OutputAs[Answer](end), nil
+	return &outcome{Answer: record.OutputAs[Answer](end), timedOut: end.TimedOut}, nil
+}
+
+// An outcome is the answer that ended a pending item.
+type outcome struct {
+	*Answer
+	// timedOut is set if the item's deadline gave the answer.
+	timedOut bool
+}
+
+// refusal returns the error for an outcome that rejects the named thing.
+func (o *outcome) refusal(what string) error {
+	var reason string
+	if json.Unmarshal(o.json(), &reason) == nil && reason != "" {
+		reason = ": " + reason
+	}
+	err := fault.New(ErrRejected, "person", "", "%s was rejected%s", what, reason)
+	if o.timedOut {
+		err.Cause = ErrTimeout
+	}
+	return err
 }
 
 // askApprover puts one item at a time to the approver, once it is stored.
@@ -222,8 +251,8 @@ func (r *run) askApprover(ctx context.Context, item *Pending) (answer Answer, er
 	return answer, err
 }
 
-// Resolve implements [engine.Owner]. It asks a person whether to retry a write or to settle it.
-func (r *run) Resolve(ctx context.Context, s engine.Scope, doubt engine.Doubt) (*record.End, error) {
+// doubtItem returns the pending item for a write that is in doubt, and the key of its step.
+func doubtItem(doubt engine.Doubt) (string, Pending) {
 	plan := &doubt.Plan
 	item := Pending{
 		Kind: KindInDoubt, Step: plan.Key, Args: doubt.Input,
@@ -234,7 +263,20 @@ func (r *run) Resolve(ctx context.Context, s engine.Scope, doubt engine.Doubt) (
 	} else if plan.ResultSchema != nil {
 		item.Schema = plan.ResultSchema()
 	}
-	waiter, err := raise(ctx, &s, plan.Key+"/doubt-"+strconv.Itoa(doubt.Attempt), item)
+	return record.DoubtKey(plan.Key, doubt.Attempt), item
+}
+
+// DoubtItem implements [engine.Owner].
+func (r *run) DoubtItem(doubt engine.Doubt) (string, *record.Start) {
+	key, item := doubtItem(doubt)
+	return key, item.start(key, 1)
+}
+
+// Resolve implements [engine.Owner]. It asks a person whether to retry a write or to settle it.
+func (r *run) Resolve(ctx context.Context, s engine.Scope, doubt engine.Doubt) (*record.End, error) {
+	plan := &doubt.Plan
+	key, item := doubtItem(doubt)
+	waiter, err := raise(ctx, &s, key, item)
 	if err != nil {
 		return nil, err
 	}

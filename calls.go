@@ -2,8 +2,11 @@ package synth
 
 import (
 	"cmp"
+	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"sync"
 
@@ -132,14 +135,8 @@ func (s *session) invokeAll(at *scope, calls []invocation) error {
 		batch := rest[:size]
 		rest = rest[size:]
 		s.invokeTogether(at, batch, behind)
-		var stop error
-		for i := range batch {
-			behind = behind || batch[i].waiting
-			// A failure takes precedence over a pause.
-			if err := batch[i].stopError(); err != nil && (stop == nil || errors.Is(stop, ErrPaused)) {
-				stop = err
-			}
-		}
+		behind = behind || slices.ContainsFunc(batch, func(c invocation) bool { return c.waiting })
+		stop := stopErrorOf(batch)
 		if errors.Is(stop, ErrPaused) && at.Replaying() {
 			// No call starts in such a pass, and a later one may hold the write that the engine is looking for.
 			pause = stop
@@ -148,6 +145,21 @@ func (s *session) invokeAll(at *scope, calls []invocation) error {
 		}
 	}
 	return pause
+}
+
+// stopErrorOf returns the error with which a batch ends its agent, or nil. A failure takes
+// precedence over a pause. It wraps the other failures, so that a resume retries them all.
+func stopErrorOf(batch []invocation) (stop error) {
+	for i := range batch {
+		switch err := batch[i].stopError(); {
+		case err == nil:
+		case stop == nil || errors.Is(stop, ErrPaused):
+			stop = err
+		case !errors.Is(err, ErrPaused):
+			stop = fmt.Errorf("%w%.0w", stop, err)
+		}
+	}
+	return stop
 }
 
 func (c *invocation) runsTogether() bool {
@@ -207,7 +219,12 @@ func (s *session) invoke(at *scope, c *invocation) {
 		plan.Effect = record.Effect(c.tool.Effect)
 		// A result that is the answer waits for the guards on the answer.
 		plan.Held = at.held && (c.tool.Final || s.def.isDirect())
-		plan.Final = c.tool.Final
+		plan.Final, plan.Interruptible = c.tool.Final, c.tool.Interruptible
+		if undo := c.tool.Undo; undo != nil {
+			plan.Undo = at.undoFunc(func(ctx context.Context, args json.RawMessage, end *record.End) error {
+				return undo(ctx, FinishedCall{Args: args, Result: *record.OutputAs[Value](end), Kept: end.Kept})
+			})
+		}
 		plan.Timeout = c.tool.Timeout
 		if plan.Timeout == 0 && plan.Effect != record.Group {
 			plan.Timeout = s.limits.ToolTimeout
@@ -226,7 +243,7 @@ func (s *session) invoke(at *scope, c *invocation) {
 
 // runTool is the body of a tool's step.
 func (s *session) runTool(inner *scope, c *invocation) (*record.End, error) {
-	if hook := s.def.Hooks.ToolUse; hook != nil {
+	if hook := s.def.Hooks.ToolUse; hook != nil && !inner.Inert() {
 		if err := protect(func() { hook(inner, c.ToolCall) }); err != nil {
 			return nil, Fatal(err)
 		}

@@ -192,8 +192,8 @@ func (s *session) checkCall(at *scope, call ToolCall) (json.RawMessage, error) {
 }
 
 // checkOwnCall is checkCall as a step, for a call that no checked reply holds.
-func (s *session) checkOwnCall(at *scope, call ToolCall) (json.RawMessage, error) {
-	result, _, err := s.guardStep(at, call.Step+"~check", OnToolCall, func(at *scope) (passed, error) {
+func (s *session) checkOwnCall(at *scope, key string, call ToolCall) (json.RawMessage, error) {
+	result, _, err := s.guardStep(at, key, OnToolCall, func(at *scope) (passed, error) {
 		args, err := s.checkCall(at, call)
 		return passed{Args: []json.RawMessage{args}}, err
 	})

@@ -12,7 +12,7 @@ type ErrorKind = fault.Kind
 
 // The kinds of error that runs themselves give.
 const (
-	// ErrPaused means that the run waits for an answer to [Result.Pending].
+	// ErrPaused means that the run waits: for answers to [Result.Pending], or for [Result.Waits].
 	ErrPaused = fault.Paused
 	// ErrInterrupted means that the context ended. The run can resume.
 	ErrInterrupted = fault.Interrupted
@@ -24,6 +24,10 @@ const (
 	ErrRejected ErrorKind = "rejected"
 	// ErrDiverged means that the code no longer fits the run's journal.
 	ErrDiverged = fault.Diverged
+	// ErrTimeout means that the time passed before a signal or an answer came.
+	ErrTimeout ErrorKind = "timeout"
+	// ErrUndone means that the run's writes were taken back. See [UndoRun].
+	ErrUndone ErrorKind = "undone"
 	// ErrConnection means that a provider, a server or a remote agent could not be reached, or broke off.
 	ErrConnection = fault.Connection
 	// ErrOutput means that the answer did not fit its schema.

@@ -32,7 +32,7 @@ const (
 	EventToolCall EventType = "tool_call"
 	// EventToolResult comes before the end of a tool's step, and carries the Call with its result.
 	EventToolResult EventType = "tool_result"
-	// EventPause ends the stream of a run that has paused, and carries the Result.
+	// EventPause ends the stream of a run that is paused or waiting, and carries the Result.
 	EventPause EventType = "pause"
 	// EventDone ends the stream of a run with any other status, and carries the Result.
 	EventDone EventType = "done"
@@ -95,7 +95,7 @@ func (r *Result) LastEvent() Event {
 		return Event{Type: EventDone}
 	}
 	event := Event{Type: EventDone, RunID: r.RunID, Step: r.Step, Seq: int64(len(r.Journal)), Agent: r.Name, Result: r}
-	if r.Status == journal.Paused {
+	if r.Status == journal.Paused || r.Status == journal.Waiting {
 		event.Type = EventPause
 	}
 	return event

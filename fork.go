@@ -35,6 +35,9 @@ func Fork(ctx context.Context, store journal.Store, runID string, at ForkPoint) 
 		return nil, err
 	}
 	cut := t.Step(at.Step)
+	if cut == nil {
+		cut = t.Step(at.Step + approvalSuffix) // a call that waits for approval has no step yet
+	}
 	if at.Step == "" && at.Input != nil {
 		cut = t.Root
 	} else if at.Step != "" && cut == nil {
@@ -68,11 +71,15 @@ func addEdit(header *record.Header, step *record.Step, input any) error {
 		return nil
 	}
 	key := step.Key
+	isCall := step.Kind == record.KindTool
+	if step.Kind == KindApproval {
+		key, isCall = step.Item.Step, true
+	}
 	switch {
 	case step.Runner:
 	case step.Kind == record.KindModel:
 		key = record.Dir(key) // the edit belongs to the turn, whichever attempt answers it
-	case step.Kind != record.KindTool:
+	case !isCall:
 		return fault.New(ErrConfig, "fork", "Fork from a runner, a tool or a model call, or without an input.", "step %s takes its input from code", key)
 	case !isArguments(value.String()):
 		return fault.New(ErrConfig, "fork", `Put names and strings in double quotes, as in {"order": 30}.`,

@@ -13,6 +13,10 @@ import (
 	"github.com/synth/synth/llm"
 )
 
+// InDoubtLabel is a label, with the value "true", by which [List] finds the runs that have
+// a write in doubt, whatever their status.
+const InDoubtLabel = "synth.in_doubt"
+
 // List returns stored runs, newest first. Each Result is a summary: it has no steps
 // or tool calls, its texts are cut to 200 bytes, and it has at most 20 pending items,
 // without their Args. So [Load] a run before showing a person what they decide on.
@@ -28,7 +32,7 @@ func List(ctx context.Context, store journal.Store, q journal.Query) ([]*Result,
 		res := &Result{ToolCalls: []ToolCall{}, Pending: []Pending{}}
 		_ = json.Unmarshal(head.Summary, res) // without a summary the head still says enough
 		res.RunID, res.Name, res.Status = head.ID, head.Name, head.Status
-		res.Started, res.Labels = head.Created, head.Labels
+		res.Started, res.Wake, res.Labels = head.Created, head.Wake, head.Labels
 		results[i] = res
 	}
 	return results, nil
@@ -74,19 +78,22 @@ func headOf(t *record.Tree, input Value) *journal.Head {
 		s.Text = shorten(textOf(t.Root))
 		s.Usage, s.Cost = t.Root.Spend.Totals()
 	}
-	if t.State.Status == journal.Paused {
-		s.Pending = summarizePending(t.Root)
+	doubts := t.Doubts()
+	if t.State.Status == journal.Paused || len(doubts) > 0 {
+		s.Pending = summarizePending(pendingSteps(t))
+	}
+	if len(doubts) > 0 && len(head.Labels) < journal.MaxLabels {
+		labels := map[string]string{InDoubtLabel: "true"}
+		maps.Copy(labels, head.Labels)
+		head.Labels = labels
 	}
 	head.Summary = strictjson.Must(s)
 	return head
 }
 
-func summarizePending(root *record.Step) []Pending {
+func summarizePending(steps []*record.Step) []Pending {
 	var items []Pending
-	for _, step := range root.Waiting() {
-		if step.Item == nil || len(items) == summaryItems {
-			continue
-		}
+	for _, step := range steps[:min(len(steps), summaryItems)] {
 		item := decodePending(step.Input)
 		item.Prompt = shorten(item.Prompt)
 		item.Args, item.Schema, item.Default = nil, nil, nil

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"maps"
+	"time"
 
 	"github.com/synth/synth/journal"
 	"github.com/synth/synth/llm"
@@ -28,6 +29,9 @@ type options struct {
 	replay    *Replay
 	model     llm.Model
 	tracer    Tracer
+	worker    *Worker
+	// queuing is set for a run that a worker will drive.
+	queuing bool
 }
 
 func collect(opts []Option) *options {
@@ -100,6 +104,20 @@ func WithApprover(approve func(context.Context, Pending) (Answer, error)) Option
 func WithObserver(see func(context.Context, Event)) Option {
 	return func(o *options) { o.observers = append(o.observers, &observer{see: see}) }
 }
+
+// A Worker describes a process that drives stored runs, and comes back to those that wait.
+// Package server has one.
+type Worker struct {
+	// Draining, if set, is closed when the worker begins to shut down. From then on the run
+	// is interrupted at its next write. Writes that are open go on until the run's context ends.
+	Draining <-chan struct{}
+	// RetryFor is how long a fault that passes, such as an overloaded provider, leaves the
+	// run waiting to be tried again, before it has failed: 1 h. Negative means not at all.
+	RetryFor time.Duration
+}
+
+// WithWorker says that a worker drives the run, so that the run need not wait in the process.
+func WithWorker(w Worker) Option { return func(o *options) { o.worker = &w } }
 
 // A Tracer exports runs. Package trace/otlp has one for OpenTelemetry.
 type Tracer interface {

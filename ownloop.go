@@ -39,7 +39,7 @@ func CallTool(ctx context.Context, step, tool string, args any) (Value, error) {
 			return Value{}, err
 		}
 	}
-	if call.Args, err = s.checkOwnCall(at, call); err != nil {
+	if call.Args, err = s.checkOwnCall(at, call.Step+"~check", call); err != nil {
 		return Value{}, err
 	}
 	calls := []invocation{{ToolCall: call}}

@@ -44,7 +44,11 @@ func (s *session) prepare(at *scope, c *invocation) error {
 		c.refusal = unreadableArguments(c.Name, edit.String())
 		return nil
 	case edited:
+		// The guards have seen only the model's arguments.
 		c.Args = []byte(edit.String())
+		if c.Args, err = s.checkOwnCall(at, c.Step+"~edit-"+digest(c.Args), c.ToolCall); err != nil {
+			return err
+		}
 	}
 	c.Name = c.tool.Name
 	checker, err := schema.Compile(c.tool.Schema)
@@ -67,6 +71,9 @@ func badArguments(tool string, err error) error {
 	return fault.New(llm.ErrBadRequest, "tool", "", "invalid arguments for %s: %v", tool, err)
 }
 
+// approvalSuffix follows the key of a call in the key of its approval.
+const approvalSuffix = "~approval"
+
 // permit applies the permissions to a call. Started is set if an earlier attempt began it.
 func (s *session) permit(at *scope, c *invocation, started bool) (err error) {
 	ruling := at.rule(at, c.ToolCall)
@@ -79,7 +86,7 @@ func (s *session) permit(at *scope, c *invocation, started bool) (err error) {
 		return nil
 	}
 	// An approval that was raised still needs its answer, even if the rules no longer ask for one.
-	key := c.Step + "~approval"
+	key := c.Step + approvalSuffix
 	raised := s.run.Lookup(key).Step != nil
 	if !raised && (!ruling.Ask || started) {
 		return nil

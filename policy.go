@@ -3,7 +3,6 @@ package synth
 import (
 	"context"
 	"iter"
-	"sync"
 
 	"github.com/synth/synth/internal/record"
 )
@@ -72,30 +71,21 @@ func (s *scope) rule(ctx context.Context, call ToolCall) (ruling Ruling) {
 	return ruling
 }
 
-// outsideSpend is what an agent's descendants have spent in runs of their own, which
-// the agent's journal does not hold.
-type outsideSpend struct {
-	mu    sync.Mutex
-	spend record.Spend
-}
-
 // chargeOtherRuns counts a model call of s towards the budgets of the agents above it
 // that are in other runs.
 func (s *session) chargeOtherRuns(end *record.End) {
 	for binding := range s.bindingAgents(OnToolCall) {
 		if binding.run != s.run {
-			binding.outside.mu.Lock()
-			binding.outside.spend.Add(record.SpendOf(end))
-			binding.outside.mu.Unlock()
+			binding.run.Charge(binding.Step(), record.SpendOf(end))
 		}
 	}
 }
 
 // spend returns what the agent and its descendants have used so far.
 func (s *session) spend() (spend record.Spend) {
-	s.run.Inspect(func(*record.Tree) { spend = s.Step().Spend })
-	s.outside.mu.Lock()
-	defer s.outside.mu.Unlock()
-	spend.Add(s.outside.spend)
+	s.run.Inspect(func(*record.Tree) {
+		spend = s.Step().Spend
+		spend.Add(s.Step().Charged)
+	})
 	return spend
 }

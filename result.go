@@ -39,9 +39,15 @@ type Result struct {
 
 	// ToolCalls leaves out calls made inside another tool; Children has those.
 	ToolCalls []ToolCall `json:"tool_calls"`
-	// Pending lists what the run waits for. Answer the items with [WithAnswers].
+	// Pending lists what the run needs from a person. Answer the items with [WithAnswers].
 	Pending []Pending `json:"pending"`
-	// Error is nil if the run is done or paused.
+	// Waits lists the times and signals that it waits for, and Wake is when it next goes
+	// on by itself, if a worker looks after it.
+	Waits []Wait    `json:"waits,omitempty"`
+	Wake  time.Time `json:"wake,omitzero"`
+	// Leftovers lists the writes that are still in effect after the run was undone.
+	Leftovers []Leftover `json:"leftovers,omitempty"`
+	// Error is nil if the run is done or paused. A run that is waiting has one if it waits for that to pass.
 	Error *Error `json:"error"`
 	// Notes holds what was attached with [Note], such as a verdict or a score.
 	Notes map[string]json.RawMessage `json:"notes,omitempty"`

@@ -1,10 +1,12 @@
 package synth
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"strings"
 	"sync"
+	"time"
 	"unicode/utf8"
 
 	"github.com/synth/synth/fault"
@@ -25,6 +27,9 @@ type run struct {
 	// recording is set in a replay. See [WithReplay].
 	recording *engine.Recording
 
+	// boundBy is the run that this one is being driven within, if rules of that one bind it.
+	boundBy string
+
 	events dispatcher
 	thread threadState
 	asking sync.Mutex // held while the approver has a question
@@ -36,6 +41,12 @@ func claim(ctx context.Context, o *options) (*run, error) {
 	config := engine.Config{Store: o.store, ID: o.runID, Owner: r}
 	if parent := scopeOf(ctx); parent != nil {
 		config.Policy = parent.Policy()
+		if config.Policy != nil {
+			r.boundBy = parent.run.ID()
+		}
+	}
+	if o.worker != nil {
+		config.Draining, config.RetryFor = o.worker.Draining, cmp.Or(o.worker.RetryFor, time.Hour)
 	}
 	if o.replay != nil {
 		tree, err := record.Fold("recording", o.replay.Journal)
@@ -86,12 +97,30 @@ func drive(ctx context.Context, runner Runner, input any, o *options) (*Result, 
 	if res, err := r.open(runner, spec, input); res != nil || err != nil {
 		return res, err
 	}
-	stored, err := r.Drive(func(top engine.Scope) error {
-		s := &scope{Scope: top, run: r}
-		_, err := s.runRunner(top.Context, s.Key(r.header.Entry), runner, spec, r.input, &options{schema: r.header.Schema})
-		return err
-	})
-	return r.report(stored, err)
+	forward := func(top engine.Scope) error { return r.forward(top, runner, spec) }
+	for {
+		code := forward
+		if r.undoing() {
+			code = func(top engine.Scope) error { return r.undo(top, forward) }
+		}
+		stored, err := r.Drive(code)
+		// A run that is queued has failed, and asked to be undone in that case.
+		if !stored || r.status() != journal.Queued || !r.Restart() {
+			return r.report(stored, err)
+		}
+	}
+}
+
+// forward is the code of a run: its runner, as the root step.
+func (r *run) forward(top engine.Scope, runner Runner, spec Spec) error {
+	s := &scope{Scope: top, run: r}
+	_, err := s.runRunner(top.Context, s.Key(r.header.Entry), runner, spec, r.input, &options{schema: r.header.Schema})
+	return err
+}
+
+func (r *run) undoing() (undoing bool) {
+	r.Inspect(func(t *record.Tree) { undoing = t.Undoing })
+	return undoing
 }
 
 // open readies the run for driving. If it returns a Result or an error, there is nothing to drive.
@@ -107,14 +136,23 @@ func (r *run) open(runner Runner, spec Spec, input any) (*Result, error) {
 		return r.snapshot(), err
 	}
 	if !r.status().Final() {
+		if r.header.BoundBy != "" && r.boundBy == "" && !r.undoing() {
+			return r.awaitParent()
+		}
 		return nil, nil
 	}
 	res := r.snapshot()
-	if err := r.Flush(true); err != nil {
-		return res, err
+	err := r.Flush(true)
+	if len(r.opts.answers) > 0 && err == nil {
+		err = r.Refresh() // a write in doubt may have been settled
 	}
-	if res.Status == journal.Cancelled {
+	switch {
+	case err != nil:
+		return res, err
+	case res.Status == journal.Cancelled:
 		return res, engine.ErrCancelled
+	case res.Status == journal.Undone:
+		return res, undoneError(res)
 	}
 	return res, nil
 }
@@ -122,6 +160,9 @@ func (r *run) open(runner Runner, spec Spec, input any) (*Result, error) {
 // report returns the Result of a run that has stopped with err, after giving it to the tracer and the observers.
 func (r *run) report(stored bool, err error) (*Result, error) {
 	res := r.snapshot()
+	if res.Status == journal.Undone {
+		err = undoneError(res)
+	}
 	var panicked error
 	// What was not stored is done again by a resume, and is exported then.
 	if tracer := r.opts.tracer; tracer != nil && stored {
@@ -161,7 +202,7 @@ func (r *run) begin(runner Runner, spec Spec, input any) error {
 			return err
 		}
 	}
-	header, err := r.newHeader(spec.Name, data)
+	header, err := r.newHeader(spec, data)
 	if err != nil {
 		return err
 	}
@@ -184,14 +225,19 @@ func encodeInput(spec Spec, input any) (Value, json.RawMessage, error) {
 	return in, data, err
 }
 
-func (r *run) newHeader(entry string, input json.RawMessage) (*record.Header, error) {
+func (r *run) newHeader(spec Spec, input json.RawMessage) (*record.Header, error) {
 	o := r.opts
 	if err := checkLabels(o.labels); err != nil {
 		return nil, err
 	}
-	header := &record.Header{Entry: entry, Input: input, Schema: o.schema, Origin: record.Origin(o.origin), Labels: o.labels}
+	header := &record.Header{
+		Entry: spec.Name, Input: input, Schema: o.schema, Origin: record.Origin(o.origin), Labels: o.labels,
+		BoundBy: r.boundBy, UndoOnFailure: spec.UndoOnFailure,
+	}
 	if o.tracer != nil && header.Origin.Trace == "" {
-		header.Origin.Trace = o.tracer.Parent(r.Context())
+		if err := protect(func() { header.Origin.Trace = o.tracer.Parent(r.Context()) }); err != nil {
+			return nil, err
+		}
 	}
 	if r.recording != nil {
 		copyRecordedSetting(header, &r.recording.Tree.Header, o.thread == "")

@@ -39,6 +39,8 @@ type Spec struct {
 	Tools        []Tool          `json:"tools,omitempty"`
 	// Redactors are applied to the input of a run before it is stored.
 	Redactors []Redactor `json:"redactors,omitempty"`
+	// UndoOnFailure has a run of this runner undone if it fails or is cancelled.
+	UndoOnFailure bool `json:"undo_on_failure,omitempty"`
 	// Members are the runners that this one arranges.
 	Members []Runner `json:"-"`
 }
@@ -52,16 +54,23 @@ type Spec struct {
 // A run that started returns its Result also beside an error.
 func Run(ctx context.Context, r Runner, input any, opts ...Option) (*Result, error) {
 	o := collect(opts)
-	if parent := scopeOf(ctx); parent != nil && o.store == nil && o.runID == "" {
+	parent := scopeOf(ctx)
+	switch {
+	case parent == nil:
+		return drive(ctx, r, input, o)
+	case o.store == nil && o.runID == "":
 		return parent.runChild(ctx, r, input, o)
 	}
-	return drive(ctx, r, input, o)
+	return parent.runSeparately(ctx, r, input, o)
 }
 
 // Resume goes on with a stored run. Pass [WithStore], and [WithAnswers] if it is paused.
 func Resume(ctx context.Context, r Runner, runID string, opts ...Option) (*Result, error) {
 	o := collect(opts)
 	o.runID = runID
+	if parent := scopeOf(ctx); parent != nil && runID != "" {
+		return parent.runSeparately(ctx, r, nil, o)
+	}
 	return drive(ctx, r, nil, o)
 }
 
@@ -112,6 +121,9 @@ func (s *scope) runChild(ctx context.Context, r Runner, input any, o *options) (
 		res.setAnswer(record.OutputAs[Value](out.End))
 	case out.End == nil && errors.Is(err, ErrPaused):
 		res.Status = journal.Paused
+		if len(res.Pending) == 0 && len(res.Waits) > 0 {
+			res.Status = journal.Waiting
+		}
 	}
 	return res, err
 }

@@ -93,7 +93,7 @@ func Info(ctx context.Context) RunInfo {
 		return RunInfo{}
 	}
 	header, step := s.run.header, s.Step()
-	sum := sha256.Sum256([]byte(header.Nonce + step.Key))
+	sum := sha256.Sum256([]byte(header.Nonce + firstTry(step.Key)))
 	info := RunInfo{
 		RunID: s.run.ID(), ThreadID: header.Thread, Caller: header.Origin.Caller, Labels: header.Labels, Store: s.run.opts.store,
 		Step: step.Key, Depth: step.Depth, Attempt: s.Attempt(), IdempotencyKey: hex.EncodeToString(sum[:16]), Held: s.held,

@@ -34,8 +34,7 @@ type session struct {
 	// stages holds the stages of the agent's own guards, and of those that it inherits.
 	stages Stage
 	// quiet is set if a guard above this agent has yet to pass whatever it writes.
-	quiet   bool
-	outside outsideSpend
+	quiet bool
 
 	toolsMu sync.Mutex
 	tools   *toolbox

@@ -33,7 +33,7 @@ const (
 
 func (e Effect) valid() bool { return e == Read || e == Idempotent || e == Write || e == Group }
 
-// A StepOption is an [Effect] or a [StepSpec]. Options add up: a later one replaces only what it sets.
+// A StepOption is an [Effect], a [StepSpec], a [RetryPolicy] or [Undo]. Options add up: a later one replaces only what it sets.
 type StepOption interface{ applyTo(*StepSpec) }
 
 // A StepSpec says more about a step than its effect.
@@ -46,6 +46,10 @@ type StepSpec struct {
 	Input any
 	// Timeout, if positive, bounds one attempt. A write that times out is in doubt.
 	Timeout time.Duration
+	// Retry tries the step again after it fails, if it allows more than one try.
+	Retry RetryPolicy
+
+	undo undoOption
 }
 
 func (e Effect) applyTo(spec *StepSpec) { spec.Effect = e }
@@ -54,6 +58,9 @@ func (s StepSpec) applyTo(spec *StepSpec) {
 	spec.Kind = cmp.Or(s.Kind, spec.Kind)
 	spec.Effect = cmp.Or(s.Effect, spec.Effect)
 	spec.Timeout = cmp.Or(s.Timeout, spec.Timeout)
+	if s.Retry.Tries != 0 {
+		spec.Retry = s.Retry
+	}
 	if s.Input != nil {
 		spec.Input = s.Input
 	}
@@ -74,11 +81,15 @@ func Step[T any](ctx context.Context, name string, fn func(context.Context) (T, 
 	if s == nil {
 		return value, outsideRun("Step")
 	}
-	plan, err := s.planStep(name, reflect.TypeFor[T](), opts)
+	spec := StepSpec{Kind: record.KindStep, Effect: Write}
+	for _, opt := range opts {
+		opt.applyTo(&spec)
+	}
+	plan, err := s.planStep(name, reflect.TypeFor[T](), &spec)
 	if err != nil {
 		return value, err
 	}
-	out, err := s.execute(ctx, plan, func(inner *scope) (*record.End, error) {
+	out, err := s.executeWithRetries(ctx, plan, &spec.Retry, func(inner *scope) (*record.End, error) {
 		result, err := fn(inner)
 		if err != nil {
 			return nil, err
@@ -99,11 +110,7 @@ func Step[T any](ctx context.Context, name string, fn func(context.Context) (T, 
 }
 
 // planStep checks the arguments of [Step]. A mistake in the code halts the run.
-func (s *scope) planStep(name string, result reflect.Type, opts []StepOption) (*engine.Plan, error) {
-	spec := StepSpec{Kind: record.KindStep, Effect: Write}
-	for _, opt := range opts {
-		opt.applyTo(&spec)
-	}
+func (s *scope) planStep(name string, result reflect.Type, spec *StepSpec) (*engine.Plan, error) {
 	plan := &engine.Plan{
 		Key:     s.Key(name),
 		Start:   record.Start{Kind: spec.Kind, Effect: record.Effect(cmp.Or(spec.Effect, Write)), Held: s.held},
@@ -119,6 +126,9 @@ func (s *scope) planStep(name string, result reflect.Type, opts []StepOption) (*
 	reserved := spec.Kind == record.KindTool || record.RulesOf(spec.Kind) != record.Rules{}
 	if reserved || !Effect(plan.Effect).valid() || name == "" {
 		return nil, s.run.Halt(fault.New(ErrConfig, "step", "", "step %s needs a name, a known effect, and a kind that Synth does not use itself", plan.Key))
+	}
+	if undo := spec.undo; undo != nil {
+		plan.Undo = s.undoFunc(func(ctx context.Context, _ json.RawMessage, end *record.End) error { return undo(ctx, end.Output) })
 	}
 	var err error
 	if spec.Input != nil {

@@ -40,6 +40,7 @@ func Enqueue(ctx context.Context, runner Runner, input any, opts ...Option) (*Re
 	if o.store == nil {
 		return nil, fault.New(ErrConfig, "store", "Pass synth.WithStore.", "a run cannot be queued without a store")
 	}
+	o.queuing = true
 	r, err := claim(ctx, o)
 	if errors.Is(err, ErrConflict) {
 		return compareWithRunning(ctx, runner.Describe(), input, o, err)
@@ -79,11 +80,7 @@ func compareWithRunning(ctx context.Context, spec Spec, input any, o *options, c
 // [Resume]. If the run is being run, its owner finds the answers. If one answer is not
 // acceptable, none is recorded.
 func Requeue(ctx context.Context, store journal.Store, runID string, answers ...Answer) (*Result, error) {
-	// An owner that has stopped the run is about to let go of it.
-	r, err := claimPatiently(ctx, store, runID, time.Second, func() bool {
-		head, err := store.Head(ctx, runID)
-		return err == nil && head.Status != journal.Running
-	})
+	r, err := claimIfStopping(ctx, store, runID)
 	if errors.Is(err, ErrConflict) {
 		if err := postAnswers(ctx, store, runID, answers); err != nil {
 			return nil, err
@@ -99,9 +96,17 @@ func Requeue(ctx context.Context, store journal.Store, runID string, answers ...
 		return nil, err
 	}
 	if r.status().Final() {
-		return r.snapshot(), nil
+		return r.snapshot(), r.Refresh() // a write in doubt may have been settled
 	}
 	return r.commit(journal.Queued, nil)
+}
+
+// claimIfStopping is claimStored, but waits for an owner that has stopped the run and is about to let go of it.
+func claimIfStopping(ctx context.Context, store journal.Store, id string) (*run, error) {
+	return claimPatiently(ctx, store, id, time.Second, func() bool {
+		head, err := store.Head(ctx, id)
+		return err == nil && head.Status != journal.Running
+	})
 }
 
 // claimPatiently is claimStored, tried again after a conflict while worthWaiting
@@ -138,7 +143,7 @@ func Cancel(ctx context.Context, store journal.Store, runID string) error {
 	switch r.status() {
 	case journal.Done:
 		return fault.New(ErrConflict, "journal", "", "run %q is already done", runID)
-	case journal.Cancelled:
+	case journal.Cancelled, journal.Undone:
 		return nil
 	default:
 		return r.Commit(journal.Cancelled, engine.ErrCancelled)

@@ -48,7 +48,7 @@ func (r *run) openThread(id string, header *record.Header) error {
 	}
 	defer w.Release(ctx)
 	if w.Open != "" && w.Open != r.ID() {
-		if err := closeAbandoned(ctx, store, id, w); err != nil {
+		if err := closeAbandoned(ctx, store, id, w, r.opts.queuing); err != nil {
 			return err
 		}
 	}
@@ -60,8 +60,9 @@ func (r *run) openThread(id string, header *record.Header) error {
 }
 
 // closeAbandoned ends the thread's last run if that failed or was interrupted, and
-// adds what it had said. If that run can still go on by itself, the thread is busy.
-func closeAbandoned(ctx context.Context, store journal.Store, id string, w *conversation.ThreadWriter) error {
+// adds what it had said. If that run will go on, the thread is busy. UnderWorker is set if
+// a worker looks after the store, and so takes up interrupted runs.
+func closeAbandoned(ctx context.Context, store journal.Store, id string, w *conversation.ThreadWriter, underWorker bool) error {
 	busy := fault.New(ErrConflict, "thread", "Wait for that run, answer it or cancel it.", "thread %q is in use by run %q", id, w.Open)
 	last, err := claimStored(ctx, store, w.Open)
 	switch {
@@ -74,7 +75,8 @@ func closeAbandoned(ctx context.Context, store journal.Store, id string, w *conv
 	}
 	defer last.Close()
 	status := last.status()
-	if status == journal.Paused || status == journal.Queued {
+	interrupted := status == journal.Interrupted || status == journal.Running // a running run with no owner has crashed
+	if status == journal.Paused || status == journal.Waiting || status == journal.Queued || interrupted && underWorker {
 		return busy
 	}
 	if !status.Final() {

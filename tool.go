@@ -32,6 +32,11 @@ type Tool struct {
 	// Run does the work. An error goes back to the model, unless it is [Fatal]
 	// or [ErrInDoubt].
 	Run func(ctx context.Context, args json.RawMessage) (Value, error) `json:"-"`
+	// Undo, if set, takes back a call that succeeded. See [UndoRun].
+	Undo func(ctx context.Context, call FinishedCall) error `json:"-"`
+	// Interruptible has a write cut off as soon as its run is cancelled. Otherwise it gets
+	// 10 s to finish, so that its outcome is known.
+	Interruptible bool `json:"-"`
 	// Runner is the agent or flow behind the tool, if there is one.
 	Runner Runner `json:"-"`
 }

@@ -30,11 +30,38 @@ func resultOfRun(t *record.Tree, input Value) *Result {
 	res.Started = t.Records[0].Time
 	res.Latency = t.Updated.Sub(res.Started)
 	res.setNotes(t.Notes)
-	if res.Status.Final() {
-		res.Pending = []Pending{}
+	res.Pending, res.Waits, res.Wake = pendingOfRun(t), nil, t.Wake()
+	if !res.Status.Final() {
+		res.Waits = waitsOf(t.Waiting())
+	}
+	if t.Undo != nil {
+		undo := spanOf(t, t.Undo)
+		undo.Steps = (&gatherer{tree: t, res: new(Result)}).spansBelow(t.Undo, true)
+		res.Steps = append(res.Steps, undo)
+		if t.Undo.End.Succeeded() {
+			res.Leftovers = *record.OutputAs[[]Leftover](t.Undo.End)
+		}
 	}
 	return res
 }
+
+// pendingSteps returns the steps in which a run waits for a person. A write that is in
+// doubt is among them whatever has become of the steps above it, and of the run.
+func pendingSteps(t *record.Tree) []*record.Step {
+	var steps []*record.Step
+	if !t.State.Status.Final() {
+		steps = slices.DeleteFunc(t.Waiting(), func(step *record.Step) bool { return !step.Person })
+	}
+	listed := len(steps)
+	for _, doubt := range t.Doubts() {
+		if !slices.Contains(steps[:listed], doubt) {
+			steps = append(steps, doubt)
+		}
+	}
+	return steps
+}
+
+func pendingOfRun(t *record.Tree) []Pending { return itemsOf(pendingSteps(t)) }
 
 // resultOf returns the Result of the runner at step.
 func resultOf(t *record.Tree, step *record.Step) *Result {
@@ -52,7 +79,10 @@ func resultOf(t *record.Tree, step *record.Step) *Result {
 	if step.End != nil {
 		res.Latency, res.Error = step.Ended.Sub(step.Started), step.End.Error
 	}
-	res.Pending = appendPending(res.Pending, step)
+	if step != t.Root { // resultOfRun has more to go on
+		waiting := step.Waiting()
+		res.Pending, res.Waits = itemsOf(waiting), waitsOf(waiting)
+	}
 	if res.Status == journal.Done && !step.Held {
 		res.setAnswer(record.OutputAs[Value](step.End))
 	} else if g.lastReply != nil {
@@ -64,11 +94,12 @@ func resultOf(t *record.Tree, step *record.Step) *Result {
 	return res
 }
 
-// appendPending adds the items that wait at or below step, which may be nil.
-func appendPending(items []Pending, step *record.Step) []Pending {
-	for _, waiting := range step.Waiting() {
-		if waiting.Item != nil {
-			items = append(items, *decodePending(waiting.Input))
+// itemsOf returns the items of those of the steps that wait for a person. It never returns nil.
+func itemsOf(waiting []*record.Step) []Pending {
+	items := []Pending{}
+	for _, step := range waiting {
+		if step.Person {
+			items = append(items, *decodePending(step.Input))
 		}
 	}
 	return items

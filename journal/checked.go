@@ -22,8 +22,6 @@ func Checked(s Store) Store { return WithAbilities(checked{s}, AbilitiesOf(s)) }
 
 type checked struct{ store Store }
 
-var statuses = []Status{"", Queued, Running, Paused, Interrupted, Done, Failed, Cancelled}
-
 func checkText(what, s string, most int) error {
 	if len(s) > most {
 		return fault.New(ErrLimit, "store", "Use a shorter one, such as its hash.", "%s has %d bytes; the limit is %d", what, len(s), most)
@@ -64,8 +62,8 @@ func checkListed(kind, name string, labels map[string]string, status ...Status) 
 		}
 	}
 	for _, s := range status {
-		if !slices.Contains(statuses, s) {
-			return fault.New(ErrConfig, "store", fmt.Sprintf("Use one of %v.", statuses[1:]), "%q is not a status", s)
+		if s != "" && !slices.Contains(Statuses(), s) {
+			return fault.New(ErrConfig, "store", fmt.Sprintf("Use one of %v.", Statuses()), "%q is not a status", s)
 		}
 	}
 	return cmp.Or(checkText("the kind", kind, MaxID), checkText("the name", name, MaxKey))

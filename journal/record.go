@@ -35,19 +35,35 @@ type Record struct {
 // Status is where a run stands.
 type Status string
 
-// The statuses. Only Done and Cancelled are final.
+// The statuses.
 const (
-	Queued      Status = "queued"
-	Running     Status = "running"
-	Paused      Status = "paused"
+	// Queued means that the run is stored, for a worker to take up.
+	Queued Status = "queued"
+	// Running means that a process holds the run and works on it.
+	Running Status = "running"
+	// Paused means that the run needs a person: to answer, or to resume a fork.
+	Paused Status = "paused"
+	// Waiting means that the run goes on at a time or on a signal, with no person's help.
+	Waiting Status = "waiting"
+	// Interrupted means that the run's process or context ended. It can resume.
 	Interrupted Status = "interrupted"
-	Done        Status = "done"
-	Failed      Status = "failed"
-	Cancelled   Status = "cancelled"
+	// Done means that the run has its answer.
+	Done Status = "done"
+	// Failed means that an error ended the run. It can resume.
+	Failed Status = "failed"
+	// Cancelled means that the run was ended for good.
+	Cancelled Status = "cancelled"
+	// Undone means that the run's writes were taken back.
+	Undone Status = "undone"
 )
 
-// Final reports whether a run with this status can never go on.
-func (s Status) Final() bool { return s == Done || s == Cancelled }
+// Statuses returns every status.
+func Statuses() []Status {
+	return []Status{Queued, Running, Paused, Waiting, Interrupted, Done, Failed, Cancelled, Undone}
+}
+
+// Final reports whether a run with this status can never go forward again.
+func (s Status) Final() bool { return s == Done || s == Cancelled || s == Undone }
 
 // The kinds of log that Synth keeps.
 const (

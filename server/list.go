@@ -62,7 +62,7 @@ func listing[Page any](pattern, summary string, list func(*http.Request, listQue
 	}}
 }
 
-var statuses = []journal.Status{journal.Queued, journal.Running, journal.Paused, journal.Interrupted, journal.Done, journal.Failed, journal.Cancelled}
+var statuses = journal.Statuses()
 
 func parseQuery(values url.Values) (q listQuery, err error) {
 	q.Name, q.kind, q.Labels = values.Get("agent"), values.Get("kind"), map[string]string{}

@@ -26,9 +26,15 @@ import (
 //     nothing. Unchanged code comes to that write, which is then owed no longer.
 //  4. If the probe does not come to it, the run has diverged.
 
-// A probe is a pass that looks for one owed write.
+// A probe is a pass that replays the journal as it stood at some record, and records nothing.
 type probe struct {
+	// asOf numbers that record. It is the start of target, if the probe looks for one write.
+	asOf   int64
 	target *record.Step
+	// whole makes the probe enter finished groups too, if they hold writes.
+	whole bool
+	// undo, if set, collects how to take back the writes that the code comes to.
+	undo map[*record.Step]UndoFunc
 	// patience is set in a second probe, for code that cancels its goroutines when one
 	// of them gets a pause. It delays the pauses until the target has been reached.
 	patience *time.Timer
@@ -53,34 +59,56 @@ func (p *probe) progress(step *record.Step) {
 	}
 }
 
-// recordedWrites returns the writes below root that may have taken effect, oldest first.
-// It looks only inside groups, since any other step runs again as a whole or not at all.
-func recordedWrites(root *record.Step) []*record.Step {
-	if root == nil {
-		return nil
+// indexWrites notes the recorded writes, before the first pass. The caller holds r.mu.
+func (r *Run) indexWrites() {
+	if r.tree.Root == nil || r.tree.Undoing {
+		return
 	}
-	writes := appendWrites(root, nil)
-	slices.SortFunc(writes, func(a, b *record.Step) int { return cmp.Compare(a.StartSeq, b.StartSeq) })
-	return writes
+	r.owed = appendWrites(r.tree.Root, nil)
+	slices.SortFunc(r.owed, func(a, b *record.Step) int { return cmp.Compare(a.StartSeq, b.StartSeq) })
+	r.finishedWrites = map[string][]*record.Step{}
+	for _, write := range r.owed {
+		if write.Name == "" && write.InEndedStep() { // a tool's call is named by a reply, not by code
+			r.finishedWrites[write.Label()] = append(r.finishedWrites[write.Label()], write)
+		}
+	}
 }
 
+// appendWrites adds the steps below group that may have changed the world. It does not
+// look inside steps other than groups, which run again as a whole or not at all.
 func appendWrites(group *record.Step, writes []*record.Step) []*record.Step {
 	for _, child := range group.Children {
 		if child.Effect == record.Group {
 			writes = appendWrites(child, writes)
-		} else if child.Effect.Mutates() && !child.Reopened {
+		} else if child.HoldsWrite() && (!child.Reopened || len(child.Children) > 0 && !child.Effect.Mutates()) {
 			writes = append(writes, child)
 		}
 	}
 	return writes
 }
 
+// suspectMove makes owed any write of the same name as a new one, in a finished group
+// beside it. A probe then enters that group, and finds out whether the write is still
+// in it. The caller holds the run's lock.
+func (s *Scope) suspectMove(p *Plan) {
+	r := s.run
+	if len(r.finishedWrites) == 0 || !s.resumed {
+		return
+	}
+	for _, write := range r.finishedWrites[(&record.Step{Key: p.Key, Start: p.Start}).Label()] {
+		if v := &r.visits[write.Index]; write.Within(s.step) && !v.met && !v.suspect {
+			v.suspect = true
+			r.owed = append(r.owed, write)
+		}
+	}
+}
+
 // isOwed reports whether the code has yet to come to a recorded write. Replaying a
 // finished group counts as coming to the writes in it, except for those that it skipped.
 // The caller holds r.mu.
 func (r *Run) isOwed(write *record.Step) bool {
-	if r.visits[write.Index].met {
-		return false
+	if v := &r.visits[write.Index]; v.met || v.suspect {
+		return !v.met
 	}
 	for group := write.Parent; group != nil; group = group.Parent {
 		if group.End != nil && r.visits[group.Index].met {
@@ -114,15 +142,9 @@ func (r *Run) skippedBelow(group *record.Step) []string {
 // owedAfter reports whether a write is owed that began after a step had ended, below
 // the same parent. The caller holds r.mu.
 func (r *Run) owedAfter(step *record.Step) bool {
-	for _, write := range slices.Backward(r.owed) {
-		if write.StartSeq < step.EndSeq {
-			break
-		}
-		if write.Within(step.Parent) && r.isOwed(write) {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(r.owed, func(write *record.Step) bool {
+		return write.StartSeq > step.EndSeq && write.Within(step.Parent) && r.isOwed(write)
+	})
 }
 
 // holdBack returns a pause if the step at key may not start in this pass. The caller
@@ -140,6 +162,14 @@ func (s *Scope) holdBack(ctx context.Context, key string, newWrite bool) error {
 	r.pass.heldContexts = append(r.pass.heldContexts, ctx)
 	r.block(s.step, 1)
 	return errHeld
+}
+
+// HoldWrite is for work that may change the world but is not a step, such as another run.
+// It returns a pause if a new write at key could not start now.
+func (s *Scope) HoldWrite(ctx context.Context, key string) error {
+	s.run.mu.Lock()
+	defer s.run.mu.Unlock()
+	return s.holdBack(ctx, key, true)
 }
 
 var errHeld = fault.New(fault.Paused, "run", "Return this error, and the run goes on by itself.",
@@ -162,46 +192,54 @@ func (r *Run) passAfterHold(cancelledByPause bool) (pass, *fault.Error) {
 		last.stop()
 	}
 	owed := r.lastOwed()
-	next := pass{held: r.pass.held, cancelsOnPause: r.pass.cancelsOnPause || cancelledByPause, probe: &probe{target: owed}}
-	switch {
-	case owed == nil:
+	if owed == nil {
 		return pass{}, nil
+	}
+	next := pass{held: r.pass.held, cancelsOnPause: r.pass.cancelsOnPause || cancelledByPause, probe: &probe{target: owed, asOf: owed.StartSeq}}
+	switch {
 	case last == nil || last.target != owed:
 		return next, nil
 	case next.cancelsOnPause && last.patience == nil:
-		next.probe.over, next.probe.stop = context.WithCancel(r.ctx)
+		next.probe.over, next.probe.stop = context.WithCancel(r.Context())
 		next.probe.patience = time.AfterFunc(probePatience, next.probe.stop)
 		return next, nil
 	}
 	first := r.owed[slices.IndexFunc(r.owed, r.isOwed)]
+	if r.rehearsal {
+		return pass{}, r.divergence(first.Key, "the code no longer comes to this recorded write")
+	}
 	return pass{}, r.divergence(r.pass.held, "it is a new write, and the code no longer comes to the recorded write "+first.Key)
 }
 
-// executeInProbe gives a step the outcome that it had when the probe's target began.
-// A group that was open then is entered, and every other open or later step pauses.
-func (s *Scope) executeInProbe(ctx context.Context, p *probe, step *record.Step, body Body) (Outcome, error) {
+// executeInProbe gives a step the outcome that it had at the probe's moment. A group that
+// was open then is entered, and every other open or later step pauses.
+func (s *Scope) executeInProbe(ctx context.Context, p *probe, plan *Plan, step *record.Step, body Body) (Outcome, error) {
 	r := s.run
 	r.mu.Lock()
-	existed := step != nil && step.StartSeq < p.target.StartSeq
 	out, enter := Outcome{Step: step}, false
-	if existed {
-		out.End = step.EndAt(p.target.StartSeq)
-		enter = out.End == nil && step.Effect == record.Group && step.Wait == nil && body != nil
+	if step != nil && step.StartSeq < p.asOf {
+		out.End = step.EndAt(p.asOf)
+		enter = step.Effect == record.Group && step.Wait == nil && body != nil && (out.End == nil || p.whole && step.HoldsWrite())
+	}
+	if step != nil && p.undo != nil {
+		p.undo[step] = plan.Undo
 	}
 	r.mu.Unlock()
-	if out.End != nil {
-		return out, r.errorOf(out)
-	}
 	if enter {
 		// No step starts, so a cancelled context has nothing to stop, and would only hide the steps below.
 		inner := Scope{Context: context.WithoutCancel(ctx), run: r, step: step, policy: s.policy, attempt: 1, canPause: true, resumed: true}
 		_, _ = call(&inner, body) // only the steps that it reaches matter
 	}
-	if p.over != nil {
+	if out.End != nil {
+		return out, r.errorOf(out)
+	}
+	p.delayPause()
+	return out, cmp.Or(r.Stopped(r.Context()), error(errHeld))
+}
+
+// delayPause returns at once, unless the probe is patient. It accepts nil.
+func (p *probe) delayPause() {
+	if p != nil && p.over != nil {
 		<-p.over.Done()
 	}
-	if stop := r.Stopped(r.ctx); stop != nil {
-		return out, stop
-	}
-	return out, errHeld
 }

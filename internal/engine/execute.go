@@ -5,9 +5,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
-	"slices"
-	"strings"
 	"time"
 
 	"github.com/synth/synth/fault"
@@ -24,6 +21,10 @@ type Plan struct {
 	AnyInput bool
 	// PanicIsFailure makes a panic in a write its error. Otherwise it leaves the write in doubt.
 	PanicIsFailure bool
+	// Interruptible makes a cancel cut a write at once. Otherwise the write gets time to finish.
+	Interruptible bool
+	// Undo, if set, takes the step back. See [Run.CollectUndo].
+	Undo UndoFunc
 	// Costly steps are taken from a [Recording] even if that lets other steps run.
 	Costly bool
 	// Difference, if set, compares the input in a Recording with the plan's, in place of
@@ -68,7 +69,7 @@ func (s *Scope) Execute(ctx context.Context, p *Plan, body Body) (Outcome, error
 	case err != nil:
 		return Outcome{}, err
 	case found.probe != nil:
-		return s.executeInProbe(ctx, found.probe, found.Step, body)
+		return s.executeInProbe(ctx, found.probe, p, found.Step, body)
 	case found.End != nil:
 		return found.Outcome, r.errorOf(found.Outcome)
 	}
@@ -97,14 +98,27 @@ func (s *Scope) Execute(ctx context.Context, p *Plan, body Body) (Outcome, error
 // recorded step, if there is one. A group that is entered again gets no new record.
 func (s *Scope) start(ctx context.Context, p *Plan, step *record.Step) (Scope, error) {
 	r := s.run
-	inner := Scope{Context: ctx, run: r, policy: s.policy, canPause: s.canPause && p.Effect == record.Group}
-	stop := r.Stopped(ctx)
+	inner := Scope{
+		Context: ctx, run: r, policy: s.policy,
+		canPause: s.canPause && p.Effect == record.Group, inWrite: s.inWrite || p.Effect == record.Write,
+	}
+	if p.Effect == record.Write && !s.inWrite && r.draining() {
+		r.cancel(errDraining)
+	}
+	stop := s.stopped(ctx)
+	if stop != nil {
+		s.noteCancelled(ctx, p, stop)
+		return inner, stop
+	}
 
 	r.mu.Lock()
 	reenters := step != nil && step.Effect == record.Group && p.Effect == record.Group && !step.Replaceable
-	if err := s.mayStart(ctx, p, step, reenters, stop); err != nil {
+	if err := s.mayStart(ctx, p, step, reenters); err != nil {
 		r.mu.Unlock()
 		return inner, err
+	}
+	if p.Effect.Mutates() {
+		s.recordCancelled()
 	}
 	if !reenters {
 		step = r.appendStep(p.Key, &p.Start)
@@ -121,15 +135,21 @@ func (s *Scope) start(ctx context.Context, p *Plan, step *record.Step) (Scope, e
 	return inner, nil
 }
 
-// mayStart returns the reason why a step may not start, or nil. Stop is the result
-// of [Run.Stopped] for ctx. The caller holds the run's lock.
-func (s *Scope) mayStart(ctx context.Context, p *Plan, step *record.Step, reenters bool, stop error) error {
+// stopped is [Run.Stopped] for a step below s. A write that is being given time to
+// finish may take steps, though the run's context has ended.
+func (s *Scope) stopped(ctx context.Context) error {
+	if s.inWrite && ctx.Err() == nil && s.run.halted.Load() == nil {
+		return nil
+	}
+	return s.run.Stopped(ctx)
+}
+
+// mayStart returns the reason why a step may not start, or nil. The caller holds the run's lock.
+func (s *Scope) mayStart(ctx context.Context, p *Plan, step *record.Step, reenters bool) error {
 	r := s.run
 	switch {
 	case r.halted.Load() != nil:
 		return r.halted.Load()
-	case stop != nil:
-		return stop
 	case r.closed || s.step != nil && s.step.End != nil:
 		return fault.New(fault.Config, "step", "Wait for a step's goroutines before it returns.", "step %s began after its parent had ended", p.Key)
 	case step == nil && r.tree.Step(p.Key) != nil:
@@ -137,144 +157,39 @@ func (s *Scope) mayStart(ctx context.Context, p *Plan, step *record.Step, reente
 	case reenters:
 		return nil
 	}
-	return s.holdBack(ctx, p.Key, step == nil && p.Effect.Mutates())
+	newWrite := step == nil && p.Effect.Mutates()
+	if newWrite {
+		s.suspectMove(p)
+	}
+	return s.holdBack(ctx, p.Key, newWrite)
 }
 
 // runBody runs the body of a step that has started, and records how it ended. If the
 // step is a write whose outcome is unknown, runBody records nothing and says why in doubt.
 func (s *Scope) runBody(inner *Scope, p *Plan, body Body) (_ Outcome, doubt string, _ error) {
+	if p.Effect == record.Write && !s.inWrite {
+		var release func()
+		inner.Context, release = s.run.writeContext(inner.Context, p)
+		defer release()
+	}
 	if p.Timeout <= 0 {
 		end, err := call(inner, body)
 		return s.finish(inner, p, end, err)
 	}
-	ctx, cancel := s.run.WithTimeout(inner.Context, p.Timeout, errStepTimeout)
+	var cancel func()
+	inner.Context, cancel = s.run.WithTimeout(inner.Context, p.Timeout, errStepTimeout)
 	defer cancel()
-	inner.Context = ctx
 	end, err := callDetached(*inner, body)
 	return s.finish(inner, p, end, err)
-}
-
-// finish decides what the return of a step's body means, and records it.
-func (s *Scope) finish(inner *Scope, p *Plan, end *record.End, err error) (_ Outcome, doubt string, _ error) {
-	r, step := s.run, inner.step
-	open := Outcome{Step: step}
-	group := p.Effect == record.Group
-	running := r.ctx.Err() == nil
-	// The end of the run's context reaches the contexts below it a moment later.
-	ended := inner.Err() != nil || !running && (group || errors.Is(err, fault.Interrupted))
-	// A group that was cut off may have passed over the error of a step, so its success does not count.
-	cut := ended && (err != nil || group)
-	var failure *fault.Error
-	var wrapsPause, wrapsChild bool
-	if err != nil {
-		failure = recordable(err, p)
-		wrapsPause = errors.Is(err, fault.Paused)
-		wrapsChild = len(record.CauseOf(failure).From) > 0
-	}
-	if p.Effect == record.Write {
-		doubt = doubtAfter(inner, p, err, cut)
-	}
-	var stop error
-	if cut && (s.Err() != nil || !timedOut(inner)) {
-		stop = r.Stopped(inner)
-	} else if cut && !record.RulesOf(p.Kind).Metered {
-		end, failure = nil, timeoutError(inner, p)
-	}
-
-	r.mu.Lock()
-	blocked := r.visits[step.Index].blocked
-	switch {
-	case r.closed || r.halted.Load() != nil && (err != nil || group):
-		r.mu.Unlock()
-		return open, "", cmp.Or(r.Stopped(inner), error(ErrCancelled))
-	case step.Metered:
-		// Failed and cancelled attempts are recorded too, so that their usage is counted.
-	case blocked > 0 && (cut || wrapsPause || !wrapsChild):
-		// Code cannot swallow a pause: the step stays open until what it waits for has come.
-		r.mu.Unlock()
-		return open, "", cmp.Or(r.Stopped(r.ctx), pauseError(blocked))
-	case doubt != "":
-		r.mu.Unlock()
-		if stop := r.Stopped(r.ctx); stop != nil {
-			return open, "", stop // the write stays open, so the next resume finds it in doubt
-		}
-		return open, doubt, nil
-	case stop != nil:
-		// The step stays open. Whoever cancelled its context decides what that means.
-		r.mu.Unlock()
-		return open, "", stop
-	}
-	if end == nil {
-		end = new(record.End)
-	}
-	if failure != nil {
-		end.Error = failure
-		end.Facts = &record.CauseOf(failure).Facts
-	} else if group && inner.resumed {
-		end.Skipped = r.skippedBelow(step)
-	}
-	r.block(step, -blocked)
-	r.appendStep(step.Key, end)
-	r.unlock()
-
-	out := Outcome{Step: step, End: end}
-	if p.Effect == record.Write {
-		if err := r.Flush(true); err != nil {
-			return out, "", err
-		}
-	}
-	return out, "", r.errorOf(out)
-}
-
-// doubtAfter says why the outcome of a write is unknown, or returns "" if it is known.
-func doubtAfter(ctx context.Context, p *Plan, err error, cut bool) string {
-	switch {
-	case err == nil:
-		return ""
-	case cut:
-		return fmt.Sprintf("it was cut off (%v)", context.Cause(ctx))
-	case errors.Is(err, fault.InDoubt), !p.PanicIsFailure && isPanic(err):
-		return err.Error()
-	}
-	return ""
-}
-
-func timedOut(ctx context.Context) bool {
-	cause := context.Cause(ctx)
-	return errors.Is(cause, errStepTimeout) || errors.Is(cause, context.DeadlineExceeded)
-}
-
-func timeoutError(ctx context.Context, p *Plan) *fault.Error {
-	err := fault.New(fault.Limit, p.Kind, "Allow it more time.", "%s timed out", cmp.Or(p.Name, p.Key))
-	if errors.Is(context.Cause(ctx), errStepTimeout) {
-		err.Message += " after " + p.Timeout.String()
-	}
-	err.Cause = context.DeadlineExceeded
-	return recordable(err, p)
-}
-
-// recordable returns err as the error of the planned step.
-func recordable(err error, p *Plan) *fault.Error {
-	flat := record.Flatten(err)
-	flat.Step = cmp.Or(flat.Step, p.Key)
-	flat.Component = cmp.Or(flat.Component, p.Kind)
-	cause := record.CauseOf(flat)
-	cause.From = slices.DeleteFunc(cause.From, func(key string) bool { return !strings.HasPrefix(key, p.Key+"/") })
-	// A pause that gets recorded is that of another run, which this one cannot resume from.
-	pause := record.CodeOf(fault.Paused)
-	cause.Causes = slices.DeleteFunc(cause.Causes, func(code string) bool { return code == pause })
-	if flat.Kind == fault.Paused {
-		flat.Kind = fault.Other
-	}
-	return flat
 }
 
 // resolve asks the owner about a write that is in doubt. The Outcome has an End if it was settled.
 func (s *Scope) resolve(ctx context.Context, p *Plan, step *record.Step, why string) (Outcome, error) {
 	r := s.run
 	r.mu.Lock()
-	doubt := Doubt{Plan: *p, Label: step.Label(), Input: step.Input, Attempt: step.Attempts, Why: why}
+	doubt := doubtOf(step, why)
 	r.mu.Unlock()
+	doubt.Plan = *p
 	end, err := r.config.Owner.Resolve(ctx, *s, doubt)
 	if end == nil || err != nil {
 		return Outcome{Step: step}, err

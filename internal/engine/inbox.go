@@ -115,18 +115,21 @@ func (r *Run) Deliver(choose func(*record.Tree) ([]*record.Message, error)) erro
 // deliver ends the step that has waited longest for a message, or else keeps the message
 // for a later step. A message that the run already has is dropped. The caller holds r.mu.
 func (r *Run) deliver(message *record.Message) {
-	if r.tree.Received(message) || r.tree.State.Status.Final() {
+	if r.tree.Received(message) {
 		return
 	}
 	// A message must not overtake one of its name that came before it.
 	if r.tree.Early(message.Name) == nil {
 		sent := message.SentAt()
 		for _, step := range r.tree.Waiters(message.Name) {
-			if step.End == nil && !step.Wait.Expired(sent) {
+			abandoned := step.Kind != record.KindInDoubt && (r.tree.State.Status.Final() || step.InEndedStep() || step.Stale && !step.Person)
+			if step.End == nil && !abandoned && !step.Wait.Expired(sent) {
 				r.endWait(step, &record.End{MessageKey: message.Key, Output: message.Body})
 				return
 			}
 		}
 	}
-	r.append("", message)
+	if !r.tree.State.Status.Final() {
+		r.append("", message)
+	}
 }

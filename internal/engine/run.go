@@ -10,6 +10,7 @@ import (
 	"strings"
 	"sync"
 	"sync/atomic"
+	"time"
 	"unicode"
 	"unicode/utf8"
 
@@ -29,6 +30,11 @@ type Config struct {
 	Policy *Policy
 	// Recording, if set, supplies the results of steps in place of their code.
 	Recording *Recording
+	// Draining is closed when the run's worker begins to shut down. The run is then
+	// interrupted at its next write, and those that are open go on until its context ends.
+	Draining <-chan struct{}
+	// RetryFor, if positive, is how long a transient failure leaves the run waiting rather than failed.
+	RetryFor time.Duration
 }
 
 // An Owner is the engine's caller. It knows what the payloads of a run mean.
@@ -42,15 +48,20 @@ type Owner interface {
 	// Resolve finds out what to do about a write whose outcome is unknown. It returns
 	// the end to settle the write with, or nil to run it again, or the error of a pause.
 	Resolve(ctx context.Context, s Scope, doubt Doubt) (*record.End, error)
+	// DoubtItem returns the waiting step that Resolve would record. It is called under the run's lock.
+	DoubtItem(doubt Doubt) (key string, start *record.Start)
 }
 
 // A Run is one process's claim on a journal. It is safe for concurrent use.
 type Run struct {
 	config Config
 	log    *batchedLog
-	ctx    context.Context
-	cancel context.CancelCauseFunc
-	clock  activeClock
+	// caller is the context that the run was claimed with, and life descends from it.
+	caller context.Context
+	life   atomic.Pointer[life]
+	// rehearsal is set for a copy of a stored run in which no step may start.
+	rehearsal bool
+	clock     activeClock
 	// halted holds an error that no step may record or handle, such as a store's.
 	halted atomic.Pointer[fault.Error]
 
@@ -61,6 +72,12 @@ type Run struct {
 	visits []visit
 	// owed lists the recorded writes that the code may not have come to yet, oldest first.
 	owed []*record.Step
+	// finishedWrites lists the recorded writes in finished groups, by their names.
+	finishedWrites map[string][]*record.Step
+	// progressed is set once a step has succeeded since the run was claimed.
+	progressed bool
+	// lingering holds, for each step that waits in the process, a channel to close when it ends.
+	lingering map[*record.Step]chan struct{}
 	// unpublished is set if Recorded has been called since the lock was taken.
 	unpublished bool
 	// cancelPosted is set once the inbox has been found to hold a cancel.
@@ -80,8 +97,8 @@ func Claim(ctx context.Context, config Config) (*Run, error) {
 	if err := CheckID("run", config.ID); err != nil {
 		return nil, err
 	}
-	r := &Run{config: config, tree: record.NewTree(config.ID)}
-	r.ctx, r.cancel = context.WithCancelCause(ctx)
+	r := &Run{config: config, caller: ctx, tree: record.NewTree(config.ID)}
+	r.life.Store(newLife(ctx))
 	if config.Store == nil {
 		return r, nil
 	}
@@ -164,11 +181,38 @@ func (r *Run) Close() {
 	r.cancel(nil)
 }
 
+// Restart lets a run whose driving has ended be driven again under the same claim, even if
+// it was cancelled. It reports false if the context that it was claimed with has ended.
+func (r *Run) Restart() bool {
+	if r.caller.Err() != nil {
+		return false
+	}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.cancel(nil)
+	r.life.Store(newLife(r.caller))
+	r.closed, r.cancelPosted = false, false
+	return true
+}
+
 // ID returns the run's id.
 func (r *Run) ID() string { return r.config.ID }
 
 // Context returns the context that ends when the run is interrupted, cancelled or closed.
-func (r *Run) Context() context.Context { return r.ctx }
+func (r *Run) Context() context.Context { return r.life.Load().ctx }
+
+func (r *Run) cancel(cause error) { r.life.Load().cancel(cause) }
+
+// A life is the context of a run from when it is claimed or restarted.
+type life struct {
+	ctx    context.Context
+	cancel context.CancelCauseFunc
+}
+
+func newLife(caller context.Context) *life {
+	ctx, cancel := context.WithCancelCause(caller)
+	return &life{ctx, cancel}
+}
 
 // Inspect calls read with the run's tree, which does not change meanwhile.
 // Read must not call the run, or any code of Synth's users.
@@ -207,7 +251,7 @@ func (r *Run) Adopt(tree *record.Tree, pause bool) error {
 	r.setTree(tree)
 	status := tree.State.Status
 	if pause || !status.Final() && status != journal.Paused && status != journal.Failed {
-		tree.Append("", &record.Status{Status: journal.Paused, Waiting: keysOf(tree.Root.Waiting())})
+		tree.Append("", &record.Status{Status: journal.Paused, Waiting: keysOf(tree.Waiting())})
 	}
 	head := r.config.Owner.Head(tree)
 	r.log.amend(func(b *journal.Batch) { b.Records, b.Head = slices.Clone(tree.Records), head })
@@ -226,9 +270,42 @@ func keysOf(steps []*record.Step) []string {
 // Commit durably gives a run that is not being driven a new status.
 func (r *Run) Commit(status journal.Status, cause *fault.Error) error {
 	r.mu.Lock()
-	r.appendStatus(&record.Status{Status: status, Error: cause})
+	next := &record.Status{Status: status, Error: cause}
+	switch status {
+	case journal.Cancelled:
+		next = r.orUndo(next)
+	case journal.Paused:
+		next.Waiting = keysOf(r.tree.Waiting())
+	default:
+	}
+	r.appendStop(next)
+	r.unlock()
+	return r.Flush(true)
+}
+
+// QueueUndo durably queues a run that is not being driven, to be undone.
+func (r *Run) QueueUndo() error {
+	r.mu.Lock()
+	r.appendStatus(&record.Status{Status: journal.Queued, Undo: true})
 	r.mu.Unlock()
 	return r.Flush(true)
+}
+
+// Refresh durably updates the head of a run that is not being driven, with whatever has been recorded.
+func (r *Run) Refresh() error {
+	r.mu.Lock()
+	r.updateHead()
+	r.mu.Unlock()
+	return r.Flush(true)
+}
+
+// Charge counts what was spent in another run towards a step of this one.
+func (r *Run) Charge(step *record.Step, spend record.Spend) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if !r.closed {
+		r.append(step.Key, &record.Charge{Spend: spend})
+	}
 }
 
 // Note attaches a value to the runner of the step at key, or to the run if key is
@@ -271,8 +348,8 @@ func (r *Run) Stopped(ctx context.Context) error {
 	if halted := r.halted.Load(); halted != nil {
 		return halted
 	}
-	if r.ctx.Err() != nil {
-		ctx = r.ctx
+	if r.Context().Err() != nil {
+		ctx = r.Context()
 	}
 	if ctx.Err() == nil {
 		return nil
@@ -296,6 +373,7 @@ func (r *Run) appendStep(key string, body record.Body) *record.Step {
 	if step.Index == len(r.visits) {
 		r.visits = append(r.visits, visit{})
 	}
+	r.progressed = r.progressed || step.End.Succeeded() && step.Effect != record.Group
 	r.config.Owner.Recorded(r.tree, step)
 	r.unpublished = true
 	return step
@@ -314,17 +392,21 @@ func (r *Run) unlock() {
 // appendStatus records a status, and updates the head to match. The caller holds r.mu.
 func (r *Run) appendStatus(status *record.Status) {
 	r.append("", status)
+	r.updateHead()
+	// The undo that a cancel leads to must not be cancelled by it too.
+	if r.cancelPosted && (status.Status.Final() || status.Undo) {
+		r.log.amend(func(b *journal.Batch) { b.Taken = append(b.Taken, cancelKey) })
+	}
+}
+
+// updateHead makes the next batch describe the run as it is now. The caller holds r.mu.
+func (r *Run) updateHead() {
 	if r.log == nil {
 		return
 	}
 	head := r.config.Owner.Head(r.tree)
-	if status.Status == journal.Paused {
-		head.Wake = earliestWake(r.tree.Root.Waiting())
+	if r.tree.Header.BoundBy == "" { // a bound run goes on only when its parent does
+		head.Wake = r.tree.Wake()
 	}
-	r.log.amend(func(b *journal.Batch) {
-		b.Head = head
-		if r.cancelPosted && status.Status.Final() {
-			b.Taken = append(b.Taken, cancelKey)
-		}
-	})
+	r.log.amend(func(b *journal.Batch) { b.Head = head })
 }

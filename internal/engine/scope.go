@@ -3,6 +3,7 @@ package engine
 import (
 	"context"
 	"iter"
+	"slices"
 
 	"github.com/synth/synth/internal/record"
 )
@@ -18,6 +19,8 @@ type Scope struct {
 	attempt int32
 	// canPause is set if this step and all above it are groups.
 	canPause bool
+	// inWrite is set if this step or one above it is a write.
+	inWrite bool
 	// resumed is set if the step was in the journal when the pass began.
 	resumed bool
 }
@@ -51,7 +54,35 @@ func (s *Scope) Unique(name string) string {
 func (s *Scope) Paused() bool {
 	s.run.mu.Lock()
 	defer s.run.mu.Unlock()
-	return s.run.visits[s.step.Index].blocked > 0 || s.run.pass.probe != nil
+	return s.run.visits[s.step.Index].blocked > 0 || s.run.pass.probe != nil || s.run.rehearsal
+}
+
+// CanPause reports whether the scope's step and all above it are groups.
+func (s *Scope) CanPause() bool { return s.canPause }
+
+// Inert reports whether the pass runs the code only to learn from it. Whatever would
+// change anything, and is not a step of this run, must then not be done.
+func (s *Scope) Inert() bool {
+	s.run.mu.Lock()
+	defer s.run.mu.Unlock()
+	return s.run.pass.probe != nil || s.run.rehearsal
+}
+
+// HasUnreached reports whether the scope's step has recorded children that the code has not come to in this pass.
+func (s *Scope) HasUnreached() bool {
+	s.run.mu.Lock()
+	defer s.run.mu.Unlock()
+	return slices.ContainsFunc(s.step.Children, func(child *record.Step) bool {
+		v := &s.run.visits[child.Index]
+		return v.recorded && !v.reached && !child.Stale
+	})
+}
+
+// Revisit notes that the code has come to a finished step, whose result it has looked up.
+func (s *Scope) Revisit(step *record.Step) {
+	s.run.mu.Lock()
+	defer s.run.mu.Unlock()
+	s.run.markReached(step)
 }
 
 // A Policy is a list of rules that bind a step and everything below it, including

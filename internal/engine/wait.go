@@ -46,8 +46,9 @@ const (
 // A Waiter is a waiting step that the code has come to.
 type Waiter struct {
 	Step *record.Step
-	// Input is the recorded input, which may be older than the plan's.
+	// Input and Wait are the recorded ones, which may be older than the plan's.
 	Input  json.RawMessage
+	Wait   record.Wait
 	urgent bool
 }
 
@@ -58,9 +59,9 @@ var ErrCannotPause = errors.New("only a group can pause")
 func (s *Scope) Raise(ctx context.Context, p *WaitPlan) (*Waiter, error) {
 	r := s.run
 	if p.Urgent {
-		ctx = r.ctx
+		ctx = r.Context()
 	}
-	stop := r.Stopped(ctx)
+	stop := s.stopped(ctx)
 
 	r.mu.Lock()
 	defer r.unlock()
@@ -71,7 +72,7 @@ func (s *Scope) Raise(ctx context.Context, p *WaitPlan) (*Waiter, error) {
 			return nil, err
 		}
 		if stands {
-			return &Waiter{Step: step, Input: step.Input, urgent: p.Urgent}, nil
+			return &Waiter{Step: step, Input: step.Input, Wait: *step.Wait, urgent: p.Urgent}, nil
 		}
 		attempt += step.Attempts
 	}
@@ -86,7 +87,7 @@ func (s *Scope) Raise(ctx context.Context, p *WaitPlan) (*Waiter, error) {
 	}
 	step = r.appendStep(p.Key, p.Start(attempt))
 	r.markReached(step)
-	return &Waiter{Step: step, Input: step.Input, urgent: p.Urgent}, nil
+	return &Waiter{Step: step, Input: step.Input, Wait: *step.Wait, urgent: p.Urgent}, nil
 }
 
 // reachWaiter marks a recorded waiting step as reached, and reports whether it stands.
@@ -126,7 +127,7 @@ func (s *Scope) Poll(w *Waiter, timeout func() json.RawMessage) *record.End {
 
 func (r *Run) poll(step *record.Step, timeout func() json.RawMessage) *record.End {
 	if r.pass.probe != nil {
-		return step.EndAt(r.pass.probe.target.StartSeq)
+		return step.EndAt(r.pass.probe.asOf)
 	}
 	if step.End != nil || r.closed {
 		return step.End
@@ -149,19 +150,56 @@ func (r *Run) poll(step *record.Step, timeout func() json.RawMessage) *record.En
 
 // Await is [Scope.Poll], but if the step must still wait it returns a pause, and keeps
 // every step above it from ending in this pass.
-func (s *Scope) Await(w *Waiter, timeout func() json.RawMessage) (*record.End, error) {
+func (s *Scope) Await(ctx context.Context, w *Waiter, timeout func() json.RawMessage) (*record.End, error) {
 	r := s.run
 	r.mu.Lock()
-	defer r.unlock()
 	if end := r.poll(w.Step, timeout); end != nil {
+		r.unlock()
 		return end, nil
 	}
 	if !s.canPause && !w.urgent {
 		w.Step.Stale = true
+		r.unlock()
 		return nil, ErrCannotPause
 	}
 	r.block(w.Step, 1)
+	r.pass.heldContexts = append(r.pass.heldContexts, ctx)
+	current := r.pass.probe
+	r.unlock()
+	current.delayPause()
 	return nil, pauseError(1)
+}
+
+// Linger waits in the process for a step whose time comes within longest, until it does
+// or the step's message arrives. For any other step it returns at once.
+func (s *Scope) Linger(ctx context.Context, w *Waiter, longest time.Duration) error {
+	r := s.run
+	left := time.Until(w.Wait.Until)
+	if w.Wait.Until.IsZero() || left > longest || left <= 0 {
+		return nil
+	}
+	r.mu.Lock()
+	if r.poll(w.Step, nil) != nil || r.pass.held != "" {
+		r.unlock()
+		return nil
+	}
+	ended := make(chan struct{})
+	if r.lingering == nil {
+		r.lingering = map[*record.Step]chan struct{}{}
+	}
+	r.lingering[w.Step] = ended
+	r.unlock()
+	// The clock of the journal decides, and it can lag behind the timer's.
+	for ; left > 0; left = time.Until(w.Wait.Until) {
+		select {
+		case <-time.After(left):
+		case <-ended:
+			return nil
+		case <-ctx.Done():
+			return s.stopped(ctx)
+		}
+	}
+	return nil
 }
 
 // Replaying reports whether the pass only replays, so that nobody should be asked anything.
@@ -177,6 +215,10 @@ func (r *Run) endWait(step *record.Step, end *record.End) {
 		r.pass.woken = true
 	}
 	r.appendStep(step.Key, end)
+	if ended := r.lingering[step]; ended != nil {
+		close(ended)
+		delete(r.lingering, step)
+	}
 }
 
 // block adds to the count of paused steps in step and in all above it. The caller holds r.mu.
@@ -187,17 +229,5 @@ func (r *Run) block(step *record.Step, count int) {
 }
 
 func pauseError(steps int) error {
-	return fault.New(fault.Paused, "run", "Answer the result's pending items, and resume the run.", "the run is paused, with %d pending", steps)
-}
-
-// earliestWake returns the first time at which one of the steps stops waiting, or zero.
-func earliestWake(waiting []*record.Step) time.Time {
-	var wake time.Time
-	for _, step := range waiting {
-		until := step.Wait.Until
-		if !until.IsZero() && (wake.IsZero() || until.Before(wake)) {
-			wake = until
-		}
-	}
-	return wake
+	return fault.New(fault.Paused, "run", "Resume it once its pending items are answered, or its wait is over.", "the run is paused, with %d pending", steps)
 }

@@ -24,7 +24,10 @@ func (bareOwner) Head(t *record.Tree) *journal.Head {
 	return &journal.Head{Kind: journal.RunLog, Status: t.State.Status}
 }
 func (bareOwner) Recorded(*record.Tree, *record.Step) {}
-func (bareOwner) Publish()                            {}
+func (bareOwner) DoubtItem(engine.Doubt) (string, *record.Start) {
+	panic("no write is expected to be in doubt")
+}
+func (bareOwner) Publish() {}
 func (bareOwner) Resolve(context.Context, engine.Scope, engine.Doubt) (*record.End, error) {
 	return nil, errors.New("no write is expected to be in doubt")
 }
@@ -61,7 +64,7 @@ func receive(s *engine.Scope, step, message string, timeout time.Duration) (stri
 	if err != nil {
 		return "", err
 	}
-	end, err := s.Await(waiter, nil)
+	end, err := s.Await(s, waiter, nil)
 	if err != nil || end.TimedOut {
 		return "timeout", err
 	}

@@ -32,6 +32,8 @@ type Facts struct {
 	Detail     json.RawMessage `json:"detail,omitempty"`
 	// Fatal is set if the error was marked by [Fatal].
 	Fatal bool `json:"fatal,omitempty"`
+	// Transient is set if the cause is likely to pass, as a provider's outage is.
+	Transient bool `json:"transient,omitempty"`
 	// From lists the steps whose errors this one wraps. A resume retries them.
 	From []string `json:"from,omitempty"`
 }
@@ -88,7 +90,7 @@ func CodeOf(err error) string {
 	if kind, ok := err.(fault.Kind); ok { //nolint:errorlint // the error itself is meant
 		return kindPrefix + string(kind)
 	}
-	return fmt.Sprintf("%T %s", err, clip.Head(err.Error(), 200))
+	return fmt.Sprintf("%T %s", err, strings.ToValidUTF8(clip.Head(err.Error(), 200), "\uFFFD"))
 }
 
 // attachCause links the error of an End with its Facts.
@@ -153,6 +155,10 @@ func (f *flattener) absorb(err error) {
 	case *fault.Error:
 		f.describe(err.Kind, err.Component, err.Suggestion)
 		f.flat.Step = cmp.Or(f.flat.Step, err.Step)
+		if _, recorded := err.Cause.(*Cause); !recorded { //nolint:errorlint // as above
+			f.addSentinel(err)
+			f.cause.Transient = f.cause.Transient || err.Kind == fault.Store
+		}
 		if err.Detail != nil {
 			f.addSentinel(err.Detail)
 			f.setDetail(err.Detail)
@@ -162,6 +168,7 @@ func (f *flattener) absorb(err error) {
 	case *llm.Error:
 		f.describe(err.Kind, err.Provider, err.Suggestion)
 		f.setDetail(err)
+		f.cause.Transient = f.cause.Transient || err.Retry
 	case fatalError:
 		f.cause.Fatal = true
 	default:
@@ -188,6 +195,8 @@ func (f *flattener) describe(kind fault.Kind, component, suggestion string) {
 }
 
 func (f *flattener) inherit(inner *Cause) {
+	f.cause.Fatal = f.cause.Fatal || inner.Fatal
+	f.cause.Transient = f.cause.Transient || inner.Transient
 	if inner.Step != "" {
 		f.cause.From = append(f.cause.From, inner.Step)
 	} else {

@@ -22,7 +22,7 @@ import (
 const Version = 1
 
 // A Body is the data of one record: a [Header], [Start], [End], [Status], [Note],
-// [Message] or [Mismatch].
+// [Message], [Mismatch] or [Charge].
 type Body interface{ kind() string }
 
 // A Header is the first record of a run. It holds what a resume needs.
@@ -50,6 +50,11 @@ type Header struct {
 	ForkOf    string                     `json:"fork_of,omitempty"`
 	Inherited int64                      `json:"inherited,omitempty"`
 	Edits     map[string]json.RawMessage `json:"edits,omitempty"`
+
+	// BoundBy is the run that started this one, if the rules of its agents bind this one.
+	BoundBy string `json:"bound_by,omitempty"`
+	// UndoOnFailure asks that the run be undone if it fails or is cancelled.
+	UndoOnFailure bool `json:"undo_on_failure,omitempty"`
 
 	Input json.RawMessage `json:"input,omitempty"`
 }
@@ -117,8 +122,10 @@ type End struct {
 	TimedOut   bool   `json:"timed_out,omitempty"`
 	// Skipped lists the recorded writes below a group that its code did not come to
 	// when it was entered again.
-	Skipped []string        `json:"skipped,omitempty"`
-	Output  json.RawMessage `json:"output,omitempty"`
+	Skipped []string `json:"skipped,omitempty"`
+	// Kept is what a write needs in order to be undone, besides its input and output.
+	Kept   json.RawMessage `json:"kept,omitempty"`
+	Output json.RawMessage `json:"output,omitempty"`
 
 	decoded atomic.Value // a pointer to the decoded Output
 }
@@ -155,6 +162,17 @@ type Status struct {
 	Waiting []string `json:"waiting,omitempty"`
 	// Retry lists steps to run again when a failed run resumes. See [Tree.Retries].
 	Retry []string `json:"retry,omitempty"`
+	// Wake is when a run that waits for a fault to pass is tried again, and FailingSince is when that fault began.
+	Wake         time.Time `json:"wake,omitzero"`
+	FailingSince time.Time `json:"failing_since,omitzero"`
+	// Undo marks the status from which on the run is being undone. Its Error is the cause, if any.
+	Undo bool `json:"undo,omitempty"`
+}
+
+// A Charge records what a step's descendants spent in a run with a journal of its own.
+// It counts towards budgets, but not in this run's usage.
+type Charge struct {
+	Spend Spend `json:"spend"`
 }
 
 // A Note attaches a named value to a runner's Result.
@@ -197,6 +215,7 @@ func (*End) kind() string      { return "end" }
 func (*Status) kind() string   { return "status" }
 func (*Note) kind() string     { return "note" }
 func (*Message) kind() string  { return "message" }
+func (*Charge) kind() string   { return "charge" }
 func (*Mismatch) kind() string { return "mismatch" }
 
 // newBody returns an empty body for a kind of record, or nil if the kind is unknown.
@@ -214,6 +233,8 @@ func newBody(kind string) Body {
 		return new(Note)
 	case "message":
 		return new(Message)
+	case "charge":
+		return new(Charge)
 	case "mismatch":
 		return new(Mismatch)
 	}

@@ -30,6 +30,9 @@ func Numbered(key string, n int) string {
 	return key + "-" + strconv.Itoa(n)
 }
 
+// DoubtKey returns the key of the item that asks about one attempt at a write.
+func DoubtKey(write string, attempt int) string { return write + "/doubt-" + strconv.Itoa(attempt) }
+
 // callNumber splits a key such as agent/turn-2/tool-3. The number of any other key is 0.
 func callNumber(key string) (turn string, number int) {
 	turn = Dir(key)

@@ -17,7 +17,11 @@ const (
 	KindApproval   = "approval"
 	KindQuestion   = "question"
 	KindInDoubt    = "in_doubt"
+	KindUndo       = "undo"
 )
+
+// UndoKey is the key of the root of the steps that undo a run. No runner's name gives it.
+const UndoKey = "%undo"
 
 // Rules say how the fold and the engine treat a kind of step. They are part of the
 // stored format, because a record holds only the kind.

@@ -1,6 +1,11 @@
 package record
 
-import "github.com/synth/synth/fault"
+import (
+	"math"
+	"slices"
+
+	"github.com/synth/synth/fault"
+)
 
 // This file decides which steps run again when a failed run resumes.
 
@@ -30,7 +35,7 @@ func (t *Tree) resume(retries []string, seq int64) {
 			firstFailure = min(firstFailure, step.EndSeq)
 		}
 	}
-	t.reopenFailures(t.Root, seq)
+	t.reopenFailures(t.Active(), seq)
 	for _, key := range retries {
 		step := t.steps[key]
 		if step == nil {
@@ -41,6 +46,19 @@ func (t *Tree) resume(retries []string, seq int64) {
 		}
 		if step.StartSeq > firstFailure {
 			step.Replaceable = true
+		}
+	}
+}
+
+// reopenUndo lets a run that is undone try its failed undos again.
+func (t *Tree) reopenUndo(seq int64) {
+	if t.Undo == nil || t.Undo.End == nil {
+		return
+	}
+	t.Undo.reopen(seq)
+	for _, step := range t.Undo.Children {
+		if step.End.Failed() {
+			step.reopen(seq)
 		}
 	}
 }
@@ -65,51 +83,54 @@ func (s *Step) binding() bool {
 // binding step came after, and the reads and groups that began after the first of
 // those had failed, which may have depended on the failure.
 func (t *Tree) Retries() []string {
-	if t.Root == nil || !t.Root.End.Failed() {
+	if t.Root == nil || !t.Root.End.Failed() || t.Undoing {
 		return nil
 	}
-	var lastBinding int64
-	for step := range t.Root.Descendants() {
-		if step.binding() {
-			lastBinding = max(lastBinding, step.StartSeq)
-		}
-	}
-	failed := t.Root.appendFailures(nil, lastBinding)
-	firstFailure := t.Seq()
-	var keys []string
-	for _, step := range failed {
-		firstFailure = min(firstFailure, step.EndSeq)
-		keys = append(keys, step.Key)
-	}
-	return t.Root.appendLater(keys, firstFailure)
+	return t.Root.appendRetries(nil)
 }
 
-// appendFailures adds the failed reads and groups below s that ended after the record
-// numbered seq. It looks only where a resume can enter.
-func (s *Step) appendFailures(failed []*Step, seq int64) []*Step {
+// holdsBinding reports whether s or any step below it is binding.
+func (s *Step) holdsBinding() bool {
+	return s.binding() || slices.ContainsFunc(s.Children, (*Step).holdsBinding)
+}
+
+// appendRetries adds the keys of the steps to run again below s, which has not succeeded.
+//
+// A step can depend on a failure only if it, or a group that holds it, began after that
+// failure. A group that had begun earlier ran concurrently, whenever it did its writes.
+func (s *Step) appendRetries(keys []string) []string {
+	var latest int64 // the start of the latest child that holds a binding step
 	for _, child := range s.Children {
-		if child.binding() || child.Metered || child.End.Succeeded() || child.End != nil && child.EndSeq < seq {
+		if child.StartSeq > latest && child.holdsBinding() {
+			latest = child.StartSeq
+		}
+	}
+	firstFailure := int64(math.MaxInt64)
+	for _, child := range s.Children {
+		if child.binding() || child.Metered || child.End.Succeeded() || child.End != nil && child.EndSeq < latest {
 			continue
 		}
 		if child.End != nil {
-			failed = append(failed, child)
+			keys = append(keys, child.Key)
+			firstFailure = min(firstFailure, child.EndSeq)
 		}
-		failed = child.appendFailures(failed, seq)
+		keys = child.appendRetries(keys)
 	}
-	return failed
+	for _, child := range s.Children {
+		if child.StartSeq > firstFailure {
+			keys = child.appendSucceeded(keys)
+		}
+	}
+	return keys
 }
 
-// appendLater adds the keys of the steps below s that began after the record numbered
-// seq and succeeded. A guard's check is among them only if it passed.
-func (s *Step) appendLater(keys []string, seq int64) []string {
+// appendSucceeded adds the keys of the steps at and below s that succeeded.
+func (s *Step) appendSucceeded(keys []string) []string {
+	if s.End.Succeeded() {
+		keys = append(keys, s.Key)
+	}
 	for _, child := range s.Children {
-		later := child.StartSeq > seq
-		if later && child.End.Succeeded() {
-			keys = append(keys, child.Key)
-		}
-		if later || !child.End.Succeeded() {
-			keys = child.appendLater(keys, seq)
-		}
+		keys = child.appendSucceeded(keys)
 	}
 	return keys
 }

@@ -1,7 +1,6 @@
 package record
 
 import (
-	"cmp"
 	"encoding/json"
 	"iter"
 	"slices"
@@ -35,6 +34,8 @@ type Step struct {
 	Attempts         int
 	// Spend sums the metered steps at and below this one.
 	Spend Spend
+	// Charged sums the [Charge] records of this step.
+	Charged Spend
 	// Notes are those of a runner other than the root.
 	Notes map[string]json.RawMessage
 	// Mismatches belong to the error in End.
@@ -103,6 +104,21 @@ func (s *Step) Within(top *Step) bool {
 	return s != nil
 }
 
+// InEndedStep reports whether any step above s has ended.
+func (s *Step) InEndedStep() bool {
+	for above := s.Parent; above != nil; above = above.Parent {
+		if above.End != nil {
+			return true
+		}
+	}
+	return false
+}
+
+// HoldsWrite reports whether s, or any step below it, changes the world.
+func (s *Step) HoldsWrite() bool {
+	return s.Effect.Mutates() || slices.ContainsFunc(s.Children, (*Step).HoldsWrite)
+}
+
 // Descendants yields the steps below s, each before those below it.
 func (s *Step) Descendants() iter.Seq[*Step] {
 	return func(yield func(*Step) bool) { s.walk(yield) }
@@ -121,7 +137,7 @@ func (s *Step) walk(yield func(*Step) bool) bool {
 // It accepts nil.
 func (s *Step) Waiting() []*Step {
 	waiting := s.appendWaiting(nil)
-	slices.SortFunc(waiting, func(a, b *Step) int { return cmp.Compare(a.StartSeq, b.StartSeq) })
+	slices.SortFunc(waiting, byStart)
 	return waiting
 }
 
@@ -161,13 +177,15 @@ func (s *Step) discardEnd(seq int64) {
 
 // Spend is the usage and cost of some metered steps.
 type Spend struct {
-	Usage llm.Usage
-	Cost  float64
+	Usage llm.Usage `json:"usage,omitzero"`
+	Cost  float64   `json:"cost,omitempty"`
 	// Estimate sums the guesses for the steps whose usage was not reported.
-	Estimate llm.Usage
+	Estimate llm.Usage `json:"estimate,omitzero"`
 	// Priced counts the steps that have a cost, Unpriced those that succeeded
 	// without one, and Open those that have not ended.
-	Priced, Unpriced, Open int
+	Priced   int `json:"priced,omitempty"`
+	Unpriced int `json:"unpriced,omitempty"`
+	Open     int `json:"open,omitempty"`
 }
 
 // SpendOf returns the spend of one metered step that has ended.

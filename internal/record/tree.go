@@ -1,7 +1,10 @@
 package record
 
 import (
+	"cmp"
 	"encoding/json"
+	"maps"
+	"slices"
 	"time"
 
 	"github.com/synth/synth/fault"
@@ -19,12 +22,19 @@ type Tree struct {
 	State Status
 	// Root is nil until the run's runner has started.
 	Root *Step
+	// Undoing is set once the run is to be undone, and UndoCause is the failure that led to
+	// that, if any. Undo is the root of the steps that do it.
+	Undoing   bool
+	UndoCause *fault.Error
+	Undo      *Step
 	// Notes are those of the run and of its root.
 	Notes map[string]json.RawMessage
 	// Updated is the time of the last record that is not a note.
 	Updated time.Time
 
 	steps map[string]*Step
+	// openWrites holds the writes that have started and not ended.
+	openWrites map[*Step]bool
 	mailbox
 }
 
@@ -61,7 +71,7 @@ func (t *Tree) Add(r journal.Record) (Body, error) {
 			"run %q has format %d, and this version reads up to %d", t.ID, header.Version, Version)
 	}
 	switch body.(type) {
-	case *End, *Mismatch:
+	case *End, *Mismatch, *Charge:
 		intact = intact && t.steps[r.Step] != nil
 	}
 	if !intact || isHeader != (r.Seq == 1) {
@@ -95,6 +105,66 @@ func (t *Tree) Len() int { return len(t.steps) }
 // Inherited reports whether a fork copied the record numbered seq.
 func (t *Tree) Inherited(seq int64) bool { return seq <= t.Header.Inherited }
 
+// Active returns the root of the steps that the run is taking: Undo once it is being undone. It may be nil.
+func (t *Tree) Active() *Step {
+	if t.Undoing {
+		return t.Undo
+	}
+	return t.Root
+}
+
+// Waiting returns the steps that the run waits in, in the order that they began.
+func (t *Tree) Waiting() []*Step { return t.Active().Waiting() }
+
+// Wake returns when the run next goes on by itself, or zero.
+func (t *Tree) Wake() time.Time {
+	if status := t.State.Status; status != journal.Paused && status != journal.Waiting {
+		return time.Time{}
+	}
+	wake := t.State.Wake
+	for _, step := range t.Waiting() {
+		if until := step.Wait.Until; !until.IsZero() && (wake.IsZero() || until.Before(wake)) {
+			wake = until
+		}
+	}
+	return wake
+}
+
+// OpenWrites returns the writes that have started and not ended, oldest first.
+func (t *Tree) OpenWrites() []*Step { return slices.SortedFunc(maps.Keys(t.openWrites), byStart) }
+
+// Doubts returns the unanswered items about writes that are open, wherever they are in the tree.
+func (t *Tree) Doubts() (items []*Step) {
+	for _, write := range t.OpenWrites() {
+		if item := t.steps[DoubtKey(write.Key, write.Attempts)]; item != nil && item.End == nil {
+			items = append(items, item)
+		}
+	}
+	return items
+}
+
+// Writes returns the steps that have or may have changed the world, oldest first.
+// It leaves out those inside another write, which that one answers for.
+func (t *Tree) Writes() (writes []*Step) {
+	var visit func(*Step)
+	visit = func(step *Step) {
+		if !step.Effect.Mutates() {
+			for _, child := range step.Children {
+				visit(child)
+			}
+		} else if !step.End.Failed() && !step.Reopened {
+			writes = append(writes, step)
+		}
+	}
+	if t.Root != nil {
+		visit(t.Root)
+	}
+	slices.SortFunc(writes, byStart)
+	return writes
+}
+
+func byStart(a, b *Step) int { return cmp.Compare(a.StartSeq, b.StartSeq) }
+
 // StatusOf returns how a step ended or, if it is open, where that leaves it.
 func (t *Tree) StatusOf(s *Step) journal.Status {
 	run := t.State.Status
@@ -103,9 +173,11 @@ func (t *Tree) StatusOf(s *Step) journal.Status {
 		return journal.Failed
 	case s.End != nil:
 		return journal.Done
-	case s.Wait != nil && !run.Final():
+	case s.Person && !run.Final():
 		return journal.Paused
-	case run == journal.Done || run == journal.Failed:
+	case s.Wait != nil && !run.Final():
+		return journal.Waiting
+	case run == journal.Done || run == journal.Failed || run == journal.Undone:
 		return journal.Interrupted
 	}
 	return run
@@ -127,6 +199,8 @@ func (t *Tree) apply(r journal.Record, body Body) {
 	case *Mismatch:
 		step := t.steps[r.Step]
 		step.Mismatches = append(step.Mismatches, *body)
+	case *Charge:
+		t.steps[r.Step].Charged.Add(body.Spend)
 	case *Note:
 		t.applyNote(r, body)
 		return
@@ -151,6 +225,12 @@ func (t *Tree) applyStart(r journal.Record, start *Start) {
 		step.Item, step.Wait = readItem(step.Input)
 	}
 	t.addWaiter(step)
+	if step.Effect == Write {
+		if t.openWrites == nil {
+			t.openWrites = map[*Step]bool{}
+		}
+		t.openWrites[step] = true
+	}
 	if step.Metered && !t.Inherited(r.Seq) {
 		for up := step; up != nil; up = up.Parent {
 			up.Spend.Open++
@@ -163,7 +243,11 @@ func (t *Tree) newStep(r journal.Record, runner bool) *Step {
 	step := &Step{Key: r.Step, Parent: parent, Index: len(t.steps), StartSeq: r.Seq}
 	step.Owner = step
 	t.steps[step.Key] = step
-	if parent == nil {
+	switch {
+	case step.Key == UndoKey:
+		t.Undo = step
+		return step
+	case parent == nil:
 		t.Root = step
 		return step
 	}
@@ -190,6 +274,7 @@ func (t *Tree) above(key string) *Step {
 func (t *Tree) applyEnd(r journal.Record, end *End) {
 	step := t.steps[r.Step]
 	step.End, step.Ended, step.EndSeq = end, r.Time, r.Seq
+	delete(t.openWrites, step)
 	if end.Error != nil {
 		end.attachCause(step.Key)
 	}
@@ -207,11 +292,17 @@ func (t *Tree) applyEnd(r journal.Record, end *End) {
 
 func (t *Tree) applyStatus(r journal.Record, status *Status) {
 	t.State = *status
+	if status.Undo && !t.Undoing {
+		t.Undoing, t.UndoCause = true, status.Error
+	}
+	if status.Undo {
+		t.reopenUndo(r.Seq)
+	}
 	switch status.Status {
 	case journal.Running:
 		t.resume(status.Retry, r.Seq)
-	case journal.Paused:
-		for _, step := range t.Root.Waiting() {
+	case journal.Paused, journal.Waiting:
+		for _, step := range t.Waiting() {
 			step.Stale = true
 		}
 		for _, key := range status.Waiting {

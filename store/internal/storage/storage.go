@@ -82,7 +82,7 @@ func ScanHead(row interface{ Scan(...any) error }) (journal.Head, error) {
 // StoredStatuses returns the statuses under which the logs that q asks for may
 // be stored. Stores index logs by status, and merge one range for each of these.
 func StoredStatuses(q journal.Query) []journal.Status {
-	all := []journal.Status{"", journal.Queued, journal.Running, journal.Paused, journal.Interrupted, journal.Done, journal.Failed, journal.Cancelled}
+	all := append([]journal.Status{""}, journal.Statuses()...)
 	return slices.DeleteFunc(all, func(s journal.Status) bool {
 		return len(q.Status) > 0 && !slices.Contains(q.Status, s) &&
 			(s != journal.Running || !slices.Contains(q.Status, journal.Interrupted))

@@ -151,7 +151,7 @@ func prune(ctx context.Context, db journal.Store, q journal.Query, dryRun bool) 
 }
 
 func parseStatuses(words []string) ([]journal.Status, error) {
-	known := []journal.Status{journal.Queued, journal.Running, journal.Paused, journal.Interrupted, journal.Done, journal.Failed, journal.Cancelled}
+	known := journal.Statuses()
 	var statuses []journal.Status
 	for _, word := range words {
 		status := journal.Status(strings.ToLower(strings.TrimSpace(word)))

@@ -1,0 +1,45 @@
+package synth
+
+import (
+	"context"
+
+	"github.com/synth/synth/fault"
+	"github.com/synth/synth/internal/engine"
+	"github.com/synth/synth/internal/record"
+	"github.com/synth/synth/journal"
+)
+
+// CheckRun reports whether a stored run would survive a resume with this runner, as
+// after a deploy. It replays the run with no model call and no effect, and changes
+// nothing in the store. Of the options only [WithModel] applies.
+//
+// The error matches [ErrDiverged] if the code no longer fits the journal, no longer comes
+// to a recorded write, or would lose a call that a person has approved.
+func CheckRun(ctx context.Context, runner Runner, store journal.Store, runID string, opts ...Option) error {
+	t, err := engine.Load(ctx, store, runID)
+	if err != nil || t.State.Status.Final() || t.Undoing {
+		return err
+	}
+	spec := runner.Describe()
+	if err := checkSameRun(runID, &t.Header, spec, nil, ""); err != nil {
+		return err
+	}
+	r := &run{opts: &options{store: store, model: collect(opts).model}}
+	r.readHeader(t)
+	unreached, err := engine.Rehearse(ctx, t, engine.Config{Owner: r}, func(rehearsal *engine.Run, top engine.Scope) error {
+		r.Run = rehearsal
+		return r.forward(top, runner, spec)
+	})
+	if err != nil {
+		return err
+	}
+	for _, step := range unreached {
+		approved := step.Kind == KindApproval && step.End != nil && record.OutputAs[Answer](step.End).Action == Approve
+		if approved && t.Step(step.Item.Step) == nil {
+			err := fault.New(ErrDiverged, "journal", "Keep the tool until this run has finished.", "the approved call to %s would not be made", step.Name)
+			err.Step = step.Item.Step
+			return err
+		}
+	}
+	return nil
+}

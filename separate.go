@@ -1,0 +1,71 @@
+package synth
+
+import (
+	"context"
+	"errors"
+
+	"github.com/synth/synth/fault"
+	"github.com/synth/synth/journal"
+)
+
+// This file handles a run that starts within another, but has an id or a store of its own.
+
+// runSeparately drives a separate run from within s.
+func (s *scope) runSeparately(ctx context.Context, r Runner, input any, o *options) (*Result, error) {
+	// The parent's code runs again on a resume, and must then find the same child.
+	if o.store == nil {
+		o.store = s.run.opts.store
+	}
+	if o.runID == "" {
+		name := r.Describe().Name
+		o.runID = digest([]byte(Info(s).IdempotencyKey + s.Unique("\x00"+name)))
+	}
+	if o.store != nil {
+		if res, err := s.beforeSeparateRun(ctx, o); res != nil || err != nil {
+			return res, err
+		}
+	} else if s.Inert() {
+		return nil, s.HoldWrite(ctx, o.runID)
+	}
+	res, err := drive(ctx, r, input, o)
+	if errors.Is(err, ErrPaused) {
+		err = fault.New(ErrPaused, "run", "Answer its pending items with Requeue, and then resume the run that started it.",
+			"the separate run %q is %s", res.RunID, res.Status)
+	}
+	return res, err
+}
+
+// beforeSeparateRun returns a Result or an error if a separate run may not be driven in
+// this pass over the parent's code. A new one may hold a write that was moved into it.
+func (s *scope) beforeSeparateRun(ctx context.Context, o *options) (*Result, error) {
+	if !s.Resumed() && !s.Inert() {
+		return nil, nil
+	}
+	head, err := o.store.Head(ctx, o.runID)
+	switch {
+	case errors.Is(err, ErrNotFound):
+		return nil, s.HoldWrite(ctx, s.Key(o.runID))
+	case err != nil:
+		return nil, err
+	case !s.Inert():
+		return nil, nil
+	case head.Status == journal.Done:
+		return Load(ctx, o.store, o.runID)
+	}
+	return nil, s.HoldWrite(ctx, s.Key(o.runID))
+}
+
+// awaitParent stops a separate run that was resumed by itself, though the rules of the
+// agents above it bind it. Those rules are code, so only its parent can bring them.
+func (r *run) awaitParent() (*Result, error) {
+	if r.status() != journal.Paused {
+		if err := r.Commit(journal.Paused, nil); err != nil {
+			return nil, err
+		}
+	}
+	if err := r.Flush(true); err != nil {
+		return nil, err
+	}
+	return r.snapshot(), fault.New(ErrPaused, "run", "Resume that run.",
+		"run %q is bound by the rules of run %q, and goes on only within it", r.ID(), r.header.BoundBy)
+}

@@ -1,0 +1,170 @@
+package synth
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+
+	"github.com/synth/synth/fault"
+	"github.com/synth/synth/internal/codec/strictjson"
+	"github.com/synth/synth/internal/engine"
+	"github.com/synth/synth/internal/record"
+	"github.com/synth/synth/journal"
+)
+
+// This file takes back what a run did. The run's code is replayed to find out how, and
+// then each write is undone, the latest first, in a step below a root of its own.
+
+// Undo is a [StepOption] that says how to take the step back. [UndoRun] calls undo with
+// the step's recorded result, if the step had succeeded. T is the step's result type.
+func Undo[T any](undo func(ctx context.Context, result T) error) StepOption {
+	return undoOption(func(ctx context.Context, output json.RawMessage) error {
+		var result T
+		if err := strictjson.Unmarshal(output, &result); err != nil {
+			return fault.New(ErrConfig, "undo", "Give Undo a function that takes the step's result.", "the result is not a %T: %v", result, err)
+		}
+		return undo(ctx, result)
+	})
+}
+
+type undoOption func(context.Context, json.RawMessage) error
+
+func (u undoOption) applyTo(spec *StepSpec) { spec.undo = u }
+
+// A FinishedCall is what [Tool.Undo] is told of the call that it takes back.
+type FinishedCall struct {
+	Args   json.RawMessage
+	Result Value
+	// Kept is the JSON of what the call gave to [KeepForUndo], or nil.
+	Kept json.RawMessage
+}
+
+// KeepForUndo stores a value with the result of the tool call that ctx belongs to, such
+// as the bytes that it overwrites. [Tool.Undo] gets it. No model, event or Result does.
+// Outside a run it does nothing.
+func KeepForUndo(ctx context.Context, value any) error {
+	data, err := record.Marshal(value, "the data for undoing the call")
+	if s := scopeOf(ctx); s != nil && err == nil {
+		s.Keep(data)
+	}
+	return err
+}
+
+// undoFunc adapts a function that takes a step of s back.
+func (s *scope) undoFunc(undo func(context.Context, json.RawMessage, *record.End) error) engine.UndoFunc {
+	return func(inner engine.Scope, input json.RawMessage, end *record.End) error {
+		return undo(&scope{Scope: inner, run: s.run}, input, end)
+	}
+}
+
+// A Leftover is a write that undoing its run did not take back.
+type Leftover struct {
+	Step string `json:"step"`
+	Name string `json:"name"`
+	// Reason is "no_undo" if the write has none, "not_reached" if the code no longer comes
+	// to it, "in_doubt" if it may not have taken effect, or "failed" if its undo did.
+	Reason string `json:"reason"`
+	// Error is the message of an undo that failed.
+	Error string `json:"error,omitempty"`
+}
+
+// UndoRun takes back the writes of a stored run that has stopped, and of its children,
+// the latest first. Pass [WithStore]. The run ends as undone, and never goes forward again.
+// [Result.Leftovers] lists the writes that are still in effect.
+//
+// Each undo is a write step, so UndoRun can pause with one in doubt, and can be called
+// again after a crash. Calling it on a run that is undone tries the failed undos again.
+func UndoRun(ctx context.Context, r Runner, runID string, opts ...Option) (*Result, error) {
+	o := collect(opts)
+	if o.store == nil {
+		return nil, fault.New(ErrConfig, "store", "Pass the run's store with synth.WithStore.", "run %q cannot be undone without a store", runID)
+	}
+	if _, err := QueueUndo(ctx, o.store, runID); err != nil {
+		return nil, err
+	}
+	res, err := Resume(ctx, r, runID, opts...)
+	if errors.Is(err, ErrUndone) {
+		err = nil
+	}
+	return res, err
+}
+
+// QueueUndo is [UndoRun] for a worker to carry out, with [Resume]. A run that is being
+// run is [ErrConflict]: cancel it first.
+func QueueUndo(ctx context.Context, store journal.Store, runID string) (*Result, error) {
+	r, err := claimIfStopping(ctx, store, runID)
+	if err != nil {
+		return nil, err
+	}
+	defer r.Close()
+	if err := r.QueueUndo(); err != nil {
+		return nil, err
+	}
+	return r.snapshot(), nil
+}
+
+// undoneError returns the error of a run that is undone. It wraps the failure that led to that, if one did.
+func undoneError(res *Result) error {
+	const suggestion = "Start a new run to do the work again."
+	if res.Error == nil {
+		return fault.New(ErrUndone, "run", suggestion, "the run was undone")
+	}
+	return fault.New(ErrUndone, "run", suggestion, "the run was undone: %w", res.Error)
+}
+
+// undo is the code of a run that is being undone. Forward is its usual code.
+func (r *run) undo(top engine.Scope, forward func(engine.Scope) error) error {
+	var writes []*record.Step
+	r.Inspect(func(t *record.Tree) { writes = t.Writes() })
+	functions, err := r.CollectUndo(writes, forward)
+	if err != nil {
+		return err
+	}
+	root := &engine.Plan{Key: record.UndoKey, Start: record.Start{Kind: record.KindUndo, Name: "undo", Effect: record.Group}}
+	_, err = top.Execute(top.Context, root, func(s engine.Scope) (*record.End, error) {
+		leftovers := []Leftover{}
+		for _, write := range slices.Backward(writes) {
+			undo, reached := functions[write]
+			left, err := r.undoWrite(&s, write, undo, reached)
+			if err != nil {
+				return nil, err
+			}
+			if left.Reason != "" {
+				leftovers = append(leftovers, left)
+			}
+		}
+		return &record.End{Output: strictjson.Must(leftovers)}, nil
+	})
+	return err
+}
+
+// undoWrite takes one write back. The Leftover has a Reason if it could not.
+func (r *run) undoWrite(s *engine.Scope, write *record.Step, undo engine.UndoFunc, reached bool) (Leftover, error) {
+	left := Leftover{Step: write.Key, Name: write.Label()}
+	key := s.Key(strconv.FormatInt(write.StartSeq, 10))
+	earlier := r.Lookup(key)
+	switch {
+	case write.End == nil:
+		left.Reason = "in_doubt"
+	case earlier.End.Succeeded():
+	case !reached:
+		left.Reason = "not_reached"
+	case undo == nil:
+		left.Reason = "no_undo"
+	default:
+		plan := &engine.Plan{Key: key, Start: record.Start{
+			Kind: record.KindUndo, Name: "undo " + write.Label(), Effect: record.Write, Input: strictjson.Must(map[string]string{"step": write.Key}),
+		}}
+		out, err := s.Execute(s, plan, func(inner engine.Scope) (*record.End, error) { return nil, undo(inner, write.Input, write.End) })
+		if out.End == nil {
+			return left, err
+		}
+		if err != nil {
+			left.Reason, left.Error = "failed", fmt.Sprint(err)
+		}
+	}
+	return left, nil
+}
