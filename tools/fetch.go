@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/synth/synth"
+	"github.com/synth/synth/fault"
 	"github.com/synth/synth/internal/text/webpage"
 )
 
@@ -20,11 +21,14 @@ func webFetchTool(k Kit) synth.Tool {
 }
 
 func (c webClient) fetch(ctx context.Context, a fetchArgs) (string, error) {
-	d, err := c.do(ctx, requestArgs{
+	d, err := c.do(ctx, workspace{}.newGate(ctx, "web_fetch", a), requestArgs{
 		URL: a.URL, Method: http.MethodGet, Headers: []string{"Accept: text/markdown, text/html;q=0.9, */*;q=0.5"},
 	})
 	if err != nil {
 		return "", err
+	}
+	if d.unfollowed != "" {
+		return "", fault.New(synth.ErrRejected, "permissions", "", "%s", d.unfollowed)
 	}
 	if d.StatusCode >= http.StatusBadRequest {
 		return "", &webpage.Refusal{URL: d.Request.URL.Redacted(), Status: d.Status, Code: d.StatusCode}

@@ -31,24 +31,26 @@ type grepArgs struct {
 
 func globTool(k Kit) synth.Tool {
 	return synth.NewTool("glob", "List files by name, newest first. Skips what .gitignore names.",
-		workspace{k.Root}.glob, synth.Read)
+		k.workspace().glob, synth.Read)
 }
 
 func grepTool(k Kit) synth.Tool {
 	return synth.NewTool("grep", "Search the content of files. Skips binary files and what .gitignore names.",
-		workspace{k.Root}.grep, synth.Read)
+		k.workspace().grep, synth.Read)
 }
 
 func (w workspace) glob(ctx context.Context, a globArgs) (string, error) {
-	root, dir, err := w.open(a.Path)
+	g := w.newGate(ctx, "glob", a)
+	root, dir, err := g.open(lists, a.Path)
 	if err != nil {
 		return "", err
 	}
 	defer root.Close()
+	hide := g.hider(lists, dir)
 	if filepath.IsAbs(a.Pattern) {
 		dir, a.Pattern = ".", "./"+filepath.ToSlash(w.resolve(a.Pattern))
 	}
-	names, notes, err := search.Glob(ctx, root, filepath.ToSlash(dir), a.Pattern)
+	names, notes, err := search.Glob(ctx, root, filepath.ToSlash(dir), a.Pattern, hide)
 	if err != nil {
 		return "", err
 	}
@@ -60,14 +62,15 @@ func (w workspace) glob(ctx context.Context, a globArgs) (string, error) {
 }
 
 func (w workspace) grep(ctx context.Context, a grepArgs) (string, error) {
-	root, start, err := w.open(a.Path)
+	g := w.newGate(ctx, "grep", a)
+	root, start, err := g.open(reads, a.Path)
 	if err != nil {
 		return "", err
 	}
 	defer root.Close()
 	text, notes, err := search.Grep(ctx, root, search.Query{
 		Pattern: a.Pattern, Start: filepath.ToSlash(start), Glob: a.Glob, IgnoreCase: a.IgnoreCase,
-		Context: a.Context, FilesOnly: a.FilesOnly, Limit: cmp.Or(a.Limit, defaultMatches),
+		Context: a.Context, FilesOnly: a.FilesOnly, Limit: cmp.Or(a.Limit, defaultMatches), Hide: g.hider(reads, start),
 	})
 	if err != nil {
 		return "", err

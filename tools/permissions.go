@@ -25,6 +25,9 @@ import (
 //	edit_file(docs/**)
 //	web_fetch(*.go.dev)
 //
+// A Deny or Ask rule about a path or a host holds for every built-in tool that reaches
+// it: read_file(payroll.txt) also binds grep, glob, edit_file and a cat in the shell.
+//
 // Every command, substitution, assignment and redirection in a shell line is
 // judged alone, and the strictest verdict stands. Deny and Ask rules also match an
 // MCP tool without its server's name: delete_* covers files__delete_all.
@@ -66,10 +69,16 @@ func (p Permissions) Policy() (synth.Policy, error) {
 			if err != nil {
 				return nil, err
 			}
+			r.placeIn(j.root)
 			j.rules = append(j.rules, r)
 		}
 	}
-	return func(_ context.Context, call synth.ToolCall) synth.Ruling {
+	j.roads = roadsOf(j.rules)
+	return func(ctx context.Context, call synth.ToolCall) synth.Ruling {
+		if asked, ok := ctx.Value(inquiryKey{}).(*inquiry); ok {
+			asked.judges = append(asked.judges, j)
+			return synth.Ruling{}
+		}
 		switch f := j.call(call); f.verdict {
 		case deny:
 			return synth.Ruling{Deny: true, Reason: f.reason}
@@ -83,6 +92,7 @@ func (p Permissions) Policy() (synth.Policy, error) {
 
 type judge struct {
 	rules    []rule
+	roads    roads
 	fallback verdict
 	root     workspace
 }
@@ -118,9 +128,11 @@ func (j *judge) call(call synth.ToolCall) finding {
 		case name == "path":
 			for _, spelling := range j.root.spellings(value) {
 				found = stricter(found, decide(rules, subject{aPath, spelling}, j.fallback))
+				found = stricter(found, j.roads.path(accessOf(withoutServer(call.Name)), spelling))
 			}
 		case name == "url":
 			found = stricter(found, decide(rules, subject{aURL, value}, j.fallback))
+			found = stricter(found, j.roads.address(value))
 		default:
 			continue
 		}
@@ -135,15 +147,22 @@ func (j *judge) call(call synth.ToolCall) finding {
 
 func (j *judge) rulesFor(tool string) []rule {
 	var rules []rule
-	_, own, qualified := strings.Cut(tool, "__")
 	for _, r := range j.rules {
 		// A server's name before its tool's must not get a call past a restriction.
 		restricts := r.verdict != allow && r.verdict >= j.fallback
-		if r.tool.MatchString(tool) || qualified && restricts && r.tool.MatchString(own) {
+		if r.tool.MatchString(tool) || restricts && r.tool.MatchString(withoutServer(tool)) {
 			rules = append(rules, r)
 		}
 	}
 	return rules
+}
+
+// withoutServer returns an MCP tool's own name, and any other name as it is.
+func withoutServer(tool string) string {
+	if _, own, qualified := strings.Cut(tool, "__"); qualified {
+		return own
+	}
+	return tool
 }
 
 func (j *judge) line(rules []rule, line string) finding {
@@ -163,20 +182,28 @@ func (j *judge) line(rules []rule, line string) finding {
 		case shellparse.Wrapped:
 			found = stricter(found, restrict(rules, subject{aCommand, part.Text}))
 		case shellparse.Reads:
-			found = stricter(found, j.redirection(rules, "< ", part.Text, "read_file"))
+			found = stricter(found, j.redirection(rules, "< ", part.Text, reads))
 		case shellparse.Writes:
-			found = stricter(found, j.redirection(rules, "> ", part.Text, "write_file"))
+			found = stricter(found, j.redirection(rules, "> ", part.Text, writes))
+		case shellparse.Address:
+			found = stricter(found, j.roads.address(part.Text))
+		default: // the files among the arguments follow
+		}
+	}
+	if len(j.roads.rulesOn(reads|writes)) > 0 {
+		for _, u := range j.root.uses(parts) {
+			found = stricter(found, j.use(u))
 		}
 	}
 	return found
 }
 
-// redirection also applies the path rules of the file tool that does the same.
-func (j *judge) redirection(rules []rule, operator, target, fileTool string) finding {
+// redirection also applies the path rules of the file tools.
+func (j *judge) redirection(rules []rule, operator, target string, how access) finding {
 	var found finding
 	for _, spelling := range j.root.spellings(target) {
 		found = stricter(found, decide(rules, subject{aRedirection, operator + spelling}, j.fallback))
-		found = stricter(found, restrict(j.rulesFor(fileTool), subject{aPath, spelling}))
+		found = stricter(found, j.roads.path(how, spelling))
 	}
 	return found
 }

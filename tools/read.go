@@ -44,11 +44,11 @@ type readArgs struct {
 func readFileTool(k Kit) synth.Tool {
 	return synth.NewTool("read_file",
 		"Read a text file, a page at a time, or look at an image. Each line starts with its number and a tab, which are not part of the file.",
-		workspace{k.Root}.read, synth.Read)
+		k.workspace().read, synth.Read)
 }
 
 func (w workspace) read(ctx context.Context, a readArgs) (synth.Value, error) {
-	root, name, err := w.open(a.Path)
+	root, name, err := w.newGate(ctx, "read_file", a).open(reads, a.Path)
 	if err != nil {
 		return synth.Value{}, err
 	}

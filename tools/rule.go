@@ -4,14 +4,18 @@ import (
 	"cmp"
 	"fmt"
 	"net/url"
+	"os"
 	"path"
+	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/synth/synth/fault"
+	"github.com/synth/synth/tools/internal/search"
 	"github.com/synth/synth/tools/internal/shellparse"
 )
 
@@ -47,6 +51,8 @@ type rule struct {
 	// The pattern, compiled for each kind of subject.
 	text, command, address *regexp.Regexp
 	toolLength             int
+	// globs are the readings of the pattern as a path. See [rule.placeIn].
+	globs []string
 }
 
 var ruleForm = regexp.MustCompile(`(?s)^([^\s()]+)\s*(?:\(\s*(\S.*?)\s*\))?$`)
@@ -138,19 +144,45 @@ func (r rule) matches(s subject) bool {
 	}
 }
 
-// matchesPath follows .gitignore: a folder covers its contents, and a pattern
-// without a slash applies at any depth.
-func (r rule) matchesPath(name string) bool {
-	pattern := strings.TrimSuffix(r.pattern, "/")
-	if !strings.Contains(pattern, "/") && r.verdict != allow {
-		pattern = "**/" + pattern
+// placeIn reads the pattern as a path in a root. As in .gitignore, a restriction without a
+// slash applies at any depth. Brackets are tried as a part of a name first, and a
+// pattern that is absolute or passes a link also stands for the path that it leads to.
+func (r *rule) placeIn(root workspace) {
+	if !r.hasPattern() {
+		return
 	}
-	pattern = strings.TrimPrefix(pattern, "./")
+	pattern := strings.TrimSuffix(filepath.ToSlash(expandHome(r.pattern)), "/")
+	written := path.Clean(pattern)
+	if !strings.Contains(pattern, "/") && r.verdict != allow {
+		written = "**/" + written
+	}
+	paths := []string{written}
+	if path.IsAbs(written) || !filepath.IsLocal(written) || r.verdict != allow {
+		paths = append(paths, filepath.ToSlash(root.resolve(pattern)))
+	}
+	if path.IsAbs(written) && r.verdict != allow {
+		paths = append(paths, written[1:]) // .gitignore's way to name the top of the root
+	}
+	_, missing := os.Lstat(root.join(search.ThroughLastBracket(pattern)))
+	for _, glob := range paths {
+		if r.verdict != allow {
+			glob = strings.ToLower(glob)
+		}
+		r.globs = append(r.globs, search.EscapeBrackets(glob))
+		if missing != nil {
+			r.globs = append(r.globs, glob)
+		}
+	}
+	r.globs = slices.Compact(r.globs)
+}
+
+// matchesPath reports whether the pattern matches a file, or a folder that it is in.
+func (r rule) matchesPath(name string) bool {
 	if r.verdict != allow {
-		pattern, name = strings.ToLower(pattern), strings.ToLower(name)
+		name = strings.ToLower(name)
 	}
 	for ; ; name = path.Dir(name) {
-		if doublestar.MatchUnvalidated(pattern, name) {
+		if slices.ContainsFunc(r.globs, func(glob string) bool { return doublestar.MatchUnvalidated(glob, name) }) {
 			return true
 		}
 		if parent := path.Dir(name); parent == "." || parent == name {

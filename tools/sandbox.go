@@ -4,7 +4,6 @@ import (
 	"context"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"strings"
 
 	"github.com/synth/synth"
@@ -13,7 +12,7 @@ import (
 
 // sandbox returns the words that confine the command after them. It tries them
 // first, so that a sandbox that cannot start is not taken for a failed command.
-func sandbox(ctx context.Context, dir string, writable []string, shell string) ([]string, error) {
+func sandbox(ctx context.Context, g *gate, writable []string, shell string) ([]string, error) {
 	refuse := func(cause string) error {
 		return synth.Fatal(fault.New(fault.Config, "tools", "It needs Linux, the bubblewrap package, and user namespaces enabled.",
 			"the shell's sandbox is unavailable, so the command was not run: %s", cause))
@@ -31,14 +30,14 @@ func sandbox(ctx context.Context, dir string, writable []string, shell string) (
 	if _, err := os.Stat("/run"); err == nil {
 		argv = append(argv, "--tmpfs", "/run")
 	}
-	for _, folder := range append([]string{dir}, writable...) {
-		if !filepath.IsAbs(folder) {
-			folder = filepath.Join(dir, folder)
-		}
-		folder = followLinks(folder)
+	var folders []string
+	for _, folder := range append([]string{"."}, writable...) {
+		folder = followLinks(g.root.join(folder))
+		folders = append(folders, folder)
 		argv = append(argv, "--bind", folder, folder)
 	}
-	argv = append(argv, "--chdir", followLinks(dir), "--")
+	argv = append(argv, g.mounts(folders)...)
+	argv = append(argv, "--chdir", g.dir, "--")
 
 	trial := exec.CommandContext(ctx, bwrap, argv[1:]...)
 	trial.Args = append(trial.Args, shell, "-c", ":")

@@ -21,10 +21,10 @@ type Shell struct {
 	// means two minutes.
 	Timeout time.Duration
 	// Env adds NAME=value entries. Commands otherwise get this process's
-	// environment without provider keys.
+	// environment without secrets, and without what came from a .env file.
 	Env []string
-	// Sandbox confines writes to the root and cuts the network. It needs Linux
-	// and bubblewrap, and without them no command runs.
+	// Sandbox confines writes to the root, cuts the network, and hides the store and
+	// credentials. It needs Linux and bubblewrap, and without them no command runs.
 	Sandbox bool
 	// Writable names further folders that a sandboxed command may change.
 	Writable []string
@@ -52,7 +52,11 @@ func shellTool(k Kit) synth.Tool {
 		if a.Timeout > 0 {
 			limited.Timeout = min(shell.timeout(), time.Duration(a.Timeout)*time.Second)
 		}
-		output, _, err := limited.Run(ctx, k.Root, a.Command)
+		g := k.workspace().newGate(ctx, "shell", a)
+		if err := g.checkLine(a.Command); err != nil {
+			return "", err
+		}
+		output, _, err := limited.run(ctx, g, a.Command)
 		return output, err
 	}, synth.Write)
 	// The agent's timeout would leave the call in doubt; ours is an ordinary result.
@@ -64,10 +68,14 @@ func (s Shell) timeout() time.Duration { return cmp.Or(max(s.Timeout, 0), 2*time
 
 // Run runs a command in root as the tool does, for a program that must know for itself
 // how the command ended. The exit status is -1 after a timeout or a signal, and an error
-// means that the command could not be run or ctx ended. No permissions apply, and
+// means that the command could not be run or ctx ended. The command is not judged, and
 // nothing is recorded: within a run, call it in a [synth.Step].
 func (s Shell) Run(ctx context.Context, root, command string) (output string, exitStatus int, _ error) {
-	dir, err := workspace{root}.abs()
+	return s.run(ctx, workspace{dir: root}.newGate(ctx, "shell", shellArgs{Command: command}), command)
+}
+
+func (s Shell) run(ctx context.Context, g *gate, command string) (output string, exitStatus int, _ error) {
+	dir, err := g.root.abs()
 	if err != nil {
 		return "", -1, err
 	}
@@ -81,7 +89,7 @@ func (s Shell) Run(ctx context.Context, root, command string) (output string, ex
 	}
 	argv := []string{program, "-c", "--", command}
 	if s.Sandbox {
-		prefix, err := sandbox(ctx, dir, s.Writable, program)
+		prefix, err := sandbox(ctx, g, s.Writable, program)
 		if err != nil {
 			return "", -1, err
 		}
@@ -90,7 +98,7 @@ func (s Shell) Run(ctx context.Context, root, command string) (output string, ex
 	text := &proc.Output{Limit: 32_000}
 	cmd := exec.Command(argv[0], argv[1:]...)
 	cmd.Dir, cmd.Stdout, cmd.Stderr = dir, text, text
-	cmd.Env = append(append(proc.Environ(), unattended...), s.Env...)
+	cmd.Env = append(append(proc.ModelEnviron(), unattended...), s.Env...)
 
 	limited, cancel := context.WithTimeout(ctx, s.timeout())
 	defer cancel()

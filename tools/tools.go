@@ -1,8 +1,9 @@
 // Package tools has what an agent needs for real work: files, search, a shell
 // and the web, with permissions and middleware for any tool.
 //
-// [Kit] gives the built-in tools. File tools cannot leave its root, web tools
-// reach only public HTTPS addresses, and there is no shell until one is asked for:
+// [Kit] gives the built-in tools. File tools cannot leave its root and keep away
+// from the store and credentials, web tools reach only public HTTPS addresses, and
+// there is no shell until one is asked for:
 //
 //	agent.Toolkits = append(agent.Toolkits, tools.Kit{Root: "repo"}.All())
 //
@@ -24,6 +25,9 @@ type Kit struct {
 	Root string
 	// ReadOnly leaves every tool that can change something out of [Kit.All].
 	ReadOnly bool
+	// Protected names files and folders that the tools may read but not change, such as
+	// the agent's own definition. The store, credentials and .git need not be listed.
+	Protected []string
 	// Shell, if set, adds the shell tool to [Kit.All].
 	Shell *Shell
 	Web   Web
@@ -43,6 +47,8 @@ var builtins = []struct {
 	{"web_fetch", webFetchTool},
 	{"web_search", webSearchTool},
 }
+
+func (k Kit) workspace() workspace { return workspace{dir: k.Root, protected: k.Protected} }
 
 // Names lists the built-in tools.
 func Names() []string {
@@ -86,7 +92,7 @@ func (k Kit) Only(names ...string) (synth.Toolkit, error) {
 func (k Kit) toolkit(tools []synth.Tool) synth.Toolkit {
 	kit := synth.Toolkit{Name: "builtin", Tools: tools}
 	if slices.ContainsFunc(tools, func(t synth.Tool) bool { return writesFiles(t.Name) }) {
-		kit.Brief = workspace{k.Root}.brief
+		kit.Brief = k.workspace().brief
 	}
 	return kit
 }

@@ -87,9 +87,11 @@ type download struct {
 	*http.Response
 	data []byte
 	cut  bool
+	// unfollowed says why the response is a redirect that the permissions stopped.
+	unfollowed string
 }
 
-func (c webClient) do(ctx context.Context, a requestArgs) (*download, error) {
+func (c webClient) do(ctx context.Context, g *gate, a requestArgs) (*download, error) {
 	req, err := http.NewRequestWithContext(ctx, a.Method, strings.TrimSpace(a.URL), strings.NewReader(a.Body))
 	if err != nil {
 		return nil, err
@@ -105,7 +107,16 @@ func (c webClient) do(ctx context.Context, a requestArgs) (*download, error) {
 		req.Header.Add(strings.TrimSpace(name), strings.TrimSpace(value))
 	}
 	req.Header.Set("User-Agent", cmp.Or(req.UserAgent(), "Synth"))
-	resp, err := c.client.Do(req)
+	var unfollowed string
+	client := *c.client
+	client.CheckRedirect = func(next *http.Request, via []*http.Request) error {
+		unfollowed = g.redirect(via[0].URL, next.URL)
+		if unfollowed != "" {
+			return http.ErrUseLastResponse
+		}
+		return c.client.CheckRedirect(next, via)
+	}
+	resp, err := client.Do(req)
 	if err != nil {
 		return nil, err
 	}
@@ -118,7 +129,7 @@ func (c webClient) do(ctx context.Context, a requestArgs) (*download, error) {
 	for end < len(data) && end > maxDownload-utf8.UTFMax && !utf8.RuneStart(data[end]) {
 		end-- // cut between characters
 	}
-	return &download{resp, data[:end], len(data) > maxDownload}, nil
+	return &download{resp, data[:end], len(data) > maxDownload, unfollowed}, nil
 }
 
 // text returns the body as UTF-8, or a note if it is not text.
@@ -145,7 +156,8 @@ func httpRequestTool(k Kit) synth.Tool {
 
 func (c webClient) request(ctx context.Context, a requestArgs) (string, error) {
 	var sent atomic.Bool
-	d, err := c.do(httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{WroteHeaders: func() { sent.Store(true) }}), a)
+	g := workspace{}.newGate(ctx, "http_request", a)
+	d, err := c.do(httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{WroteHeaders: func() { sent.Store(true) }}), g, a)
 	if err != nil {
 		if sent.Load() && !slices.Contains([]string{"", "GET", "HEAD", "OPTIONS"}, a.Method) {
 			return "", fmt.Errorf("%w: %w", synth.ErrInDoubt, err)
@@ -163,6 +175,9 @@ func (c webClient) request(ctx context.Context, a requestArgs) (string, error) {
 	out.WriteString("\n" + body)
 	if d.cut {
 		out.WriteString(cutNote)
+	}
+	if d.unfollowed != "" {
+		out.WriteString("\n[" + d.unfollowed + "]")
 	}
 	return out.String(), nil
 }

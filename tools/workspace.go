@@ -2,10 +2,8 @@ package tools
 
 import (
 	"cmp"
-	"crypto/rand"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -14,22 +12,34 @@ import (
 
 // A workspace is the folder that the file tools cannot leave. It is opened for
 // each call, so a kit needs no closing.
-type workspace struct{ dir string }
+type workspace struct {
+	dir       string
+	protected []string
+}
 
 func (w workspace) abs() (string, error) { return filepath.Abs(cmp.Or(w.dir, ".")) }
+
+// join returns the absolute path of a name in the root.
+func (w workspace) join(name string) string {
+	if filepath.IsAbs(name) {
+		return filepath.Clean(name)
+	}
+	dir, _ := w.abs() // without a working folder, opening the root fails
+	return filepath.Join(dir, name)
+}
+
+// real returns the root's absolute path, with its links followed.
+func (w workspace) real() string { return followLinks(w.join(".")) }
 
 // resolve returns name relative to the root, with its links followed. It only
 // chooses a spelling: os.Root is what confines.
 func (w workspace) resolve(name string) string {
-	dir, err := w.abs()
-	if err != nil {
-		return name
-	}
-	if !filepath.IsAbs(name) {
-		name = filepath.Join(dir, name)
-	}
-	name = followLinks(name)
-	if rel, err := filepath.Rel(followLinks(dir), name); err == nil && filepath.IsLocal(rel) {
+	return relativeIfInside(w.real(), followLinks(w.join(name)))
+}
+
+// relativeIfInside returns an absolute name from dir, or unchanged if it lies outside.
+func relativeIfInside(dir, name string) string {
+	if rel, err := filepath.Rel(dir, name); err == nil && filepath.IsLocal(rel) {
 		return rel
 	}
 	return name
@@ -71,6 +81,18 @@ func (w workspace) open(name string) (*os.Root, string, error) {
 	return root, rel, nil
 }
 
+// open returns the root and the name of a path inside it, if the call may reach that path.
+func (g *gate) open(how access, given string) (*os.Root, string, error) {
+	root, name, err := g.root.open(given)
+	if err != nil {
+		return nil, "", err
+	}
+	if err := g.check(how, given); err != nil {
+		return nil, "", errors.Join(err, root.Close())
+	}
+	return root, name, nil
+}
+
 // openRegular refuses devices and pipes, on which a read could wait for ever.
 func openRegular(root *os.Root, name string) (*os.File, fs.FileInfo, error) {
 	info, err := root.Stat(name)
@@ -86,43 +108,4 @@ func openRegular(root *os.Root, name string) (*os.File, fs.FileInfo, error) {
 	}
 	file, err := root.Open(name)
 	return file, info, err
-}
-
-// replaceFile writes a file whole or not at all, and keeps its mode.
-func replaceFile(root *os.Root, name, content string) (err error) {
-	info, err := root.Lstat(name)
-	switch {
-	case errors.Is(err, fs.ErrNotExist):
-		if err := root.MkdirAll(filepath.Dir(name), 0o777); err != nil {
-			return err
-		}
-	case err != nil:
-		return err
-	case !info.Mode().IsRegular():
-		return fmt.Errorf("%s is a folder, a broken link or a device; name a regular file", name)
-	case info.Mode().Perm()&0o200 == 0:
-		return fmt.Errorf("%s is read-only", name)
-	}
-	mode := fs.FileMode(0o666)
-	if info != nil {
-		mode = info.Mode().Perm()
-	}
-	temp := filepath.Join(filepath.Dir(name), ".synth-"+rand.Text())
-	file, err := root.OpenFile(temp, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
-	if err != nil {
-		return err
-	}
-	defer func() {
-		if err != nil {
-			_ = root.Remove(temp)
-		}
-	}()
-	_, err = io.WriteString(file, content)
-	if err == nil && info != nil {
-		err = file.Chmod(info.Mode()) // the umask took bits away
-	}
-	if err := errors.Join(err, file.Sync(), file.Close()); err != nil {
-		return err
-	}
-	return root.Rename(temp, name)
 }

@@ -10,6 +10,7 @@ import (
 	"io"
 	"io/fs"
 	"maps"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -18,6 +19,8 @@ import (
 	"github.com/aymanbagabas/go-udiff"
 
 	"github.com/synth/synth"
+	"github.com/synth/synth/internal/text/savefile"
+	"github.com/synth/synth/internal/text/secrets"
 	"github.com/synth/synth/tools/internal/edit"
 )
 
@@ -56,29 +59,35 @@ func writesFiles(tool string) bool { return tool == "write_file" || tool == "edi
 
 func writeFileTool(k Kit) synth.Tool {
 	return synth.NewTool("write_file", "Create a file, with its folders, or replace all of one.",
-		workspace{k.Root}.write, synth.Idempotent)
+		k.workspace().write, synth.Idempotent)
 }
 
 func editFileTool(k Kit) synth.Tool {
 	return synth.NewTool("edit_file", "Replace old_string with new_string in a file, and show the diff.",
-		workspace{k.Root}.edit, synth.Write)
+		k.workspace().edit, synth.Write)
 }
 
-func (w workspace) write(_ context.Context, a writeArgs) (synth.Value, error) {
-	root, name, err := w.open(a.Path)
+func (w workspace) write(ctx context.Context, a writeArgs) (synth.Value, error) {
+	root, name, err := w.newGate(ctx, "write_file", a).open(writes, a.Path)
 	if err != nil {
 		return synth.Value{}, err
 	}
 	defer root.Close()
 	writing.Lock()
 	defer writing.Unlock()
-	if err := replaceFile(root, name, a.Content); err != nil {
+	if strings.Contains(a.Content, secrets.MarkerPrefix) {
+		before, _ := readForEdit(root, name) // a file that cannot be edited was not shown as text
+		if err := checkMarkers(ctx, name, before, a.Content); err != nil {
+			return synth.Value{}, err
+		}
+	}
+	if err := savefile.Replace(root, name, a.Content); err != nil {
 		return synth.Value{}, err
 	}
 	return written(name, a.Content, fmt.Sprintf("Wrote %d bytes to %s.", len(a.Content), name))
 }
 
-func (w workspace) edit(_ context.Context, a editArgs) (synth.Value, error) {
+func (w workspace) edit(ctx context.Context, a editArgs) (synth.Value, error) {
 	edits := a.Edits
 	if a.OldString != "" || a.NewString != nil || len(edits) == 0 {
 		if a.NewString == nil {
@@ -86,27 +95,16 @@ func (w workspace) edit(_ context.Context, a editArgs) (synth.Value, error) {
 		}
 		edits = append([]singleEdit{{a.OldString, *a.NewString, a.ReplaceAll}}, edits...)
 	}
-	root, name, err := w.open(a.Path)
+	root, name, err := w.newGate(ctx, "edit_file", a).open(reads|writes, a.Path)
 	if err != nil {
 		return synth.Value{}, err
 	}
 	defer root.Close()
 	writing.Lock()
 	defer writing.Unlock()
-	file, _, err := openRegular(root, name)
+	before, err := readForEdit(root, name)
 	if err != nil {
 		return synth.Value{}, err
-	}
-	data, err := io.ReadAll(io.LimitReader(file, maxEditedFile+1))
-	if err := errors.Join(err, file.Close()); err != nil {
-		return synth.Value{}, err
-	}
-	before := string(data)
-	switch {
-	case len(before) > maxEditedFile:
-		return synth.Value{}, fmt.Errorf("%s is over 32 MB, which is too large to edit", name)
-	case strings.Contains(before, "\x00"):
-		return synth.Value{}, fmt.Errorf("%s is binary or UTF-16, and only UTF-8 text can be edited", name)
 	}
 
 	after := before
@@ -124,7 +122,10 @@ func (w workspace) edit(_ context.Context, a editArgs) (synth.Value, error) {
 			fmt.Fprintf(&notes, "Replaced %d (%s).\n", result.Count, result.Strategy)
 		}
 	}
-	if err := replaceFile(root, name, after); err != nil {
+	if err := checkMarkers(ctx, name, before, after); err != nil {
+		return synth.Value{}, err
+	}
+	if err := savefile.Replace(root, name, after); err != nil {
 		return synth.Value{}, err
 	}
 	label := filepath.ToSlash(name)
@@ -133,6 +134,36 @@ func (w workspace) edit(_ context.Context, a editArgs) (synth.Value, error) {
 		diff = "The edits left the file as it was."
 	}
 	return written(name, after, notes.String()+strings.ToValidUTF8(diff, "\uFFFD"))
+}
+
+func readForEdit(root *os.Root, name string) (string, error) {
+	file, _, err := openRegular(root, name)
+	if err != nil {
+		return "", err
+	}
+	data, err := io.ReadAll(io.LimitReader(file, maxEditedFile+1))
+	if err := errors.Join(err, file.Close()); err != nil {
+		return "", err
+	}
+	text := string(data)
+	switch {
+	case len(text) > maxEditedFile:
+		return "", fmt.Errorf("%s is over 32 MB, which is too large to edit", name)
+	case strings.Contains(text, "\x00"):
+		return "", fmt.Errorf("%s is binary or UTF-16, and only UTF-8 text can be edited", name)
+	}
+	return text, nil
+}
+
+// checkMarkers refuses a write that would replace a secret with the marker that the model saw in its place.
+func checkMarkers(ctx context.Context, name, before, after string) error {
+	if strings.Count(after, secrets.MarkerPrefix) <= strings.Count(before, secrets.MarkerPrefix) {
+		return nil
+	}
+	if secret := secrets.Known(ctx).Find(before); secret != "" {
+		return fmt.Errorf("%s is unchanged: it holds the value of %s, which was masked when you read it; edit only the text around that value", name, secret)
+	}
+	return nil
 }
 
 func written(name, content, text string) (synth.Value, error) {

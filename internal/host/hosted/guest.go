@@ -101,7 +101,7 @@ func (g *Guest) Ready(ctx context.Context, url string) error {
 
 // Store returns the host's store, with the abilities that it has there.
 func (g *Guest) Store() journal.Store {
-	var abilities journal.Abilities
+	abilities := journal.Abilities{Files: g.Brief.Files}
 	if g.Brief.Vectors {
 		abilities.Vectors = guestVectors{g}
 	}

@@ -52,6 +52,7 @@ type claim struct {
 func (h *Host) Start(listener net.Listener) (token string) {
 	h.token, h.claims = rand.Text(), map[int64]*claim{}
 	h.Brief.Vectors = journal.AbilitiesOf(h.Store).Vectors != nil
+	h.Brief.Files = journal.AbilitiesOf(h.Store).Files
 	if h.Model != nil {
 		h.Brief.Model = new(h.Model.Info())
 	}

@@ -52,6 +52,8 @@ type Brief struct {
 	Model *llm.Info `json:"model,omitempty"`
 	// Vectors is set if the host's store is a [journal.Vectors].
 	Vectors bool `json:"vectors,omitempty"`
+	// Files are those of the host's store.
+	Files []string `json:"files,omitempty"`
 	// Target and Overrides go in the origin of the guest's runs.
 	Target    string            `json:"target,omitempty"`
 	Overrides map[string]string `json:"overrides,omitempty"`

@@ -13,20 +13,25 @@ import (
 type filter struct {
 	// include and exclude hold globs for whole paths from the root.
 	include, exclude []string
+	// base is the folder that holds all included files, if one glob includes them.
+	base string
 }
 
 var globEscaper = strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`, "]", `\]`, "{", `\{`, "}", `\}`)
 
 // parseFilter reads one glob or several, such as "*.js,*.ts,!*.test.js", for the files below dir.
 // A glob without a slash matches at any depth, and one that starts with ! leaves out files and folders.
-func parseFilter(text, dir string) (filter, error) {
+// Brackets and braces are also tried as a part of a name, as in app/[sku]/page.tsx.
+func parseFilter(text, dir string, exists func(name string) bool) (filter, error) {
 	var f filter
 	globs := splitGlobs(text)
 	if len(globs) > 1 && !strings.Contains(text, "!") {
 		globs = append(globs, text) // a file's name may have a comma in it
 	}
+	var bases []string
 	for _, glob := range globs {
 		glob, negated := strings.CutPrefix(glob, "!")
+		isName := exists(path.Join(dir, ThroughLastBracket(glob)))
 		glob, isFolder := strings.CutSuffix(glob, "/")
 		if !strings.Contains(glob, "/") {
 			glob = "**/" + glob
@@ -34,17 +39,43 @@ func parseFilter(text, dir string) (filter, error) {
 		if isFolder {
 			glob += "/**"
 		}
+		literal := path.Join(globEscaper.Replace(dir), EscapeBrackets(glob))
 		glob = path.Join(globEscaper.Replace(dir), glob)
-		if !doublestar.ValidatePattern(glob) {
+		readings := []string{literal}
+		switch {
+		case glob == literal || isName:
+		case doublestar.ValidatePattern(glob):
+			readings = append(readings, glob)
+		default:
 			return f, fmt.Errorf("the pattern %q has an unclosed bracket or brace", text)
 		}
 		if negated {
-			f.exclude = append(f.exclude, glob)
+			f.exclude = append(f.exclude, readings...)
 		} else {
-			f.include = append(f.include, glob)
+			f.include = append(f.include, readings...)
+			base, _ := doublestar.SplitPattern(readings[len(readings)-1])
+			bases = append(bases, base)
 		}
 	}
+	if len(bases) == 1 {
+		f.base = bases[0]
+	}
 	return f, nil
+}
+
+var bracketEscaper = strings.NewReplacer(`\[`, `\[`, `\]`, `\]`, `\{`, `\{`, `\}`, `\}`, "[", `\[`, "]", `\]`, "{", `\{`, "}", `\}`)
+
+// EscapeBrackets returns a glob in which brackets and braces stand for themselves.
+func EscapeBrackets(glob string) string { return bracketEscaper.Replace(glob) }
+
+// ThroughLastBracket returns a glob up to the end of its last name that has a bracket or
+// a brace. If a file or folder has that path, the brackets are a part of its name.
+func ThroughLastBracket(glob string) string {
+	start := max(strings.LastIndexAny(glob, "[]{}"), 0)
+	if end := strings.IndexByte(glob[start:], '/'); end >= 0 {
+		return glob[:start+end]
+	}
+	return glob
 }
 
 // splitGlobs splits text at each comma, semicolon or bar outside brackets, and at a

@@ -31,6 +31,8 @@ type Query struct {
 	IgnoreCase, FilesOnly bool
 	// Context is the number of lines around a match, and Limit the most matches.
 	Context, Limit int
+	// Hide, if set, reports whether to leave out a file that is found below Start.
+	Hide func(name string) bool
 }
 
 // A batch is some files of one folder. Each hit is a match with its context.
@@ -62,7 +64,7 @@ func Grep(parent context.Context, root *os.Root, q Query) (text string, notes []
 			}
 		})
 	}
-	w := walker{root: root, start: q.Start, pattern: q.Glob, visit: func(dir string, files []fs.DirEntry) bool {
+	w := walker{root: root, start: q.Start, pattern: q.Glob, hide: q.Hide, visit: func(dir string, files []fs.DirEntry) bool {
 		for some := range slices.Chunk(files, batchSize) {
 			b := &batch{dir: dir, files: some, done: make(chan struct{})}
 			work <- b
@@ -87,7 +89,7 @@ func Grep(parent context.Context, root *os.Root, q Query) (text string, notes []
 	}
 	running.Wait()
 	notes = append(notes, w.notes...)
-	if q.Glob != "" && !w.matched {
+	if q.Glob != "" && !w.matched && w.hidden == 0 {
 		notes = append(notes, fmt.Sprintf("No file in %s matches the glob %q, so nothing was searched", q.Start, q.Glob))
 	}
 	if len(hits) > q.Limit {

@@ -94,7 +94,7 @@ func TestIgnoreRulesAgreeWithGit(t *testing.T) {
 	}
 	git("init", "-q")
 	for _, start := range []string{".", "sub", "sub/deep"} {
-		got, _, err := Glob(t.Context(), root, start, "*")
+		got, _, err := Glob(t.Context(), root, start, "*", nil)
 		slices.Sort(got)
 		if diff := cmp.Diff(git("ls-files", "--others", "--exclude-standard", start), got); diff != "" || err != nil {
 			t.Errorf("from %s: %v\n%s", start, err, diff)

@@ -13,8 +13,6 @@ import (
 	"slices"
 	"strings"
 	"time"
-
-	"github.com/bmatcuk/doublestar/v4"
 )
 
 // Folders that hold a tool's own state: history, and the journal of this very run.
@@ -25,6 +23,9 @@ type walker struct {
 	// pattern, if set, selects files by their paths below start. See [parseFilter].
 	pattern, start string
 	filter         filter
+	// hide, if set, reports whether a file is off limits. Hidden counts those files.
+	hide   func(name string) bool
+	hidden int
 	// matched is set once a file has been visited.
 	matched bool
 	// visit receives the files of one folder in order, and returns false to stop.
@@ -34,14 +35,14 @@ type walker struct {
 
 func (w *walker) run(ctx context.Context) error {
 	var err error
-	w.filter, err = parseFilter(w.pattern, w.start)
+	w.filter, err = parseFilter(w.pattern, w.start, w.exists)
 	if err != nil {
 		return err
 	}
 	// Starting at the pattern's fixed folder is faster, and reaches into an ignored one.
-	if len(w.filter.include) == 1 {
-		base, _ := doublestar.SplitPattern(w.filter.include[0])
-		if info, err := w.root.Stat(base); err == nil && info.IsDir() {
+	if w.filter.base != "" {
+		base := w.filter.base
+		if info, err := w.root.Stat(base); err == nil && info.IsDir() && !w.passesLink(base) {
 			w.start = base
 		}
 	}
@@ -70,7 +71,25 @@ func (w *walker) run(ctx context.Context) error {
 		}
 	}
 	w.walk(ctx, w.root, w.start, w.start, rules)
+	if w.hidden > 0 {
+		w.notes = append(w.notes, fmt.Sprintf("Files left out because they hold credentials or the permissions restrict them: %d", w.hidden))
+	}
 	return ctx.Err()
+}
+
+// passesLink reports whether a path goes through a link, which would give its files other names than rules know.
+func (w *walker) passesLink(name string) bool {
+	for ; name != "." && name != "/"; name = path.Dir(name) {
+		if info, err := w.root.Lstat(name); err != nil || info.Mode()&fs.ModeSymlink != 0 {
+			return true
+		}
+	}
+	return false
+}
+
+func (w *walker) exists(name string) bool {
+	_, err := w.root.Lstat(name)
+	return err == nil
 }
 
 // walk opens each folder from its parent, as a long path costs a call per name.
@@ -95,7 +114,10 @@ func (w *walker) walk(ctx context.Context, parent *os.Root, name, dir string, ru
 		case slices.Contains(stateFolders, entry.Name()) || rules.ignore(full, entry.IsDir()) || w.filter.excludes(full):
 		case entry.IsDir():
 			folders = append(folders, entry)
-		case entry.Type().IsRegular() && w.filter.includes(full):
+		case !entry.Type().IsRegular() || !w.filter.includes(full):
+		case w.hide != nil && w.hide(full):
+			w.hidden++
+		default:
 			w.matched = true
 			files = append(files, entry)
 		}
@@ -112,10 +134,10 @@ func (w *walker) walk(ctx context.Context, parent *os.Root, name, dir string, ru
 }
 
 // Glob lists the files under start that match pattern, newest first. The notes
-// name what could not be read.
-func Glob(ctx context.Context, root *os.Root, start, pattern string) (names, notes []string, err error) {
+// name what could not be read. Hide, if not nil, reports whether to leave a file out.
+func Glob(ctx context.Context, root *os.Root, start, pattern string, hide func(name string) bool) (names, notes []string, err error) {
 	modified := map[string]time.Time{}
-	w := walker{root: root, start: start, pattern: pattern, visit: func(dir string, files []fs.DirEntry) bool {
+	w := walker{root: root, start: start, pattern: pattern, hide: hide, visit: func(dir string, files []fs.DirEntry) bool {
 		for _, file := range files {
 			if info, err := file.Info(); err == nil {
 				name := path.Join(dir, file.Name())

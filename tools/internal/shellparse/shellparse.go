@@ -34,12 +34,23 @@ const (
 	// Reads and Writes are redirections, and the text is a path.
 	Reads
 	Writes
+	// Opens and Changes are arguments that may be files which the command reads or changes.
+	Opens
+	Changes
+	// Enters is the argument of a cd.
+	Enters
+	// Address is an argument that is a URL.
+	Address
 )
 
 // A Part is one thing that a line does.
 type Part struct {
 	Kind Kind
 	Text string
+	// Glob is set if Text is a pattern that the shell expands.
+	Glob bool
+	// Deep is set if the command goes through everything in a folder that Text names.
+	Deep bool
 }
 
 var (
@@ -68,7 +79,9 @@ type collector struct {
 	depth int
 }
 
-func (c *collector) add(kind Kind, text string) { c.parts = append(c.parts, Part{kind, text}) }
+func (c *collector) add(kind Kind, text string) {
+	c.parts = append(c.parts, Part{Kind: kind, Text: text})
+}
 
 // opaque records something that may run any command.
 func (c *collector) opaque() { c.add(Command, Unknown) }
@@ -98,11 +111,7 @@ func (c *collector) visit(node syntax.Node) bool {
 	switch n := node.(type) {
 	case *syntax.CallExpr:
 		if len(n.Args) > 0 {
-			words := make([]string, len(n.Args))
-			for i, arg := range n.Args {
-				words[i] = unquote(arg)
-			}
-			c.command(words)
+			c.command(n.Args)
 		}
 	case *syntax.Assign:
 		if n.Name == nil || n.Index != nil || n.Array != nil {
@@ -144,8 +153,18 @@ func evaluates(p *syntax.ParamExp) bool {
 		(p.Exp.Op == syntax.AssignUnset || p.Exp.Op == syntax.AssignUnsetOrNull || p.Exp.Op == syntax.OtherParamOps)
 }
 
-func (c *collector) command(words []string) {
+func (c *collector) command(args []*syntax.Word) {
+	words := make([]string, len(args))
+	arguments := make([]word, len(args))
+	for i, arg := range args {
+		words[i] = unquote(arg)
+		arguments[i].text = words[i]
+		if strings.Contains(words[i], Unknown) {
+			arguments[i].glob = globOf(arg.Parts, false)
+		}
+	}
 	c.add(Command, strings.Join(words, " "))
+	c.operands(arguments)
 	c.interpreted(words)
 	if !slices.Contains(wrappers, path.Base(words[0])) {
 		return
@@ -158,6 +177,9 @@ func (c *collector) command(words []string) {
 		}
 		c.add(Wrapped, strings.Join(words[i:], " "))
 		c.interpreted(words[i:])
+		if isKnownProgram(words[i]) {
+			c.operands(arguments[i:])
+		}
 	}
 }
 
