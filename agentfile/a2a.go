@@ -25,7 +25,7 @@ func (b *builder) remoteAgent(def *definition) (synth.Runner, error) {
 	var v variables
 	d := def.A2A
 	agent := &a2a.Agent{Name: def.Name, Description: def.Description, URL: v.expand(d.URL), AllowHTTP: d.AllowHTTP, Timeout: d.Timeout}
-	agent.Header, agent.Token = v.credentials(d.peerKeys)
+	agent.Header, agent.Token = v.credentials(d.URL, d.peerKeys)
 	if b.lacking(d.Line, v) != nil {
 		return agent, nil
 	}

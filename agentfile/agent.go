@@ -50,6 +50,9 @@ type definition struct {
 
 	Context contextDef `key:"context" doc:"How requests are kept within the model's window."`
 	Limits  limitsDef  `key:"limits" doc:"Bounds on one run."`
+
+	// policy holds the permissions of the flows above this definition and, once it is built, its own.
+	policy synth.Policy
 }
 
 type settingKeys struct {

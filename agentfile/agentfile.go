@@ -36,7 +36,8 @@ type Options struct {
 	Name string
 	// Store keeps the data of agents that have memory.
 	Store journal.Store
-	// Progress is told of slow work, such as a local model's download.
+	// Progress is told of slow work, such as a local model's download, and of a
+	// permission rule that matches no tool once the MCP servers have listed theirs.
 	Progress io.Writer
 }
 
@@ -51,8 +52,9 @@ type File struct {
 	// Warnings are faults that did not keep it from loading.
 	Warnings []string
 
-	unready error
-	closers []io.Closer
+	unready      error
+	closers      []io.Closer
+	lateToolkits []*lateToolkit
 }
 
 // Load reads and checks a file. It calls no model and starts no process. Its

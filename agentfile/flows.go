@@ -37,8 +37,17 @@ var arrangements = []string{"pipeline", "parallel", "map", "graph", "entrypoints
 func (d *definition) arranges() bool { return slices.ContainsFunc(arrangements, d.Has) }
 
 func (b *builder) runner(def *definition) (synth.Runner, error) {
+	earlier := len(b.file.lateToolkits)
+	runner, err := b.build(def)
+	if err == nil {
+		b.checkRules(def, runner, b.file.lateToolkits[earlier:])
+	}
+	return runner, err
+}
+
+func (b *builder) build(def *definition) (synth.Runner, error) {
 	if def.File != "" {
-		return b.member(new(definition), def, "")
+		return b.member(&definition{policy: def.policy}, def, "")
 	}
 	if def.Has("a2a") {
 		return b.remoteAgent(def)
@@ -172,7 +181,7 @@ func (b *builder) member(outer, def *definition, name string) (synth.Runner, err
 	})
 }
 
-// inherit takes the model from whatever holds d, and from a flow its other defaults too.
+// inherit takes the model and the permissions from whatever holds d, and from a flow its other defaults too.
 func (d *definition) inherit(outer *definition) {
 	if d.Model == "" && d.BaseURL == "" {
 		d.modelKeys = outer.modelKeys
@@ -183,8 +192,8 @@ func (d *definition) inherit(outer *definition) {
 	if outer.arranges() {
 		d.Instructions = strings.TrimSpace(outer.Instructions + "\n\n" + d.Instructions)
 		d.settingKeys, d.Context, d.Limits = cmp.Or(d.settingKeys, outer.settingKeys), cmp.Or(d.Context, outer.Context), cmp.Or(d.Limits, outer.Limits)
-		d.Permissions = cmp.Or(d.Permissions, outer.Permissions)
 	}
+	d.policy = outer.policy
 }
 
 func (b *builder) agentTool(outer *definition, t toolDef) (synth.Tool, error) {

@@ -48,6 +48,7 @@ type mcpDef struct {
 	OAuth *oauthDef `key:"oauth" doc:"How to sign in. {} has a person do so in a browser."`
 
 	Only        []string      `key:"tools" doc:"Offer only these tools."`
+	Except      []string      `key:"exclude_tools" doc:"Do not offer these tools."`
 	Trusted     bool          `key:"trusted" doc:"Believe the server's read-only and idempotent hints."`
 	Interactive []string      `key:"interactive" doc:"Tools whose questions pause the run. The call is sent again with the answer."`
 	Resources   bool          `key:"resources" doc:"Let the model list and read the server's resources."`
@@ -84,7 +85,7 @@ func (b *builder) addMCP(def *definition, agent *synth.Agent) error {
 			if err != nil {
 				return err
 			}
-			agent.Toolkits = append(agent.Toolkits, toolkit)
+			agent.Toolkits = append(agent.Toolkits, b.observeLate(toolkit))
 		}
 	}
 	return nil
@@ -98,7 +99,7 @@ func (b *builder) mcpServers(entry mcpDef) (servers []mcpDef, _ error) {
 			Command, Cwd, URL, ServerURL, HTTPURL, Type string
 			Args                                        []string
 			Env, Headers                                map[string]any
-			Disabled                                    bool
+			sharedRestrictions
 		}
 	}
 	var err error
@@ -128,11 +129,41 @@ func (b *builder) mcpServers(entry mcpDef) (servers []mcpDef, _ error) {
 		if s.Command != "" {
 			server.Command = []string{s.Command}
 		}
-		if !s.Disabled {
+		if s.restrict(&server) {
 			servers = append(servers, server)
 		}
 	}
 	return servers, nil
+}
+
+// sharedRestrictions are the keys with which other programs turn a server or some of its tools off.
+type sharedRestrictions struct {
+	Disabled bool
+	Enabled  *bool
+
+	Tools, IncludeTools, EnabledTools, AllowedTools []string
+	IncludeSnake                                    []string `json:"include_tools"`
+	EnabledSnake                                    []string `json:"enabled_tools"`
+	AllowedSnake                                    []string `json:"allowed_tools"`
+
+	ExcludeTools, DisabledTools, BlockedTools []string
+	ExcludeSnake                              []string `json:"exclude_tools"`
+	DisabledSnake                             []string `json:"disabled_tools"`
+}
+
+// restrict narrows a server's tools, and reports whether the server is on.
+func (r sharedRestrictions) restrict(server *mcpDef) bool {
+	for _, list := range [][]string{r.Tools, r.IncludeTools, r.EnabledTools, r.AllowedTools, r.IncludeSnake, r.EnabledSnake, r.AllowedSnake} {
+		switch {
+		case list == nil || slices.Contains(list, "*"):
+		case server.Only == nil:
+			server.Only = list
+		default:
+			server.Only = slices.DeleteFunc(slices.Clone(server.Only), func(name string) bool { return !slices.Contains(list, name) })
+		}
+	}
+	server.Except = slices.Concat(server.Except, r.ExcludeTools, r.DisabledTools, r.BlockedTools, r.ExcludeSnake, r.DisabledSnake)
+	return !r.Disabled && (r.Enabled == nil || *r.Enabled) && !slices.Contains(server.Except, "*")
 }
 
 func asTexts(values map[string]any) map[string]string {
@@ -163,7 +194,9 @@ func (v *variables) environment(values map[string]string) (env []string) {
 	return env
 }
 
-func (v *variables) credentials(k peerKeys) (_ http.Header, token string) {
+// credentials returns what is sent to an address, which is given as it is written.
+func (v *variables) credentials(address string, k peerKeys) (_ http.Header, token string) {
+	v.unset = cmp.Or(v.unset, checkDestination(address, credentialVariables(k.TokenEnv, k.Headers)))
 	header := http.Header{}
 	for name, value := range k.Headers {
 		header.Set(name, v.expand(value))
@@ -188,15 +221,18 @@ func (b *builder) mcpToolkit(def *definition, d mcpDef) (_ synth.Toolkit, err er
 	var v variables
 	c := &mcp.Client{
 		Name: d.Name, Dir: b.resolve(cmp.Or(d.Dir, def.Workdir)), Env: v.environment(d.Env), URL: v.expand(d.URL), SSE: d.Transport == "sse", AllowHTTP: d.AllowHTTP,
-		Only: d.Only, Trusted: d.Trusted, Interactive: d.Interactive, ResourceTools: d.Resources, PromptTools: d.Prompts, Timeout: d.Timeout,
+		Only: d.Only, Except: d.Except, Trusted: d.Trusted, Interactive: d.Interactive, ResourceTools: d.Resources, PromptTools: d.Prompts, Timeout: d.Timeout,
 	}
-	c.Header, c.Token = v.credentials(d.peerKeys)
+	c.Header, c.Token = v.credentials(d.URL, d.peerKeys)
 	if len(d.Command) > 0 {
 		for _, word := range slices.Concat(d.Command, d.Args) {
 			c.Command = append(c.Command, v.expand(word))
 		}
 	}
 	if o := d.OAuth; o != nil {
+		for _, name := range referencedIn(o.ClientSecret) {
+			v.unset = cmp.Or(v.unset, checkDestination(d.URL+o.TokenURL, credentialVariables(name, nil)))
+		}
 		c.OAuth = &mcp.OAuth{ClientID: v.expand(o.ClientID), ClientSecret: v.expand(o.ClientSecret), Scopes: o.Scopes, TokenURL: v.expand(o.TokenURL), Port: o.Port}
 		if o.Grant != "client_credentials" {
 			b.signInByPerson(c)

@@ -97,7 +97,10 @@ func (k modelKeys) build(progress io.Writer) (llm.Model, error) {
 
 func (k modelKeys) config(progress io.Writer) (*provider.Config, error) {
 	c := provider.Config{Model: k.Model, AllowHTTP: k.AllowHTTP, NoStream: k.Stream != nil && !*k.Stream, Header: http.Header{}, Extra: map[string]any{}, Progress: progress}
-	var err error
+	err := checkDestination(k.BaseURL, append(credentialVariables(k.APIKeyEnv, k.Headers), k.usualKeys()...))
+	if err != nil {
+		return nil, err
+	}
 	if c.BaseURL, err = expand(k.BaseURL); err != nil {
 		return nil, err
 	}
@@ -118,6 +121,20 @@ func (k modelKeys) config(progress io.Writer) (*provider.Config, error) {
 		c.Price = &llm.Price{Input: p.Input, Output: p.Output, Cached: p.Cached, CacheWrite: p.CacheWrite}
 	}
 	return &c, nil
+}
+
+// usualKeys returns the variables whose key a provider sends to a base_url on loopback, when api_key_env names none.
+func (k modelKeys) usualKeys() []string {
+	if k.APIKeyEnv != "" {
+		return nil
+	}
+	route, _ := provider.Config{Model: k.Model, BaseURL: k.BaseURL}.Route() // building it reports any fault
+	return map[string][]string{
+		"anthropic": {"ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN"},
+		"gemini":    {"GOOGLE_API_KEY", "GEMINI_API_KEY"},
+		"bedrock":   {"AWS_BEARER_TOKEN_BEDROCK"},
+		"vllm":      {"VLLM_API_KEY"},
+	}[route.Provider]
 }
 
 var variable = regexp.MustCompile(`\$\{(\w+)(:-[^}]*)?\}`)

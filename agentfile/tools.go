@@ -2,10 +2,12 @@ package agentfile
 
 import (
 	"cmp"
+	"context"
 	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/synth/synth"
@@ -40,22 +42,15 @@ type toolDef struct {
 }
 
 type shellDef struct {
-	Timeout  time.Duration `key:"timeout" doc:"How long a command may run, in place of limits.tool_timeout."`
-	Sandbox  bool          `key:"sandbox" doc:"Confine writes to the workdir, and cut the network."`
-	Writable []string      `key:"writable" doc:"Further folders that a sandboxed command may change."`
+	Timeout  time.Duration     `key:"timeout" doc:"How long a command may run, in place of limits.tool_timeout."`
+	Sandbox  bool              `key:"sandbox" doc:"Confine writes to the workdir, and cut the network."`
+	Env      map[string]string `key:"env" doc:"Variables for its commands, which get no secret and nothing from .env otherwise. ${NAME} is a variable's value."`
+	Writable []string          `key:"writable" doc:"Further folders that a sandboxed command may change."`
 }
 
 type webDef struct {
 	AllowHTTP    bool `key:"allow_http" doc:"Allow addresses without TLS."`
 	AllowPrivate bool `key:"allow_private" doc:"Allow loopback and private addresses."`
-}
-
-type permissionsDef struct {
-	Default  string        `key:"default" enum:"allow,ask,deny" doc:"For a call that no rule matches."`
-	Allow    []string      `key:"allow" doc:"Calls that run."`
-	Ask      []string      `key:"ask" doc:"Calls that wait for a person."`
-	Deny     []string      `key:"deny" doc:"Calls that are refused."`
-	Deadline time.Duration `key:"deadline" doc:"How long a person has before the call is refused."`
 }
 
 func (b *builder) addTools(def *definition, agent *synth.Agent) error {
@@ -96,12 +91,33 @@ func (b *builder) addTools(def *definition, agent *synth.Agent) error {
 	for _, folder := range def.Shell.Writable {
 		kit.Shell.Writable = append(kit.Shell.Writable, b.resolve(folder))
 	}
-	toolkit, err := kit.Only(builtIn...)
+	var v variables
+	kit.Shell.Env = v.environment(def.Shell.Env)
+	_ = b.lacking(def.LineOf("shell"), v) // Ready reports it
+	toolkit, err := b.protectSources(kit, builtIn)
 	if err != nil {
 		return b.blame(def.LineOf("tools"), err)
 	}
 	agent.Toolkits = append(agent.Toolkits, toolkit)
 	return nil
+}
+
+// protectSources returns built-in tools that cannot change the files that any agent of the
+// tree is built from. Those are all known only once loading has ended, so the tools that
+// do the work are made at the first call.
+func (b *builder) protectSources(kit tools.Kit, names []string) (synth.Toolkit, error) {
+	toolkit, err := kit.Only(names...)
+	protected := sync.OnceValue(func() []synth.Tool {
+		kit.Protected = b.file.Sources
+		complete, _ := kit.Only(names...) // the names have been checked
+		return complete.Tools
+	})
+	for i := range toolkit.Tools {
+		toolkit.Tools[i].Run = func(ctx context.Context, args json.RawMessage) (synth.Value, error) {
+			return protected()[i].Run(ctx, args)
+		}
+	}
+	return toolkit, err
 }
 
 func (b *builder) builtInName(t toolDef) (string, error) {
@@ -139,16 +155,6 @@ func (b *builder) addSkills(def *definition, agent *synth.Agent) error {
 		return b.blame(def.LineOf("skills"), err)
 	}
 	agent.Toolkits = append(agent.Toolkits, toolkit)
-	return nil
-}
-
-func (b *builder) addPermissions(def *definition, agent *synth.Agent) (err error) {
-	if p := def.Permissions; p != nil {
-		rules := tools.Permissions{Default: p.Default, Allow: p.Allow, Ask: p.Ask, Deny: p.Deny, Deadline: p.Deadline, Root: def.Workdir}
-		if agent.Permissions, err = rules.Policy(); err != nil {
-			return b.blame(def.LineOf("permissions"), err)
-		}
-	}
 	return nil
 }
 

@@ -48,7 +48,7 @@ func (p *program) runCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "run [PROMPT]", Short: "Run an agent on a prompt",
 		RunE: func(cmd *cobra.Command, args []string) error {
-			req, err := flags.Request(p.Console, args)
+			req, err := flags.Request(cmd.Context(), p.Console, args)
 			if err != nil {
 				return p.Refuse(err, display)
 			}

@@ -56,6 +56,13 @@ func (s *Server) keys(ctx context.Context) (_ map[string]Key, locked bool, _ err
 		if err != nil {
 			return nil, true, err
 		}
+		if len(entries) == 0 && !g.locked {
+			marks, err := s.store.Scan(ctx, keyStateSpace, "", 1)
+			if err != nil {
+				return nil, true, err
+			}
+			g.locked = len(marks) > 0
+		}
 		g.keys, g.read = map[string]Key{}, time.Now()
 		for _, e := range entries {
 			var key Key
@@ -94,6 +101,9 @@ func (s *Server) admit(r *http.Request, scope Scope) (Key, error) {
 	key, known := keys[hashKey(secretOf(r))]
 	if !locked {
 		key = Key{Scopes: allScopes}
+	} else if len(keys) == 0 {
+		return key, refuse(http.StatusUnauthorized, "auth", "Make one with `synth keys create`. To do without keys, run `synth keys reset` and restart the server.",
+			"every API key has been revoked")
 	} else if !known {
 		return key, refuse(http.StatusUnauthorized, "auth", "Send it as Authorization: Bearer KEY.", "the request has no valid API key")
 	}

@@ -56,6 +56,10 @@ func TestScopes(t *testing.T) {
 	}
 	time.Sleep(1100 * time.Millisecond)
 	r.want(401, "GET /v1/runs", "", "Authorization", "Bearer "+keys[server.Read])
+
+	start(t, server.Config{Store: db}, echo()).want(401, "GET /v1/runs", "")
+	check(t, server.ResetKeys(t.Context(), db))
+	start(t, server.Config{Store: db}, echo()).want(200, "GET /v1/runs", "")
 }
 
 func TestAWebPageCannotDriveALocalServer(t *testing.T) {

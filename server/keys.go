@@ -46,6 +46,13 @@ type Key struct {
 // keySpace holds keys by the SHA-256 of their secrets, which are random and so need no salt.
 const keySpace = "synth/keys"
 
+// The entry revokedMark in keyStateSpace exists once a key has been revoked. The store's
+// servers then go on requiring a key, even if none is left.
+const (
+	keyStateSpace = "synth/key-state"
+	revokedMark   = "revoked"
+)
+
 func hashKey(secret string) string {
 	sum := sha256.Sum256([]byte(secret))
 	return hex.EncodeToString(sum[:])
@@ -85,7 +92,8 @@ func Keys(ctx context.Context, store journal.KV) ([]Key, error) {
 	return keys, err
 }
 
-// RevokeKey removes a key. Servers refuse it within a second.
+// RevokeKey removes a key. Servers refuse it within a second. They still require a key
+// after the last one is revoked, until [ResetKeys].
 func RevokeKey(ctx context.Context, store journal.KV, name string) error {
 	entries, err := store.Scan(ctx, keySpace, "", 0)
 	if err != nil {
@@ -93,8 +101,24 @@ func RevokeKey(ctx context.Context, store journal.KV, name string) error {
 	}
 	for _, e := range entries {
 		if key := (Key{}); json.Unmarshal(e.Value, &key) == nil && key.Name == name {
+			if err := store.Put(ctx, keyStateSpace, revokedMark, []byte("true")); err != nil {
+				return err
+			}
 			return store.Remove(ctx, keySpace, e.Key)
 		}
 	}
 	return notFound("`synth keys list` shows them.", "there is no key named %.80q", name)
+}
+
+// ResetKeys lets the store's servers answer on loopback without a key again, from their
+// next start. It refuses while the store has a key.
+func ResetKeys(ctx context.Context, store journal.KV) error {
+	keys, err := Keys(ctx, store)
+	if err != nil {
+		return err
+	}
+	if len(keys) > 0 {
+		return misconfigured("Revoke each one first.", "the store still has keys, such as %q", keys[0].Name)
+	}
+	return store.Remove(ctx, keyStateSpace, revokedMark)
 }

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/synth/synth/internal/text/secrets"
 	"github.com/synth/synth/internal/text/utf8text"
 )
 
@@ -56,11 +57,11 @@ func (f linkedFolder) Open(name string) (fs.File, error) {
 	if err != nil {
 		return nil, err
 	}
-	if inner, ok := below(f.dir, target); ok {
+	if inner, ok := below(f.dir, target); ok && !isPrivate(inner) {
 		return os.OpenInRoot(f.dir, inner)
 	}
 	for _, dir := range f.shared {
-		if inner, ok := below(dir, target); ok && !slices.ContainsFunc(strings.Split(filepath.ToSlash(inner), "/"), isClutter) {
+		if inner, ok := below(dir, target); ok && !isPrivate(inner) && !slices.ContainsFunc(strings.Split(filepath.ToSlash(inner), "/"), isClutter) {
 			return os.OpenInRoot(dir, inner)
 		}
 	}
@@ -89,7 +90,7 @@ func (s *Skill) listFiles() (names, leaving []string) {
 		for _, entry := range entries {
 			name := path.Join(dir, entry.Name())
 			visited++
-			if isClutter(entry.Name()) || strings.EqualFold(name, skillFile) || len(names) > maxListed || visited > maxVisited {
+			if isClutter(entry.Name()) || isPrivate(name) || strings.EqualFold(name, skillFile) || len(names) > maxListed || visited > maxVisited {
 				continue
 			}
 			mode := entry.Type()
@@ -117,6 +118,17 @@ func (s *Skill) listFiles() (names, leaving []string) {
 	return names, leaving
 }
 
+// isPrivate reports whether a path holds credentials, or passes through a hidden file or
+// folder. A template such as .env.example is not private.
+func isPrivate(name string) bool {
+	name = filepath.ToSlash(name)
+	if secrets.IsFile(name) {
+		return true
+	}
+	isTemplate := strings.HasPrefix(path.Base(name), ".env.")
+	return name != "." && !isTemplate && strings.Contains("/"+name, "/.")
+}
+
 func isClutter(name string) bool {
 	return strings.HasPrefix(name, ".") || name == "node_modules" || name == "__pycache__"
 }
@@ -124,6 +136,9 @@ func isClutter(name string) bool {
 func (s *Skill) readFile(name string) (string, error) {
 	if s.Files == nil {
 		return "", errors.New("the skill has no files")
+	}
+	if fs.ValidPath(name) && isPrivate(name) {
+		return "", fmt.Errorf("%s is hidden or holds credentials, so it cannot be read", name)
 	}
 	info, err := fs.Stat(s.Files, name)
 	if errors.Is(err, errLeaves) {
@@ -140,6 +155,9 @@ func (s *Skill) readFile(name string) (string, error) {
 		return "", err
 	}
 	text := utf8text.Bytes(data)
+	if secrets.HasPrivateKey(text) {
+		return "", fmt.Errorf("%s holds a private key, so it cannot be read", name)
+	}
 	if !utf8.Valid(text) {
 		return fmt.Sprintf("%s is not UTF-8 text (%d bytes).", name, len(data)), nil
 	}

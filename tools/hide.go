@@ -11,7 +11,7 @@ import (
 
 // dependencyFolders are not searched for files to hide. They are large, and the keys in
 // them are other people's test data.
-var dependencyFolders = []string{"node_modules", ".venv", "venv", "__pycache__"}
+var dependencyFolders = []string{"node_modules", ".venv", "venv", ".env", "__pycache__"}
 
 // mounts returns bubblewrap's arguments that hide what the file tools may not read, and
 // make read-only what they may not change. Folders are those that the command can write in.

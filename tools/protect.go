@@ -41,7 +41,7 @@ func (g *gate) classify(how access, name string) string {
 	switch {
 	case hasElement(name, stateFolder) || slices.ContainsFunc(g.store, holdsIt):
 		return theStore
-	case secrets.IsFile(filepath.ToSlash(name)):
+	case secrets.IsFile(filepath.ToSlash(name)) && !inPythonEnvironment(absolute):
 		return "a file of credentials"
 	case how&writes != 0 && hasElement(name, ".git"):
 		return "a part of Git's own data"
@@ -116,6 +116,16 @@ func holdsPrivateKey(name string) bool {
 	}
 	data, _ := os.ReadFile(name) // a file that cannot be read shows nothing
 	return secrets.HasPrivateKey(data)
+}
+
+// inPythonEnvironment reports whether a path is or lies in a virtual environment with a name such as .env.
+func inPythonEnvironment(name string) bool {
+	for dir := name; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if _, err := os.Stat(filepath.Join(dir, "pyvenv.cfg")); err == nil && secrets.IsFile(filepath.Base(dir)) {
+			return !secrets.IsFile(filepath.ToSlash(name[len(dir):]))
+		}
+	}
+	return false
 }
 
 // hasElement reports whether one of a path's names is element, in any letter case.

@@ -103,6 +103,7 @@ func TestCredentialsAreOffLimitsUnlessARuleNamesThem(t *testing.T) {
 	b.want("grep", args{"pattern": "."}, "restrict them: 4", "planted")
 	b.want("grep", args{"pattern": ".", "glob": "keys/*"}, "No matches", "planted")
 	b.want("read_file", args{"path": ".env.example"}, "fill")
+	newBench(t, folder(t, ".env/pyvenv.cfg", "", ".env/bin/activate", "python"), Permissions{}).want("shell", args{"command": "cat .env/bin/activate"}, "python")
 	b.want("read_file", args{"path": "tls/ca.pem"}, "certificate")
 	b.want("shell", args{"command": "ls .env; echo .env; cat * 2>/dev/null"}, "off limits") // * matches the link
 	b.want("shell", args{"command": "ls .env; echo .env; cat *.yaml"}, "name: a")

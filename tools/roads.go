@@ -147,7 +147,11 @@ func toolNames(top synth.Spec) []string {
 			}
 		}
 		for _, member := range spec.Members {
-			below = append(below, member.Describe())
+			inner := member.Describe()
+			below = append(below, inner)
+			if spec.Kind == "team" {
+				own = append(own, inner.Name) // the lead has a tool for each member
+			}
 		}
 		// A runner need not be comparable, so it is known again by what it holds.
 		identity := fmt.Sprint(spec.Kind, spec.Name, own)

@@ -11,7 +11,7 @@ workdir: .
 tools: [read_file, write_file, edit_file, glob, grep, shell, web_fetch]
 permissions:
   default: allow
-  deny: ["*_file(.env)", "write_file(.git)", "edit_file(.git)", "shell(git push*)"]
-  ask: [shell, web_fetch, write_file(agent.yaml), edit_file(agent.yaml)]
+  deny: ["shell(git push*)"]
+  ask: [shell, web_fetch]
   allow: [shell(ls), "shell(git status*)", "shell(git diff)"]
 limits: {timeout: 30m}

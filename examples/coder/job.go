@@ -68,7 +68,7 @@ func (j job) coder() (*synth.Agent, error) {
 	rules := tools.Permissions{
 		Root: j.root, Default: "deny",
 		Allow: []string{"*_file", "glob", "grep", "shell(" + j.check + ")", "shell(git status)", "shell(git diff)"},
-		Deny:  []string{"*_file(.env)", "*_file(.git)", "write_file(" + j.protected + ")", "edit_file(" + j.protected + ")"},
+		Deny:  []string{"write_file(" + j.protected + ")"},
 	}
 	policy, err := rules.Policy()
 	return &synth.Agent{

@@ -63,6 +63,8 @@ type Client struct {
 
 	// Only, if set, lists the tools to offer, by the server's names.
 	Only []string
+	// Except lists tools not to offer, even if Only has them.
+	Except []string
 	// Trusted believes the server's read-only and idempotent hints. Otherwise every tool is a write.
 	Trusted bool
 	// Interactive lists tools whose questions pause the run. Such a call is cancelled at

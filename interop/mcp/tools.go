@@ -51,7 +51,8 @@ func (c *Client) list(ctx context.Context, session *sdk.ClientSession) (_ []synt
 	}
 	tools, names := []synth.Tool{}, []string{}
 	for _, t := range theirs {
-		if names = append(names, t.Name); c.Only == nil || slices.Contains(c.Only, t.Name) {
+		names = append(names, t.Name)
+		if (c.Only == nil || slices.Contains(c.Only, t.Name)) && !slices.Contains(c.Except, t.Name) {
 			tools = append(tools, c.tool(t))
 		}
 	}

@@ -1,12 +1,15 @@
 package console
 
 import (
+	"bytes"
 	"cmp"
+	"context"
 	"io"
 	"mime"
 	"net/http"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/spf13/pflag"
@@ -52,9 +55,11 @@ func (f *RunFlags) Bind(flags *pflag.FlagSet) {
 }
 
 // Request reads the input: the prompt, or stdin if that is left out or is "-".
-func (f *RunFlags) Request(c *Console, prompt []string) (host.Request, error) {
+// Beside a prompt, what is piped to stdin is attached as a file.
+func (f *RunFlags) Request(ctx context.Context, c *Console, prompt []string) (host.Request, error) {
 	req, text := f.request, strings.Join(prompt, " ")
-	if text == "-" || len(prompt) == 0 && !IsTerminal(c.In) {
+	promptOnStdin := text == "-" || len(prompt) == 0 && !IsTerminal(c.In)
+	if promptOnStdin {
 		data, err := readBounded(utf8text.Reader(c.In), "stdin")
 		if err != nil {
 			return req, err
@@ -69,7 +74,16 @@ func (f *RunFlags) Request(c *Console, prompt []string) (host.Request, error) {
 		}
 		req.Input.Files = append(req.Input.Files, part)
 	}
-	if strings.TrimSpace(text) == "" && len(f.files) == 0 {
+	if !promptOnStdin && !slices.Contains(f.files, "/dev/stdin") {
+		data, err := c.piped(ctx)
+		if err != nil {
+			return req, err
+		}
+		if len(bytes.TrimSpace(data)) > 0 {
+			req.Input.Files = append(req.Input.Files, partOf("stdin", data))
+		}
+	}
+	if strings.TrimSpace(text) == "" && len(req.Input.Files) == 0 {
 		return req, Usage("Give it after the target, or on stdin.", "there is no prompt")
 	}
 	return req, nil
@@ -83,11 +97,18 @@ func Attachment(path string) (llm.Part, error) {
 	}
 	defer file.Close()
 	data, err := readBounded(file, path)
+	return partOf(path, data), err
+}
+
+func partOf(path string, data []byte) llm.Part {
 	mediaType, _, _ := strings.Cut(http.DetectContentType(data), ";")
 	if mediaType == "application/octet-stream" {
 		mediaType = cmp.Or(mime.TypeByExtension(filepath.Ext(path)), mediaType)
 	}
-	return llm.File(filepath.Base(path), mediaType, data), err
+	if strings.HasPrefix(mediaType, "text/") {
+		data = utf8text.Bytes(data)
+	}
+	return llm.File(filepath.Base(path), mediaType, data)
 }
 
 func readBounded(r io.Reader, name string) ([]byte, error) {

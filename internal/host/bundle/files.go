@@ -1,7 +1,6 @@
 package bundle
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"crypto/sha256"
@@ -9,7 +8,6 @@ import (
 	"io/fs"
 	"os"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -17,6 +15,7 @@ import (
 	"github.com/git-pkgs/gitignore"
 
 	"github.com/synth/synth/fault"
+	"github.com/synth/synth/internal/text/secrets"
 )
 
 // The limits on what a bundle holds.
@@ -32,31 +31,30 @@ type File struct {
 	Executable bool
 }
 
-// Names that hold local state, and names that hold secrets.
+const ignoreFile = ".synthignore"
+
+// Names that hold local state, and names that may hold secrets besides those that [secrets.IsFile] knows.
 var (
 	localNames = []string{
 		".synth", ".git", ".hg", ".svn", ".ds_store", "node_modules", "__pycache__", ".venv", "venv", ManifestName, ProgramName,
 		"*.synth.tgz", "*.db", "*.db-*", "*.sqlite", "*.sqlite-*", "*.sqlite3", "*.log",
 	}
-	secretNames = []string{
-		".env", ".env.*", "*.env", ".envrc", ".netrc", ".npmrc", ".pypirc", ".pgpass", ".git-credentials", ".aws", ".ssh", ".kube", ".docker", ".gnupg",
-		"*.key", "*.p12", "*.pfx", "id_rsa*", "id_ecdsa*", "id_ed25519*", "credentials", "credentials.*", "secrets", "secrets.*", "*.tfstate*",
-	}
-	privateKey = regexp.MustCompile(`-----BEGIN [A-Z ]*PRIVATE KEY-----(\s|\\n)+[A-Za-z0-9+/]{20}`)
-	secretVar  = regexp.MustCompile(`(?i)(API_KEY|ACCESS_KEY|TOKEN|SECRET|PASSWORD)$`)
+	secretNames = []string{".env.*", "*.env", ".docker", "*.key", "credentials", "credentials.*", "secrets", "secrets.*"}
 )
 
 func matchesAny(patterns []string, name string) bool {
 	return slices.ContainsFunc(patterns, func(p string) bool { return doublestar.MatchUnvalidated(p, name) })
 }
 
-// Collect reads a folder's files, without secrets, local state, links, and what a
-// .synthignore lists. It says what it left out that might be missed.
+// Collect reads a folder's files, without secrets, local state, links, Synth's own
+// exports, and what a .gitignore or the .synthignore lists. It says what it left out that might be missed.
 func Collect(ctx context.Context, dir string) (files []File, left []string, _ error) {
 	folder, size := os.DirFS(dir), int64(0)
-	listed, _ := fs.ReadFile(folder, ".synthignore") // there need be none
+	listed, _ := fs.ReadFile(folder, ignoreFile) // there need be none
 	ignored := gitignore.New("")
 	ignored.AddPatterns(listed, "")
+	untracked := newGitIgnored(dir)
+	untracked.enter(dir, ".")
 	err := fs.WalkDir(folder, ".", func(name string, entry fs.DirEntry, err error) error {
 		if err != nil || ctx.Err() != nil || name == "." {
 			return cmp.Or(err, ctx.Err())
@@ -68,10 +66,14 @@ func Collect(ctx context.Context, dir string) (files []File, left []string, _ er
 		switch base := path.Base(name); {
 		case matchesAny(localNames, strings.ToLower(base)), ignored.MatchPath(name, entry.IsDir()):
 			return skip
-		case matchesAny(secretNames, strings.ToLower(base)):
+		case matchesAny(secretNames, strings.ToLower(base)), secrets.IsFile(name):
 			left = append(left, name+" (secret)")
 			return skip
+		case untracked.ignores(name, entry.IsDir()):
+			left = append(left, name+" (in .gitignore)")
+			return skip
 		case entry.IsDir():
+			untracked.enter(dir, name)
 			return nil
 		case !entry.Type().IsRegular():
 			left = append(left, name+" (not a plain file)")
@@ -85,8 +87,8 @@ func Collect(ctx context.Context, dir string) (files []File, left []string, _ er
 			return tooMuch()
 		}
 		data, err := fs.ReadFile(folder, name)
-		if privateKey.Match(data) {
-			left = append(left, name+" (private key)")
+		if reason := privateContent(name, data); reason != "" {
+			left = append(left, name+" ("+reason+")")
 		} else {
 			files = append(files, File{name, data, info.Mode()&0o100 != 0})
 		}
@@ -102,16 +104,11 @@ func tooMuch() error {
 
 // RefuseSecrets reports a file that holds the value of one of the environment's keys.
 func RefuseSecrets(files []File, environ []string) error {
-	for _, entry := range environ {
-		name, value, _ := strings.Cut(entry, "=")
-		if len(value) < 12 || !secretVar.MatchString(name) { // a short one would be found by chance
-			continue
-		}
-		for _, file := range files {
-			if bytes.Contains(file.Data, []byte(value)) {
-				return fault.New(fault.Config, "bundle", "Read it from the environment there, or list the file in .synthignore.",
-					"%s holds the value of %s", file.Name, name)
-			}
+	known := secrets.Of(environ)
+	for _, file := range files {
+		if name := known.Find(string(file.Data)); name != "" {
+			return fault.New(fault.Config, "bundle", "Read it from the environment there, or list the file in .synthignore.",
+				"%s holds the value of %s", file.Name, name)
 		}
 	}
 	return nil

@@ -20,7 +20,9 @@ import (
 	"github.com/synth/synth/fault"
 	"github.com/synth/synth/internal/codec/yamlkeys"
 	"github.com/synth/synth/internal/command/console"
+	"github.com/synth/synth/internal/text/savefile"
 	"github.com/synth/synth/internal/text/utf8text"
+	"github.com/synth/synth/tools"
 )
 
 // Settings are what can be edited. A tool or a server that is there goes by its name.
@@ -37,6 +39,8 @@ type document interface {
 	// addTool adds a built-in tool, or one that `synth create tool` wrote.
 	addTool(name string, own bool) error
 	removeTool(name string) error
+	// askBefore adds a rule that has a person approve each call of a tool, unless a rule names that tool.
+	askBefore(tool string) error
 	addServer(scaffold.Server) error
 	removeServer(name string) error
 	text() ([]byte, error)
@@ -116,7 +120,22 @@ func (f *File) addTool(name string) error {
 		described := synth.AsError(err)
 		return console.Usage(described.Suggestion+" `synth create tool NAME` begins one of your own.", "%s", described.Message)
 	}
-	return f.doc.addTool(builtIn, false)
+	if err := f.doc.addTool(builtIn, false); err != nil || !scaffold.NeedsApproval(builtIn) {
+		return err
+	}
+	return f.doc.askBefore(builtIn)
+}
+
+// needsAskRule reports whether rules let a tool run unasked without naming it in an allow rule.
+// Where they do not, a new ask rule could only loosen them: it outranks a default of deny,
+// and the first one turns an empty default from ask into allow.
+func needsAskRule(tool, fallback string, allow, ask, deny []string) bool {
+	policy, err := tools.Permissions{Default: fallback, Allow: allow, Ask: ask, Deny: deny}.Policy()
+	if err != nil {
+		return true // saving reports the fault
+	}
+	ruling := policy(context.Background(), synth.ToolCall{Name: tool, Args: []byte("{}")})
+	return !ruling.Ask && !ruling.Deny && !slices.Contains(allow, tool)
 }
 
 func (f *File) addServer(text string) error {
@@ -139,7 +158,7 @@ func (f *File) Diff() (string, error) {
 	return udiff.Unified(f.path, f.path, string(f.before), string(after)), err
 }
 
-// Save replaces the file at one stroke, unless the result would not load or someone else has changed it.
+// Save writes the file, unless the result would not load or someone else has changed it.
 func (f *File) Save(ctx context.Context) error {
 	after, err := f.doc.text()
 	if err != nil {
@@ -152,17 +171,13 @@ func (f *File) Save(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	info, err := os.Stat(path)
-	if err != nil {
-		return err
-	}
 	draft, err := os.CreateTemp(filepath.Dir(path), ".edit-*")
 	if err != nil {
 		return err
 	}
-	defer os.Remove(draft.Name()) //nolint:errcheck // after the rename it is gone
+	defer os.Remove(draft.Name()) //nolint:errcheck // it is only for the check
 	_, err = draft.Write(after)
-	if err = cmp.Or(err, draft.Chmod(info.Mode().Perm()), draft.Sync(), draft.Close()); err != nil {
+	if err = cmp.Or(err, draft.Close()); err != nil {
 		return err
 	}
 	if err := f.check(ctx, draft.Name()); err != nil {
@@ -171,7 +186,12 @@ func (f *File) Save(ctx context.Context) error {
 	if now, err := os.ReadFile(path); err != nil || !bytes.Equal(now, f.stored) {
 		return fault.New(synth.ErrConflict, "", "Edit it again.", "%s has changed since it was read, and is left as it is", f.path)
 	}
-	return os.Rename(draft.Name(), path)
+	folder, err := os.OpenRoot(filepath.Dir(path))
+	if err != nil {
+		return err
+	}
+	defer folder.Close()
+	return savefile.Replace(folder, filepath.Base(path), string(after))
 }
 
 func (f *File) check(ctx context.Context, draft string) error {

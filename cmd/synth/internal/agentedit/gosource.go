@@ -237,10 +237,58 @@ func (f *goFile) addTool(name string, own bool) error {
 	if _, only := f.builtIn(); only != nil {
 		return f.appendItem(only.Args, only.Rparen, strconv.Quote(name))
 	}
+	f.addMust()
+	return f.addTo("Toolkits", "must(tools.Kit{}.Only("+strconv.Quote(name)+"))")
+}
+
+func (f *goFile) askBefore(tool string) error {
+	policy := fieldOf(f.agent, "Permissions")
+	list := "[]string{" + strconv.Quote(tool) + "}"
+	if policy == nil {
+		f.addMust()
+		return f.set("Permissions", "must(tools.Permissions{Ask: "+list+"}.Policy())")
+	}
+	var rules *ast.CompositeLit
+	for n := range ast.Preorder(policy) {
+		if literal, ok := n.(*ast.CompositeLit); ok && literal.Type != nil && types.ExprString(literal.Type) == "tools.Permissions" {
+			rules = literal
+		}
+	}
+	if rules == nil {
+		return f.computed("Permissions")
+	}
+	fallback, plain := textOf(fieldOf(rules, "Default"))
+	plain = plain || fieldOf(rules, "Default") == nil
+	texts := func(key string) (found []string) {
+		items, isLiteral := fieldOf(rules, key).(*ast.CompositeLit)
+		if !isLiteral {
+			plain = plain && fieldOf(rules, key) == nil
+			return nil
+		}
+		for _, item := range items.Elts {
+			text, ok := textOf(item)
+			plain = plain && ok
+			found = append(found, text)
+		}
+		return found
+	}
+	needed := needsAskRule(tool, fallback, texts("Allow"), texts("Ask"), texts("Deny"))
+	asks, hasAsks := fieldOf(rules, "Ask").(*ast.CompositeLit)
+	switch {
+	case !plain:
+		return f.computed("Permissions")
+	case !needed:
+		return nil
+	case hasAsks:
+		return f.appendItem(asks.Elts, asks.Rbrace, strconv.Quote(tool))
+	}
+	return f.appendItem(rules.Elts, rules.Rbrace, "Ask: "+list)
+}
+
+func (f *goFile) addMust() {
 	if !f.hasMust() {
 		f.source = slices.Concat(f.source, []byte(scaffold.MustSource))
 	}
-	return f.addTo("Toolkits", "must(tools.Kit{}.Only("+strconv.Quote(name)+"))")
 }
 
 func (f *goFile) hasMust() bool {

@@ -120,6 +120,36 @@ func (f *yamlFile) addTool(name string, own bool) error {
 	return f.add("tools", name)
 }
 
+func (f *yamlFile) askBefore(tool string) error {
+	_, top := parse(f.source)
+	permissions := valueOf(top, "permissions")
+	rules := func(key string) (texts []string) {
+		for _, item := range itemsOf(valueOf(permissions, key)) {
+			texts = append(texts, followed(item).Value)
+		}
+		return texts
+	}
+	if !needsAskRule(tool, valueOf(permissions, "default").Value, rules("allow"), rules("ask"), rules("deny")) {
+		return nil
+	}
+	return f.edit("permissions", func(value *yaml.Node) {
+		if value.Kind != yaml.MappingNode {
+			*value = yaml.Node{Kind: yaml.MappingNode, Content: slices.Clone(permissions.Content)}
+		}
+		list := &yaml.Node{Kind: yaml.SequenceNode, Style: yaml.FlowStyle}
+		if old := valueOf(value, "ask"); old.Kind == yaml.SequenceNode {
+			list.Style = old.Style
+			list.LineComment = old.LineComment
+		}
+		list.Content = append(itemsOf(valueOf(value, "ask")), &yaml.Node{Kind: yaml.ScalarNode, Value: tool})
+		if i := keyIndex(value, "ask"); i >= 0 {
+			value.Content[i+1] = list
+		} else {
+			value.Content = append(value.Content, &yaml.Node{Kind: yaml.ScalarNode, Value: "ask"}, list)
+		}
+	})
+}
+
 func (f *yamlFile) addServer(s scaffold.Server) error { return f.add("mcp", s.YAML()) }
 func (f *yamlFile) removeTool(name string) error      { return f.remove("tools", name) }
 func (f *yamlFile) removeServer(name string) error    { return f.remove("mcp", name) }

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"io"
@@ -46,6 +47,10 @@ func (in *invocation) toAgentCore(cmd *cobra.Command) func(context.Context, depl
 
 func (in *invocation) deployToAgentCore(ctx context.Context, d deployment, o release.Options) error {
 	o.Console, o.Name, o.Arch, o.Source = in.Console, d.name, d.arch, scaffold.Source
+	isImage := func(start []byte) bool { return bytes.HasPrefix(start, []byte("sha256:")) } // the name of its first member
+	if err := (outputFile{path: o.Output}).check(isImage); err != nil {
+		return console.Usage("Choose another name, or remove the file.", "%v", err)
+	}
 	if data := bundleIn(d.target); data != nil {
 		m, err := bundle.Read(data)
 		if err != nil {

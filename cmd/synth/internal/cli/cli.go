@@ -3,6 +3,7 @@ package cli
 
 import (
 	"context"
+	"slices"
 
 	"github.com/redis/go-redis/v9/logging"
 	"github.com/spf13/cobra"
@@ -15,6 +16,10 @@ type invocation struct {
 	*console.Console
 	storeURL string
 	env      dotEnv
+	// warnings are those about .env files that have been shown.
+	warnings []string
+	// offline is set for a command that can go on without an address from an untrusted .env.
+	offline bool
 	// cleanups run when the command has ended, last first.
 	cleanups []func() error
 }
@@ -36,7 +41,11 @@ func execute(ctx context.Context, c *console.Console, args []string) int {
 			return err
 		}
 		parsed = true
-		return in.env.loadNearest(".")
+		if cmd.Name() == "trust" {
+			return nil
+		}
+		in.offline = slices.Contains(offlineCommands, topCommand(cmd))
+		return in.loadEnv(".")
 	}
 	root.SetArgs(args)
 	cmd, err := root.ExecuteContextC(ctx)
@@ -65,6 +74,7 @@ func (in *invocation) root() *cobra.Command {
 		in.uiCommand(),
 		in.doctorCommand(),
 		in.infoCommand(),
+		in.trustCommand(),
 		in.schemaCommand(),
 		in.versionCommand(),
 		in.runCommand(),

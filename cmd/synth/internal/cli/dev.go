@@ -44,7 +44,7 @@ func (in *invocation) dev(ctx context.Context, ref targetRef, cfg chat.Config) e
 	}
 	cfg.Sources = func(ctx context.Context) []string { return sourcesOf(ctx, ref.path) }
 	cfg.Timeline = func(c *console.Console, res *synth.Result) error {
-		return in.within(c).showTimeline(res, "", console.IsTerminal(in.Out))
+		return in.within(c).showTimeline(res, outputFile{}, console.IsTerminal(in.Out))
 	}
 	return chat.Run(ctx, cfg)
 }

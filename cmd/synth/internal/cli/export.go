@@ -24,7 +24,8 @@ import (
 )
 
 func (in *invocation) exportCommand() *cobra.Command {
-	var path, runner string
+	var to outputFile
+	var runner string
 	var asTest bool
 	cmd := &cobra.Command{
 		Use: "export RUN_ID", Short: "Write a run's journal as JSON, or as a Go test", Args: cobra.ExactArgs(1),
@@ -44,12 +45,12 @@ func (in *invocation) exportCommand() *cobra.Command {
 				return err
 			}
 			if asTest {
-				return in.writeTest(res, data, cmp.Or(path, "."), runner)
+				return in.writeTest(res, data, cmp.Or(to.path, "."), runner)
 			}
-			return in.output(path, data)
+			return in.output(to, res.RunID, data)
 		}),
 	}
-	cmd.Flags().StringVarP(&path, "output", "o", "", "the `file` to write, or with --test the folder")
+	to.bind(cmd, "the `file` to write, or with --test the folder")
 	cmd.Flags().BoolVar(&asTest, "test", false, "write a replay file, and a Go test that replays it offline")
 	cmd.Flags().StringVar(&runner, "runner", "newAgent()", "for a Go target, the Go `expression` that gives the test its runner")
 	return cmd

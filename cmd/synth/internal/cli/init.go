@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/git-pkgs/gitignore"
 	"github.com/spf13/cobra"
 
 	"github.com/synth/synth/cmd/synth/internal/chat"
@@ -156,11 +157,14 @@ func (in *invocation) writeFiles(ask *prompt.Asker, files scaffold.Files, dir st
 			return console.Usage("Nothing was written. Choose another folder, or overwrite with --force.", "%s already has %s", dir, strings.Join(major, ", "))
 		}
 		for _, path := range minor {
+			kept, err := os.ReadFile(filepath.Join(dir, path))
+			if err == nil && strings.HasSuffix(path, "ignore") && !ignoresDotEnv(kept) {
+				files[path] = append(kept, "\n.env\n"...)
+				in.Say(console.Plain, "Added .env to your %s, so that your keys stay here.", path)
+				continue
+			}
 			delete(files, path)
 			in.Say(console.Plain, "Kept your %s.", path)
-			if kept, _ := os.ReadFile(filepath.Join(dir, path)); strings.HasSuffix(path, "ignore") && !strings.Contains(string(kept), ".env") {
-				in.Say(console.Yellow, "Warning: add .env to it, so that your keys stay here.")
-			}
 		}
 	}
 	if err := files.Write(dir); err != nil {
@@ -168,4 +172,10 @@ func (in *invocation) writeFiles(ask *prompt.Asker, files scaffold.Files, dir st
 	}
 	fmt.Fprintln(in.Err, hanging(in.Err, console.Paint(in.Err, console.Green, "Wrote"), strings.Join(files.Paths(), ", ")))
 	return nil
+}
+
+func ignoresDotEnv(rules []byte) bool {
+	matcher := gitignore.New("")
+	matcher.AddPatterns(rules, "")
+	return matcher.MatchPath(".env", false)
 }

@@ -18,6 +18,11 @@ func (in *invocation) keysCommand() *cobra.Command {
 		RunE: in.withStore(func(ctx context.Context, db journal.Store, args []string) error {
 			return server.RevokeKey(ctx, db, args[0])
 		}),
+	}, &cobra.Command{
+		Use: "reset", Short: "Serve on loopback without a key again, after the last one was revoked", Args: cobra.NoArgs,
+		RunE: in.withStore(func(ctx context.Context, db journal.Store, _ []string) error {
+			return server.ResetKeys(ctx, db)
+		}),
 	})
 }
 

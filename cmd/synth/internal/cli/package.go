@@ -34,15 +34,18 @@ func (f *packageFlags) bind(cmd *cobra.Command) {
 
 func (in *invocation) packageCommand() *cobra.Command {
 	var flags packageFlags
-	var output string
+	var to outputFile
 	cmd := &cobra.Command{
 		Use: "package [TARGET]", Short: "Make a bundle to deploy, and write its manifest beside the target", Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			m, data, err := in.pack(cmd.Context(), append(args, ".")[0], flags, output)
+			if err := to.check(bundle.IsArchive); err != nil {
+				return err
+			}
+			m, data, err := in.pack(cmd.Context(), append(args, ".")[0], flags, to.path)
 			if err != nil {
 				return err
 			}
-			output = cmp.Or(output, m.Name+"-"+m.Version+bundleSuffix)
+			output := cmp.Or(to.path, m.Name+"-"+m.Version+bundleSuffix)
 			if err := os.WriteFile(output, data, 0o644); err != nil {
 				return err
 			}
@@ -50,7 +53,7 @@ func (in *invocation) packageCommand() *cobra.Command {
 		},
 	}
 	flags.bind(cmd)
-	cmd.Flags().StringVarP(&output, "output", "o", "", "the `file` to write (default NAME-VERSION"+bundleSuffix+")")
+	to.bind(cmd, "the `file` to write (default NAME-VERSION"+bundleSuffix+")")
 	return cmd
 }
 
@@ -66,6 +69,9 @@ func (in *invocation) pack(ctx context.Context, target string, flags packageFlag
 	files, left, err := bundle.Collect(ctx, dir)
 	if err != nil {
 		return nil, nil, err
+	}
+	for _, name := range left {
+		in.Say(console.Dim, "Left out: %s", name)
 	}
 	output, _ = filepath.Abs(output) // locate has found the working folder
 	files = slices.DeleteFunc(files, func(f bundle.File) bool { return filepath.Join(dir, f.Name) == output })
@@ -95,9 +101,6 @@ func (in *invocation) pack(ctx context.Context, target string, flags packageFlag
 	if err := os.WriteFile(filepath.Join(dir, bundle.ManifestName), written, 0o644); err != nil {
 		return nil, nil, err
 	}
-	for _, name := range left {
-		in.Say(console.Dim, "Left out: %s", name)
-	}
 	data, err := bundle.Pack(m, files)
 	in.Say(console.Plain, "Packed %s %s: %d files, %d KiB", m.Name, m.Version, len(files), len(data)>>10+1)
 	return m, data, err
@@ -124,7 +127,7 @@ func (in *invocation) packFile(ctx context.Context, ref targetRef, dir string, m
 	for i, source := range file.Sources {
 		name, _ := filepath.Rel(dir, source) // both are absolute
 		if name = filepath.ToSlash(name); !slices.ContainsFunc(files, func(f bundle.File) bool { return f.Name == name }) {
-			return console.Usage("Put a "+projectFile+" in a folder that holds all of the agent's files, and do not ignore them.", "the agent needs %s, which would not be in the bundle", source)
+			return console.Usage("Put a "+projectFile+" in a folder that holds all of the agent's files, do not ignore them, and write each token in them as ${NAME}.", "the agent needs %s, which would not be in the bundle", source)
 		}
 		if i == 0 {
 			m.Target = name

@@ -5,6 +5,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/synth/synth/agentfile"
@@ -17,14 +18,14 @@ func (in *invocation) within(c *console.Console) *invocation {
 	if in.env == nil {
 		in.env = dotEnv{}
 	}
-	return &invocation{Console: c, storeURL: in.storeURL, env: in.env}
+	return &invocation{Console: c, storeURL: in.storeURL, env: in.env, warnings: slices.Clip(in.warnings)}
 }
 
 // reopen reads a located target and its .env files afresh. It lasts until release, so
 // that one version can end while the next runs.
 func (in *invocation) reopen(ctx context.Context, c *console.Console, ref targetRef, db journal.Store) (target console.Target, release func(), err error) {
 	load := in.within(c)
-	if err = load.env.loadNearest("."); err == nil {
+	if err = load.loadEnv("."); err == nil {
 		_, err = load.locate(ref)
 	}
 	if err == nil {

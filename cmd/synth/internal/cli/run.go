@@ -20,7 +20,7 @@ func (in *invocation) runCommand() *cobra.Command {
 		Example: "  synth run agent.yaml \"Where is order 17?\"\n  git diff | synth run reviewer.yaml --json",
 		RunE: func(cmd *cobra.Command, args []string) error {
 			ref.path = args[0]
-			req, err := flags.Request(in.Console, args[1:])
+			req, err := flags.Request(cmd.Context(), in.Console, args[1:])
 			var target console.Target
 			if err = cmp.Or(display.Check(), err); err == nil {
 				target, err = in.startTarget(cmd.Context(), ref)

@@ -16,6 +16,7 @@ import (
 	"mvdan.cc/sh/v3/shell"
 
 	"github.com/synth/synth/internal/command/console"
+	"github.com/synth/synth/internal/proc"
 )
 
 // shell reads commands until the person leaves. Without a terminal it prints the help.
@@ -105,7 +106,7 @@ func (in *invocation) runSelf(ctx context.Context, args []string) error {
 	cmd.Cancel = func() error { return cmd.Process.Signal(syscall.SIGTERM) }
 	cmd.Stdin, cmd.Stdout, cmd.Stderr, cmd.Env = in.In, in.Out, in.Err, []string{"SYNTH_NO_BANNER=1"}
 	for _, variable := range os.Environ() {
-		if name, _, _ := strings.Cut(variable, "="); in.env[name] == "" {
+		if name, _, _ := strings.Cut(variable, "="); in.env[name] == "" && !strings.HasPrefix(name, proc.DotEnvVar) {
 			cmd.Env = append(cmd.Env, variable)
 		}
 	}

@@ -44,7 +44,7 @@ func (in *invocation) locate(ref targetRef) (targetRef, error) {
 		ref.path, err = filepath.Abs(path)
 	}
 	if err == nil {
-		err = in.env.loadNearest(ref.path)
+		err = in.loadEnv(ref.path)
 		useProjectAccount(ref.path)
 	}
 	return ref, err

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"io"
-	"os"
 
 	"github.com/spf13/cobra"
 
@@ -132,7 +131,7 @@ func (in *invocation) titleThreadCommand() *cobra.Command {
 }
 
 func (in *invocation) exportThreadCommand() *cobra.Command {
-	var path string
+	var to outputFile
 	cmd := &cobra.Command{
 		Use: "export THREAD", Short: "Write a thread as JSON", Args: cobra.ExactArgs(1),
 		RunE: in.withThreads(func(ctx context.Context, threads memory.Threads, args []string) error {
@@ -140,13 +139,13 @@ func (in *invocation) exportThreadCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if path == "" {
+			if to.path == "" {
 				return in.PrintJSON(t)
 			}
-			return os.WriteFile(path, append(strictjson.Must(t), '\n'), 0o600)
+			return in.output(to, t.ID, append(strictjson.Must(t), '\n'))
 		}),
 	}
-	cmd.Flags().StringVarP(&path, "output", "o", "", "the `file` to write, in place of stdout")
+	to.bind(cmd, "the `file` to write, in place of stdout")
 	return cmd
 }
 

@@ -35,7 +35,8 @@ func (in *invocation) tracer(ctx context.Context) (synth.Tracer, error) {
 }
 
 func (in *invocation) traceCommand() *cobra.Command {
-	var format, path string
+	var format string
+	var to outputFile
 	var content, asJSON, noOpen bool
 	cmd := &cobra.Command{
 		Use: "trace RUN_ID", Short: "Open a run's timeline, or print its tree, lineage or spans", Args: cobra.ExactArgs(1),
@@ -47,7 +48,7 @@ func (in *invocation) traceCommand() *cobra.Command {
 			var out bytes.Buffer
 			switch format = strings.ToLower(format); {
 			case format == "html":
-				return in.showTimeline(res, path, !noOpen && console.IsTerminal(in.Out))
+				return in.showTimeline(res, to, !noOpen && console.IsTerminal(in.Out))
 			case format == "lineage" && asJSON:
 				err = (&console.Console{Out: &out}).PrintJSON(trace.LineageOf(res))
 			case format == "lineage":
@@ -62,43 +63,35 @@ func (in *invocation) traceCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return in.output(path, out.Bytes())
+			return in.output(to, res.RunID, out.Bytes())
 		}),
 	}
 	cmd.Flags().StringVar(&format, "format", "html", "html, tree, lineage or otlp")
-	cmd.Flags().StringVarP(&path, "output", "o", "", "the `file` to write")
+	to.bind(cmd, "the `file` to write")
 	cmd.Flags().BoolVar(&content, "content", false, "put inputs, answers and results in the OTLP spans")
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print the lineage as JSON")
 	cmd.Flags().BoolVar(&noOpen, "no-open", false, "do not open a browser")
 	return cmd
 }
 
-// output writes private data to a file or, without a path, to stdout.
-func (in *invocation) output(path string, data []byte) error {
-	if path == "" {
-		return in.Print(string(data))
-	}
-	return os.WriteFile(path, data, 0o600)
-}
-
 // showTimeline writes a run's timeline, prints its path, and opens it if asked.
-func (in *invocation) showTimeline(res *synth.Result, path string, open bool) error {
+func (in *invocation) showTimeline(res *synth.Result, to outputFile, open bool) error {
 	var page bytes.Buffer
 	err := trace.WriteHTML(&page, res)
-	if path == "" && err == nil {
-		path = filepath.Join(filepath.Dir(defaultStore), "traces", fileName(res.RunID)+".html")
-		err = os.MkdirAll(filepath.Dir(path), 0o700)
+	if to.path == "" && err == nil {
+		to = outputFile{path: filepath.Join(filepath.Dir(defaultStore), "traces", fileName(res.RunID)+".html"), force: true}
+		err = os.MkdirAll(filepath.Dir(to.path), 0o700)
 	}
 	if err == nil {
-		err = in.output(path, page.Bytes())
+		err = in.output(to, res.RunID, page.Bytes())
 	}
 	if err != nil {
 		return err
 	}
 	if open {
-		browse(browser.OpenFile, path)
+		browse(browser.OpenFile, to.path)
 	}
-	return in.Print(path)
+	return in.Print(to.path)
 }
 
 func browse(open func(string) error, place string) {

@@ -161,9 +161,12 @@ func (a *agent) MemoryTools() []string {
 
 // Asks returns the tools that a new agent uses only with a person's approval.
 func (a *agent) Asks() []string {
-	return slices.DeleteFunc(slices.Clone(a.Tools), func(name string) bool {
-		return !slices.Contains([]string{"write_file", "edit_file", "shell", "http_request"}, name)
-	})
+	return slices.DeleteFunc(slices.Clone(a.Tools), func(name string) bool { return !NeedsApproval(name) })
+}
+
+// NeedsApproval reports whether a built-in tool gets an ask rule when it is given to an agent.
+func NeedsApproval(tool string) bool {
+	return slices.Contains([]string{"write_file", "edit_file", "shell", "http_request"}, tool)
 }
 
 // Schema returns the JSON Schema of the typed answer, which is YAML too.
