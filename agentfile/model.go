@@ -43,6 +43,11 @@ type priceDef struct {
 }
 
 func (b *builder) addModels(def *definition, agent *synth.Agent) error {
+	// A key is a secret even if its model is replaced, or never built.
+	credentialVariables(def.APIKeyEnv, def.Headers)
+	for _, fallback := range def.Fallback {
+		credentialVariables(fallback.APIKeyEnv, fallback.Headers)
+	}
 	if def.arranges() && def.Model == "" && def.BaseURL == "" && b.opts.Model == "" {
 		return nil // its members may each name their own
 	}
