@@ -25,6 +25,7 @@ const maxSettingsFile = 1 << 20
 // exportStart matches the beginnings of exported runs, threads, spans and reports.
 var exportStart = regexp.MustCompile(`^\s*\{\s*"(synth_run|resourceSpans)"\s*:` +
 	`|^\s*\{\s*"id":\s*".*",\s*"title":\s*".*",\s*"created":\s*".*",\s*"updated":` +
+	`|^\s*\{\s*"name":\s*".*",\s*"id":\s*".*",\s*"score":` +
 	`|^<!doctype html>(?s:.*)content="default-src 'none'; style-src 'unsafe-inline'">\s*<title>`)
 
 // privateContent says why a file's content keeps it out of a bundle, or returns "".

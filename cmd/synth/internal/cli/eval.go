@@ -11,6 +11,7 @@ import (
 	"iter"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -33,6 +34,9 @@ type evaluation struct {
 	reports                         []string
 	asJSON, fresh                   bool
 }
+
+// reportStart matches the beginning of a report in any of its formats, which a new one may replace.
+var reportStart = regexp.MustCompile(`"took_ns"|<testsuite|^<!doctype html>`)
 
 func (in *invocation) evalCommand() *cobra.Command {
 	var e evaluation
@@ -71,6 +75,9 @@ func (e *evaluation) prepare() (err error) {
 		}
 		if _, err := os.Stat(filepath.Dir(path)); err != nil {
 			return console.Usage("Create the folder.", "the report cannot be written: %v", err)
+		}
+		if err := (outputFile{path: path}).check(reportStart.Match); err != nil {
+			return console.Usage("Choose another name, or remove the file.", "%v", err)
 		}
 	}
 	if e.Cases, err = eval.Load(e.dataset); err == nil && e.baseline != "" {
