@@ -13,7 +13,7 @@ import (
 // are variables themselves so that a Go target, which is a child process, has them too.
 const (
 	DotEnvVar    = "SYNTH_DOTENV"
-	UntrustedVar = DotEnvVar + "_UNTRUSTED"
+	UntrustedVar = "SYNTH_DOTENV_UNTRUSTED"
 )
 
 // UntrustedSource returns a number for the .env file that set a variable, if the user has

@@ -42,6 +42,19 @@ func TestAGuestIsAStore(t *testing.T) {
 	}}.Run(t)
 }
 
+func TestAGuestKnowsTheFilesOfItsHostsStore(t *testing.T) {
+	db := journal.WithAbilities(journal.NewMemory(), journal.Abilities{Files: []string{"/data/runs.db"}})
+	address, token := connect(t, &Host{Store: journal.Checked(db)})
+	g, err := Dial(t.Context(), address, token)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer g.Close()
+	if files := journal.AbilitiesOf(g.Store()).Files; len(files) != 1 || files[0] != "/data/runs.db" {
+		t.Errorf("got %q", files)
+	}
+}
+
 func TestOnlyTheTokenIsGood(t *testing.T) {
 	address, _ := connect(t, &Host{Store: journal.NewMemory()})
 	if _, err := Dial(t.Context(), address, "guess"); err == nil {

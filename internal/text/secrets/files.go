@@ -1,7 +1,6 @@
 package secrets
 
 import (
-	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -9,6 +8,7 @@ import (
 
 var (
 	// secretFiles are patterns for the names of files and folders that hold credentials.
+	// Each has at most one *.
 	secretFiles = []string{
 		".env", ".env.*", ".env-*", ".env~", "*.env", ".envrc", ".dev.vars",
 		".netrc", "_netrc", ".npmrc", ".pypirc", ".pgpass", ".my.cnf", ".git-credentials", ".vault-token", ".htpasswd",
@@ -34,7 +34,7 @@ var (
 func IsFile(name string) bool {
 	name = strings.ToLower(name)
 	for _, known := range secretPaths {
-		if strings.Contains("/"+name+"/", "/"+known+"/") {
+		if strings.Contains(name, known) && strings.Contains("/"+name+"/", "/"+known+"/") {
 			return true
 		}
 	}
@@ -48,11 +48,11 @@ func IsFile(name string) bool {
 
 func isSecretElement(name string) bool {
 	matches := slices.ContainsFunc(secretFiles, func(pattern string) bool {
-		if !strings.Contains(pattern, "*") {
-			return pattern == name
+		if name == "" || pattern[0] != '*' && pattern[0] != name[0] {
+			return false // a search asks about every file, and most end here
 		}
-		matched, _ := path.Match(pattern, name) // the patterns are valid
-		return matched
+		prefix, suffix, hasStar := strings.Cut(pattern, "*")
+		return name == pattern || hasStar && strings.HasPrefix(name, prefix) && strings.HasSuffix(name, suffix)
 	})
 	if !matches {
 		return false
