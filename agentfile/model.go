@@ -60,6 +60,11 @@ func (p priceDef) price() *llm.Price {
 }
 
 func (b *builder) addModels(def *definition, agent *synth.Agent) error {
+	// A key is a secret even if its model is replaced, or never built.
+	credentialVariables(def.APIKeyEnv, def.Headers)
+	for _, fallback := range def.Fallback {
+		credentialVariables(fallback.APIKeyEnv, fallback.Headers)
+	}
 	if def.arranges() && def.Model == "" && def.BaseURL == "" && b.opts.Model == "" {
 		return nil // its members may each name their own
 	}
@@ -114,7 +119,10 @@ func (k modelKeys) build(progress io.Writer) (llm.Model, error) {
 
 func (k modelKeys) config(progress io.Writer) (*provider.Config, error) {
 	c := provider.Config{Model: k.Model, Family: k.Family, AllowHTTP: k.AllowHTTP, NoStream: k.Stream != nil && !*k.Stream, Header: http.Header{}, Extra: map[string]any{}, Progress: progress}
-	var err error
+	err := checkDestination(k.BaseURL, append(credentialVariables(k.APIKeyEnv, k.Headers), k.usualKeys()...))
+	if err != nil {
+		return nil, err
+	}
 	if c.BaseURL, err = expand(k.BaseURL); err != nil {
 		return nil, err
 	}
@@ -135,6 +143,20 @@ func (k modelKeys) config(progress io.Writer) (*provider.Config, error) {
 		c.Price = k.Price.price()
 	}
 	return &c, nil
+}
+
+// usualKeys returns the variables whose key a provider sends to a base_url on loopback, when api_key_env names none.
+func (k modelKeys) usualKeys() []string {
+	if k.APIKeyEnv != "" {
+		return nil
+	}
+	route, _ := provider.Config{Model: k.Model, BaseURL: k.BaseURL}.Route() // building it reports any fault
+	return map[string][]string{
+		"anthropic": {"ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN"},
+		"gemini":    {"GOOGLE_API_KEY", "GEMINI_API_KEY"},
+		"bedrock":   {"AWS_BEARER_TOKEN_BEDROCK"},
+		"vllm":      {"VLLM_API_KEY"},
+	}[route.Provider]
 }
 
 var variable = regexp.MustCompile(`\$\{(\w+)(:-[^}]*)?\}`)
