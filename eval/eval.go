@@ -137,7 +137,7 @@ func (s *Suite) each(ctx context.Context, attempts []attempt, try func(attempt) 
 			"the eval stopped after %d of %d cases", done, len(attempts))
 	}
 	if s.Baseline != nil {
-		report.Regressions = report.Compare(s.Baseline)
+		report.Regressions = report.compare(s.Baseline)
 	}
 	return report, nil
 }

@@ -95,13 +95,14 @@ type Regression struct {
 	Now     float64 `json:"now"`
 }
 
+// String describes the regression in one line.
 func (r Regression) String() string {
 	return fmt.Sprintf("regression in %q: its %s fell from %.2f to %.2f", r.Name, r.Measure, r.Was, r.Now)
 }
 
-// Compare returns the cases, matched by name, that pass less often than in the
+// compare returns the cases, matched by name, that pass less often than in the
 // baseline, or whose score has fallen by more than 0.1.
-func (r *Report) Compare(baseline *Report) []Regression {
+func (r *Report) compare(baseline *Report) []Regression {
 	const tolerance = 0.1 + 1e-9
 	before, after := baseline.standings(), r.standings()
 	var found []Regression
@@ -132,7 +133,7 @@ func (r *Report) standings() map[string]standing {
 	return all
 }
 
-// LoadReport reads a report that was saved as JSON.
+// LoadReport reads a report that [Report.Save] wrote as JSON, for example to use as [Suite.Baseline].
 func LoadReport(path string) (*Report, error) {
 	file, err := os.Open(path)
 	if err != nil {

@@ -46,7 +46,7 @@ func (r *Report) Write(w io.Writer, format string) error {
 	case "html", "htm":
 		failedFirst := *r
 		failedFirst.Cases = slices.Concat(r.only(false), r.only(true))
-		return htmlreport.Write(w, reportPage, &failedFirst)
+		return htmlreport.Write(w, reportPage, &failedFirst, map[string]any{"inputText": inputText})
 	}
 	return fault.New(fault.Config, "eval", "Use .json, .xml or .html.", "a report cannot be written as %q", format)
 }
@@ -54,9 +54,6 @@ func (r *Report) Write(w io.Writer, format string) error {
 func (r *Report) only(passed bool) []*Outcome {
 	return slices.DeleteFunc(slices.Clone(r.Cases), func(o *Outcome) bool { return o.Passed != passed })
 }
-
-// InputText returns the input as text.
-func (o *Outcome) InputText() string { return inputText(o.Input) }
 
 func (o *Outcome) title() string {
 	if o.Repeat > 1 {
@@ -87,7 +84,7 @@ func (r *Report) writeJUnit(w io.Writer) error {
 	for _, o := range r.Cases {
 		c := testCase{Name: o.title(), Class: r.Name, Time: fmt.Sprintf("%.3f", o.Totals().Latency.Seconds())}
 		if !o.Passed {
-			c.Failure = &failure{o.Failure(), "input: " + o.InputText() + "\nanswer: " + o.Actual}
+			c.Failure = &failure{o.Failure(), "input: " + inputText(o.Input) + "\nanswer: " + o.Actual}
 		}
 		suite.Cases = append(suite.Cases, c)
 	}

@@ -37,6 +37,7 @@ const (
 	ErrContract Rule = "contract"
 )
 
+// Error names the rule. A Rule is an error so that errors.Is finds a [Violation] of it.
 func (r Rule) Error() string { return "broke a " + string(r) + " rule" }
 
 // A Violation says why a guard stopped a run. Find it with errors.As.
@@ -49,6 +50,7 @@ type Violation struct {
 	RetryAfter time.Duration `json:"retry_after_ns,omitempty"`
 }
 
+// Error names the guard and gives its reason.
 func (v *Violation) Error() string { return "guard " + v.Guard + ": " + v.Reason }
 
 // stop returns the error that ends a run for v.

@@ -28,7 +28,7 @@ const (
 	Secret PIIKind = pii.Secret
 )
 
-// PIIKinds lists the kinds of personal data.
+// PIIKinds returns every kind of personal data that [FindPII] and the guards can find.
 func PIIKinds() []PIIKind { return []PIIKind{Email, Phone, Card, SSN, IBAN, IP, Secret} }
 
 // A PIIMatch is personal data at text[Start:End].

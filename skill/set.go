@@ -19,13 +19,16 @@ type Set struct {
 	OnClash Clash
 }
 
-// A Clash settles tools of the same name.
+// A Clash says what a [Set] does when two of its skills have a tool of the same name.
+// The zero value makes that an error.
 type Clash string
 
 // The ways to settle a clash.
 const (
+	// KeepFirst keeps the tool of the skill that comes first in the set.
 	KeepFirst Clash = "first"
-	KeepLast  Clash = "last"
+	// KeepLast keeps the tool of the skill that comes last.
+	KeepLast Clash = "last"
 	// Prefix keeps them all, each named SKILL_TOOL.
 	Prefix Clash = "prefix"
 )

@@ -10,8 +10,8 @@ import (
 	"github.com/synth/synth/internal/view/runfile"
 )
 
-// Record saves a run's journal as a readable file, for a [Recording].
-func Record(path string, res *synth.Result) error {
+// saveJournal saves a run's journal as a readable file, for a [Recording].
+func saveJournal(path string, res *synth.Result) error {
 	if res == nil || res.Journal == nil {
 		return errors.New("synthtest: only the Result of a top-level run can be recorded")
 	}
@@ -62,7 +62,7 @@ func (rec Recording) record(t testing.TB, r synth.Runner, opts []synth.Option) (
 		rec.Input = input
 	}
 	res, err := synth.Run(t.Context(), r, rec.Input, opts...)
-	if saveErr := Record(rec.Path, res); saveErr != nil {
+	if saveErr := saveJournal(rec.Path, res); saveErr != nil {
 		t.Fatalf("recording %s: %v", rec.Path, errors.Join(err, saveErr))
 	}
 	return res, err
