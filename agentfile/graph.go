@@ -43,13 +43,6 @@ type edgeDef struct {
 	Else bool          `key:"else" doc:"Take it only if no condition fits."`
 }
 
-type conditionDef struct {
-	Contains string  `key:"contains,short" doc:"Text that the answer holds, in any letter case."`
-	Equals   *string `key:"equals" doc:"The whole answer, in any letter case."`
-	Matches  string  `key:"matches" doc:"A regular expression."`
-	Field    string  `key:"field" doc:"Look at this field of a JSON answer alone."`
-}
-
 // graphState is the state of every graph in a file.
 type graphState struct {
 	Input synth.Value `json:"input" flow:"input"`
@@ -129,27 +122,13 @@ func (b *builder) addEdge(g *flow.Graph[graphState], e edgeDef) error {
 	case e.When == nil:
 		g.Edge(e.From, e.To...)
 	default:
-		pattern, err := regexp.Compile(e.When.Matches)
+		c, err := b.condition(e.When, e.LineOf("when"))
 		if err != nil {
-			return b.fail(e.LineOf("when"), "Write a regular expression as Go reads it.", "%v", err)
+			return err
 		}
-		g.EdgeIf(e.From, e.To[0], func(s *graphState) bool { return e.When.holds(s.Answers[e.From], pattern) })
+		g.EdgeWhen(e.From, e.To[0], func(s *graphState) (bool, error) { return c.holds(s.Answers[e.From]) })
 	}
 	return nil
-}
-
-func (c *conditionDef) holds(answer string, pattern *regexp.Regexp) bool {
-	if c.Field != "" {
-		var fields map[string]json.RawMessage
-		if json.Unmarshal([]byte(answer), &fields) != nil || fields[c.Field] == nil {
-			return false
-		}
-		if json.Unmarshal(fields[c.Field], &answer) != nil {
-			answer = string(fields[c.Field])
-		}
-	}
-	return strings.Contains(strings.ToLower(answer), strings.ToLower(c.Contains)) && pattern.MatchString(answer) &&
-		(c.Equals == nil || strings.EqualFold(strings.TrimSpace(answer), *c.Equals))
 }
 
 var placeholder = regexp.MustCompile(`\{\{\s*([^{}]*?)\s*\}\}`)

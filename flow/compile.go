@@ -102,7 +102,7 @@ func (p *program[S]) nameOf(node int) string {
 }
 
 // choose returns the nodes that a state leads to from a node.
-func (p *program[S]) choose(node int, state *S) (targets []string) {
+func (p *program[S]) choose(node int, state *S) (targets []string, _ error) {
 	chosen, otherwise := "", ""
 	for _, i := range p.out[node] {
 		switch e := &p.edges[i]; {
@@ -110,12 +110,18 @@ func (p *program[S]) choose(node int, state *S) (targets []string) {
 			targets = append(targets, e.to)
 		case e.when == nil:
 			otherwise = cmp.Or(otherwise, e.to)
-		case chosen == "" && e.when(state):
-			chosen = e.to
+		case chosen == "":
+			holds, err := e.when(state)
+			if err != nil {
+				return nil, err
+			}
+			if holds {
+				chosen = e.to
+			}
 		}
 	}
 	if chosen = cmp.Or(chosen, otherwise); chosen != "" {
 		targets = append(targets, chosen)
 	}
-	return targets
+	return targets, nil
 }

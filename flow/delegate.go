@@ -122,8 +122,9 @@ func (d Delegation) tool(r synth.Runner, name, description string, input func(co
 			return synth.Value{}, fatalIfResumable(err)
 		}
 		answer := res.Value()
-		if answer.Stop = res.Stop; res.Stop != llm.StopEnd && !tool.Final {
-			answer.Text = fmt.Sprintf("%s\n[This answer may be incomplete: it stopped for %s.]", res.Text, res.Stop)
+		answer.Stop = res.Stop
+		if res.Stop != llm.StopEnd {
+			answer.Text = markedText(res)
 		}
 		return answer, nil
 	}

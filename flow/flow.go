@@ -15,19 +15,7 @@ import (
 	"sync"
 
 	"github.com/synth/synth"
-	"github.com/synth/synth/llm"
 )
-
-// cutShort returns the first reason, other than being finished, that a result stopped
-// for: what is made of a partial answer is partial too.
-func cutShort(results ...*synth.Result) llm.Stop {
-	for _, res := range results {
-		if res.Stop != llm.StopEnd {
-			return res.Stop
-		}
-	}
-	return llm.StopEnd
-}
 
 // stepNames returns the runners' names, numbered where they repeat.
 func stepNames(runners []synth.Runner) []string {
@@ -47,12 +35,19 @@ func stepNames(runners []synth.Runner) []string {
 type outcome struct {
 	failed          []error
 	paused, stopped error
+	cut             *cutBranch
 }
 
-// add reports whether err should end the other branches. A pause lets them finish.
+// add reports whether err should end the other branches. A pause or an incomplete
+// answer lets them finish.
 func (o *outcome) add(err error) bool {
+	cut, isCut := errors.AsType[*cutBranch](err)
 	switch {
 	case err == nil:
+	case isCut:
+		if o.cut == nil || cut.node < o.cut.node { // the choice must not depend on timing
+			o.cut = cut
+		}
 	case errors.Is(err, synth.ErrPaused):
 		o.paused = err
 	case errors.Is(err, synth.ErrInterrupted):
@@ -66,7 +61,13 @@ func (o *outcome) add(err error) bool {
 }
 
 // err holds every failure, so that a resume retries them all.
-func (o *outcome) err() error { return cmp.Or(errors.Join(o.failed...), o.stopped, o.paused) }
+func (o *outcome) err() error {
+	err := cmp.Or(errors.Join(o.failed...), o.stopped, o.paused)
+	if err == nil && o.cut != nil {
+		return o.cut
+	}
+	return err
+}
 
 // together calls run for each index in order, at most limit at a time.
 func together(ctx context.Context, count, limit int, run func(context.Context, int) (*synth.Result, error)) ([]*synth.Result, error) {

@@ -60,7 +60,7 @@ func TestPipelineStagesAndParallelGroups(t *testing.T) {
 
 func TestAFailedStageIsNamedAndEarlierOnesAreKept(t *testing.T) {
 	cut := synthtest.Say("dra")
-	cut.Stop = llm.StopLength
+	cut.Stop = llm.StopOther
 	first := scripted("write", cut)
 	p := &flow.Pipeline{Stages: []synth.Runner{first, scripted("edit", synthtest.Fail(llm.ErrOverloaded), synthtest.Say("final"))}}
 	opts := inStore()
@@ -68,7 +68,7 @@ func TestAFailedStageIsNamedAndEarlierOnesAreKept(t *testing.T) {
 	if requireError(t, err, llm.ErrOverloaded, "stage 2, edit"); res.Children[0].Text != "dra" {
 		t.Errorf("children %+v", res.Children)
 	}
-	if res, err = synth.Run(t.Context(), p, "go", opts...); err != nil || res.Text != "final" || *res.Cost != 2 || res.Stop != llm.StopLength {
+	if res, err = synth.Run(t.Context(), p, "go", opts...); err != nil || res.Text != "final" || *res.Cost != 2 || res.Stop != llm.StopOther {
 		t.Errorf("got %q for %v, stop %s, %v", res.Text, *res.Cost, res.Stop, err)
 	}
 }

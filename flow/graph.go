@@ -3,6 +3,7 @@ package flow
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"log/slog"
 	"reflect"
@@ -84,7 +85,7 @@ type node[S any] struct {
 type edge[S any] struct {
 	from, to string
 	// when is nil on a plain edge.
-	when  func(*S) bool
+	when  func(*S) (bool, error)
 	label string
 }
 
@@ -96,6 +97,10 @@ func (g *Graph[S]) Node(name string, fn func(context.Context, *S) error) {
 
 // Agent adds a node that runs an agent, or any other runner, on what input returns.
 // Output puts its Result into the state.
+//
+// If the answer was cut off or refused, output is not called and the branch ends. Once
+// the other branches have gone as far as they can, the graph gives that answer, with its
+// Stop. To handle such an answer yourself, call [synth.Run] in a [Graph.Node].
 func (g *Graph[S]) Agent(name string, r synth.Runner, input func(*S) any, output func(*S, *synth.Result) error) {
 	g.nodes = append(g.nodes, node[S]{name: name, runner: r, input: input, output: output})
 }
@@ -114,6 +119,16 @@ func (g *Graph[S]) Edge(from string, to ...string) {
 
 // EdgeIf adds a conditional edge. Of a node's conditional edges, the first that holds is taken.
 func (g *Graph[S]) EdgeIf(from, to string, when func(*S) bool) {
+	if when == nil {
+		g.EdgeWhen(from, to, nil) // Validate reports it
+		return
+	}
+	g.EdgeWhen(from, to, func(s *S) (bool, error) { return when(s), nil })
+}
+
+// EdgeWhen is [Graph.EdgeIf] for a condition that can fail. Its error fails the node,
+// and no edge is taken.
+func (g *Graph[S]) EdgeWhen(from, to string, when func(*S) (bool, error)) {
 	g.edges = append(g.edges, edge[S]{from, to, when, "if"})
 }
 
@@ -155,7 +170,11 @@ func (g *Graph[S]) Execute(ctx context.Context, in synth.Value) (synth.Value, er
 		return synth.Value{}, fault.New(fault.Config, "flow", "Pass the state as JSON, or tag a string field `flow:\"input\"` to take plain text.",
 			"the input of %s: %v", g.name(), err)
 	}
-	if err := p.run(ctx, &state); err != nil {
+	err = p.run(ctx, &state)
+	if cut, ok := errors.AsType[*cutBranch](err); ok {
+		return cut.answer, nil
+	}
+	if err != nil {
 		return synth.Value{}, err
 	}
 	return p.layout.answer(reflect.ValueOf(&state).Elem())

@@ -26,6 +26,8 @@ type checkpoint struct {
 	Changes map[string]*change `json:"changes,omitempty"`
 	// To lists the edges taken, on a node's last step.
 	To []string `json:"to,omitempty"`
+	// Cut is set, alone, if the node's answer was cut off or refused. Its branch ends there.
+	Cut *synth.Value `json:"cut,omitempty"`
 }
 
 // An arrival is the state that a step begins with.
@@ -82,7 +84,8 @@ func (p *program[S]) visitNode(ctx context.Context, f *firing) error {
 		if err != nil {
 			return err
 		}
-		if f.out, targets, err = p.step(ctx, a, f.node, name, pause, i == len(steps)-1); err != nil {
+		f.out, targets, err = p.step(ctx, a, f.node, name, pause, i == len(steps)-1)
+		if err != nil {
 			return naming("node "+name, err)
 		}
 		f.branches = []branch{f.out}
@@ -123,19 +126,26 @@ func (p *program[S]) step(ctx context.Context, a *arrival[S], node int, name, pa
 		} else if err == nil {
 			err = p.call(ctx, node, a.typed())
 		}
+		if cut, ok := errors.AsType[*cutBranch](err); ok {
+			return checkpoint{Cut: &cut.answer}, nil
+		}
 		if err == nil {
 			done.Changes, err = a.checkpoint(pause != "" || p.subs[node] != nil)
 		}
 		if err != nil || !last {
 			return done, err
 		}
-		if done.To = p.choose(node, a.typed()); done.To == nil {
+		done.To, err = p.choose(node, a.typed())
+		if err == nil && done.To == nil {
 			err = fault.New(ErrNoEdge, "flow", "Add an Else edge, and resume the run.", "none of its conditions holds")
 		}
 		return done, err
 	}, spec)
 	if err != nil {
 		return branch{}, nil, err
+	}
+	if done.Cut != nil {
+		return branch{}, nil, &cutBranch{node: name, answer: *done.Cut}
 	}
 	if err := a.apply(done.Changes); err != nil {
 		return branch{}, nil, changedGraph(name, err)
@@ -172,6 +182,11 @@ func (p *program[S]) call(ctx context.Context, i int, s *S) error {
 	res, err := synth.Run(ctx, n.runner, n.input(s))
 	if err != nil {
 		return err
+	}
+	if isIncomplete(res.Stop) {
+		answer := res.Value()
+		answer.Stop = res.Stop
+		return &cutBranch{node: n.name, answer: answer}
 	}
 	return n.output(s, res)
 }

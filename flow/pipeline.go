@@ -15,6 +15,8 @@ import (
 
 // A Pipeline gives each stage's answer to the next. Events name their stage as
 // their Agent, and the Result's Children keep the stages that finished before an error.
+// A stage whose answer was cut off or refused is the last: the pipeline gives that
+// answer, with its Stop.
 type Pipeline struct {
 	Name, Description string
 	Stages            []synth.Runner
@@ -41,8 +43,12 @@ func (p *Pipeline) Execute(ctx context.Context, in synth.Value) (synth.Value, er
 			return synth.Value{}, naming(fmt.Sprintf("stage %d, %s", i+1, name), err)
 		}
 		in = results[i].Value()
+		if isIncomplete(results[i].Stop) {
+			in.Stop = results[i].Stop
+			return in, nil
+		}
 	}
-	in.Stop = cutShort(results...)
+	in.Stop = stopOf(results...)
 	return in, nil
 }
 
@@ -73,15 +79,15 @@ func (p *Parallel) Execute(ctx context.Context, in synth.Value) (synth.Value, er
 		return sideBySide(results), nil
 	}
 	merged, err := p.Merge(results)
-	merged.Stop = cmp.Or(merged.Stop, cutShort(results...))
+	merged.Stop = cmp.Or(merged.Stop, stopOf(results...))
 	return merged, err
 }
 
 func sideBySide(results []*synth.Result) synth.Value {
-	merged, byName := synth.Value{Stop: cutShort(results...)}, map[string]json.RawMessage{}
+	merged, byName := synth.Value{Stop: stopOf(results...)}, map[string]json.RawMessage{}
 	sections := make([]string, len(results))
 	for i, res := range results {
-		sections[i], byName[res.Name] = "## "+res.Name+"\n\n"+res.Text, asJSON(res)
+		sections[i], byName[res.Name] = "## "+res.Name+"\n\n"+markedText(res), asJSON(res)
 		merged.Files = append(merged.Files, res.Files...)
 	}
 	merged.Text, merged.JSON = strings.Join(sections, "\n\n"), strictjson.Must(byName)
@@ -137,5 +143,5 @@ func (m *Map) Execute(ctx context.Context, in synth.Value) (synth.Value, error) 
 	for i, res := range results {
 		answers[i] = asJSON(res)
 	}
-	return synth.Value{JSON: strictjson.Must(answers), Stop: cutShort(results...)}, nil
+	return synth.Value{JSON: strictjson.Must(answers), Stop: stopOf(results...)}, nil
 }

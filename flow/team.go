@@ -67,6 +67,6 @@ func (t *Team) synthesize(ctx context.Context, in synth.Value) (synth.Value, err
 		return synth.Value{}, naming(lead.Name, err)
 	}
 	answer := res.Value()
-	answer.Stop = cutShort(append(results, res)...)
+	answer.Stop = stopOf(append(results, res)...)
 	return answer, nil
 }

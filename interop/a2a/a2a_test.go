@@ -163,3 +163,15 @@ func TestAFailedTaskIsNoConnectionError(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestAnIncompleteAnswerKeepsItsStop(t *testing.T) {
+	for _, stop := range []llm.Stop{llm.StopEnd, llm.StopLength, llm.StopRefusal} {
+		reply := synthtest.Say("half")
+		reply.Stop = stop
+		url := serve(t, journal.NewMemory(), &synth.Agent{Model: synthtest.Script(reply)})
+		res, err := synth.Run(t.Context(), &a2a.Agent{URL: url}, "Go.")
+		if err != nil || res.Text != "half" || res.Stop != stop {
+			t.Errorf("got %q, stop %s, %v; want stop %s", res.Text, res.Stop, err, stop)
+		}
+	}
+}

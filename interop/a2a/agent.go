@@ -28,6 +28,7 @@ import (
 	"github.com/synth/synth/internal/codec/strictjson"
 	"github.com/synth/synth/internal/protocol/a2awire"
 	"github.com/synth/synth/internal/protocol/httpauth"
+	"github.com/synth/synth/llm"
 )
 
 // ErrTask means that the agent refused the task, failed at it, or had it cancelled.
@@ -131,12 +132,14 @@ func standingOf(result sdk.SendMessageResult) standing {
 	}
 	s := standing{Task: task.ID, Context: task.ContextID, State: task.Status.State, Stamp: string(strictjson.Must(task.Status.Timestamp))}
 	var parts []*sdk.Part
+	var stop llm.Stop
 	if s.State == sdk.TaskStateCompleted {
 		for i, artifact := range task.Artifacts {
 			if i > 0 {
 				parts = append(parts, sdk.NewTextPart("\n\n"))
 			}
 			parts = append(parts, artifact.Parts...)
+			stop = cmp.Or(stop, a2awire.StopOf(artifact))
 		}
 	}
 	if said := task.Status.Message; said != nil {
@@ -145,6 +148,7 @@ func standingOf(result sdk.SendMessageResult) standing {
 		}
 	}
 	s.Value = a2awire.ValueOf(parts)
+	s.Value.Stop = stop
 	return s
 }
 

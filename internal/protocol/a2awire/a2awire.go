@@ -15,6 +15,18 @@ import (
 // CardPath is where a card is, below an agent's address.
 const CardPath = "/.well-known/agent-card.json"
 
+// StopKey is the key, in an artifact's metadata, of the reason that the model stopped.
+const StopKey = "stop"
+
+// StopOf returns the reason that another Synth gave for an artifact's end, or "" if it ended normally.
+func StopOf(artifact *sdk.Artifact) llm.Stop {
+	text, _ := artifact.Metadata[StopKey].(string)
+	if stop := llm.Stop(text); stop == llm.StopLength || stop == llm.StopRefusal || stop == llm.StopOther {
+		return stop
+	}
+	return ""
+}
+
 // PendingData is the data part of a task that needs input.
 type PendingData struct {
 	Pending []synth.Pending `json:"pending"`

@@ -110,7 +110,10 @@ func resultOf(res *synth.Result) *sdk.CallToolResult {
 	if strings.HasPrefix(output, "{") {
 		result.StructuredContent = res.Output
 	}
-	if res.Stop == llm.StopLength {
+	switch res.Stop {
+	case llm.StopRefusal:
+		result.Content = append(result.Content, &sdk.TextContent{Text: "[The model refused to answer.]"})
+	case llm.StopLength:
 		result.Content = append(result.Content, &sdk.TextContent{Text: "[The answer was cut off at the model's limit.]"})
 	}
 	return result

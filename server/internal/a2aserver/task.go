@@ -31,7 +31,7 @@ func taskOf(res *synth.Result) *sdk.Task {
 	switch {
 	case res.Status == journal.Done:
 		parts := a2awire.PartsOf(synth.Value{Text: res.Text, JSON: res.Output, Files: res.Files})
-		task.Artifacts = []*sdk.Artifact{{ID: answerArtifact, Name: answerArtifact, Parts: parts, Metadata: map[string]any{"stop": string(res.Stop)}}}
+		task.Artifacts = []*sdk.Artifact{{ID: answerArtifact, Name: answerArtifact, Parts: parts, Metadata: map[string]any{a2awire.StopKey: string(res.Stop)}}}
 	case res.Status == journal.Paused:
 		var ids, prompts []string
 		for _, item := range res.Pending {
