@@ -15,7 +15,7 @@ import (
 type memoryDef struct {
 	yamlkeys.At
 	Embedder  *modelDef `key:"embedder" doc:"The embedding model. It turns semantic memory on."`
-	Scope     string    `key:"scope" enum:"user,thread,shared" doc:"Whose memory a run uses. By default the user's notes, and shared key-value data."`
+	Scope     string    `key:"scope" enum:"user,thread,shared" doc:"Whose memory a run uses. By default the user's. A run that names no user then has the shared key-value data."`
 	Limit     int       `key:"limit" doc:"How many notes a run recalls."`
 	MinScore  float64   `key:"min_score" doc:"The cosine similarity that a note must pass to be recalled."`
 	Automatic *bool     `key:"automatic" doc:"False leaves recalling and remembering to the model's tools."`

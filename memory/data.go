@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"iter"
+	"log/slog"
 	"strings"
 	"unicode"
 
@@ -14,12 +15,12 @@ import (
 	"github.com/synth/synth/journal"
 )
 
-// Data keeps JSON by namespace and key. The zero value uses the store of the run,
-// and shares its data between all runs.
+// Data keeps JSON by namespace and key. The zero value uses the store of the run.
 type Data struct {
 	// Store is the run's if nil.
 	Store journal.Store
-	// Scope is what the tools use: [Shared] if nil.
+	// Scope is what the tools use. If it is nil, a run with the label "user" has that
+	// user's data, as under [ByUser], and other runs have the [Shared] data.
 	Scope Scope
 }
 
@@ -130,9 +131,9 @@ func (d Data) keysAfter(ctx context.Context, scope, namespace string, after Key,
 // Tools returns structured_data_save, structured_data_get, structured_data_list
 // and structured_data_delete.
 func (d Data) Tools() []synth.Tool {
-	scope := d.Scope
+	scope, get := d.Scope, d.Get
 	if scope == nil {
-		scope = Shared
+		scope, get = byUserIfNamed, d.getOrWarn
 	}
 	type saving struct {
 		Key
@@ -143,13 +144,27 @@ func (d Data) Tools() []synth.Tool {
 			synth.Idempotent, func(ctx context.Context, scope string, in saving) (string, error) {
 				return "Saved.", d.Save(ctx, scope, in.Key, in.Data)
 			}),
-		scopedTool(scope, "structured_data_get", "Get the JSON data saved under a namespace and key.", synth.Read, d.Get),
+		scopedTool(scope, "structured_data_get", "Get the JSON data saved under a namespace and key.", synth.Read, get),
 		scopedTool(scope, "structured_data_list", "List the keys that have saved data, in one namespace or in all.", synth.Read, d.listPage),
 		scopedTool(scope, "structured_data_delete", "Delete the data saved under a namespace and key, if there is any.",
 			synth.Idempotent, func(ctx context.Context, scope string, k Key) (string, error) {
 				return "Deleted.", d.Delete(ctx, scope, k)
 			}),
 	}
+}
+
+// getOrWarn is Get, and tells the operator if the key is missing from a user's data but
+// is in the shared data. The model is not told.
+func (d Data) getOrWarn(ctx context.Context, scope string, k Key) (json.RawMessage, error) {
+	data, err := d.Get(ctx, scope, k)
+	if !errors.Is(err, synth.ErrNotFound) || scope == sharedScope {
+		return data, err
+	}
+	if _, sharedErr := d.Get(ctx, sharedScope, k); sharedErr == nil {
+		slog.WarnContext(ctx, "a user's data lacks a key that the shared data has: if all users should see it, set memory: {scope: shared}, or Scope: memory.Shared in Go",
+			"run", synth.Info(ctx).RunID, "namespace", k.Namespace, "key", k.Key)
+	}
+	return nil, err
 }
 
 type listing struct {

@@ -2,6 +2,7 @@ package memory_test
 
 import (
 	"fmt"
+	"log"
 	"strings"
 	"testing"
 
@@ -57,5 +58,41 @@ func TestDataWithoutAStoreOrAnOwnerStopsTheRun(t *testing.T) {
 		agent := &synth.Agent{Model: synthtest.Script(synthtest.Call("structured_data_list", nil), synthtest.Say("ok")), Tools: data.Tools()}
 		_, err := agent.Run(t.Context(), "go")
 		wantError(t, err, synth.ErrConfig, want)
+	}
+}
+
+// callData calls one tool of data as a user, and returns what the model is told.
+func callData(t *testing.T, data memory.Data, user, tool, args string) string {
+	t.Helper()
+	agent := &synth.Agent{Model: synthtest.Script(synthtest.Call("structured_data_"+tool, args), synthtest.Say("ok")), Tools: data.Tools()}
+	call := run(t, agent, "go", as(user)).ToolCalls[0]
+	return call.Result + call.Error
+}
+
+func usersHaveTheirOwnData(t *testing.T, db journal.Store) {
+	const key = `{"namespace":"own","key":"pin"`
+	data, shared := memory.Data{Store: db}, memory.Data{Store: db, Scope: memory.Shared}
+	callData(t, data, "one", "save", key+`,"data":1111}`)
+	callData(t, data, "", "save", key+`,"data":9999}`)
+	for _, c := range []struct {
+		data       memory.Data
+		user, want string
+	}{{data, "one", "1111"}, {data, "two", "nothing is saved"}, {data, "", "9999"}, {shared, "two", "9999"}} {
+		if got := callData(t, c.data, c.user, "get", key+"}"); !strings.Contains(got, c.want) {
+			t.Errorf("user %q got %s, want %s", c.user, got, c.want)
+		}
+	}
+}
+
+func TestTheOperatorIsWarnedOfAKeyThatIsOnlyShared(t *testing.T) {
+	var logged strings.Builder
+	defer log.SetOutput(log.Writer())
+	log.SetOutput(&logged)
+	data := memory.Data{Store: journal.NewMemory()}
+	must(t, data.Save(t.Context(), "shared", memory.Key{Namespace: "n", Key: "old"}, 4242))
+	callData(t, data, "ada", "get", `{"namespace":"n","key":"new"}`)
+	told := callData(t, data, "ada", "get", `{"namespace":"n","key":"old"}`)
+	if strings.Count(logged.String(), "scope: shared") != 1 || !strings.Contains(logged.String(), "key=old") || strings.Contains(told, "shared") {
+		t.Errorf("the log has %q, and the model was told %q", &logged, told)
 	}
 }

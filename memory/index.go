@@ -19,6 +19,8 @@ type index struct {
 
 	bytes atomic.Int64 // read without mu
 	used  int64        // guarded by the cache
+	// checkedAt is the space's mark of clearing when it was found to fit the embedder, or nil.
+	checkedAt atomic.Pointer[string]
 }
 
 func (x *index) reset() {

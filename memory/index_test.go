@@ -3,6 +3,7 @@ package memory
 import (
 	"context"
 	"fmt"
+	"hash/crc32"
 	"math/rand/v2"
 	"path/filepath"
 	"testing"
@@ -30,10 +31,11 @@ func TestCacheDropsTheIndexUsedLongestAgo(t *testing.T) {
 
 type randomEmbedder struct{}
 
-func (randomEmbedder) Embed(context.Context, []string) ([][]float32, error) {
+func (randomEmbedder) Embed(_ context.Context, texts []string) ([][]float32, error) {
+	random := rand.New(rand.NewPCG(uint64(crc32.ChecksumIEEE([]byte(texts[0]))), 0))
 	vector := make([]float32, 384)
 	for i := range vector {
-		vector[i] = rand.Float32() - 0.5
+		vector[i] = random.Float32() - 0.5
 	}
 	return [][]float32{vector}, nil
 }
@@ -51,11 +53,11 @@ func BenchmarkRecall(b *testing.B) {
 	filling.SetLimit(500)
 	for i := range 100_000 {
 		filling.Go(func() error {
-			vectors, err := s.embed(ctx, []string{"note"})
+			vectors, err := s.embed(ctx, []string{fmt.Sprint(i)})
 			if err != nil {
 				return err
 			}
-			return db.Put(ctx, "notes/s", slotKey(i), encodeSlot(fmt.Sprint(i), vectors[0], strictjson.Must(Note{Text: "note"})))
+			return db.Put(ctx, "notes/s", slotKey(i), encodeSlot(fmt.Sprint(i), vectors[0], strictjson.Must(Note{Text: fmt.Sprint(i)})))
 		})
 	}
 	if err := filling.Wait(); err != nil {

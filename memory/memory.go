@@ -45,7 +45,17 @@ func ByThread(run synth.RunInfo) string {
 }
 
 // Shared gives every run the same memory, named "shared".
-func Shared(synth.RunInfo) string { return "shared" }
+func Shared(synth.RunInfo) string { return sharedScope }
+
+const sharedScope = "shared"
+
+// byUserIfNamed is [ByUser] for a run that has the label "user", and otherwise [Shared].
+func byUserIfNamed(run synth.RunInfo) string {
+	if run.Labels["user"] == "" {
+		return sharedScope
+	}
+	return ByUser(run)
+}
 
 func (s Scope) of(ctx context.Context) (string, error) {
 	if name := s(synth.Info(ctx)); name != "" {

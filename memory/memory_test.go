@@ -52,6 +52,9 @@ func TestEveryStore(t *testing.T) {
 				t.Errorf("searching in the database is %v", native)
 			}
 			t.Run("ThreadsAreManaged", func(t *testing.T) { threadsAreManaged(t, db) })
+			t.Run("AThreadGoesWithItsRunsAndNotes", func(t *testing.T) { aThreadGoesWithItsRunsAndNotes(t, db) })
+			t.Run("UsersHaveTheirOwnData", func(t *testing.T) { usersHaveTheirOwnData(t, db) })
+			t.Run("AnotherEmbedderIsRefused", func(t *testing.T) { anotherEmbedderIsRefused(t, db) })
 			t.Run("DataToolsKeepJSON", func(t *testing.T) { dataToolsKeepJSON(t, db) })
 			t.Run("SearchIsExact", func(t *testing.T) { searchIsExact(t, db) })
 			t.Run("ViewsKeepTheBackEnd", func(t *testing.T) { viewsKeepTheBackEnd(t, db) })

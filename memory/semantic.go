@@ -24,7 +24,8 @@ import (
 // scopes in memory, so share one Semantic between runs and do not copy it.
 // Either search is exact. It is safe for concurrent use.
 type Semantic struct {
-	// Embedder must stay the same for as long as its notes are kept.
+	// Embedder makes the vectors. A scope whose notes were made by another embedder is
+	// refused with [synth.ErrConfig].
 	Embedder llm.Embedder
 	// Store is the run's if nil.
 	Store journal.Store
@@ -54,24 +55,37 @@ const (
 	maxTextBytes = 1 << 20
 )
 
-func (s *Semantic) vectors(ctx context.Context, scope string) (journal.Vectors, string, error) {
+// A shelf is where the notes of one scope are kept.
+type shelf struct {
+	journal.Vectors
+	store journal.Store
+	space string
+}
+
+func notesSpace(scope string) string { return "notes/" + scope }
+
+func openShelf(ctx context.Context, store journal.Store, space string, indexes *indexCache) (shelf, error) {
+	if native := journal.AbilitiesOf(store).Vectors; native != nil {
+		return shelf{native, store, space}, moveSlots(ctx, store, native, space)
+	}
+	return shelf{embedded{store, indexes}, store, space}, nil
+}
+
+func (s *Semantic) shelf(ctx context.Context, scope string) (shelf, error) {
 	if scope == "" {
-		return nil, "", fault.New(synth.ErrConfig, "memory", `Name one, such as "user/ada".`, "the scope is empty")
+		return shelf{}, fault.New(synth.ErrConfig, "memory", `Name one, such as "user/ada".`, "the scope is empty")
 	}
 	store, err := storeFor(ctx, s.Store)
 	if err != nil {
-		return nil, "", err
+		return shelf{}, err
 	}
-	space := "notes/" + scope
-	if native := journal.AbilitiesOf(store).Vectors; native != nil {
-		return native, space, moveSlots(ctx, store, native, space)
-	}
-	return embedded{store, &s.indexes}, space, nil
+	return openShelf(ctx, store, notesSpace(scope), &s.indexes)
 }
 
 // Remember keeps texts of up to 1 MiB each in a scope. A long text becomes several notes.
+// Notes that are made in a run on a thread are erased when that thread is deleted.
 func (s *Semantic) Remember(ctx context.Context, scope string, texts ...string) ([]Note, error) {
-	store, space, err := s.vectors(ctx, scope)
+	shelf, err := s.shelf(ctx, scope)
 	if err != nil {
 		return nil, err
 	}
@@ -84,6 +98,9 @@ func (s *Semantic) Remember(ctx context.Context, scope string, texts ...string) 
 		all = append(all, passages(text)...)
 	}
 	vectors, err := s.embed(ctx, all)
+	if err == nil && len(vectors) > 0 {
+		err = s.checkEmbedder(ctx, shelf, vectors[0])
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -91,7 +108,10 @@ func (s *Semantic) Remember(ctx context.Context, scope string, texts ...string) 
 	for i, text := range all {
 		sum := sha256.Sum256([]byte(text))
 		notes[i] = Note{ID: hex.EncodeToString(sum[:8]), Text: text, Time: time.Now().UTC()}
-		if err := store.PutVector(ctx, space, notes[i].ID, vectors[i], strictjson.Must(notes[i])); err != nil {
+		if err := linkToThread(ctx, shelf, notes[i].ID); err != nil {
+			return notes[:i], err
+		}
+		if err := shelf.PutVector(ctx, shelf.space, notes[i].ID, vectors[i], strictjson.Must(notes[i])); err != nil {
 			return notes[:i], err
 		}
 	}
@@ -115,15 +135,18 @@ func passages(text string) (all []string) {
 
 // Recall returns the notes of a scope that are most like query, best first and at most limit of them.
 func (s *Semantic) Recall(ctx context.Context, scope, query string, limit int) ([]Note, error) {
-	store, space, err := s.vectors(ctx, scope)
+	shelf, err := s.shelf(ctx, scope)
 	if query = strings.TrimSpace(query); err != nil || query == "" || limit <= 0 {
 		return nil, err
 	}
 	vectors, err := s.embed(ctx, []string{clip.Middle(query, passageBytes, nil)})
+	if err == nil {
+		err = s.checkEmbedder(ctx, shelf, vectors[0])
+	}
 	if err != nil {
 		return nil, err
 	}
-	matches, err := store.Nearest(ctx, space, vectors[0], limit)
+	matches, err := shelf.Nearest(ctx, shelf.space, vectors[0], limit)
 	if err != nil {
 		return nil, err
 	}
@@ -131,7 +154,7 @@ func (s *Semantic) Recall(ctx context.Context, scope, query string, limit int) (
 	for _, m := range matches {
 		note := Note{Score: m.Score}
 		if json.Unmarshal(m.Value, &note) != nil {
-			return nil, damaged(space)
+			return nil, damaged(shelf.space)
 		}
 		if note.Score > s.MinScore {
 			notes = append(notes, note)
@@ -142,20 +165,23 @@ func (s *Semantic) Recall(ctx context.Context, scope, query string, limit int) (
 
 // Forget erases notes by id. An id that the scope does not have is passed over.
 func (s *Semantic) Forget(ctx context.Context, scope string, ids ...string) error {
-	store, space, err := s.vectors(ctx, scope)
+	shelf, err := s.shelf(ctx, scope)
 	if err != nil || len(ids) == 0 {
 		return err
 	}
-	return store.RemoveVectors(ctx, space, ids...)
+	return shelf.RemoveVectors(ctx, shelf.space, ids...)
 }
 
 // Clear erases every note of a scope.
 func (s *Semantic) Clear(ctx context.Context, scope string) error {
-	store, space, err := s.vectors(ctx, scope)
+	shelf, err := s.shelf(ctx, scope)
 	if err != nil {
 		return err
 	}
-	return store.RemoveVectors(ctx, space)
+	if err := shelf.RemoveVectors(ctx, shelf.space); err != nil {
+		return err
+	}
+	return shelf.markCleared(ctx)
 }
 
 // embed returns a vector of length 1 for each text.

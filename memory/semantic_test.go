@@ -259,3 +259,33 @@ func TestUnusableVectorsAreRefused(t *testing.T) {
 		wantError(t, err, synth.ErrConfig, "the embedder gave")
 	}
 }
+
+func anotherEmbedderIsRefused(t *testing.T, db journal.Store) {
+	needSearch(t, db)
+	ctx := t.Context()
+	first := &memory.Semantic{Store: db, Embedder: wordEmbedder(64)}
+	other := &memory.Semantic{Store: db, Embedder: embedderFunc(func(ctx context.Context, texts []string) ([][]float32, error) {
+		vectors, err := wordEmbedder(64).Embed(ctx, texts)
+		for _, vector := range vectors {
+			slices.Reverse(vector)
+		}
+		return vectors, err
+	})}
+	refused := func(s *memory.Semantic) {
+		t.Helper()
+		_, err := s.Remember(ctx, "mixed", "likes coffee")
+		wantError(t, err, synth.ErrConfig, "another embedder")
+		_, err = s.Recall(ctx, "mixed", "likes", 5)
+		wantError(t, err, synth.ErrConfig, "another embedder")
+	}
+	_, err := first.Remember(ctx, "mixed", "likes tea")
+	must(t, err)
+	refused(other)
+	if got := recall(t, first, "mixed", "likes", 5); !slices.Equal(got, []string{"likes tea"}) {
+		t.Errorf("got %q", got)
+	}
+	must(t, other.Clear(ctx, "mixed"))
+	_, err = other.Remember(ctx, "mixed", "likes milk")
+	must(t, err)
+	refused(first)
+}

@@ -156,47 +156,6 @@ func (t Threads) create(ctx context.Context, from Thread, view conversation.View
 	return created, nil
 }
 
-// Delete removes a thread. While a run on it is queued, running or paused, the
-// error is [synth.ErrConflict]; one that failed or was interrupted is cancelled.
-// The journals of its runs stay, and have the label "thread".
-func (t Threads) Delete(ctx context.Context, id string) error {
-	w, err := t.claim(ctx, id)
-	if err != nil {
-		return err
-	}
-	if w.Open != "" {
-		err = t.endRun(ctx, id, w.Open)
-	}
-	if w.Release(ctx); err != nil {
-		return err
-	}
-	return missingThread(id, t.Store.Delete(ctx, conversation.ThreadPrefix+id))
-}
-
-func (t Threads) endRun(ctx context.Context, id, run string) error {
-	busy := fault.New(synth.ErrConflict, "memory", "Wait for that run, answer it or cancel it.", "thread %q is in use by run %q", id, run)
-	// Only a claim finds a run whose first records are still on their way.
-	claim, err := t.Store.Claim(ctx, run, nil)
-	if errors.Is(err, journal.ErrConflict) {
-		return busy
-	}
-	if err != nil {
-		return err
-	}
-	if err := claim.Release(ctx); err != nil {
-		return err
-	}
-	switch head, err := t.Store.Head(ctx, run); {
-	case errors.Is(err, journal.ErrNotFound), err == nil && head.Status.Final():
-		return nil
-	case err != nil:
-		return err
-	case head.Status == journal.Failed, head.Status == journal.Interrupted:
-		return synth.Cancel(ctx, t.Store, run)
-	}
-	return busy
-}
-
 func (t Threads) claim(ctx context.Context, id string) (*conversation.ThreadWriter, error) {
 	w, err := conversation.ClaimThread(ctx, t.Store, id)
 	if err == nil && !w.Exists() {

@@ -114,7 +114,7 @@ func TestForkHasNoSummaryOfWhatItLeavesOut(t *testing.T) {
 	}
 }
 
-func TestDeleteWaitsForALiveRunAndEndsAFailedOne(t *testing.T) {
+func TestDeleteWaitsForALiveRunAndDeletesAFailedOne(t *testing.T) {
 	ctx, db := t.Context(), journal.NewMemory()
 	threads := memory.Threads{Store: db}
 	agent := synth.Func("asks", func(ctx context.Context, _ string) (bool, error) {
@@ -130,7 +130,7 @@ func TestDeleteWaitsForALiveRunAndEndsAFailedOne(t *testing.T) {
 	agent = &synth.Agent{Model: synthtest.Script(synthtest.Fail(llm.ErrAuth))}
 	res, _ = agent.Run(ctx, "go", synth.WithStore(db), synth.WithThread("t"))
 	must(t, threads.Delete(ctx, "t"))
-	if _, err = synth.Resume(ctx, agent, res.RunID, synth.WithStore(db)); !errors.Is(err, synth.ErrCancelled) {
+	if _, err = synth.Resume(ctx, agent, res.RunID, synth.WithStore(db)); !errors.Is(err, synth.ErrNotFound) {
 		t.Errorf("the failed run gives %v", err)
 	}
 }

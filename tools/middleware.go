@@ -49,8 +49,8 @@ func Log(logger *slog.Logger) synth.Middleware {
 }
 
 // Cache keeps up to size results of read tools for lifetime, by the tool's name and
-// arguments, and for all runs alike: do not use it where a result depends on who
-// asks. A call to any other tool through the same Cache empties it.
+// arguments. Runs share a result only if they have the same caller and the same label
+// "user". A call to any other tool through the same Cache empties it.
 func Cache(size int, lifetime time.Duration) synth.Middleware {
 	entries, _ := simplelru.NewLRU[[sha256.Size]byte, cached](max(size, 1), nil) // fails only on a size below 1
 	c := &cache{entries: entries, lifetime: lifetime}
@@ -81,7 +81,8 @@ func (c *cache) run(ctx context.Context, tool synth.Tool, args json.RawMessage) 
 	if json.Unmarshal(args, &fields) == nil {
 		canonical, _ = json.Marshal(fields)
 	}
-	key := sha256.Sum256(append([]byte(tool.Name+"\x00"), canonical...))
+	run := synth.Info(ctx)
+	key := sha256.Sum256(fmt.Appendf(nil, "%q %q %q %s", run.Caller, run.Labels["user"], tool.Name, canonical))
 
 	c.mu.Lock()
 	entry, found := c.entries.Get(key)

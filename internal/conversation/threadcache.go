@@ -60,6 +60,15 @@ func (c *cache) put(id string, h *History) {
 	}
 }
 
+// ForgetThread drops what this process has cached of a thread that was deleted.
+func ForgetThread(id string) {
+	recent.mu.Lock()
+	defer recent.mu.Unlock()
+	if e := recent.byID[id]; e != nil {
+		recent.drop(e)
+	}
+}
+
 func (c *cache) drop(e *list.Element) {
 	old := c.order.Remove(e).(cached)
 	delete(c.byID, old.id)

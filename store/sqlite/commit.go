@@ -80,6 +80,9 @@ type tx struct {
 	conn     *sql.Conn
 	prepared map[string]*sql.Stmt
 	syncing  bool
+	// erasures counts the changes that deleted data, and emptiedAt is what it was when
+	// the write-ahead log was last emptied.
+	erasures, emptiedAt int64
 }
 
 func (t *tx) commit(group []*change) {

@@ -21,8 +21,16 @@ func (s *store) Get(ctx context.Context, space, key string) (value []byte, err e
 	return value, err
 }
 
+// Put erases the old value, as Remove does, if the new one is empty.
 func (s *store) Put(_ context.Context, space, key string, value []byte) error {
-	return s.write(true, func(tx *tx) error { return tx.exec("REPLACE INTO kv VALUES (?, ?, ?)", space, key, value) })
+	return s.erase(func(tx *tx) (erased bool, err error) {
+		if len(value) == 0 {
+			if erased, err = removeValue(tx, space, key); err != nil {
+				return false, err
+			}
+		}
+		return erased, tx.exec("REPLACE INTO kv VALUES (?, ?, ?)", space, key, value)
+	})
 }
 
 func (s *store) Add(_ context.Context, space, key string, value []byte) error {
@@ -36,7 +44,16 @@ func (s *store) Add(_ context.Context, space, key string, value []byte) error {
 }
 
 func (s *store) Remove(_ context.Context, space, key string) error {
-	return s.write(true, func(tx *tx) error { return tx.exec("DELETE FROM kv WHERE space = ? AND key = ?", space, key) })
+	return s.erase(func(tx *tx) (bool, error) { return removeValue(tx, space, key) })
+}
+
+// removeValue deletes a key, and reports whether its value had any bytes to erase.
+func removeValue(tx *tx, space, key string) (erased bool, err error) {
+	erased, err = tx.changed("DELETE FROM kv WHERE space = ? AND key = ? AND length(value) > 0", space, key)
+	if erased || err != nil {
+		return erased, err
+	}
+	return false, tx.exec("DELETE FROM kv WHERE space = ? AND key = ?", space, key)
 }
 
 func (s *store) Scan(ctx context.Context, space, after string, limit int) ([]journal.Entry, error) {

@@ -91,6 +91,7 @@ func (s *store) open(ctx context.Context) error {
 	}
 	address := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: url.Values{"_pragma": {
 		fmt.Sprintf("busy_timeout(%d)", busyTimeout.Milliseconds()), "synchronous(NORMAL)", "fullfsync(1)", "journal_size_limit(67108864)",
+		"secure_delete(ON)",
 	}}.Encode()}
 	if s.db, err = sql.Open("sqlite", address.String()); err != nil {
 		return err
@@ -152,9 +153,14 @@ func (s *store) Close() error {
 		// Only tidying: without its lock the owner's claims are void.
 		_ = s.writes.do(false, func(tx *tx) error { return tx.exec("DELETE FROM claims WHERE owner = ?", s.owner.name) })
 	}
+	rewriteErr := s.rewrite()
 	s.writes.close()
 	if err := s.db.Close(); err != nil {
 		return s.explain(err)
+	}
+	if rewriteErr != nil {
+		return fault.New(journal.ErrStore, "store", "Run `sqlite3 FILE VACUUM` on it.",
+			"the store %s may still hold parts of what was deleted, because it could not be rewritten: %v", s.path, rewriteErr)
 	}
 	return nil
 }

@@ -124,18 +124,18 @@ func (s *store) Post(_ context.Context, id, key string, data []byte) (standing [
 }
 
 func (s *store) Delete(_ context.Context, id string) error {
-	return s.write(false, func(tx *tx) error {
+	return s.erase(func(tx *tx) (bool, error) {
 		var holder string
 		var n int64
 		err := tx.row(`SELECT coalesce((SELECT owner FROM claims WHERE id = ?1), ''),
 			coalesce((SELECT n FROM logs WHERE id = ?1), 0)`, []any{id}, &holder, &n)
 		switch {
 		case err != nil:
-			return err
+			return false, err
 		case holder != "" && s.owner.alive(holder):
-			return storage.Claimed(id)
+			return false, storage.Claimed(id)
 		case n == 0:
-			return storage.Missing(id)
+			return false, storage.Missing(id)
 		}
 		for _, statement := range []string{
 			dropLabels,
@@ -145,9 +145,9 @@ func (s *store) Delete(_ context.Context, id string) error {
 			"DELETE FROM logs WHERE n = ?",
 		} {
 			if err := tx.exec(statement, n); err != nil {
-				return err
+				return false, err
 			}
 		}
-		return nil
+		return true, nil
 	})
 }
