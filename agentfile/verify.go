@@ -63,6 +63,11 @@ func (b *builder) addVerifier(def *definition, agent *synth.Agent) error {
 	}
 	agent.Guards = append(agent.Guards, v.Guard())
 	b.file.closers = append(b.file.closers, v)
+	if b.opts.Store != nil && (d.Judge == nil || b.opts.Model != "test" && b.file.unready == nil) { // a judge that cannot work would spoil the verdicts
+		if err := v.Recover(b.ctx, b.opts.Store, agent); err != nil {
+			b.file.Warnings = append(b.file.Warnings, "answers without a verdict could not be recovered: "+err.Error())
+		}
+	}
 	return nil
 }
 

@@ -76,15 +76,25 @@ func mustBeJSON(text string) error {
 
 func (v *Verifier) queueAnswer(ctx context.Context, check *synth.Check) error {
 	c, err := v.caseOf(ctx, check)
-	if err == nil {
-		v.enqueue(job{c, func(verdict *Verdict) {
-			// A run without a store has nowhere to keep it, and the log and OnVerdict remain.
-			if err := synth.Note(ctx, NoteName, verdict); err != nil && !errors.Is(err, synth.ErrConfig) {
-				v.logger().Warn("a verdict could not be attached to its run", "run", c.RunID, "error", err)
-			}
-		}})
+	if err != nil {
+		return err
 	}
-	return err
+	run := synth.Info(ctx)
+	if run.Store == nil {
+		v.enqueue(job{c: c, attach: func(verdict *Verdict) {
+			_ = synth.Note(ctx, NoteName, verdict) // it fails once the run has stopped, and the log and OnVerdict remain
+		}})
+		return nil
+	}
+	owed, err := owe(ctx, c)
+	if err != nil {
+		return err
+	}
+	v.enqueue(job{c: c, debt: owed.key, attach: func(verdict *Verdict) {
+		v.repay(owed, synth.Note(ctx, NoteName, verdict))
+	}})
+	v.recoverNowAndThen(run.Store, check.Agent)
+	return nil
 }
 
 func (v *Verifier) caseOf(ctx context.Context, check *synth.Check) (Case, error) {

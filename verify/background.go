@@ -16,6 +16,8 @@ type job struct {
 	c Case
 	// attach, if set, keeps the verdict with its run.
 	attach func(*Verdict)
+	// debt is the key under which a store lists the answer as unverified, if one does.
+	debt string
 }
 
 // A queue has a worker only while it has jobs, so an idle verifier holds no goroutine.
@@ -23,22 +25,38 @@ type queue struct {
 	mu      sync.Mutex
 	jobs    []job
 	dropped int
-	closed  bool
+	// closing is set when Close begins, and closed once it has waited for recoveries.
+	closing, closed bool
 	// hurry ends the worker's wait, and idle is closed when it stops. Both are nil without a worker.
 	hurry, idle chan struct{}
+	// debts holds those of the jobs that are queued or being verified.
+	debts map[string]bool
+	// recoveredAt is when the answers that were left by each agent were last looked for.
+	recoveredAt map[string]time.Time
+	recovering  sync.WaitGroup
 }
 
 func (v *Verifier) enqueue(j job) {
 	q := &v.queue
 	q.mu.Lock()
 	defer q.mu.Unlock()
-	if q.closed || len(q.jobs) >= cmp.Or(v.MaxQueue, 10_000) {
+	if q.debts[j.debt] {
+		return
+	}
+	if q.closed || len(q.jobs) >= v.maxQueue() {
 		if q.dropped++; q.dropped%1000 == 1 {
 			v.logger().Warn("answers are going unverified: the queue is full or closed", "dropped", q.dropped)
 		}
 		return
 	}
-	if q.jobs = append(q.jobs, j); q.idle == nil {
+	if q.debts == nil {
+		q.debts = map[string]bool{}
+	}
+	if j.debt != "" {
+		q.debts[j.debt] = true
+	}
+	q.jobs = append(q.jobs, j)
+	if q.idle == nil {
 		q.hurry, q.idle = make(chan struct{}, 1), make(chan struct{})
 		go v.work()
 	}
@@ -46,6 +64,8 @@ func (v *Verifier) enqueue(j job) {
 		q.wake()
 	}
 }
+
+func (v *Verifier) maxQueue() int { return cmp.Or(v.MaxQueue, 10_000) }
 
 func (q *queue) wake() {
 	select {
@@ -122,7 +142,8 @@ func (v *Verifier) verifyBatch(batch []job) {
 	wg.Wait()
 }
 
-// Dropped counts the answers that went unverified because the queue was full or closed.
+// Dropped counts the answers that were turned away because the queue was full or closed.
+// Those of stored runs are verified later: see [Verifier.Recover].
 func (v *Verifier) Dropped() int {
 	v.queue.mu.Lock()
 	defer v.queue.mu.Unlock()
@@ -133,6 +154,11 @@ func (v *Verifier) Dropped() int {
 // verifier before the store that its verdicts go to.
 func (v *Verifier) Close() error {
 	q := &v.queue
+	q.mu.Lock()
+	q.closing = true
+	q.mu.Unlock()
+	q.recovering.Wait()
+
 	q.mu.Lock()
 	q.closed = true
 	q.wake()

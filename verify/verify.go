@@ -8,6 +8,7 @@
 //
 // [Wrap] does the same for any Go function, and [Verifier.Verify] scores one [Case].
 // Unless it is Inline, a verifier works in the background: Close it before exiting.
+// After a crash, [Verifier.Recover] finds the answers of stored runs that were still queued.
 package verify
 
 import (
@@ -89,7 +90,7 @@ type Verifier struct {
 
 	// Window is how many earlier turns the checks see: 10.
 	Window int
-	// MaxQueue is how many answers may wait in the background before new ones are dropped: 10,000.
+	// MaxQueue is how many answers may wait in the background before new ones are turned away: 10,000.
 	MaxQueue int
 	// OnVerdict is given every verdict on an agent or a wrapped function.
 	OnVerdict func(Case, *Verdict)

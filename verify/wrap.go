@@ -102,7 +102,7 @@ type recording struct {
 	c  Case
 }
 
-func record(ctx context.Context, change func(*Case)) {
+func amend(ctx context.Context, change func(*Case)) {
 	if r, ok := ctx.Value(recordingKey{}).(*recording); ok {
 		r.mu.Lock()
 		defer r.mu.Unlock()
@@ -120,16 +120,16 @@ func (r *recording) finish(latency time.Duration) Case {
 // AddSources gives the checks what a wrapped function's answer should rest on.
 // Like [AddCall] and [SetTruth], it does nothing outside a wrapped function.
 func AddSources(ctx context.Context, sources ...string) {
-	record(ctx, func(c *Case) { c.Sources = append(c.Sources, sources...) })
+	amend(ctx, func(c *Case) { c.Sources = append(c.Sources, sources...) })
 }
 
 // SetTruth gives the checks a known good answer.
-func SetTruth(ctx context.Context, truth string) { record(ctx, func(c *Case) { c.Truth = truth }) }
+func SetTruth(ctx context.Context, truth string) { amend(ctx, func(c *Case) { c.Truth = truth }) }
 
 // AddCall records a tool call of a wrapped function. Its result counts as a source.
 func AddCall(ctx context.Context, tool string, args any, result string) {
 	data, _ := json.Marshal(args) // arguments only tell one call from another
-	record(ctx, func(c *Case) { c.Calls = append(c.Calls, synth.ToolCall{Name: tool, Args: data, Result: result}) })
+	amend(ctx, func(c *Case) { c.Calls = append(c.Calls, synth.ToolCall{Name: tool, Args: data, Result: result}) })
 }
 
 // A Conversation keeps the latest turns of wrapped functions, for the checks across

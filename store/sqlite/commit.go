@@ -5,6 +5,7 @@ import (
 	"database/sql"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/synth/synth/store/internal/storage"
 )
@@ -82,7 +83,8 @@ type tx struct {
 	syncing  bool
 	// erasures counts the changes that deleted data, and emptiedAt is what it was when
 	// the write-ahead log was last emptied.
-	erasures, emptiedAt int64
+	erasures  atomic.Int64
+	emptiedAt int64
 }
 
 func (t *tx) commit(group []*change) {

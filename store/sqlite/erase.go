@@ -3,28 +3,28 @@ package sqlite
 import (
 	"context"
 	"fmt"
+	"math"
 	"time"
 
 	"github.com/synth/synth/fault"
 	"github.com/synth/synth/journal"
 )
 
-// This file removes deleted data from the disk. That takes three measures:
+// This file removes deleted data from the disk. Appends take no part in it.
 //
 //   - With secure_delete, SQLite overwrites a row when it is deleted or replaced.
 //   - The write-ahead log still holds earlier versions of the row's pages, so it is
 //     emptied after every commit that erases something.
-//   - SQLite can leave a stray copy of a row in a page that it has rearranged, and a
-//     file from an earlier version has rows that were never overwritten. So a store that
-//     has erased something rewrites its file when it is closed.
+//   - SQLite can leave a stray copy of a row in a page that it has rearranged. A sweep
+//     overwrites those: see sweep.go.
 
 const (
 	// emptyLogTimeout is how long other connections may keep the write-ahead log from being emptied.
 	emptyLogTimeout = 10 * time.Second
 	// emptyLogWait is how long one attempt waits for readers. No process can write meanwhile.
 	emptyLogWait = 100 * time.Millisecond
-	// maxRewriteBytes bounds the time for which a rewrite keeps other processes from writing.
-	maxRewriteBytes = 256 << 20
+	// alwaysEmpty is later than every erasure.
+	alwaysEmpty = math.MaxInt64
 )
 
 // erase is [store.write] for a change that may delete what a user stored. If the change
@@ -34,15 +34,17 @@ func (s *store) erase(change func(*tx) (erased bool, err error)) error {
 	err := s.write(true, func(tx *tx) error {
 		erased, err := change(tx)
 		if erased {
-			tx.erasures++
-			erasure = tx.erasures
+			erasure = tx.erasures.Add(1)
 		}
 		return err
 	})
 	if err != nil || erasure == 0 {
 		return err
 	}
-	return s.emptyLog(erasure)
+	if err := s.emptyLog(erasure); err != nil {
+		return err
+	}
+	return s.sweepAfter(erasure)
 }
 
 // emptyLog empties the write-ahead log, unless that was done after the given erasure.
@@ -77,40 +79,11 @@ func (c *committer) tryEmptyLog(erasure int64) (emptied bool, err error) {
 	if err != nil || busy {
 		return false, err
 	}
-	t.emptiedAt = t.erasures
+	t.emptiedAt = t.erasures.Load()
 	return true, nil
 }
 
 func (t *tx) setBusyTimeout(timeout time.Duration) error {
 	_, err := t.conn.ExecContext(context.Background(), fmt.Sprintf("PRAGMA busy_timeout = %d", timeout.Milliseconds()))
 	return err
-}
-
-// rewrite copies the live rows to fresh pages, if this store has erased anything.
-func (s *store) rewrite() error {
-	erasure, err := s.writes.vacuum()
-	if err != nil || erasure == 0 {
-		return err
-	}
-	return s.emptyLog(erasure)
-}
-
-// vacuum counts as an erasure, whose number it returns. That is 0 if it did nothing.
-func (c *committer) vacuum() (erasure int64, _ error) {
-	c.using.Lock()
-	defer c.using.Unlock()
-	t := &c.tx
-	if t.erasures == 0 {
-		return 0, nil
-	}
-	var liveBytes int64
-	err := t.row("SELECT (page_count - freelist_count) * page_size FROM pragma_page_count, pragma_freelist_count, pragma_page_size", nil, &liveBytes)
-	if err != nil || liveBytes > maxRewriteBytes {
-		return 0, err
-	}
-	if _, err := t.conn.ExecContext(context.Background(), "VACUUM"); err != nil {
-		return 0, err
-	}
-	t.erasures++
-	return t.erasures, nil
 }

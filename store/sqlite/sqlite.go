@@ -47,6 +47,7 @@ type store struct {
 	writes *committer
 	reads  sync.Map // query text to *sql.Stmt
 	closed atomic.Bool
+	sweeps sweeper
 }
 
 // Open opens the store at path. It creates the file and its folders, private to
@@ -145,6 +146,7 @@ func (s *store) migrate(ctx context.Context) error {
 }
 
 func (s *store) Close() error {
+	sweepErr := s.finishSweeping()
 	if s.closed.Swap(true) {
 		return nil
 	}
@@ -153,16 +155,11 @@ func (s *store) Close() error {
 		// Only tidying: without its lock the owner's claims are void.
 		_ = s.writes.do(false, func(tx *tx) error { return tx.exec("DELETE FROM claims WHERE owner = ?", s.owner.name) })
 	}
-	rewriteErr := s.rewrite()
 	s.writes.close()
 	if err := s.db.Close(); err != nil {
 		return s.explain(err)
 	}
-	if rewriteErr != nil {
-		return fault.New(journal.ErrStore, "store", "Run `sqlite3 FILE VACUUM` on it.",
-			"the store %s may still hold parts of what was deleted, because it could not be rewritten: %v", s.path, rewriteErr)
-	}
-	return nil
+	return sweepErr
 }
 
 // write runs change in a transaction that it may share with others. If change

@@ -162,6 +162,7 @@ func (s *session) handle(ctx context.Context, line string) error {
 		return nil
 	}
 	if !s.piped {
+		saveToHistory(s.History, s.Thread, line)
 		s.print("\n"+s.wrap(s.Paint(console.Bold, "> "+line)), false)
 	}
 	ctx, done := s.begin(ctx, "Working")

@@ -3,17 +3,62 @@ package chat
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
+	"io/fs"
 	"os"
+	"slices"
+	"strings"
 
 	"github.com/synth/synth/internal/codec/strictjson"
 )
 
 const maxHistory = 1000
 
-// history is what the person has sent, kept as a JSON string a line. It is a
-// convenience, so a file that cannot be read or written is passed over.
+// A historyLine is one line of the history file, as JSON.
+type historyLine struct {
+	Thread string `json:"thread"`
+	Text   string `json:"text"`
+}
+
+// readHistoryLine also reads a line that is a JSON string, which names no thread.
+func readHistoryLine(data []byte) (line historyLine, ok bool) {
+	ok = json.Unmarshal(data, &line) == nil || json.Unmarshal(data, &line.Text) == nil
+	return line, ok
+}
+
+// saveToHistory adds what the person sent in a thread to the history file.
+func saveToHistory(path, thread, text string) {
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
+	if err != nil {
+		return
+	}
+	defer file.Close()
+	_, _ = file.Write(append(strictjson.Must(historyLine{thread, text}), '\n'))
+}
+
+// ForgetThread removes from the history file what was typed in a thread. A line that
+// names no thread is removed if its text is among those that were said there.
+func ForgetThread(path, thread string, said map[string]bool) error {
+	data, err := os.ReadFile(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	kept := slices.DeleteFunc(bytes.SplitAfter(data, []byte("\n")), func(data []byte) bool {
+		line, _ := readHistoryLine(data)
+		if line.Thread == "" {
+			return said[strings.TrimSpace(line.Text)]
+		}
+		return line.Thread == thread
+	})
+	return os.WriteFile(path, bytes.Join(kept, nil), 0o600)
+}
+
+// history is what the person has sent. It is a convenience, so a file that cannot be
+// read or written is passed over.
 type history struct {
-	path    string
 	entries []string
 	// at is the entry on show. Past the last is unsent, what was being typed.
 	at     int
@@ -21,30 +66,24 @@ type history struct {
 }
 
 func loadHistory(path string) *history {
-	h := &history{path: path}
+	h := new(history)
 	data, _ := os.ReadFile(path)
 	lines := bytes.SplitAfter(data, []byte("\n"))
 	if len(lines) > 2*maxHistory {
 		lines = lines[len(lines)-maxHistory:]
 		_ = os.WriteFile(path, bytes.Join(lines, nil), 0o600)
 	}
-	for _, line := range lines {
-		var entry string
-		if json.Unmarshal(line, &entry) == nil {
-			h.entries = append(h.entries, entry)
+	for _, data := range lines {
+		if line, ok := readHistoryLine(data); ok {
+			h.add(line.Text)
 		}
 	}
-	h.at = len(h.entries)
 	return h
 }
 
 func (h *history) add(entry string) {
 	if n := len(h.entries); n == 0 || h.entries[n-1] != entry {
 		h.entries = append(h.entries, entry)
-		if file, err := os.OpenFile(h.path, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600); err == nil {
-			_, _ = file.Write(append(strictjson.Must(entry), '\n'))
-			file.Close()
-		}
 	}
 	h.at = len(h.entries)
 }

@@ -9,9 +9,11 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/spf13/cobra"
+	"golang.org/x/sync/errgroup"
 
 	"github.com/synth/synth"
 	"github.com/synth/synth/internal/codec/yamlkeys"
@@ -98,7 +100,7 @@ func (in *invocation) removeCommand() *cobra.Command {
 			_, loadErr := synth.Load(ctx, db, id) // it says best what is wrong
 			return cmp.Or(loadErr, err)
 		}
-		return db.Delete(ctx, id)
+		return deleteLog(ctx, db, id)
 	})
 }
 
@@ -128,24 +130,35 @@ func (in *invocation) pruneCommand() *cobra.Command {
 	return cmd
 }
 
-func prune(ctx context.Context, db journal.Store, q journal.Query, dryRun bool) (count int, _ error) {
+func prune(ctx context.Context, db journal.Store, q journal.Query, dryRun bool) (int64, error) {
+	var count atomic.Int64
 	for cutoff := q.Before; ; {
 		heads, err := db.List(ctx, q)
 		if err != nil || len(heads) == 0 {
-			return count, err
+			return count.Load(), err
 		}
+		var deleting errgroup.Group // deletions that arrive together share the work of erasing
+		deleting.SetLimit(100)
 		for _, head := range heads {
-			if q.Before, q.BeforeID = head.Created, head.ID; head.Updated.After(cutoff) {
+			q.Before, q.BeforeID = head.Created, head.ID
+			if head.Updated.After(cutoff) {
 				continue
 			}
-			if !dryRun {
-				err = db.Delete(ctx, head.ID)
-			}
-			if err == nil {
-				count++
-			} else if !errors.Is(err, journal.ErrConflict) && !errors.Is(err, journal.ErrNotFound) { // in use, or gone already
-				return count, err
-			}
+			deleting.Go(func() (err error) {
+				if !dryRun {
+					err = deleteLog(ctx, db, head.ID)
+				}
+				if errors.Is(err, journal.ErrConflict) || errors.Is(err, journal.ErrNotFound) { // in use, or gone already
+					return nil
+				}
+				if err == nil {
+					count.Add(1)
+				}
+				return err
+			})
+		}
+		if err := deleting.Wait(); err != nil {
+			return count.Load(), err
 		}
 	}
 }

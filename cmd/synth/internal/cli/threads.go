@@ -181,10 +181,10 @@ func (in *invocation) importThreadCommand() *cobra.Command {
 
 func (in *invocation) removeThreadsCommand() *cobra.Command {
 	return &cobra.Command{
-		Use: "rm THREAD...", Short: "Delete threads", Args: cobra.MinimumNArgs(1),
+		Use: "rm THREAD...", Short: "Delete threads, with their runs and notes", Args: cobra.MinimumNArgs(1),
 		RunE: in.withThreads(func(ctx context.Context, threads memory.Threads, ids []string) (failed error) {
 			for _, id := range ids {
-				err := threads.Delete(ctx, id)
+				err := deleteThread(ctx, threads.Store, id)
 				if failed = errors.Join(failed, err); err == nil {
 					in.Say(console.Plain, "Deleted %s", id)
 				}

@@ -86,7 +86,7 @@ func (in *invocation) showTimeline(res *synth.Result, path string, open bool) er
 	var page bytes.Buffer
 	err := trace.WriteHTML(&page, res)
 	if path == "" && err == nil {
-		path = filepath.Join(filepath.Dir(defaultStore), "traces", fileName(res.RunID)+".html")
+		path = timelinePath(res.RunID)
 		err = os.MkdirAll(filepath.Dir(path), 0o700)
 	}
 	if err == nil {

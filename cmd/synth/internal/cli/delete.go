@@ -1,0 +1,56 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/synth/synth"
+	"github.com/synth/synth/cmd/synth/internal/chat"
+	"github.com/synth/synth/journal"
+	"github.com/synth/synth/memory"
+)
+
+// This file deletes runs and threads together with the copies that the command keeps beside the store.
+
+func historyPath() string { return filepath.Join(filepath.Dir(defaultStore), "history") }
+
+func timelinePath(runID string) string {
+	return filepath.Join(filepath.Dir(defaultStore), "traces", fileName(runID)+".html")
+}
+
+// deleteLog deletes a log and, if it is a run, the timeline that `synth trace` saved of it.
+func deleteLog(ctx context.Context, db journal.Store, id string) error {
+	if err := db.Delete(ctx, id); err != nil {
+		return err
+	}
+	if err := os.Remove(timelinePath(id)); !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	return nil
+}
+
+// withTimelines is a view of a store that deletes with deleteLog.
+type withTimelines struct{ journal.Store }
+
+func (s withTimelines) Delete(ctx context.Context, id string) error {
+	return deleteLog(ctx, s.Store, id)
+}
+
+// deleteThread deletes a thread, its runs' timelines, and what was typed into it in `synth dev`.
+func deleteThread(ctx context.Context, db journal.Store, id string) error {
+	threads := memory.Threads{Store: journal.WithAbilities(withTimelines{db}, journal.AbilitiesOf(db))}
+	said := map[string]bool{}
+	if thread, err := threads.Get(ctx, id); err == nil { // one that cannot be read can still be deleted
+		for _, message := range thread.Messages {
+			said[message.Text()] = true
+		}
+	}
+	err := threads.Delete(ctx, id)
+	if err != nil && !errors.Is(err, synth.ErrNotFound) {
+		return err
+	}
+	return errors.Join(err, chat.ForgetThread(historyPath(), id, said))
+}
