@@ -141,12 +141,15 @@ func (s *graphState) fill(template string, nodes []string) synth.Value {
 	if template == "" {
 		return synth.Value{Text: s.latest(nodes)}
 	}
-	return synth.Value{Text: placeholder.ReplaceAllStringFunc(template, func(match string) string {
+	var filled synth.Value
+	filled.Text = placeholder.ReplaceAllStringFunc(template, func(match string) string {
 		if name := placeholder.FindStringSubmatch(match)[1]; name != "input" {
 			return s.Answers[name]
 		}
+		filled.Files = s.Input.Files
 		return s.Input.String()
-	})}
+	})
+	return filled
 }
 
 func (s *graphState) latest(nodes []string) string {

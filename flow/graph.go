@@ -53,7 +53,8 @@ type Graph[S any] struct {
 
 	// The run pauses before and after these nodes, with the state as the item's Args.
 	// Approving goes on, an answer that is a JSON object replaces those fields, and
-	// rejecting ends the run.
+	// rejecting ends the run. In a map that is tagged "merge" the answer replaces only
+	// the keys that it names, and null removes one.
 	PauseBefore, PauseAfter []string
 	// Deadline, if positive, is how long a pause lasts. Then it counts as rejected,
 	// or as approved if GoOnAtDeadline is set.

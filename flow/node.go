@@ -207,7 +207,8 @@ func (p *program[S]) pause(ctx context.Context, a *arrival[S], where string) err
 	}
 }
 
-// edit replaces fields of the state's value, all or none.
+// edit replaces fields of the state's value, all or none. In a map that is tagged "merge"
+// it changes only the keys that are given.
 func (s *state) edit(edits map[string]json.RawMessage) error {
 	values := map[int]reflect.Value{}
 	for _, name := range slices.Sorted(maps.Keys(edits)) {
@@ -215,8 +216,12 @@ func (s *state) edit(edits map[string]json.RawMessage) error {
 		if i < 0 {
 			return fmt.Errorf("the state has no field %q", name)
 		}
+		edit := edits[name]
+		if s.fields[i].role == roleMerge {
+			edit = withOtherKeys(edit, s.field(i))
+		}
 		values[i] = reflect.New(s.field(i).Type())
-		if err := strictjson.Unmarshal(edits[name], values[i].Interface()); err != nil {
+		if err := strictjson.Unmarshal(edit, values[i].Interface()); err != nil {
 			return fmt.Errorf("the field %s takes a %v", name, s.field(i).Type())
 		}
 	}
@@ -224,4 +229,24 @@ func (s *state) edit(edits map[string]json.RawMessage) error {
 		s.field(i).Set(value.Elem())
 	}
 	return nil
+}
+
+// withOtherKeys adds to an edit of a map the entries that it does not name, and leaves
+// out those that it sets to null. An edit that is not an object is returned as it is.
+func withOtherKeys(edit json.RawMessage, current reflect.Value) json.RawMessage {
+	var given, all map[string]json.RawMessage
+	stored, err := encode(current)
+	if err != nil || json.Unmarshal(edit, &given) != nil || given == nil || json.Unmarshal(stored, &all) != nil {
+		return edit
+	}
+	if all == nil {
+		all = map[string]json.RawMessage{}
+	}
+	for key, value := range given {
+		all[key] = value
+		if string(value) == "null" {
+			delete(all, key)
+		}
+	}
+	return strictjson.Must(all)
 }

@@ -20,6 +20,8 @@ type chatRequest struct {
 	} `json:"stream_options,omitzero"`
 	N     int               `json:"n,omitempty"`
 	Tools []json.RawMessage `json:"tools,omitempty"`
+	// User becomes the run's label "user", which keeps users' memory apart.
+	User string `json:"user,omitempty"`
 }
 
 type chatMessage struct {
@@ -34,6 +36,9 @@ func (c *chatRequest) run() (client.RunRequest, error) {
 	req := client.RunRequest{Agent: c.Model, RunID: newID(), Reply: client.Reply{Wait: true, Stream: c.Stream}}
 	if c.N > 1 || len(c.Tools) > 0 {
 		return req, badRequest(`Leave out "n" and "tools".`, "an agent gives one answer, and calls its own tools")
+	}
+	if c.User != "" {
+		req.Labels = map[string]string{"user": c.User}
 	}
 	var texts []string
 	for i, m := range c.Messages {

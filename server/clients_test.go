@@ -2,6 +2,7 @@ package server_test
 
 import (
 	"cmp"
+	"context"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -73,6 +74,15 @@ func TestAChatStreamFailsRatherThanKeepWithdrawnText(t *testing.T) {
 	r := start(t, server.Config{}, &synth.Agent{Model: synthtest.Script(broken, synthtest.Say("Right.")), Limits: synth.Limits{RetryBackoff: -1}})
 	got := r.want(200, "POST /v1/chat/completions", `{"stream": true, "messages": [{"role": "user", "content": "x"}]}`)
 	if !strings.Contains(got, `"kind":"discarded"`) || strings.Contains(got, "[DONE]") {
+		t.Error(got)
+	}
+}
+
+func TestAChatRequestNamesItsUser(t *testing.T) {
+	r := start(t, server.Config{}, synth.Func("who", func(ctx context.Context, _ string) (string, error) {
+		return "user=" + synth.Info(ctx).Labels["user"], nil
+	}))
+	if got := r.want(200, "POST /v1/chat/completions", `{"user": "ada", "messages": [{"role": "user", "content": "x"}]}`); !strings.Contains(got, "user=ada") {
 		t.Error(got)
 	}
 }

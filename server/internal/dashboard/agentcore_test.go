@@ -5,9 +5,9 @@ import (
 	"path/filepath"
 
 	"github.com/synth/synth"
-	"github.com/synth/synth/internal/test/fakeaws"
 	"github.com/synth/synth/internal/agentcore/panel"
 	"github.com/synth/synth/internal/agentcore/settings"
+	"github.com/synth/synth/internal/test/fakeaws"
 	"github.com/synth/synth/synthtest"
 )
 
