@@ -17,9 +17,9 @@ import (
 // follows its Plan. Set its fields and fill its registries before [System.Add].
 type System struct {
 	Name, Description string
-	// Defaults fills in the agents of each entrypoint. Model, Fallback, Settings,
-	// Permissions, Context and Limits apply where an agent has none; Instructions,
-	// Guards and Middleware go before its own.
+	// Defaults fills in the agents of each entrypoint. Model, Fallback, and each
+	// field of Settings, Context and Limits apply where an agent has none. Instructions,
+	// Guards and Middleware go before its own. A call needs both its Permissions and these.
 	Defaults synth.Agent
 
 	Tools  Registry[synth.Tool]
@@ -170,7 +170,7 @@ const kindSystem = "system"
 
 // Describe implements [synth.Runner].
 func (s *System) Describe() synth.Spec {
-	return synth.Spec{Name: cmp.Or(s.Name, kindSystem), Kind: kindSystem, Description: s.Description, Members: s.entrypoints}
+	return synth.Spec{Name: cmp.Or(s.Name, kindSystem), Kind: kindSystem, Description: s.Description, Members: s.entrypoints, Redactors: sharedRedactors(s.entrypoints)}
 }
 
 // Execute implements [synth.Runner].
