@@ -6,7 +6,6 @@ import (
 	_ "embed"
 	"encoding/xml"
 	"fmt"
-	"html/template"
 	"io"
 	"os"
 	"path/filepath"
@@ -47,7 +46,7 @@ func (r *Report) Write(w io.Writer, format string) error {
 	case "html", "htm":
 		failedFirst := *r
 		failedFirst.Cases = slices.Concat(r.only(false), r.only(true))
-		return htmlreport.Write(w, reportPage, &failedFirst, template.FuncMap{"inputText": inputText})
+		return htmlreport.Write(w, reportPage, &failedFirst, map[string]any{"inputText": inputText})
 	}
 	return fault.New(fault.Config, "eval", "Use .json, .xml or .html.", "a report cannot be written as %q", format)
 }

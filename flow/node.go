@@ -26,6 +26,8 @@ type checkpoint struct {
 	Changes map[string]*change `json:"changes,omitempty"`
 	// To lists the edges taken, on a node's last step.
 	To []string `json:"to,omitempty"`
+	// Cut is set, alone, if the node's answer was cut off or refused. Its branch ends there.
+	Cut *synth.Value `json:"cut,omitempty"`
 }
 
 // An arrival is the state that a step begins with.
@@ -82,7 +84,8 @@ func (p *program[S]) visitNode(ctx context.Context, f *firing) error {
 		if err != nil {
 			return err
 		}
-		if f.out, targets, err = p.step(ctx, a, f.node, name, pause, i == len(steps)-1); err != nil {
+		f.out, targets, err = p.step(ctx, a, f.node, name, pause, i == len(steps)-1)
+		if err != nil {
 			return naming("node "+name, err)
 		}
 		f.branches = []branch{f.out}
@@ -123,19 +126,26 @@ func (p *program[S]) step(ctx context.Context, a *arrival[S], node int, name, pa
 		} else if err == nil {
 			err = p.call(ctx, node, a.typed())
 		}
+		if cut, ok := errors.AsType[*cutBranch](err); ok {
+			return checkpoint{Cut: &cut.answer}, nil
+		}
 		if err == nil {
 			done.Changes, err = a.checkpoint(pause != "" || p.subs[node] != nil)
 		}
 		if err != nil || !last {
 			return done, err
 		}
-		if done.To = p.choose(node, a.typed()); done.To == nil {
+		done.To, err = p.choose(node, a.typed())
+		if err == nil && done.To == nil {
 			err = fault.New(ErrNoEdge, "flow", "Add an Else edge, and resume the run.", "none of its conditions holds")
 		}
 		return done, err
 	}, spec)
 	if err != nil {
 		return branch{}, nil, err
+	}
+	if done.Cut != nil {
+		return branch{}, nil, &cutBranch{node: name, answer: *done.Cut}
 	}
 	if err := a.apply(done.Changes); err != nil {
 		return branch{}, nil, changedGraph(name, err)
@@ -173,6 +183,11 @@ func (p *program[S]) call(ctx context.Context, i int, s *S) error {
 	if err != nil {
 		return err
 	}
+	if isIncomplete(res.Stop) {
+		answer := res.Value()
+		answer.Stop = res.Stop
+		return &cutBranch{node: n.name, answer: answer}
+	}
 	return n.output(s, res)
 }
 
@@ -192,7 +207,8 @@ func (p *program[S]) pause(ctx context.Context, a *arrival[S], where string) err
 	}
 }
 
-// edit replaces fields of the state's value, all or none.
+// edit replaces fields of the state's value, all or none. In a map that is tagged "merge"
+// it changes only the keys that are given.
 func (s *state) edit(edits map[string]json.RawMessage) error {
 	values := map[int]reflect.Value{}
 	for _, name := range slices.Sorted(maps.Keys(edits)) {
@@ -200,8 +216,12 @@ func (s *state) edit(edits map[string]json.RawMessage) error {
 		if i < 0 {
 			return fmt.Errorf("the state has no field %q", name)
 		}
+		edit := edits[name]
+		if s.fields[i].role == roleMerge {
+			edit = withOtherKeys(edit, s.field(i))
+		}
 		values[i] = reflect.New(s.field(i).Type())
-		if err := strictjson.Unmarshal(edits[name], values[i].Interface()); err != nil {
+		if err := strictjson.Unmarshal(edit, values[i].Interface()); err != nil {
 			return fmt.Errorf("the field %s takes a %v", name, s.field(i).Type())
 		}
 	}
@@ -209,4 +229,24 @@ func (s *state) edit(edits map[string]json.RawMessage) error {
 		s.field(i).Set(value.Elem())
 	}
 	return nil
+}
+
+// withOtherKeys adds to an edit of a map the entries that it does not name, and leaves
+// out those that it sets to null. An edit that is not an object is returned as it is.
+func withOtherKeys(edit json.RawMessage, current reflect.Value) json.RawMessage {
+	var given, all map[string]json.RawMessage
+	stored, err := encode(current)
+	if err != nil || json.Unmarshal(edit, &given) != nil || given == nil || json.Unmarshal(stored, &all) != nil {
+		return edit
+	}
+	if all == nil {
+		all = map[string]json.RawMessage{}
+	}
+	for key, value := range given {
+		all[key] = value
+		if string(value) == "null" {
+			delete(all, key)
+		}
+	}
+	return strictjson.Must(all)
 }

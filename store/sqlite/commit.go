@@ -5,6 +5,7 @@ import (
 	"database/sql"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/synth/synth/store/internal/storage"
 )
@@ -80,6 +81,10 @@ type tx struct {
 	conn     *sql.Conn
 	prepared map[string]*sql.Stmt
 	syncing  bool
+	// erasures counts the changes that deleted data, and emptiedAt is what it was when
+	// the write-ahead log was last emptied.
+	erasures  atomic.Int64
+	emptiedAt int64
 }
 
 func (t *tx) commit(group []*change) {

@@ -47,6 +47,7 @@ type store struct {
 	writes *committer
 	reads  sync.Map // query text to *sql.Stmt
 	closed atomic.Bool
+	sweeps sweeper
 }
 
 // Open opens the store at path. It creates the file and its folders, private to
@@ -91,6 +92,7 @@ func (s *store) open(ctx context.Context) error {
 	}
 	address := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: url.Values{"_pragma": {
 		fmt.Sprintf("busy_timeout(%d)", busyTimeout.Milliseconds()), "synchronous(NORMAL)", "fullfsync(1)", "journal_size_limit(67108864)",
+		"secure_delete(ON)",
 	}}.Encode()}
 	if s.db, err = sql.Open("sqlite", address.String()); err != nil {
 		return err
@@ -144,6 +146,7 @@ func (s *store) migrate(ctx context.Context) error {
 }
 
 func (s *store) Close() error {
+	sweepErr := s.finishSweeping()
 	if s.closed.Swap(true) {
 		return nil
 	}
@@ -156,7 +159,7 @@ func (s *store) Close() error {
 	if err := s.db.Close(); err != nil {
 		return s.explain(err)
 	}
-	return nil
+	return sweepErr
 }
 
 // write runs change in a transaction that it may share with others. If change

@@ -79,7 +79,7 @@ func (in *invocation) showTimeline(res *synth.Result, to outputFile, open bool) 
 	var page bytes.Buffer
 	err := trace.WriteHTML(&page, res)
 	if to.path == "" && err == nil {
-		to = outputFile{path: filepath.Join(filepath.Dir(defaultStore), "traces", fileName(res.RunID)+".html"), force: true}
+		to = outputFile{path: timelinePath(res.RunID), force: true}
 		err = os.MkdirAll(filepath.Dir(to.path), 0o700)
 	}
 	if err == nil {
