@@ -87,7 +87,8 @@ func (t *turn) finalAnswer(result Value) (*Value, error) {
 		if err := t.output.stillFits(result.String()); err != nil {
 			return nil, err
 		}
-		result = Value{JSON: []byte(result.String()), Files: result.Files, Citations: result.Citations}
+		result.JSON = []byte(result.String())
+		result.Text = ""
 	}
 	if t.gate != nil {
 		t.gate.shown.Reset() // the answer follows what the model said, and does not replace it

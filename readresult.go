@@ -56,7 +56,7 @@ func (s *session) fitResult(key, text string) string {
 
 func (s *session) readResultTool() Tool {
 	return Tool{
-		Name: readResultTool, Description: "Read more of a tool result that says it was shortened.",
+		Name: readResultTool, Description: "Continue an earlier tool call's output, only where that output tells you to.",
 		Schema: readResultSchema, Effect: Read, Run: s.readResult,
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"slices"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/google/go-cmp/cmp"
@@ -37,7 +38,9 @@ func TestAFinishedRunGivesItsRecordedResult(t *testing.T) {
 	requireKind(t, err, synth.ErrNotFound)
 }
 
-func TestOneOwnerAndAFinalCancel(t *testing.T) {
+func TestOneOwnerAndAFinalCancel(t *testing.T) { synctest.Test(t, oneOwnerAndAFinalCancel) }
+
+func oneOwnerAndAFinalCancel(t *testing.T) {
 	started := make(chan struct{})
 	runner := job(func(ctx context.Context) error {
 		_, err := synth.Step(ctx, "wait", func(ctx context.Context) (int, error) {

@@ -103,8 +103,10 @@ func TestAThreadGoesOnWhateverIsSentToIt(t *testing.T) {
 			case 0:
 				_, _ = s.front.Run(ctx, append(input, brokenImage), opts...)
 			case 1:
-				_, err := synth.Enqueue(ctx, s.front, input, opts...)
-				requireOK(t, errors.Join(err, synth.Cancel(ctx, db, id)))
+				// For a worker, the thread is busy after an interruption.
+				if _, err := synth.Enqueue(ctx, s.front, input, opts...); !errors.Is(err, synth.ErrConflict) {
+					requireOK(t, errors.Join(err, synth.Cancel(ctx, db, id)))
+				}
 			case 2, 3:
 				res, err := s.front.Run(ctx, "hello", opts...)
 				if err != nil || res.Text != "answer to hello" {

@@ -126,9 +126,11 @@ func TestCancelledToolCallsLeaveAValidThread(t *testing.T) {
 	agent := &synth.Agent{Model: model, Tools: []synth.Tool{synth.NewTool("work", "Work.", func(ctx context.Context, _ struct{}) (string, error) {
 		if calls++; calls == 2 {
 			cancel()
+			<-ctx.Done()
 		}
 		return "real result", ctx.Err()
 	})}}
+	agent.Tools[0].Interruptible = true
 	first, err := agent.Run(ctx, "first", onThread(db, "t")...)
 	if !errors.Is(err, synth.ErrInterrupted) {
 		t.Fatal(err)

@@ -17,6 +17,7 @@ const (
 	KindApproval   = "approval"
 	KindQuestion   = "question"
 	KindInDoubt    = "in_doubt"
+	KindRemote     = "a2a"
 	KindUndo       = "undo"
 )
 
@@ -34,6 +35,8 @@ type Rules struct {
 	Check bool
 	// Person marks a step that waits for a person. Its input is an [Item].
 	Person bool
+	// Unpriced marks work that is done elsewhere, at a cost that is unknown here.
+	Unpriced bool
 }
 
 // RulesOf returns the rules for a kind of step.
@@ -41,6 +44,8 @@ func RulesOf(kind string) Rules {
 	switch kind {
 	case KindModel:
 		return Rules{Metered: true}
+	case KindRemote:
+		return Rules{Unpriced: true}
 	case KindGuard:
 		return Rules{Check: true}
 	case KindApproval, KindQuestion, KindInDoubt:

@@ -281,6 +281,11 @@ func (t *Tree) applyEnd(r journal.Record, end *End) {
 	if step.Wait != nil && !end.TimedOut {
 		t.consume(messageID{step.Wait.Message, end.MessageKey})
 	}
+	if step.Unpriced && end.Error == nil && !t.Inherited(r.Seq) {
+		for up := step; up != nil; up = up.Parent {
+			up.Spend.Unpriced++
+		}
+	}
 	if step.Metered && end.Usage != nil && !t.Inherited(r.Seq) {
 		spend := SpendOf(end)
 		spend.Open = -1

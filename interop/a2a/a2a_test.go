@@ -170,7 +170,7 @@ func TestAnIncompleteAnswerKeepsItsStop(t *testing.T) {
 		reply.Stop = stop
 		url := serve(t, journal.NewMemory(), &synth.Agent{Model: synthtest.Script(reply)})
 		res, err := synth.Run(t.Context(), &a2a.Agent{URL: url}, "Go.")
-		if err != nil || res.Text != "half" || res.Stop != stop {
+		if err != nil || res.Text != "half" || res.Stop != stop || res.Cost != nil {
 			t.Errorf("got %q, stop %s, %v; want stop %s", res.Text, res.Stop, err, stop)
 		}
 	}
