@@ -258,3 +258,119 @@ func TestStepOptionsAddUp(t *testing.T) {
 		t.Errorf("got %+v", res.Steps[0])
 	}
 }
+
+func TestAWriteThatLeavesItsPlaceDoesNotRunAgain(t *testing.T) {
+	var ran tally
+	charge := ran.taking("charge")
+	inRead := func(name string) func(context.Context) error {
+		return func(ctx context.Context) error {
+			_, err := synth.Step(ctx, name, func(ctx context.Context) (int, error) { return 0, charge(ctx) }, synth.Read)
+			return err
+		}
+	}
+	separately := func(ctx context.Context) error {
+		_, err := job(charge).Run(ctx, "go", synth.WithRunID("child"))
+		return err
+	}
+	for name, versions := range map[string][2]func(context.Context) error{
+		"out of a finished group": {inOrder(group("g", charge), pauseHere), inOrder(group("g"), pauseHere, charge)},
+		"with a renamed read":     {inOrder(inRead("look"), pauseHere), inOrder(inRead("see"), pauseHere)},
+		"into a separate run":     {inOrder(charge, pauseHere), inOrder(separately, pauseHere)},
+	} {
+		ran.counts = nil
+		_, opts := durably()
+		paused, _ := job(versions[0]).Run(t.Context(), "go", opts...)
+		_, err := job(versions[1]).Run(t.Context(), "go", answering(opts, approveAll(paused)...)...)
+		if ran.of("charge") != 1 || err == nil {
+			t.Errorf("%s: %v, after %d writes", name, err, ran.of("charge"))
+		}
+	}
+
+	// The same name inside a group and after it is no move.
+	ran.counts = nil
+	runner := job(inOrder(group("g", charge), pauseHere, charge))
+	_, opts := durably()
+	paused, _ := runner.Run(t.Context(), "go", opts...)
+	_, err := runner.Run(t.Context(), "go", answering(opts, approveAll(paused)...)...)
+	if requireOK(t, err); ran.of("charge") != 2 {
+		t.Errorf("%d writes", ran.of("charge"))
+	}
+}
+
+func TestAWriteThatRestsOnACancelledReadKeepsItsPath(t *testing.T) {
+	var ran tally
+	runner := job(inOrder(func(ctx context.Context) error {
+		hurried, cancel := context.WithCancel(ctx)
+		defer cancel()
+		_, err := synth.Step(hurried, "quote", func(ctx context.Context) (int, error) {
+			if ran.add("quote") == 1 {
+				cancel()
+			}
+			return 1, ctx.Err()
+		}, synth.Read)
+		if err != nil {
+			return ran.step(ctx, "buy-default")
+		}
+		return ran.step(ctx, "buy-quoted")
+	}, pauseHere))
+	_, opts := durably()
+	paused, _ := runner.Run(t.Context(), "go", opts...)
+	_, err := runner.Run(t.Context(), "go", answering(opts, approveAll(paused)...)...)
+	if requireOK(t, err); fmt.Sprint(ran.counts) != "map[buy-default:1 quote:1]" {
+		t.Errorf("ran %v", ran.counts)
+	}
+}
+
+func TestPatchedCodeAddsAWriteForNewRunsOnly(t *testing.T) {
+	var ran tally
+	ask := func(name string) func(context.Context) error {
+		return func(ctx context.Context) error {
+			_, err := synth.Ask[bool](ctx, name, "Go on?")
+			return err
+		}
+	}
+	old := job(inOrder(ask("before"), ran.taking("pay"), ask("after"), ask("last")))
+	patched := job(inOrder(ask("before"), func(ctx context.Context) error {
+		if synth.Patched(ctx, "fraud-check") {
+			return ran.step(ctx, "check")
+		}
+		return nil
+	}, ran.taking("pay"), ask("after"), ask("last")))
+	unpatched := job(inOrder(ask("before"), ran.taking("check"), ran.taking("pay"), ask("after"), ask("last")))
+	for answered, checks := range []int{1, 0} {
+		ran.counts = nil
+		db, opts := durably()
+		res, err := old.Run(t.Context(), "go", opts...)
+		for range answered {
+			res, err = old.Run(t.Context(), "go", answering(opts, approveAll(res)...)...)
+		}
+		requireOK(t, synth.CheckRun(t.Context(), patched, db, "r"))
+		if err := synth.CheckRun(t.Context(), unpatched, db, "r"); errors.Is(err, synth.ErrDiverged) != (checks == 0) {
+			t.Errorf("after %d answers, checking the unpatched code gave %v", answered, err)
+		}
+		for err != nil {
+			requireKind(t, err, synth.ErrPaused)
+			res, err = patched.Run(t.Context(), "go", answering(opts, approveAll(res)...)...)
+		}
+		if ran.of("check") != checks || ran.of("pay") != 1 {
+			t.Errorf("after %d answers: ran %v", answered, ran.counts)
+		}
+	}
+}
+
+func TestCheckingARunFindsALostApprovalAndChangesNothing(t *testing.T) {
+	var calls tally
+	agent, model := scriptedAgent([]synth.Tool{calls.tool("pay", synth.Write), calls.tool("other", synth.Read)}, synthtest.Call("pay", nil), synthtest.Say("done"))
+	agent.Permissions = askAlways
+	db, opts := durably(synth.WithThread("t"))
+	paused, _ := agent.Run(t.Context(), "go", opts...)
+	queued, err := synth.Requeue(t.Context(), db, "r", approveAll(paused)...)
+	requireOK(t, err)
+	requireOK(t, synth.CheckRun(t.Context(), agent, db, "r"))
+	agent.Tools = agent.Tools[1:]
+	requireKind(t, synth.CheckRun(t.Context(), agent, db, "r"), synth.ErrDiverged)
+	after, err := synth.Load(t.Context(), db, "r")
+	if requireOK(t, err); len(after.Journal) != len(queued.Journal) || model.Calls() != 1 || calls.of("pay") != 0 {
+		t.Errorf("%d more records, %d model calls, %d writes", len(after.Journal)-len(queued.Journal), model.Calls(), calls.of("pay"))
+	}
+}

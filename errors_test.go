@@ -10,9 +10,11 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/synth/synth"
+	"github.com/synth/synth/flow"
 	"github.com/synth/synth/journal"
 	"github.com/synth/synth/llm"
 	"github.com/synth/synth/synthtest"
@@ -148,4 +150,38 @@ func TestDeepValuesAreRefusedBeforeTheyAreStored(t *testing.T) {
 	if res, err := synth.Load(t.Context(), db, "r"); err != nil || res.Status != journal.Done {
 		t.Errorf("loading the run: %v", err)
 	}
+}
+
+func TestAFatalErrorStaysFatalAcrossAStep(t *testing.T) {
+	var ran tally
+	pay := synth.NewTool("pay", "Pays.", func(ctx context.Context, _ anyArgs) (int, error) {
+		return 0, ran.failOnce(ctx, "inner", synth.Fatal(io.EOF), synth.Read)
+	})
+	agent, _ := scriptedAgent([]synth.Tool{pay}, synthtest.Call("pay", nil), synthtest.Say("done"))
+	_, err := agent.Run(t.Context(), "go")
+	requireKind(t, err, io.EOF)
+}
+
+func TestOneResumeRetriesEveryBranchThatAnOutageFailed(t *testing.T) {
+	var ran tally
+	var started sync.WaitGroup
+	started.Add(10)
+	each := synth.Func("item", func(ctx context.Context, item int) (int, error) {
+		return synth.Step(ctx, "post", func(context.Context) (int, error) {
+			if ran.add(fmt.Sprint(item)) > 1 {
+				return item, nil
+			}
+			started.Done()
+			started.Wait()
+			return 0, errors.New("503")
+		})
+	})
+	runner := &flow.Map{Each: each, Concurrency: 10}
+	_, opts := durably()
+	items := []int{0, 1, 2, 3, 4, 5, 6, 7, 8, 9}
+	if _, err := synth.Run(t.Context(), runner, items, opts...); err == nil {
+		t.Fatal("the first attempt did not fail")
+	}
+	_, err := synth.Run(t.Context(), runner, items, opts...)
+	requireOK(t, err)
 }

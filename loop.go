@@ -156,8 +156,8 @@ func (t *turn) begin() error {
 
 func (t *turn) request(tools *toolbox) *llm.Request {
 	req := &llm.Request{Instructions: t.instructions, Messages: t.window.Sent(), Tools: tools.specs, Settings: t.def.Settings, Memo: &t.memo}
-	// A call is forced in the first turn only, or the model could never answer.
-	if len(req.Tools) == 0 || t.number > 1 && req.ToolChoice != "none" {
+	// A call is forced only until one has been made, or the model could never answer.
+	if len(req.Tools) == 0 || t.choiceMade && req.ToolChoice != "none" {
 		req.ToolChoice = ""
 	}
 	t.output.shape(req)
@@ -167,6 +167,8 @@ func (t *turn) request(tools *toolbox) *llm.Request {
 // act takes a reply as the answer, or has it corrected, or runs its calls.
 func (t *turn) act(reply *llm.Reply) (*Value, error) {
 	calls := reply.Message.Calls()
+	// Calling read_result alone does not meet a ToolChoice of "required".
+	t.choiceMade = t.choiceMade || len(calls) != 1 || calls[0].Name != readResultTool || !t.tools.readsResults
 	answer, complaint := t.output.read(reply, calls)
 	if answer != nil {
 		if answer.JSON == nil {

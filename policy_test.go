@@ -162,3 +162,56 @@ func TestNoCallThatAnAncestorRestrictsRunsUnasked(t *testing.T) {
 		}
 	}
 }
+
+func TestASeparateRunIsFoundAgainOnAResume(t *testing.T) {
+	for name, option := range map[string]synth.Option{"an id": synth.WithRunID("child"), "a store": synth.WithStore(journal.NewMemory())} {
+		var ran tally
+		parent := job(inOrder(func(ctx context.Context) error {
+			_, err := job(ran.taking("pay")).Run(ctx, "go", option)
+			return err
+		}, pauseHere))
+		_, opts := durably()
+		paused, _ := parent.Run(t.Context(), "go", opts...)
+		_, err := parent.Run(t.Context(), "go", answering(opts, approveAll(paused)...)...)
+		if requireOK(t, err); ran.of("pay") != 1 {
+			t.Errorf("with only %s: %d writes", name, ran.of("pay"))
+		}
+	}
+}
+
+func TestABoundRunGoesOnOnlyWithinItsParent(t *testing.T) {
+	var calls tally
+	child, _ := scriptedAgent([]synth.Tool{calls.tool("wipe", synth.Write)}, synthtest.Fail(llm.ErrAuth), synthtest.Call("wipe", nil))
+	parent := job(func(ctx context.Context) error {
+		_, err := child.Run(ctx, "go", synth.WithRunID("child"))
+		return err
+	})
+	parent.Guards = []synth.Guard{guard.ForbidTools("wipe")}
+	db, opts := durably()
+	_, err := parent.Run(t.Context(), "go", opts...)
+	requireKind(t, err, llm.ErrAuth)
+	_, err = synth.Resume(t.Context(), child, "child", synth.WithStore(db))
+	requireKind(t, err, synth.ErrPaused)
+	_, err = parent.Run(t.Context(), "go", opts...)
+	if requireKind(t, err, synth.ErrGuard); calls.of("wipe") != 0 {
+		t.Error("the forbidden tool ran")
+	}
+}
+
+func TestAForksArgumentsPassTheGuards(t *testing.T) {
+	var calls tally
+	agent, _ := scriptedAgent([]synth.Tool{calls.tool("pay", synth.Write)}, synthtest.Call("pay", `{"order":17}`), synthtest.Say("done"))
+	agent.Permissions = askAlways
+	agent.Guards = []synth.Guard{guard.Func("orders", synth.OnToolCall, "", func(_ context.Context, args string) error {
+		if strings.Contains(args, "30") {
+			return errors.New("not that order")
+		}
+		return nil
+	})}
+	db, opts := durably()
+	paused, _ := agent.Run(t.Context(), "go", opts...)
+	fork, err := synth.Fork(t.Context(), db, "r", synth.ForkPoint{Step: paused.Pending[0].Step, Input: `{"order":30}`})
+	requireOK(t, err)
+	_, err = synth.Resume(t.Context(), agent, fork.RunID, synth.WithStore(db))
+	requireKind(t, err, synth.ErrGuard)
+}

@@ -61,6 +61,8 @@ type session struct {
 	citations []llm.Citation
 	// finalCalls are the calls of the last turn, if one of them gave the answer.
 	finalCalls []invocation
+	// choiceMade is set once a reply has met any ToolChoice that forces a call.
+	choiceMade bool
 	briefed    bool
 }
 

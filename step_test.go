@@ -123,9 +123,10 @@ func TestMisuseIsAConfigError(t *testing.T) {
 
 func TestAWriteThatIsCutShortIsInDoubt(t *testing.T) {
 	for name, cut := range map[string]func(context.Context) error{
-		"timeout":  func(ctx context.Context) error { <-ctx.Done(); return ctx.Err() },
-		"declared": func(context.Context) error { return fmt.Errorf("no reply: %w", synth.ErrInDoubt) },
-		"panic":    func(context.Context) error { panic("half way") },
+		"timeout":          func(ctx context.Context) error { <-ctx.Done(); return ctx.Err() },
+		"declared":         func(context.Context) error { return fmt.Errorf("no reply: %w", synth.ErrInDoubt) },
+		"panic":            func(context.Context) error { panic("half way") },
+		"its own deadline": func(context.Context) error { return fmt.Errorf("posting: %w", context.DeadlineExceeded) },
 	} {
 		t.Run(name, func(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {

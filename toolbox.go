@@ -93,7 +93,7 @@ func (s *session) buildToolbox() (*toolbox, error) {
 	}
 	box.specs = make([]llm.ToolSpec, len(box.tools), len(box.tools)+1)
 	for i, tool := range box.tools {
-		box.specs[i] = llm.ToolSpec{Name: tool.Name, Description: tool.Description, Schema: tool.Schema}
+		box.specs[i] = llm.ToolSpec{Name: tool.Name, Description: tool.Description, Schema: tool.Schema, Auxiliary: i >= own}
 		box.tokens += toolTokens(box.specs[i])
 	}
 	box.digest = digestTools(box.specs[:own])

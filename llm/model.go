@@ -72,6 +72,9 @@ type ToolSpec struct {
 	Name        string          `json:"name"`
 	Description string          `json:"description"`
 	Schema      json.RawMessage `json:"schema"`
+	// Auxiliary marks a tool of the runtime, which is of no use until another has been called.
+	// A model that can be held to a choice of tools should not be forced to call it.
+	Auxiliary bool `json:"auxiliary,omitempty"`
 }
 
 // Settings tune a request. Zero values leave the choice to the provider. A temperature

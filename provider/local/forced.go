@@ -44,11 +44,12 @@ func (f forced) Generate(ctx context.Context, req *llm.Request) iter.Seq2[llm.Ch
 
 // callable returns the tools of which the model must now call one.
 func callable(req *llm.Request) []llm.ToolSpec {
+	own := slices.DeleteFunc(slices.Clone(req.Tools), func(t llm.ToolSpec) bool { return t.Auxiliary })
 	switch req.ToolChoice {
 	case "none":
 		return nil
 	case "required":
-		return req.Tools
+		return own
 	case "", "auto":
 		for _, m := range slices.Backward(req.Messages) {
 			if m.Role == llm.User {
@@ -58,7 +59,7 @@ func callable(req *llm.Request) []llm.ToolSpec {
 				return nil
 			}
 		}
-		return req.Tools
+		return own
 	}
 	return slices.DeleteFunc(slices.Clone(req.Tools), func(t llm.ToolSpec) bool { return t.Name != req.ToolChoice })
 }
