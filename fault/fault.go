@@ -82,11 +82,19 @@ func New(kind Kind, component, suggestion, format string, args ...any) *Error {
 // Error returns the message.
 func (e *Error) Error() string { return e.Message }
 
-// Is reports whether target is the error's Kind.
-func (e *Error) Is(target error) bool { return target == error(e.Kind) }
+// Is reports whether target is the error's Kind. A nil Error, such as that of a run which
+// is done, matches nothing.
+func (e *Error) Is(target error) bool { return e != nil && target == error(e.Kind) }
 
 // As finds target in the error's Detail.
-func (e *Error) As(target any) bool { return e.Detail != nil && errors.As(e.Detail, target) }
+func (e *Error) As(target any) bool {
+	return e != nil && e.Detail != nil && errors.As(e.Detail, target)
+}
 
 // Unwrap returns the error's Cause.
-func (e *Error) Unwrap() error { return e.Cause }
+func (e *Error) Unwrap() error {
+	if e == nil {
+		return nil
+	}
+	return e.Cause
+}
