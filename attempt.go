@@ -123,7 +123,7 @@ func (s *session) endOfReply(req *llm.Request, given *llm.Reply, price *llm.Pric
 	reply.Message.Parts = s.redactReply(reply.Message.Parts)
 	end := &record.End{Usage: &reply.Usage, Cost: reply.Cost(price)}
 	if reply.Usage.Unknown && reply.Usage.Total() == 0 {
-		end.Estimate = estimateUsage(req, &reply.Message)
+		end.Estimate = estimateTokens(req, &reply.Message)
 	}
 	var err error
 	if end.Output, err = record.Marshal(storedReply{&reply.Message, reply.Stop, reply.Adjustments}, "the reply"); err == nil {
@@ -132,16 +132,16 @@ func (s *session) endOfReply(req *llm.Request, given *llm.Reply, price *llm.Pric
 	return end, err
 }
 
-// estimateUsage guesses the tokens of a request and its reply from their sizes.
-func estimateUsage(req *llm.Request, reply *llm.Message) *llm.Usage {
-	usage := &llm.Usage{Input: conversation.TextTokens(req.Instructions), Output: conversation.Tokens(reply)}
+// estimateTokens guesses the tokens of a request and its reply from their sizes.
+func estimateTokens(req *llm.Request, reply *llm.Message) int {
+	tokens := conversation.TextTokens(req.Instructions) + conversation.Tokens(reply)
 	for _, m := range req.Messages {
-		usage.Input += conversation.Tokens(m)
+		tokens += conversation.Tokens(m)
 	}
 	for _, tool := range req.Tools {
-		usage.Input += toolTokens(tool)
+		tokens += toolTokens(tool)
 	}
-	return usage
+	return tokens
 }
 
 // normalizeCall gives a call an id and compact arguments. Arguments that cannot be

@@ -166,7 +166,7 @@ func (s *session) checkModel(at *scope, key string, model llm.Model) error {
 			c.Model = model
 			spend := binding.spend()
 			c.Usage, c.Cost = spend.Totals()
-			c.Usage = c.Usage.Add(spend.Estimate)
+			c.Usage.Input += spend.Estimate
 			if c.Cost == nil && spend.Unpriced == 0 {
 				c.Cost = new(0.0) // only attempts that were cut off have no cost
 			}

@@ -30,12 +30,11 @@ type dispatcher struct {
 	watched, queued atomic.Bool
 
 	queueMu sync.Mutex
-	queue   []stepEvent
+	queue   *[]stepEvent
 
 	// turn is held while an observer runs. It guards the fields below.
 	turn      sync.Mutex
 	observers []*observer
-	spare     []stepEvent
 	finished  bool
 }
 
@@ -43,6 +42,9 @@ type stepEvent struct {
 	step  *record.Step
 	event Event
 }
+
+// spareQueues lets runs share their queues, so that a run holds none while it waits for a model.
+var spareQueues = sync.Pool{New: func() any { return new([]stepEvent) }}
 
 func (d *dispatcher) start(run *engine.Run) {
 	d.run = run
@@ -56,8 +58,11 @@ func (d *dispatcher) enqueue(t *record.Tree, step *record.Step) {
 	}
 	d.queueMu.Lock()
 	defer d.queueMu.Unlock()
+	if d.queue == nil {
+		d.queue = spareQueues.Get().(*[]stepEvent)
+	}
 	for event := range stepEvents(t, step) {
-		d.queue = append(d.queue, stepEvent{step, event})
+		*d.queue = append(*d.queue, stepEvent{step, event})
 	}
 	d.queued.Store(true)
 }
@@ -102,14 +107,15 @@ func (d *dispatcher) drain() {
 	}
 	d.queueMu.Lock()
 	batch := d.queue
-	d.queue = d.spare[:0]
+	d.queue = nil
 	d.queued.Store(false)
 	d.queueMu.Unlock()
-	for i := range batch {
-		d.tell(batch[i].step, &batch[i].event)
+	for i := range *batch {
+		d.tell((*batch)[i].step, &(*batch)[i].event)
 	}
-	clear(batch)
-	d.spare = batch
+	clear(*batch)
+	*batch = (*batch)[:0]
+	spareQueues.Put(batch)
 }
 
 // tell gives an event to the observers of a step. A panic halts the run. The caller holds d.turn.

@@ -85,7 +85,9 @@ func (s *session) chargeOtherRuns(end *record.End) {
 func (s *session) spend() (spend record.Spend) {
 	s.run.Inspect(func(*record.Tree) {
 		spend = s.Step().Spend
-		spend.Add(s.Step().Charged)
+		if charged := s.Step().Charged; charged != nil {
+			spend.Add(*charged)
+		}
 	})
 	return spend
 }

@@ -207,7 +207,8 @@ func (r *run) begin(runner Runner, spec Spec, input any) error {
 		return err
 	}
 	r.Begin(header)
-	r.header, r.input = header, in
+	r.input = in
+	r.Inspect(func(t *record.Tree) { r.header = &t.Header })
 	return nil
 }
 

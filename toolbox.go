@@ -61,7 +61,7 @@ func (s *session) toolbox(fresh bool) (*toolbox, error) {
 }
 
 func (s *session) buildToolbox() (*toolbox, error) {
-	box := &toolbox{tools: slices.Clone(s.def.Tools)}
+	box := &toolbox{tools: append(make([]Tool, 0, len(s.def.Tools)+1), s.def.Tools...)}
 	for _, kit := range s.def.Toolkits {
 		box.tools = append(box.tools, kit.Tools...)
 	}
@@ -91,7 +91,7 @@ func (s *session) buildToolbox() (*toolbox, error) {
 		box.tools = append(box.tools, s.readResultTool())
 		box.readsResults = true
 	}
-	box.specs = make([]llm.ToolSpec, len(box.tools), len(box.tools)+1)
+	box.specs = make([]llm.ToolSpec, len(box.tools))
 	for i, tool := range box.tools {
 		box.specs[i] = llm.ToolSpec{Name: tool.Name, Description: tool.Description, Schema: tool.Schema, Auxiliary: i >= own}
 		box.tokens += toolTokens(box.specs[i])

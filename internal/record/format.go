@@ -115,8 +115,8 @@ type End struct {
 	// Usage and Cost are those of a metered step.
 	Usage *llm.Usage `json:"usage,omitempty"`
 	Cost  *float64   `json:"cost,omitempty"`
-	// Estimate is a guess at the usage, if the provider reported none.
-	Estimate *llm.Usage `json:"estimate,omitempty"`
+	// Estimate is a guess at the tokens that were used, if the provider reported none.
+	Estimate int `json:"estimate,omitempty"`
 	// MessageKey is the key of the message that ended a wait, and TimedOut is set if its time did.
 	MessageKey string `json:"message_key,omitempty"`
 	TimedOut   bool   `json:"timed_out,omitempty"`

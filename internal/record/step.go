@@ -34,8 +34,8 @@ type Step struct {
 	Attempts         int
 	// Spend sums the metered steps at and below this one.
 	Spend Spend
-	// Charged sums the [Charge] records of this step.
-	Charged Spend
+	// Charged sums the [Charge] records of this step, if it has any.
+	Charged *Spend
 	// Notes are those of a runner other than the root.
 	Notes map[string]json.RawMessage
 	// Mismatches belong to the error in End.
@@ -179,8 +179,8 @@ func (s *Step) discardEnd(seq int64) {
 type Spend struct {
 	Usage llm.Usage `json:"usage,omitzero"`
 	Cost  float64   `json:"cost,omitempty"`
-	// Estimate sums the guesses for the steps whose usage was not reported.
-	Estimate llm.Usage `json:"estimate,omitzero"`
+	// Estimate sums the guessed tokens of the steps whose usage was not reported.
+	Estimate int `json:"estimate,omitempty"`
 	// Priced counts the steps that have a cost, Unpriced those that succeeded
 	// without one, and Open those that have not ended.
 	Priced   int `json:"priced,omitempty"`
@@ -195,9 +195,7 @@ func SpendOf(end *End) Spend {
 		return spend
 	}
 	spend.Usage = *end.Usage
-	if end.Estimate != nil {
-		spend.Estimate = *end.Estimate
-	}
+	spend.Estimate = end.Estimate
 	if end.Cost != nil {
 		spend.Cost = *end.Cost
 		spend.Priced = 1
@@ -210,7 +208,7 @@ func SpendOf(end *End) Spend {
 // Add adds other to s.
 func (s *Spend) Add(other Spend) {
 	s.Usage = s.Usage.Add(other.Usage)
-	s.Estimate = s.Estimate.Add(other.Estimate)
+	s.Estimate += other.Estimate
 	s.Cost += other.Cost
 	s.Priced += other.Priced
 	s.Unpriced += other.Unpriced

@@ -200,7 +200,9 @@ func (t *Tree) apply(r journal.Record, body Body) {
 		step := t.steps[r.Step]
 		step.Mismatches = append(step.Mismatches, *body)
 	case *Charge:
-		t.steps[r.Step].Charged.Add(body.Spend)
+		step := t.steps[r.Step]
+		step.Charged = cmp.Or(step.Charged, new(Spend))
+		step.Charged.Add(body.Spend)
 	case *Note:
 		t.applyNote(r, body)
 		return
