@@ -166,6 +166,9 @@ func vetAnswer(t *record.Tree, answer Answer) (*Answer, error) {
 		}
 		return nil, fault.New(ErrNotFound, "answer", fmt.Sprintf("The pending items are %v.", ids), "run %q has no item %q", t.ID, answer.ID)
 	}
+	if answer.Action == Reject { // its reason is a person's text, on its way to the model
+		answer.Value = redactorsOfRun(&t.Header).json(answer.json())
+	}
 	fitted, err := decodePending(step.Input).fit(answer)
 	switch {
 	case err != nil:

@@ -62,7 +62,10 @@ func addEdit(header *record.Header, step *record.Step, input any) error {
 	if err != nil {
 		return err
 	}
-	data, err := record.Marshal(value, "the input")
+	if step != nil && (step.Kind == record.KindTool || step.Kind == KindApproval) && isArguments(value.String()) {
+		value = Value{JSON: json.RawMessage(strings.TrimSpace(value.String()))} // so that redacting leaves it JSON
+	}
+	data, err := record.Marshal(redactorsOfRun(header).input(value), "the input")
 	if err != nil {
 		return err
 	}

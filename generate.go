@@ -144,6 +144,16 @@ func digest(data []byte) string {
 	return hex.EncodeToString(sum[:8])
 }
 
+// constantDigests returns the digests that are the same in every turn of the built-in loop.
+// The output mode depends on the model, so they cover what the agent asked for instead.
+func (s *session) constantDigests() requestDigests {
+	if s.digests.Instructions == "" {
+		s.digests.Instructions = digest([]byte(s.instructions))
+		s.digests.Settings = digest(append(strictjson.Must(s.def.Settings), s.output.schema...))
+	}
+	return s.digests
+}
+
 // digestRequest returns the input of a model step. T is nil outside the built-in loop.
 func (s *session) digestRequest(req *llm.Request, t *turn) json.RawMessage {
 	if t == nil {
@@ -156,12 +166,7 @@ func (s *session) digestRequest(req *llm.Request, t *turn) json.RawMessage {
 			Settings: digest(append(strictjson.Must(req.Settings), req.Schema...)),
 		})
 	}
-	// The output mode depends on the model, so the digests cover what the agent asked for instead.
-	if s.digests.Instructions == "" {
-		s.digests.Instructions = digest([]byte(s.instructions))
-		s.digests.Settings = digest(append(strictjson.Must(s.def.Settings), s.output.schema...))
-	}
-	digests := s.digests
+	digests := s.constantDigests()
 	digests.Tools, digests.Messages = s.tools.digest, s.window.Digest()
 	if t.number == 1 {
 		digests.InstructionsText, digests.ToolNames = s.instructions, s.tools.names()

@@ -48,6 +48,7 @@ type summary struct {
 	Pending  []Pending     `json:"pending,omitempty"`
 	Error    *Error        `json:"error,omitempty"`
 	ThreadID string        `json:"thread_id,omitempty"`
+	ParentID string        `json:"parent_id,omitempty"`
 	ForkOf   string        `json:"fork_of,omitempty"`
 	Origin   Origin        `json:"origin,omitzero"`
 }
@@ -69,7 +70,7 @@ func headOf(t *record.Tree, input Value) *journal.Head {
 	}
 	s := summary{
 		Input: Value{Text: shorten(input.String())}, Latency: t.Updated.Sub(t.Records[0].Time),
-		ThreadID: header.Thread, ForkOf: header.ForkOf, Origin: Origin(header.Origin),
+		ThreadID: header.Thread, ParentID: header.Parent, ForkOf: header.ForkOf, Origin: Origin(header.Origin),
 	}
 	if err := t.State.Error; err != nil {
 		s.Error = &Error{Kind: err.Kind, Message: shorten(err.Message)}

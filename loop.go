@@ -101,6 +101,7 @@ func (t *turn) ask() (*record.End, error) {
 	if err != nil {
 		return nil, err
 	}
+	t.reconsiderRefusals(tools)
 	overhead := tools.tokens + conversation.TextTokens(t.instructions) + len(t.output.schema)/3
 	compactions, err := t.replayCompactions()
 	if err != nil {

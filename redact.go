@@ -4,6 +4,8 @@ import (
 	"encoding/json"
 	"slices"
 
+	"github.com/synth/synth/internal/record"
+	"github.com/synth/synth/internal/text/pii"
 	"github.com/synth/synth/llm"
 )
 
@@ -15,12 +17,12 @@ import (
 type Redactor struct {
 	// On is the stages whose text it redacts: [OnInput], [OnOutput] or [OnToolCall].
 	On Stage `json:"on"`
-	// Kinds names what it removes, such as "card". A server whose runner is in another
-	// process applies guard.RedactPII for these kinds in place of Redact.
+	// Kinds names kinds of personal data to remove, such as "card". They are stored with a
+	// run and cross between processes, so they also apply where the runner's code is not at hand.
 	Kinds []string `json:"kinds,omitempty"`
-	// Redact returns text without the data. If isJSON is set the result must be JSON too.
-	// It is not a step, so it must depend on nothing but its arguments, and must leave
-	// its own results unchanged.
+	// Redact, if set, returns text without any other data. If isJSON is set the result must
+	// be JSON too. It is not a step, so it must depend on nothing but its arguments, and
+	// must leave its own results unchanged.
 	Redact func(text string, isJSON bool) string `json:"-"`
 }
 
@@ -39,9 +41,36 @@ func redactorsOf(guards []Guard, stage Stage) (found redactors) {
 	return found
 }
 
-func (list redactors) text(text string, isJSON bool) string {
+// kinds returns the kinds of personal data that the list removes.
+func (list redactors) kinds() (kinds []string) {
 	for _, r := range list {
-		if r.Redact != nil && text != "" {
+		kinds = append(kinds, r.Kinds...)
+	}
+	slices.Sort(kinds)
+	return slices.Compact(kinds)
+}
+
+// redactorsOfRun returns the redactors for what a person adds to a stored run.
+func redactorsOfRun(header *record.Header) redactors {
+	if len(header.Redacts) == 0 {
+		return nil
+	}
+	return redactors{{On: OnInput, Kinds: header.Redacts}}
+}
+
+func (list redactors) text(text string, isJSON bool) string {
+	if text == "" {
+		return text
+	}
+	for _, r := range list {
+		switch personal := (pii.Redactor{Kinds: r.Kinds}); {
+		case len(r.Kinds) == 0:
+		case isJSON:
+			text = personal.JSON(text)
+		default:
+			text = personal.Text("", text)
+		}
+		if r.Redact != nil {
 			text = r.Redact(text, isJSON)
 		}
 	}
@@ -86,6 +115,9 @@ func (list redactors) parts(parts []llm.Part) []llm.Part {
 		part.Text = text
 		part.Args = list.json(part.Args)
 		part.Files = list.parts(part.Files)
+		if part.Kind == llm.FilePart || part.Kind == llm.ImagePart {
+			part.Name = list.text(part.Name, false)
+		}
 		if part.IsTextFile() {
 			part.Data = []byte(list.text(string(part.Data), false))
 		}

@@ -136,3 +136,24 @@ func TestATokenLimitBindsAProviderThatReportsNoUsage(t *testing.T) {
 		t.Errorf("%d requests of about 1,000 tokens", model.Calls())
 	}
 }
+
+func TestWhatAPersonAddsToAStoredRunIsRedactedToo(t *testing.T) {
+	var calls tally
+	agent, _ := scriptedAgent([]synth.Tool{calls.tool("pay", synth.Write)}, synthtest.Call("pay", nil), synthtest.Say("done"))
+	agent.Permissions, agent.Guards = askAlways, []synth.Guard{guard.RedactPII(synth.OnInput)}
+	db, opts := durably()
+	paused, _ := agent.Run(t.Context(), []llm.Part{llm.Text("pay"), llm.File("card "+plantedCard+".txt", "text/plain", []byte("hello"))}, opts...)
+	results := []*synth.Result{paused}
+	for _, at := range []synth.ForkPoint{{Input: "card " + plantedCard}, {Step: paused.Pending[0].Step, Input: `{"card":` + plantedCard + `}`}} {
+		fork, err := synth.Fork(t.Context(), db, "r", at)
+		requireOK(t, err)
+		results = append(results, fork)
+	}
+	res, err := agent.Run(t.Context(), nil, answering(opts, synth.Answer{ID: "tool-1", Action: synth.Reject, Value: "use card " + plantedCard})...)
+	requireOK(t, err)
+	for _, res := range append(results, res) {
+		if stored := asJSON(res.Journal); strings.Contains(stored, plantedCard) || !strings.Contains(stored, "[CARD]") {
+			t.Errorf("stored %s", stored)
+		}
+	}
+}

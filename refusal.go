@@ -1,6 +1,8 @@
 package synth
 
 import (
+	"cmp"
+	"encoding/json"
 	"errors"
 
 	"github.com/synth/synth/internal/codec/strictjson"
@@ -37,6 +39,31 @@ func checkFiles(runner Runner, in Value, override llm.Model) error {
 		}
 	}
 	return first
+}
+
+// setupOf identifies what a request has besides its messages.
+func setupOf(model string, digests *requestDigests) string {
+	return digest([]byte(model + digests.Instructions + digests.Tools + digests.Settings))
+}
+
+// setupOfTurn returns the setup of the first request in the turn that a model step belongs to.
+func setupOfTurn(t *record.Tree, attempt *record.Step) string {
+	first := cmp.Or(t.Step(record.Dir(attempt.Key)+"/model"), attempt)
+	var digests requestDigests
+	_ = json.Unmarshal(first.Input, &digests) // a damaged one matches no other
+	return setupOf(first.Name, &digests)
+}
+
+// reconsiderRefusals sends a thread's refused messages again if the agent has changed since, as
+// a setting may have been the cause. If they are refused once more, askWithout finds that out.
+func (t *turn) reconsiderRefusals(tools *toolbox) {
+	view := t.window.View()
+	if view.Unconfirmed == "" {
+		return
+	}
+	digests := t.constantDigests()
+	digests.Tools = tools.digest
+	t.window.Apply(view.Reconsidering(setupOf(t.def.Model.Info().String(), &digests)).Confirmed())
 }
 
 // askWithout follows a request that the provider refused. It asks again without the

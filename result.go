@@ -63,6 +63,8 @@ type Result struct {
 	Children []*Result `json:"children,omitempty"`
 
 	ThreadID string `json:"thread_id,omitempty"`
+	// ParentID is the id of the run that started this one as a separate run.
+	ParentID string `json:"parent_id,omitempty"`
 	// ForkOf is the id of the run that this one was forked from.
 	ForkOf string            `json:"fork_of,omitempty"`
 	Labels map[string]string `json:"labels,omitempty"`

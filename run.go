@@ -27,8 +27,8 @@ type run struct {
 	// recording is set in a replay. See [WithReplay].
 	recording *engine.Recording
 
-	// boundBy is the run that this one is being driven within, if rules of that one bind it.
-	boundBy string
+	// parent is the step of another run that this one is being driven within, if any.
+	parent *scope
 
 	events dispatcher
 	thread threadState
@@ -40,10 +40,8 @@ func claim(ctx context.Context, o *options) (*run, error) {
 	r := &run{opts: o}
 	config := engine.Config{Store: o.store, ID: o.runID, Owner: r}
 	if parent := scopeOf(ctx); parent != nil {
+		r.parent = parent
 		config.Policy = parent.Policy()
-		if config.Policy != nil {
-			r.boundBy = parent.run.ID()
-		}
 	}
 	if o.worker != nil {
 		config.Draining, config.RetryFor = o.worker.Draining, cmp.Or(o.worker.RetryFor, time.Hour)
@@ -136,7 +134,7 @@ func (r *run) open(runner Runner, spec Spec, input any) (*Result, error) {
 		return r.snapshot(), err
 	}
 	if !r.status().Final() {
-		if r.header.BoundBy != "" && r.boundBy == "" && !r.undoing() {
+		if r.header.Bound && r.parent == nil && !r.undoing() {
 			return r.awaitParent()
 		}
 		return nil, nil
@@ -233,7 +231,10 @@ func (r *run) newHeader(spec Spec, input json.RawMessage) (*record.Header, error
 	}
 	header := &record.Header{
 		Entry: spec.Name, Input: input, Schema: o.schema, Origin: record.Origin(o.origin), Labels: o.labels,
-		BoundBy: r.boundBy, UndoOnFailure: spec.UndoOnFailure,
+		UndoOnFailure: spec.UndoOnFailure, Redacts: redactors(spec.Redactors).kinds(),
+	}
+	if r.parent != nil {
+		r.parent.passOn(header)
 	}
 	if o.tracer != nil && header.Origin.Trace == "" {
 		if err := protect(func() { header.Origin.Trace = o.tracer.Parent(r.Context()) }); err != nil {

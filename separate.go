@@ -1,10 +1,13 @@
 package synth
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"maps"
 
 	"github.com/synth/synth/fault"
+	"github.com/synth/synth/internal/record"
 	"github.com/synth/synth/journal"
 )
 
@@ -55,6 +58,20 @@ func (s *scope) beforeSeparateRun(ctx context.Context, o *options) (*Result, err
 	return nil, s.HoldWrite(ctx, s.Key(o.runID))
 }
 
+// passOn gives the header of a separate run what it takes from s: above all who it runs
+// for, so that it reaches that user's data and no other's.
+func (s *scope) passOn(child *record.Header) {
+	parent := s.run.header
+	child.Parent, child.Bound = s.run.ID(), s.Policy() != nil
+	child.Origin.Caller = cmp.Or(child.Origin.Caller, parent.Origin.Caller)
+	if len(parent.Labels) > 0 {
+		labels := maps.Clone(parent.Labels)
+		delete(labels, "thread")
+		maps.Copy(labels, child.Labels)
+		child.Labels = labels
+	}
+}
+
 // awaitParent stops a separate run that was resumed by itself, though the rules of the
 // agents above it bind it. Those rules are code, so only its parent can bring them.
 func (r *run) awaitParent() (*Result, error) {
@@ -67,5 +84,5 @@ func (r *run) awaitParent() (*Result, error) {
 		return nil, err
 	}
 	return r.snapshot(), fault.New(ErrPaused, "run", "Resume that run.",
-		"run %q is bound by the rules of run %q, and goes on only within it", r.ID(), r.header.BoundBy)
+		"run %q is bound by the rules of run %q, and goes on only within it", r.ID(), r.header.Parent)
 }

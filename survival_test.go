@@ -197,3 +197,24 @@ func TestAHandOffLeavesItsCallsAndOneAnswerInTheThread(t *testing.T) {
 		t.Errorf("the thread has %s", asJSON(thread))
 	}
 }
+
+func TestAMessageComesBackOnceTheSettingThatWasRefusedHasChanged(t *testing.T) {
+	db := journal.NewMemory()
+	model := synthtest.Func(func(_ context.Context, req *llm.Request) synthtest.Reply {
+		if req.Temperature != nil {
+			return synthtest.Fail(llm.ErrBadRequest)
+		}
+		return synthtest.Say("ok")
+	})
+	agent := &synth.Agent{Model: model, Settings: llm.Settings{Temperature: new(0.2)}}
+	for _, input := range []string{"My name is Ada.", "Hello?"} {
+		_, err := agent.Run(t.Context(), input, onThread(db, "t")...)
+		requireKind(t, err, llm.ErrBadRequest)
+	}
+	agent.Settings.Temperature = nil
+	finishes(t, agent, "Try again.", onThread(db, "t")...)
+	finishes(t, agent, "Thanks.", onThread(db, "t")...)
+	if got := sentText(model.LastRequest().Messages); got != "My name is Ada.\nHello?\nTry again.\nok\nThanks.\n" {
+		t.Errorf("sent %q", got)
+	}
+}

@@ -23,7 +23,7 @@ type unfinishedTurn struct {
 }
 
 // unfinishedTurnOf returns a run's messages without whatever no guard has passed, and a
-// note if it was stopped. Before is the thread, and status is how the run itself ended.
+// note of how it ended. Before is the thread, and status is how the run itself ended.
 func unfinishedTurnOf(t *record.Tree, input Value, status journal.Status, before *conversation.History) unfinishedTurn {
 	turn := unfinishedTurn{view: before.View}
 	if t.Root == nil {
@@ -53,24 +53,29 @@ func unfinishedTurnOf(t *record.Tree, input Value, status journal.Status, before
 	if lastAttempt == nil { // the runner is a flow, or has a loop of its own
 		turn.said = append(turn.said, finishedWritesNote(t.Root)...)
 	} else if lastAttempt.End.Failed() {
-		turn.addFailedAttempt(lastAttempt, before.Len())
+		turn.addFailedAttempt(t, lastAttempt, before.Len())
 	}
-	if status != journal.Failed {
+	switch {
+	case status != journal.Failed:
 		turn.said = append(turn.said, conversation.Note(conversation.Stopped))
+	case t.Root.End.Failed() && (t.Root.End.Error.Kind == ErrGuard || t.Root.End.Error.Kind == llm.ErrBadRequest):
+		// The message was answered with a refusal, or has a note in its place.
+	default:
+		turn.said = append(turn.said, conversation.Note(conversation.Failed))
 	}
 	return turn
 }
 
 // addFailedAttempt keeps what a model had said when it was cut off. If the provider
 // refused the request, the message that was new in it is not sent again.
-func (turn *unfinishedTurn) addFailedAttempt(attempt *record.Step, position int) {
+func (turn *unfinishedTurn) addFailedAttempt(t *record.Tree, attempt *record.Step, position int) {
 	if partial := textOf(attempt); partial != "" {
 		turn.said = append(turn.said, llm.NewMessage(llm.Assistant, partial))
 		return
 	}
 	last := len(turn.said) - 1
 	if attempt.End.Error.Kind == llm.ErrBadRequest && turn.said[last].Role != llm.Assistant {
-		turn.view = turn.view.Refusing(position+last, turn.said[last])
+		turn.view = turn.view.Refusing(position+last, turn.said[last], setupOfTurn(t, attempt))
 	}
 }
 

@@ -24,7 +24,7 @@ func resultOfRun(t *record.Tree, input Value) *Result {
 	header := &t.Header
 	res.RunID, res.Name, res.Input = t.ID, header.Entry, input
 	res.Status, res.Error = t.State.Status, t.State.Error
-	res.ThreadID, res.ForkOf = header.Thread, header.ForkOf
+	res.ThreadID, res.ParentID, res.ForkOf = header.Thread, header.Parent, header.ForkOf
 	res.Labels, res.Origin = header.Labels, Origin(header.Origin)
 	res.Journal = slices.Clip(t.Records)
 	res.Started = t.Records[0].Time

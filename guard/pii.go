@@ -8,8 +8,6 @@ import (
 	"strings"
 
 	"github.com/synth/synth"
-	"github.com/synth/synth/internal/codec/strictjson"
-	"github.com/synth/synth/internal/text/clip"
 	"github.com/synth/synth/internal/text/pii"
 )
 
@@ -76,21 +74,22 @@ func piiGuard(name string, on synth.Stage, kinds []PIIKind, redact bool) synth.G
 			return misconfigured(name, fmt.Sprintf("%q is no kind of personal data", kind), fmt.Sprintf("Use one of %v.", PIIKinds()))
 		}
 	}
+	names := namesOf(kinds)
 	var redactors []synth.Redactor
 	if redact {
-		redactors = []synth.Redactor{piiRedactor(on, kinds)}
+		redactors = []synth.Redactor{{On: on, Kinds: names}}
 	}
 	return synth.Guard{Name: name, On: on, Settled: pii.Settled, Redactors: redactors, Check: func(_ context.Context, c *synth.Check) error {
-		r := redactor{kinds: kinds}
+		r := pii.Redactor{Kinds: names}
 		var clean string
 		where := "the output"
 		switch {
 		case c.Call != nil:
-			clean, where = r.json(string(c.Call.Args)), "a tool call"
+			clean, where = r.JSON(string(c.Call.Args)), "a tool call"
 		case c.JSON:
-			clean = r.json(c.Text)
+			clean = r.JSON(c.Text)
 		default:
-			clean = r.text(c.Before, c.Text)
+			clean = r.Text(c.Before, c.Text)
 		}
 		switch c.Stage {
 		case synth.OnInput:
@@ -100,10 +99,10 @@ func piiGuard(name string, on synth.Stage, kinds []PIIKind, redact bool) synth.G
 		default:
 		}
 		switch {
-		case len(r.seen) == 0:
+		case len(r.Seen) == 0:
 		case !redact:
 			return (&Violation{
-				Guard: name, Rule: ErrPII, Reason: fmt.Sprintf("%s holds personal data (%s)", where, strings.Join(r.seen, ", ")),
+				Guard: name, Rule: ErrPII, Reason: fmt.Sprintf("%s holds personal data (%s)", where, strings.Join(r.Seen, ", ")),
 				Suggestion: "Keep that data out of the request and the answer, or have the guard redact it.",
 			}).stop()
 		case c.Call != nil:
@@ -115,80 +114,13 @@ func piiGuard(name string, on synth.Stage, kinds []PIIKind, redact bool) synth.G
 	}}
 }
 
-func piiRedactor(on synth.Stage, kinds []PIIKind) synth.Redactor {
-	named := kinds
-	if len(named) == 0 {
-		named = PIIKinds()
+// namesOf returns the names of the kinds, or of all if there are none.
+func namesOf(kinds []PIIKind) (names []string) {
+	if len(kinds) == 0 {
+		kinds = PIIKinds()
 	}
-	var names []string
-	for _, kind := range named {
+	for _, kind := range kinds {
 		names = append(names, string(kind))
 	}
-	return synth.Redactor{On: on, Kinds: names, Redact: func(text string, isJSON bool) string {
-		r := redactor{kinds: kinds}
-		if isJSON {
-			return r.json(text)
-		}
-		return r.text("", text)
-	}}
-}
-
-type redactor struct {
-	kinds []PIIKind
-	seen  []string
-}
-
-// text redacts text. What came before it only helps to tell what a number is.
-func (r *redactor) text(before, text string) string {
-	var out strings.Builder
-	done := 0
-	for _, m := range FindPII(before+text, r.kinds...) {
-		if m.End <= len(before) || text == "" {
-			continue
-		}
-		out.WriteString(text[done:max(0, m.Start-len(before))])
-		out.WriteString("[" + strings.ToUpper(string(m.Kind)) + "]")
-		if done = m.End - len(before); !slices.Contains(r.seen, string(m.Kind)) {
-			r.seen = append(r.seen, string(m.Kind))
-		}
-	}
-	if done == 0 {
-		return text
-	}
-	return out.String() + text[done:]
-}
-
-// json redacts each key, string and number as it reads once decoded, and keeps all other bytes.
-func (r *redactor) json(data string) string {
-	if !json.Valid([]byte(data)) {
-		return r.text("", data)
-	}
-	decoder := json.NewDecoder(strings.NewReader(data))
-	decoder.UseNumber()
-	var out strings.Builder
-	label := ""
-	for done := 0; ; {
-		token, err := decoder.Token()
-		if err != nil { // the end, since it is valid
-			return out.String() + data[done:]
-		}
-		end := int(decoder.InputOffset())
-		raw := strings.TrimLeft(data[done:end], " \t\r\n,:")
-		out.WriteString(data[done : end-len(raw)])
-		done = end
-		value, isText := token.(string)
-		if number, ok := token.(json.Number); ok {
-			value = number.String()
-		}
-		isKey := isText && strings.HasPrefix(strings.TrimLeft(data[end:], " \t\r\n"), ":")
-		if isKey {
-			label = ""
-		}
-		if clean := r.text(label, value); clean != value {
-			raw = string(strictjson.Must(clean))
-		}
-		if out.WriteString(raw); isKey {
-			label = clip.Tail(value, 64) + ": "
-		}
-	}
+	return names
 }

@@ -3,6 +3,8 @@ package memory
 import (
 	"context"
 	"errors"
+	"maps"
+	"slices"
 	"strings"
 	"time"
 
@@ -72,7 +74,8 @@ func inUse(id, run string) error {
 	return fault.New(synth.ErrConflict, "memory", "Wait for that run, answer it or cancel it.", "thread %q is in use by run %q", id, run)
 }
 
-// runsOf returns the summaries of a thread's runs and of their forks. Its own runs are
+// runsOf returns the summaries of a thread's runs, their forks, and the separate runs that they started.
+// Its own runs are
 // found by their label. A fork has no such label, and a caller may have replaced it, so
 // every run since the thread began is looked at too.
 func (t Threads) runsOf(ctx context.Context, id string) (map[string]*synth.Result, error) {
@@ -84,6 +87,7 @@ func (t Threads) runsOf(ctx context.Context, id string) (map[string]*synth.Resul
 		return nil, err
 	}
 	runs := map[string]*synth.Result{}
+	children := map[string][]*synth.Result{}
 	collect := func(q journal.Query, since time.Time) error {
 		for q.Limit = 1000; ; {
 			page, err := synth.List(ctx, t.Store, q)
@@ -91,6 +95,8 @@ func (t Threads) runsOf(ctx context.Context, id string) (map[string]*synth.Resul
 				q.Before, q.BeforeID = run.Started, run.RunID
 				if run.ThreadID == id {
 					runs[run.RunID] = run
+				} else if run.ParentID != "" {
+					children[run.ParentID] = append(children[run.ParentID], run)
 				}
 			}
 			if err != nil || len(page) < q.Limit || q.Before.Before(since) {
@@ -107,7 +113,16 @@ func (t Threads) runsOf(ctx context.Context, id string) (map[string]*synth.Resul
 		}
 	}
 	const clockSkew = time.Minute
-	return runs, collect(journal.Query{}, began.Add(-clockSkew))
+	err = collect(journal.Query{}, began.Add(-clockSkew))
+	for parents := slices.Collect(maps.Keys(runs)); len(parents) > 0; parents = parents[1:] {
+		for _, child := range children[parents[0]] {
+			if runs[child.RunID] == nil && child.ThreadID == "" { // a run on another thread is that thread's
+				runs[child.RunID] = child
+				parents = append(parents, child.RunID)
+			}
+		}
+	}
+	return runs, err
 }
 
 // endRun cancels the run that the thread waits for, if that failed or was interrupted.

@@ -2,6 +2,7 @@ package memory_test
 
 import (
 	"bytes"
+	"context"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -82,4 +83,20 @@ func TestRunsWhoseThreadIsGoneCanStillBeDeleted(t *testing.T) {
 	must(t, memory.Threads{Store: db}.Delete(ctx, "t"))
 	_, err := synth.Load(ctx, db, res.RunID)
 	wantError(t, err, synth.ErrNotFound, "")
+}
+
+func TestASeparateChildBelongsToItsParentsUserAndThread(t *testing.T) {
+	db := journal.NewMemory()
+	child := synth.Func("child", func(ctx context.Context, _ string) (string, error) { return synth.Info(ctx).Labels["user"], nil })
+	parent := synth.Func("parent", func(ctx context.Context, in string) (string, error) {
+		user, _, err := synth.RunAs[string](ctx, child, in, synth.WithRunID("child"))
+		return user, err
+	})
+	if res := run(t, parent, "hello", synth.WithStore(db), synth.WithThread("t"), as("ada")); res.Text != "ada" {
+		t.Errorf("the child ran for %q", res.Text)
+	}
+	must(t, memory.Threads{Store: db}.Delete(t.Context(), "t"))
+	if left, err := synth.List(t.Context(), db, journal.Query{}); err != nil || len(left) > 0 {
+		t.Errorf("%d runs are left (%v)", len(left), err)
+	}
 }

@@ -20,7 +20,6 @@ import (
 	"github.com/synth/synth"
 	"github.com/synth/synth/fault"
 	"github.com/synth/synth/flow"
-	"github.com/synth/synth/internal/host"
 	"github.com/synth/synth/internal/host/bundle"
 	"github.com/synth/synth/internal/host/hosted"
 	"github.com/synth/synth/internal/text/clip"
@@ -103,7 +102,7 @@ type contained struct {
 	report  *flow.Report
 }
 
-func (c *contained) Describe() synth.Spec  { return host.RemoteSpec(c.report) }
+func (c *contained) Describe() synth.Spec  { return c.report.Spec }
 func (c *contained) Inspect() *flow.Report { return c.report }
 
 func (c *contained) Execute(context.Context, synth.Value) (synth.Value, error) {

@@ -29,24 +29,48 @@ func (m Marks) With(position int) Marks {
 	return m + Marks(strconv.Itoa(position)) + ","
 }
 
-// below returns the positions that are less than end.
-func (m Marks) below(end int) (kept Marks) {
+// filter returns the positions that keep accepts.
+func (m Marks) filter(keep func(position int) bool) (kept Marks) {
 	for field := range strings.SplitSeq(string(m), ",") {
-		if position, err := strconv.Atoi(field); err == nil && position < end {
+		if position, err := strconv.Atoi(field); err == nil && keep(position) {
 			kept = kept.With(position)
 		}
 	}
 	return kept
 }
 
-// Refusing returns the view after a provider has refused the message at a position.
-// If the message has files they are taken for the cause, and otherwise its text is.
-func (v View) Refusing(position int, m *llm.Message) View {
-	if hasFiles(m) && !v.WithoutFiles.Has(position) {
+// below returns the positions that are less than end.
+func (m Marks) below(end int) Marks {
+	return m.filter(func(position int) bool { return position < end })
+}
+
+// Refusing returns the view after a provider has refused a request in which the message at
+// a position was new. If the message has files they are taken for the cause, and otherwise its text is.
+func (v View) Refusing(position int, m *llm.Message, setup string) View {
+	v = v.Reconsidering(setup)
+	if hasFiles(m) {
 		v.WithoutFiles = v.WithoutFiles.With(position)
 	} else {
 		v.Omitted = v.Omitted.With(position)
 	}
+	v.Unconfirmed, v.Setup = v.Unconfirmed.With(position), setup
+	return v
+}
+
+// Reconsidering returns the view for a request with the given setup. If that is not the one
+// under which messages were refused, it may have been the cause, so they are sent again.
+func (v View) Reconsidering(setup string) View {
+	if v.Unconfirmed == "" || v.Setup == setup {
+		return v
+	}
+	confirmed := func(position int) bool { return !v.Unconfirmed.Has(position) }
+	v.Omitted, v.WithoutFiles = v.Omitted.filter(confirmed), v.WithoutFiles.filter(confirmed)
+	return v.Confirmed()
+}
+
+// Confirmed returns the view after a request under it has succeeded.
+func (v View) Confirmed() View {
+	v.Unconfirmed, v.Setup = "", ""
 	return v
 }
 

@@ -49,6 +49,9 @@ func resultsFor(calls []llm.Part, following []*llm.Message) *llm.Message {
 // Stopped is the note that follows the messages of a run that was cancelled or interrupted.
 const Stopped = "The work on the user's last message was stopped before it was finished. Do not go on with it unless they ask again."
 
+// Failed is the note that follows the messages of a run that failed.
+const Failed = "The work on the user's last message failed before it was finished. Do not go on with it unless they ask again."
+
 // The stand-in results of calls that never finished.
 const (
 	OutcomeUnknown = "This call was interrupted, and its outcome is unknown."

@@ -30,12 +30,17 @@ type View struct {
 	// place of the files of those in WithoutFiles. See [Window.Omissions].
 	Omitted      Marks `json:"omitted,omitempty"`
 	WithoutFiles Marks `json:"without_files,omitempty"`
+	// Unconfirmed holds those of the positions that were marked after a refusal, with no
+	// reply since. Setup identifies the model, settings and tools of the refused requests.
+	Unconfirmed Marks  `json:"unconfirmed,omitempty"`
+	Setup       string `json:"setup,omitempty"`
 }
 
 // UpTo returns v without what it says of the messages from position end on.
 func (v View) UpTo(end int) View {
 	v.From, v.Pruned, v.Squeezed = min(v.From, end), min(v.Pruned, end), min(v.Squeezed, end)
 	v.Omitted, v.WithoutFiles = v.Omitted.below(end), v.WithoutFiles.below(end)
+	v.Unconfirmed = v.Unconfirmed.below(end)
 	return v
 }
 

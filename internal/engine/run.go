@@ -405,7 +405,7 @@ func (r *Run) updateHead() {
 		return
 	}
 	head := r.config.Owner.Head(r.tree)
-	if r.tree.Header.BoundBy == "" { // a bound run goes on only when its parent does
+	if !r.tree.Header.Bound { // a bound run goes on only when its parent does
 		head.Wake = r.tree.Wake()
 	}
 	r.log.amend(func(b *journal.Batch) { b.Head = head })

@@ -13,7 +13,6 @@ import (
 	"github.com/synth/synth"
 	"github.com/synth/synth/fault"
 	"github.com/synth/synth/flow"
-	"github.com/synth/synth/guard"
 	"github.com/synth/synth/internal/host/variant"
 	"github.com/synth/synth/journal"
 )
@@ -46,20 +45,6 @@ type Remote interface {
 	Inspect() *flow.Report
 	// Resume is [synth.Resume], with the events passed to see.
 	Resume(ctx context.Context, runID string, see func(context.Context, synth.Event)) (*synth.Result, error)
-}
-
-// RemoteSpec returns the Spec of a [Remote] from its report. Functions do not cross
-// between processes, so its redactors are made again from the kinds that they name.
-func RemoteSpec(report *flow.Report) synth.Spec {
-	spec := report.Spec
-	spec.Redactors = nil
-	for _, described := range report.Redactors {
-		kinds := slices.DeleteFunc(guard.PIIKinds(), func(kind guard.PIIKind) bool { return !slices.Contains(described.Kinds, string(kind)) })
-		if len(kinds) > 0 {
-			spec.Redactors = append(spec.Redactors, guard.RedactPII(synth.OnInput, kinds...).Redactors...)
-		}
-	}
-	return spec
 }
 
 // Entrypoints describes the runners. It never fails.

@@ -51,8 +51,11 @@ type Header struct {
 	Inherited int64                      `json:"inherited,omitempty"`
 	Edits     map[string]json.RawMessage `json:"edits,omitempty"`
 
-	// BoundBy is the run that started this one, if the rules of its agents bind this one.
-	BoundBy string `json:"bound_by,omitempty"`
+	// Parent is the run that started this one, if any. Bound is set if its agents' rules bind this one.
+	Parent string `json:"parent,omitempty"`
+	Bound  bool   `json:"bound,omitempty"`
+	// Redacts names the kinds of personal data that were removed from the input.
+	Redacts []string `json:"redacts,omitempty"`
 	// UndoOnFailure asks that the run be undone if it fails or is cancelled.
 	UndoOnFailure bool `json:"undo_on_failure,omitempty"`
 

@@ -189,7 +189,7 @@ type remote struct {
 	report  *flow.Report
 }
 
-func (r *remote) Describe() synth.Spec  { return host.RemoteSpec(r.report) }
+func (r *remote) Describe() synth.Spec  { return r.report.Spec }
 func (r *remote) Inspect() *flow.Report { return r.report }
 
 func (r *remote) Execute(context.Context, synth.Value) (synth.Value, error) {
