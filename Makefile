@@ -5,7 +5,7 @@ FUZZTIME ?= 1m
 # Synth needs no cgo, and without it the linter, the tests and the programs that they build share one build cache.
 export CGO_ENABLED := 0
 
-.PHONY: agentcore-arm64 api bench bench-server bench-terminal chaos demo dist fuzz lint lint-go lint-python lint-web prices race setup templates test web
+.PHONY: agentcore-arm64 api bench bench-server bench-terminal chaos demo deploys dist fuzz lint lint-go lint-python lint-web prices race setup templates test web
 
 # Needs no key: without a configured provider it sets up an open model on this machine.
 demo:
@@ -57,7 +57,11 @@ setup:
 chaos:
 	. .ci/env && CI=true go test ./deploy/temporal -run Chaos -v -count 1 -timeout 20m -full
 
-# Memory under 5,000 streams, runs a second, and listing among a million runs, on SQLite.
+# Twenty rolling restarts of real processes on Postgres, and a provider's outage of two minutes on the real clock.
+deploys:
+	. .ci/env && CI=true go test ./deploy/temporal ./server -run 'RollingRestarts|Outage' -v -count 1 -timeout 20m -full
+
+# Memory under 5,000 streams, runs a second, listing among a million runs, and waking among 100,000 that sleep, on SQLite.
 bench-server:
 	go test ./server -run '^$$' -bench . -benchtime 1x -timeout 30m
 

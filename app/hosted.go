@@ -6,6 +6,7 @@ import (
 	"log/slog"
 	"math"
 	"net/http"
+	"slices"
 	"sync"
 
 	"github.com/spf13/cobra"
@@ -74,19 +75,30 @@ func (p *program) serveHost(ctx context.Context, guest *hosted.Guest) error {
 
 // attached serves hosted.AttachedPath.
 type attached struct {
-	target     console.Target
-	stopping   context.Context
-	interrupts sync.Map
+	target   *host.Host
+	stopping context.Context
+	controls sync.Map // of runs under way, by path
 }
 
+// runControls stop an attached run.
+type runControls struct{ interrupt, drain context.CancelFunc }
+
 func (a *attached) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	if r.Method == http.MethodDelete {
-		if interrupt, ok := a.interrupts.Load(r.URL.Path); ok {
-			interrupt.(context.CancelFunc)()
-		}
+	if r.Method == http.MethodPost {
+		a.run(w, r)
 		return
 	}
-	var req host.Request
+	controls, ok := a.controls.Load(r.URL.Path)
+	switch {
+	case ok && r.Method == http.MethodDelete:
+		controls.(runControls).interrupt()
+	case ok && r.Method == http.MethodPut:
+		controls.(runControls).drain()
+	}
+}
+
+func (a *attached) run(w http.ResponseWriter, r *http.Request) {
+	var req hosted.Attachment
 	if err := json.NewDecoder(r.Body).Decode(&req); err != nil {
 		server.WriteError(w, err)
 		return
@@ -94,13 +106,20 @@ func (a *attached) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	ctx, interrupt := context.WithCancel(r.Context())
 	defer interrupt()
 	defer context.AfterFunc(a.stopping, interrupt)()
-	a.interrupts.Store(r.URL.Path, interrupt)
-	defer a.interrupts.Delete(r.URL.Path)
+	taking, drain := context.WithCancel(context.Background())
+	defer drain()
+	a.controls.Store(r.URL.Path, runControls{interrupt, drain})
+	defer a.controls.Delete(r.URL.Path)
+	target := *a.target
+	if req.Worker != nil {
+		worker := synth.Worker{Draining: taking.Done(), RetryFor: req.Worker.RetryFor}
+		target.Options = slices.Concat(target.Options, host.WorkerOptions(ctx, target.Store, worker))
+	}
 	stream := sse.NewWriter(w)
 	if stream.Flush() != nil {
 		return
 	}
-	for ev, err := range a.target.Stream(ctx, req) {
+	for ev, err := range target.Stream(ctx, req.Request) {
 		if stream.Add(0, hosted.Line{Event: ev, Last: ev.Result != nil || err != nil, Error: synth.AsError(err)}); stream.Flush() != nil {
 			return
 		}

@@ -38,8 +38,8 @@ type Client struct {
 	HTTPClient *http.Client
 }
 
-// Run starts a run and waits for it. As with [synth.Run], a run that paused or
-// failed gives its Result beside an error.
+// Run starts a run and waits for it. As with [synth.Run], a run that paused, failed
+// or is waiting gives its Result beside an error.
 func (c *Client) Run(ctx context.Context, req RunRequest) (*synth.Result, error) {
 	req.Reply = Reply{Wait: true}
 	return c.run(ctx, "/v1/runs", req)
@@ -72,6 +72,44 @@ func (c *Client) Cancel(ctx context.Context, runID string) (*synth.Result, error
 	return call[synth.Result](ctx, c, http.MethodPost, runPath(runID)+"/cancel", nil)
 }
 
+// SendSignal durably gives a run a signal. It does not wait for the run.
+func (c *Client) SendSignal(ctx context.Context, runID string, signal synth.Signal) (*synth.Result, error) {
+	return call[synth.Result](ctx, c, http.MethodPost, runPath(runID)+"/signals", SignalRequest{Signal: signal})
+}
+
+// UndoRun takes back the writes of a run that has stopped, and waits for that.
+// [synth.Result.Leftovers] lists those that are still in effect.
+func (c *Client) UndoRun(ctx context.Context, runID string) (*synth.Result, error) {
+	res, err := c.run(ctx, runPath(runID)+"/undo", Reply{Wait: true})
+	if res != nil && res.Status == journal.Undone {
+		return res, nil
+	}
+	return res, err
+}
+
+// QueueUndo is UndoRun without the wait.
+func (c *Client) QueueUndo(ctx context.Context, runID string) (*synth.Result, error) {
+	return call[synth.Result](ctx, c, http.MethodPost, runPath(runID)+"/undo", nil)
+}
+
+// ResumeFailed queues every failed run that matches. Beside an error, such as that of a
+// full queue, it returns what was done until then, whose Next is the Cursor to go on from.
+func (c *Client) ResumeFailed(ctx context.Context, which FailedRuns) (*Resumed, error) {
+	all := &Resumed{Next: which.Cursor}
+	for {
+		page, err := call[Resumed](ctx, c, http.MethodPost, "/v1/failed/resume", which)
+		if err != nil {
+			return all, err
+		}
+		all.RunIDs = append(all.RunIDs, page.RunIDs...)
+		all.Skipped = append(all.Skipped, page.Skipped...)
+		all.Next, which.Cursor = page.Next, page.Next
+		if page.Next == "" {
+			return all, nil
+		}
+	}
+}
+
 // Load returns where a run stands.
 func (c *Client) Load(ctx context.Context, runID string) (*synth.Result, error) {
 	return call[synth.Result](ctx, c, http.MethodGet, runPath(runID), nil)
@@ -82,7 +120,7 @@ func (c *Client) Runs(ctx context.Context, q Query) (*RunPage, error) {
 	return call[RunPage](ctx, c, http.MethodGet, "/v1/runs"+q.encode(), nil)
 }
 
-// Pending lists what paused runs wait for.
+// Pending lists what runs need from a person: the items of paused runs, and every write in doubt.
 func (c *Client) Pending(ctx context.Context, q Query) (*PendingPage, error) {
 	return call[PendingPage](ctx, c, http.MethodGet, "/v1/pending"+q.encode(), nil)
 }
@@ -94,7 +132,7 @@ func (c *Client) Threads(ctx context.Context, q Query) (*ThreadPage, error) {
 
 // Thread returns a conversation with its messages.
 func (c *Client) Thread(ctx context.Context, id string) (*memory.Thread, error) {
-	return call[memory.Thread](ctx, c, http.MethodGet, "/v1/threads/"+url.PathEscape(id), nil)
+	return call[memory.Thread](ctx, c, http.MethodGet, "/v1/threads/"+segment(id), nil)
 }
 
 // Tools lists the tools of the server's entrypoints.
@@ -115,7 +153,15 @@ func (c *Client) Agents(ctx context.Context) (all []*flow.Report, _ error) {
 	}
 }
 
-func runPath(id string) string { return "/v1/runs/" + url.PathEscape(id) }
+func runPath(id string) string { return "/v1/runs/" + segment(id) }
+
+// segment escapes an id for a URL's path. A command may have stored one such as "..".
+func segment(id string) string {
+	if id == "." || id == ".." {
+		return strings.Repeat("%2E", len(id))
+	}
+	return url.PathEscape(id)
+}
 
 func (q Query) encode() string {
 	values := url.Values{}
@@ -125,7 +171,7 @@ func (q Query) encode() string {
 	for key, value := range q.Labels {
 		values.Add("label", key+"="+value)
 	}
-	for name, value := range map[string]string{"agent": q.Agent, "cursor": q.Cursor, "limit": strconv.Itoa(q.Limit)} {
+	for name, value := range map[string]string{"agent": q.Agent, "kind": q.Kind, "cursor": q.Cursor, "limit": strconv.Itoa(q.Limit)} {
 		if value != "" && (name != "limit" || q.Limit != 0) {
 			values.Set(name, value)
 		}
@@ -141,6 +187,11 @@ func (c *Client) run(ctx context.Context, path string, body any) (*synth.Result,
 	return res, outcome(res)
 }
 
+const (
+	waitingSuggestion = "The server goes on with it. Load it later, or follow its events."
+	undoneSuggestion  = "Start a new run to do the work again."
+)
+
 // outcome is the error that synth.Run would give beside res.
 func outcome(res *synth.Result) error {
 	switch {
@@ -148,6 +199,14 @@ func outcome(res *synth.Result) error {
 		return nil
 	case res.Status == journal.Paused:
 		return fault.New(synth.ErrPaused, "", "Answer its pending items.", "run %s is paused", res.RunID)
+	case res.Status == journal.Waiting && res.Error != nil:
+		return fault.New(synth.ErrPaused, "", waitingSuggestion, "run %s waits to be tried again: %s", res.RunID, res.Error.Message)
+	case res.Status == journal.Waiting:
+		return fault.New(synth.ErrPaused, "", waitingSuggestion, "run %s waits for a time or a signal", res.RunID)
+	case res.Status == journal.Undone && res.Error != nil:
+		return fault.New(synth.ErrUndone, "", undoneSuggestion, "run %s was undone: %w", res.RunID, res.Error)
+	case res.Status == journal.Undone:
+		return fault.New(synth.ErrUndone, "", undoneSuggestion, "run %s was undone", res.RunID)
 	case res.Error != nil:
 		return res.Error
 	}

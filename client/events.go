@@ -25,7 +25,7 @@ func (c *Client) Stream(ctx context.Context, req RunRequest) iter.Seq2[synth.Eve
 	return c.follow(ctx, position{}, http.MethodPost, "/v1/runs", req)
 }
 
-// Events yields a run's events after the one numbered seq, until it ends or pauses.
+// Events yields a run's events after the one numbered seq, until it ends, pauses or begins to wait.
 func (c *Client) Events(ctx context.Context, runID string, seq int64) iter.Seq2[synth.Event, error] {
 	at := position{runID: runID, seq: seq}
 	return c.follow(ctx, at, http.MethodGet, at.path(), nil)

@@ -14,7 +14,7 @@ import (
 // as soon as the run is stored. [Client.Run], [Client.Enqueue] and [Client.Stream] set it
 // themselves, and [Client.Fork] takes Wait.
 type Reply struct {
-	// Wait answers once the run has ended or paused.
+	// Wait answers once the run has ended, failed, paused or begun to wait.
 	Wait bool `json:"wait,omitempty"`
 	// Stream answers with the run's events, from the first.
 	Stream bool `json:"stream,omitempty"`
@@ -62,11 +62,44 @@ type ForkRequest struct {
 	Reply
 }
 
+// A SignalRequest sends a run a signal.
+type SignalRequest struct {
+	synth.Signal
+	Reply
+}
+
+// FailedRuns selects failed runs to resume. Zero fields match them all.
+type FailedRuns struct {
+	Agent  string            `json:"agent,omitempty"`
+	Labels map[string]string `json:"labels,omitempty"`
+	// ErrorKind is the kind of error that they failed with.
+	ErrorKind synth.ErrorKind `json:"error_kind,omitempty"`
+	// Cursor is the Next of an earlier [Resumed].
+	Cursor string `json:"cursor,omitempty"`
+}
+
+// Resumed says what became of failed runs.
+type Resumed struct {
+	// RunIDs are those of the runs that were queued.
+	RunIDs  []string     `json:"run_ids"`
+	Skipped []SkippedRun `json:"skipped,omitempty"`
+	// Next is set if there may be further runs.
+	Next string `json:"next,omitempty"`
+}
+
+// A SkippedRun is one that could not be resumed, such as a run of an agent that is not served.
+type SkippedRun struct {
+	RunID string       `json:"run_id"`
+	Error *synth.Error `json:"error"`
+}
+
 // A Query filters and pages a listing. Zero fields match everything.
 type Query struct {
 	Agent  string
 	Status []journal.Status
 	Labels map[string]string
+	// Kind is a kind of pending item, for [Client.Pending].
+	Kind string
 	// Limit is 100 by default, and at most 1,000.
 	Limit int
 	// Cursor is the Next of the page before.
@@ -80,7 +113,7 @@ type RunPage struct {
 	Next string `json:"next,omitempty"`
 }
 
-// A PendingPage holds the items of a page of paused runs.
+// A PendingPage holds the items of a page of runs that need a person.
 type PendingPage struct {
 	Pending []Pending `json:"pending"`
 	// Unreadable lists the runs of this page whose items are missing from it.

@@ -2,6 +2,7 @@ package server
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"net/http"
 	"strings"
@@ -98,12 +99,24 @@ func unanswered(res *synth.Result) error {
 		return nil
 	case res.Status == journal.Paused:
 		return refuse(http.StatusConflict, synth.ErrPaused, "Answer it at /v1/runs/"+res.RunID+"/resume.", "run %s waits for a person", res.RunID)
+	case res.Status == journal.Undone && res.Error == nil:
+		return refuse(http.StatusConflict, synth.ErrUndone, "", "run %s was undone", res.RunID)
 	case res.Error == nil:
 		return refuse(http.StatusServiceUnavailable, synth.ErrInterrupted, "Resume it.", "run %s is %s", res.RunID, res.Status)
 	case errors.Is(res.Error, synth.ErrGuard):
 		return refusal{http.StatusBadRequest, res.Error}
 	}
 	return refusal{http.StatusBadGateway, res.Error}
+}
+
+// abandon cancels a run that has begun to sleep or to await a signal, and returns the error for
+// its caller, who has no way to collect a later answer.
+func (s *Server) abandon(ctx context.Context, id string) error {
+	if _, err := s.Cancel(context.WithoutCancel(ctx), id); err != nil {
+		return err
+	}
+	return refuse(http.StatusConflict, synth.ErrCancelled, "Start runs that wait with POST /v1/runs.",
+		"run %s was cancelled, since it had to wait and this protocol cannot", id)
 }
 
 func (s *Server) chat(w http.ResponseWriter, r *http.Request) error {
@@ -116,18 +129,23 @@ func (s *Server) chat(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 	out := &chatStream{reply: completion{ID: req.RunID, Object: "chat.completion.chunk", Created: time.Now().Unix(), Model: body.Model}}
-	res, err := s.launch(r.Context(), req.RunID, req.Reply, func() (*synth.Result, error) {
-		res, err := s.enqueue(r.Context(), req)
+	ctx := r.Context()
+	enqueue := func() (*synth.Result, error) {
+		res, err := s.enqueue(ctx, req)
 		if err == nil {
 			w.Header().Set(runIDHeader, req.RunID)
 			w.Header().Set("X-Should-Retry", "false") // a client's own retry would be a second run, with its writes
 		}
 		return res, err
-	}, func() error {
+	}
+	res, err := s.launch(ctx, submission{id: req.RunID, isNew: true, store: enqueue}, req.Reply, func() error {
 		out.Writer = sse.NewWriter(w)
 		out.add(choice{Delta: &chatText{Role: "assistant"}})
 		return out.Flush()
 	}, out.see)
+	if err == nil && res.Status == journal.Waiting {
+		err = s.abandon(ctx, res.RunID)
+	}
 	if err == nil {
 		err = unanswered(res)
 	}

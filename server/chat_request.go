@@ -37,8 +37,9 @@ func (c *chatRequest) run() (client.RunRequest, error) {
 	if c.N > 1 || len(c.Tools) > 0 {
 		return req, badRequest(`Leave out "n" and "tools".`, "an agent gives one answer, and calls its own tools")
 	}
+	req.Labels = map[string]string{noRetryLabel: "true"}
 	if c.User != "" {
-		req.Labels = map[string]string{"user": c.User}
+		req.Labels["user"] = c.User
 	}
 	var texts []string
 	for i, m := range c.Messages {

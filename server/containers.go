@@ -110,7 +110,7 @@ func (c *contained) Execute(context.Context, synth.Value) (synth.Value, error) {
 	return synth.Value{}, errors.New("a bundle runs only in a container")
 }
 
-func (c *contained) Resume(ctx context.Context, id string, see func(context.Context, synth.Event)) (*synth.Result, error) {
+func (c *contained) Resume(ctx context.Context, id string, worker synth.Worker, see func(context.Context, synth.Event)) (*synth.Result, error) {
 	if !c.s.dock.enter(c.s.taking) {
 		return nil, draining()
 	}
@@ -122,12 +122,12 @@ func (c *contained) Resume(ctx context.Context, id string, see func(context.Cont
 	if before.Origin.Target != bundleTarget+c.version.Name+"@"+c.version.Version {
 		return c.s.fail(ctx, c, id, misconfigured("", "the run's summary names another bundle than its journal does"))
 	}
-	cause := c.attempt(ctx, before, see)
+	cause := c.attempt(ctx, before, worker, see)
 	res, err := synth.Load(context.WithoutCancel(ctx), c.s.store, id)
 	switch {
 	case errors.Is(cause, synth.ErrConflict) || err != nil:
 		return nil, cmp.Or(err, cause)
-	case ctx.Err() != nil || res.Status.Final() || stopped(res.Status) && len(res.Journal) > len(before.Journal):
+	case ctx.Err() != nil || c.s.taking.Err() != nil || res.Status.Final() || stopped(res.Status) && len(res.Journal) > len(before.Journal):
 		if tracer := c.s.cfg.Tracer; tracer != nil && len(res.Journal) > len(before.Journal) {
 			tracer.Export(res)
 		}
@@ -139,7 +139,7 @@ func (c *contained) Resume(ctx context.Context, id string, see func(context.Cont
 }
 
 // attempt claims the run, and lends that claim to a container with a token that ends with it.
-func (c *contained) attempt(ctx context.Context, run *synth.Result, see func(context.Context, synth.Event)) error {
+func (c *contained) attempt(ctx context.Context, run *synth.Result, worker synth.Worker, see func(context.Context, synth.Event)) error {
 	scope, err := hosted.ClaimRun(ctx, c.s.store, run.RunID, run.ThreadID, "bundle/"+c.version.Name+"/")
 	if err != nil {
 		return synth.AsError(err)
@@ -150,7 +150,10 @@ func (c *contained) attempt(ctx context.Context, run *synth.Result, see func(con
 		return err
 	}
 	defer os.RemoveAll(dir) //nolint:errcheck // it is a temporary folder
-	host := &hosted.Host{Store: scope, Brief: hosted.Brief{RunID: run.RunID}, See: func(ev synth.Event) { see(ctx, ev) }}
+	host := &hosted.Host{
+		Store: scope, Brief: hosted.Brief{RunID: run.RunID, Worker: &hosted.Worker{RetryFor: worker.RetryFor}},
+		Draining: worker.Draining, See: func(ev synth.Event) { see(ctx, ev) },
+	}
 	spec, err := c.prepare(ctx, dir, host)
 	if err != nil {
 		return err

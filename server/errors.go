@@ -96,6 +96,13 @@ func readBody(w http.ResponseWriter, r *http.Request) ([]byte, error) {
 	return data, nil
 }
 
+func checkItems(body []byte) error {
+	if err := strictjson.CheckItems(body); err != nil {
+		return refuse(http.StatusRequestEntityTooLarge, synth.ErrLimit, "Split the request, or send the data as a file.", "%v", err)
+	}
+	return nil
+}
+
 // readJSON decodes a body, where none is {}. Unless lenient, which suits other
 // people's protocols, an unknown field is an error.
 func readJSON(w http.ResponseWriter, r *http.Request, into any, lenient bool) error {
@@ -103,7 +110,11 @@ func readJSON(w http.ResponseWriter, r *http.Request, into any, lenient bool) er
 	if err != nil || len(bytes.TrimSpace(data)) == 0 {
 		return err
 	}
-	decoder := json.NewDecoder(utf8text.Reader(bytes.NewReader(data)))
+	data = utf8text.Bytes(data)
+	if err := checkItems(data); err != nil {
+		return err
+	}
+	decoder := json.NewDecoder(bytes.NewReader(data))
 	if decoder.UseNumber(); !lenient {
 		decoder.DisallowUnknownFields()
 	}

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"maps"
 	"net/http"
 	"time"
 
@@ -75,7 +76,14 @@ func (s *Server) suiteOf(ctx context.Context, req evalRequest) (suite eval.Suite
 			return suite, cmp.Or(err, notFound("Choose another baseline.", "there is no report %.100q of this name", req.Baseline))
 		}
 	}
-	return suite, cmp.Or(suite.Validate(), s.hasRoom(ctx))
+	if err := suite.Validate(); err != nil {
+		return suite, err
+	}
+	arrived, err := s.reserve(ctx)
+	if err == nil {
+		arrived() // each trial takes a place of its own
+	}
+	return suite, err
 }
 
 func (s *Server) startEval(w http.ResponseWriter, r *http.Request) error {
@@ -112,7 +120,9 @@ func (s *Server) startEval(w http.ResponseWriter, r *http.Request) error {
 		defer cancel()
 		defer context.AfterFunc(s.taking, cancel)()
 		report, _ := suite.RunWith(ctx, func(ctx context.Context, t eval.Trial) (res *synth.Result, err error) {
-			for ev, evErr := range s.Stream(ctx, client.RunRequest{Agent: req.Agent, Input: t.Input, History: t.History, RunID: t.RunID, ThreadID: t.ThreadID, Labels: t.Labels}) {
+			labels := map[string]string{noRetryLabel: "true"} // the report could not include a later answer
+			maps.Copy(labels, t.Labels)
+			for ev, evErr := range s.Stream(ctx, client.RunRequest{Agent: req.Agent, Input: t.Input, History: t.History, RunID: t.RunID, ThreadID: t.ThreadID, Labels: labels}) {
 				res, err = ev.Result, evErr
 			}
 			return res, err

@@ -101,9 +101,9 @@ func (h *hub) end(id string, f *feed, res *synth.Result) {
 	}
 }
 
-// stopped reports whether a run stays as it is until someone acts.
+// stopped reports whether a run stays as it is until someone acts, or its time comes.
 func stopped(status journal.Status) bool {
-	return status.Final() || status == journal.Paused || status == journal.Failed
+	return status.Final() || status == journal.Paused || status == journal.Waiting || status == journal.Failed
 }
 
 // see is the run's observer. It never waits for a watcher.

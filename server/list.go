@@ -25,7 +25,7 @@ const maxPage = 1000
 func (s *Server) listRoutes() []route {
 	return []route{
 		listing("GET /v1/runs", "List runs, newest first", s.listRuns, "agent", "status", "label", "thread_id"),
-		listing("GET /v1/pending", "List what paused runs wait for", s.listPending, "agent", "label", "thread_id", "kind"),
+		listing("GET /v1/pending", "List what runs need from a person", s.listPending, "agent", "label", "thread_id", "kind"),
 		listing("GET /v1/threads", "List conversations, newest first", s.listThreads),
 		listing("GET /v1/agents", "Describe the entrypoints", s.listAgents, "agent", "kind"),
 		listing("GET /v1/tools", "List the entrypoints' tools", s.listTools, "agent"),
@@ -86,16 +86,23 @@ func parseQuery(values url.Values) (q listQuery, err error) {
 	if thread := values.Get("thread_id"); thread != "" {
 		q.Labels["thread"] = thread
 	}
-	if cursor := values.Get("cursor"); cursor != "" {
-		decoded, decodeErr := base64.RawURLEncoding.DecodeString(cursor)
-		at, id, _ := strings.Cut(string(decoded), " ")
-		micros, err := strconv.ParseInt(at, 10, 64)
-		if err != nil || decodeErr != nil {
-			return q, badRequest(`Pass the "next" of the page before.`, "that is not a cursor")
-		}
-		q.Before, q.BeforeID = time.UnixMicro(micros), id
+	err = seek(&q.Query, values.Get("cursor"))
+	return q, err
+}
+
+// seek makes q begin after a cursor, if there is one.
+func seek(q *journal.Query, cursor string) error {
+	if cursor == "" {
+		return nil
 	}
-	return q, nil
+	decoded, decodeErr := base64.RawURLEncoding.DecodeString(cursor)
+	at, id, _ := strings.Cut(string(decoded), " ")
+	micros, err := strconv.ParseInt(at, 10, 64)
+	if err != nil || decodeErr != nil {
+		return badRequest(`Pass the "next" of the page before.`, "that is not a cursor")
+	}
+	q.Before, q.BeforeID = time.UnixMicro(micros), id
+	return nil
 }
 
 func cursorAt(created time.Time, id string) string {
@@ -107,28 +114,6 @@ func (s *Server) listRuns(r *http.Request, q listQuery) (page client.RunPage, er
 	if page.Runs, err = synth.List(r.Context(), s.store, q.Query); len(page.Runs) == q.Limit {
 		page.Runs = page.Runs[:q.Limit-1]
 		page.Next = cursorAt(page.Runs[q.Limit-2].Started, page.Runs[q.Limit-2].RunID)
-	}
-	return page, err
-}
-
-func (s *Server) listPending(r *http.Request, q listQuery) (client.PendingPage, error) {
-	q.Status = []journal.Status{journal.Paused}
-	runs, err := s.listRuns(r, q)
-	page := client.PendingPage{Pending: []client.Pending{}, Next: runs.Next}
-	for _, summary := range runs.Runs {
-		res, unreadable, err := s.loadListed(r.Context(), summary.RunID) // a summary leaves out what is being approved
-		if err != nil {
-			return page, err
-		}
-		page.Unreadable = append(page.Unreadable, unreadable...)
-		if res == nil {
-			continue
-		}
-		for _, item := range res.Pending {
-			if q.kind == "" || q.kind == item.Kind {
-				page.Pending = append(page.Pending, client.Pending{RunID: res.RunID, Agent: res.Name, Pending: item})
-			}
-		}
 	}
 	return page, err
 }

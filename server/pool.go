@@ -60,10 +60,11 @@ func signal(c chan struct{}) {
 	}
 }
 
-func (p *pool) waiting() int {
+// excess returns the number of runs that the pool has, less the number that it may drive at once.
+func (p *pool) excess() int {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	return max(0, len(p.queue)+p.active-p.limit)
+	return len(p.queue) + p.active - p.limit
 }
 
 func (p *pool) Work(ctx context.Context, _ int, drive DriveFunc) error {
@@ -106,7 +107,7 @@ func (p *pool) finish(id string, status journal.Status, err error) {
 			defer p.mu.Unlock()
 			p.push(id)
 		})
-	case p.state[id] == wokenInHand && !status.Final():
+	case p.state[id] == wokenInHand: // even a run that has ended may be undone
 		p.push(id)
 	default:
 		delete(p.state, id)

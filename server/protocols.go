@@ -1,6 +1,7 @@
 package server
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"io"
@@ -31,8 +32,26 @@ func (s *Server) ServeMCP(ctx context.Context, in io.Reader, out io.Writer) erro
 	return s.mcp.Serve(context.WithValue(ctx, callerKey{}, Key{Scopes: allScopes}), in, out)
 }
 
+// vetBody holds a body that another package will decode to the server's limits.
+// It answers the request, and reports false, if the body is past them.
+func vetBody(w http.ResponseWriter, r *http.Request) bool {
+	data, err := readBody(w, r)
+	if err == nil {
+		err = checkItems(data)
+	}
+	if err != nil {
+		WriteError(w, err)
+		return false
+	}
+	r.Body = io.NopCloser(bytes.NewReader(data))
+	return true
+}
+
 // serveMCP ends a client's standing stream when the server begins to drain, which it would hold up.
 func (s *Server) serveMCP(w http.ResponseWriter, r *http.Request) {
+	if !vetBody(w, r) {
+		return
+	}
 	ctx, cancel := context.WithCancel(r.Context())
 	defer cancel()
 	if r.Method == http.MethodGet {
@@ -42,6 +61,9 @@ func (s *Server) serveMCP(w http.ResponseWriter, r *http.Request) {
 }
 
 func (s *Server) serveA2A(w http.ResponseWriter, r *http.Request) {
+	if !vetBody(w, r) {
+		return
+	}
 	e, err := s.named(r.Context(), r.PathValue("agent"))
 	if err != nil {
 		WriteError(w, err)
@@ -85,7 +107,12 @@ func (h protocolHost) Resume(ctx context.Context, runID string, answers ...synth
 			yield(synth.Event{Type: synth.EventDone, RunID: runID}, err)
 		}
 	}
-	return h.stream(ctx, runID, func() (*synth.Result, error) { return h.requeue(ctx, runID, answers) })
+	return h.stream(ctx, h.resuming(ctx, runID, answers))
+}
+
+// Events passes over a stop that the caller has seen, so that it can follow a run that is waiting.
+func (h protocolHost) Events(ctx context.Context, runID string, seq int64) iter.Seq2[synth.Event, error] {
+	return h.events(ctx, runID, seq, seq)
 }
 
 func (h protocolHost) Load(ctx context.Context, runID string) (*synth.Result, error) {

@@ -14,10 +14,10 @@ const ErrCrash synth.ErrorKind = "crash"
 // mostCrashes is how many processes may die under a run, one after another, before it fails.
 const mostCrashes = 3
 
-func (s *Server) resumeRemote(ctx context.Context, r host.Remote, id string, see func(context.Context, synth.Event)) (*synth.Result, error) {
+func (s *Server) resumeRemote(ctx context.Context, r host.Remote, id string, worker synth.Worker, see func(context.Context, synth.Event)) (*synth.Result, error) {
 	for crashes := 1; ; crashes++ {
-		res, err := r.Resume(ctx, id, see)
-		if !errors.Is(err, ErrCrash) || ctx.Err() != nil || res != nil && stopped(res.Status) {
+		res, err := r.Resume(ctx, id, worker, see)
+		if !errors.Is(err, ErrCrash) || ctx.Err() != nil || s.taking.Err() != nil || res != nil && stopped(res.Status) {
 			return res, err
 		}
 		if crashes == mostCrashes {

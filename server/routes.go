@@ -30,6 +30,7 @@ type mediaType string
 func (s *Server) routes() []route {
 	return slices.Concat(
 		s.runRoutes(),
+		s.controlRoutes(),
 		s.listRoutes(),
 		s.chatRoutes(),
 		s.verifyRoutes(),

@@ -56,6 +56,51 @@ func valueOf(req client.RunRequest) (synth.Value, error) {
 
 func newID() string { return strings.ToLower(rand.Text()[:16]) }
 
+// checkNewID refuses the ids that a URL's path cannot hold.
+func checkNewID(what, id string) error {
+	if id == "." || id == ".." {
+		return badRequest("Choose another id.", "%q cannot be a %s's id, since a URL cannot name it", id, what)
+	}
+	return nil
+}
+
+// A submission is a request's work for a run.
+type submission struct {
+	id string
+	// isNew is set if the work needs a place in the queue.
+	isNew bool
+	// store durably records the work.
+	store func() (*synth.Result, error)
+}
+
+func (s *Server) starting(ctx context.Context, req client.RunRequest) submission {
+	req.RunID = cmp.Or(req.RunID, newID())
+	return submission{id: req.RunID, isNew: true, store: func() (*synth.Result, error) { return s.enqueue(ctx, req) }}
+}
+
+func (s *Server) resuming(ctx context.Context, id string, answers []synth.Answer) submission {
+	return submission{id: id, store: func() (*synth.Result, error) { return s.requeue(ctx, id, answers) }}
+}
+
+// runHead returns the head of a stored run, which costs the same however long the run is.
+func (s *Server) runHead(ctx context.Context, id string) (journal.Head, error) {
+	head, err := s.store.Head(ctx, id)
+	if err != nil || head.Kind != journal.RunLog {
+		_, loadErr := synth.Load(ctx, s.store, id) // it says best what is wrong
+		return head, cmp.Or(loadErr, err)
+	}
+	return head, nil
+}
+
+// checkServed refuses a run that has yet to end, unless this server can go on with it.
+func (s *Server) checkServed(ctx context.Context, id string) error {
+	head, err := s.runHead(ctx, id)
+	if err == nil && !head.Status.Final() {
+		_, err = s.entryOfHead(ctx, head)
+	}
+	return err
+}
+
 func (s *Server) enqueue(ctx context.Context, req client.RunRequest) (*synth.Result, error) {
 	e, err := s.named(ctx, req.Agent)
 	if err == nil {
@@ -65,7 +110,7 @@ func (s *Server) enqueue(ctx context.Context, req client.RunRequest) (*synth.Res
 		return nil, err
 	}
 	in, err := valueOf(req)
-	if err = cmp.Or(err, s.hasRoom(ctx)); err != nil {
+	if err = cmp.Or(err, checkNewID("run", req.RunID), checkNewID("thread", req.ThreadID)); err != nil {
 		return nil, err
 	}
 	origin := e.origin
@@ -77,11 +122,7 @@ func (s *Server) enqueue(ctx context.Context, req client.RunRequest) (*synth.Res
 
 // requeue durably records answers, and that the run is to go on.
 func (s *Server) requeue(ctx context.Context, id string, answers []synth.Answer) (*synth.Result, error) {
-	res, err := synth.Load(ctx, s.store, id)
-	if err == nil && !res.Status.Final() {
-		_, err = s.entryOf(ctx, res.Name, res.Origin)
-	}
-	if err != nil {
+	if err := s.checkServed(ctx, id); err != nil {
 		return nil, err
 	}
 	answers = slices.Clone(answers)
@@ -97,21 +138,36 @@ func (s *Server) requeue(ctx context.Context, id string, answers []synth.Answer)
 	return synth.Requeue(ctx, s.store, id, answers...)
 }
 
-// launch stores a run with queue, and has it driven. With emit it also follows the run
-// from there, and begun, if set, is called in between. A run that is over is replayed.
-func (s *Server) launch(ctx context.Context, id string, reply client.Reply, queue func() (*synth.Result, error), begun func() error, emit func([]synth.Event) error) (*synth.Result, error) {
-	w, leave := s.hub.watch(id, !reply.Stream)
+// submit stores work, and tells the driver unless the run has stopped.
+func (s *Server) submit(ctx context.Context, work submission) (*synth.Result, error) {
+	if work.isNew {
+		arrived, err := s.reserve(ctx)
+		if err != nil {
+			return nil, err
+		}
+		defer arrived()
+	}
+	res, err := work.store()
+	if err == nil && !stopped(res.Status) {
+		s.wake(ctx, work.id)
+	}
+	return res, err
+}
+
+// launch submits work. With emit it also follows the run from there, and begun, if set,
+// is called in between. A run that is over is replayed.
+func (s *Server) launch(ctx context.Context, work submission, reply client.Reply, begun func() error, emit func([]synth.Event) error) (*synth.Result, error) {
+	w, leave := s.hub.watch(work.id, !reply.Stream)
 	defer leave()
-	res, err := queue()
+	res, err := s.submit(ctx, work)
 	if err != nil {
 		return nil, err
 	}
-	f := follower{watcher: w, s: s, id: id, emit: emit}
+	f := follower{watcher: w, s: s, id: work.id, emit: emit}
 	going := !stopped(res.Status)
 	if going {
 		f.from = int64(len(res.Journal))
 		f.sent = f.from
-		s.wake(ctx, id)
 	}
 	if !reply.Stream && (!reply.Wait || !going) {
 		return res, nil
@@ -128,26 +184,24 @@ func (s *Server) launch(ctx context.Context, id string, reply client.Reply, queu
 // own. It does not wait for the run, and checks no key. Under [Server.Handle] the run
 // records the request's [Caller].
 func (s *Server) Enqueue(ctx context.Context, req client.RunRequest) (*synth.Result, error) {
-	req.RunID = cmp.Or(req.RunID, newID())
-	return s.launch(ctx, req.RunID, client.Reply{}, func() (*synth.Result, error) { return s.enqueue(ctx, req) }, nil, nil)
+	return s.submit(ctx, s.starting(ctx, req))
 }
 
 // Requeue is [Server.Enqueue] for a stored run, with answers if it is paused.
 func (s *Server) Requeue(ctx context.Context, runID string, answers ...synth.Answer) (*synth.Result, error) {
-	return s.launch(ctx, runID, client.Reply{}, func() (*synth.Result, error) { return s.requeue(ctx, runID, answers) }, nil, nil)
+	return s.submit(ctx, s.resuming(ctx, runID, answers))
 }
 
 // Stream is [Server.Enqueue] that yields the run's events, as [Server.Events] does.
 func (s *Server) Stream(ctx context.Context, req client.RunRequest) iter.Seq2[synth.Event, error] {
-	req.RunID = cmp.Or(req.RunID, newID())
-	return s.stream(ctx, req.RunID, func() (*synth.Result, error) { return s.enqueue(ctx, req) })
+	return s.stream(ctx, s.starting(ctx, req))
 }
 
-func (s *Server) stream(ctx context.Context, id string, queue func() (*synth.Result, error)) iter.Seq2[synth.Event, error] {
+func (s *Server) stream(ctx context.Context, work submission) iter.Seq2[synth.Event, error] {
 	return func(yield func(synth.Event, error) bool) {
-		_, err := s.launch(ctx, id, client.Reply{Stream: true}, queue, func() error { return nil }, yieldEach(yield))
+		_, err := s.launch(ctx, work, client.Reply{Stream: true}, func() error { return nil }, yieldEach(yield))
 		if err != nil && !errors.Is(err, errLeft) {
-			yield(synth.Event{Type: synth.EventDone, RunID: id}, err)
+			yield(synth.Event{Type: synth.EventDone, RunID: work.id}, err)
 		}
 	}
 }
@@ -157,7 +211,9 @@ func (s *Server) Cancel(ctx context.Context, runID string) (*synth.Result, error
 	if err := synth.Cancel(ctx, s.store, runID); err != nil {
 		return nil, err
 	}
-	s.wake(ctx, runID)
+	if s.checkServed(ctx, runID) == nil { // the cancel may have queued the run, to be undone
+		s.wake(ctx, runID)
+	}
 	for tries := 0; ; tries++ {
 		res, err := synth.Load(ctx, s.store, runID)
 		if err != nil || res.Status.Final() || tries == 20 || !sleep(ctx, firstPoll) {
@@ -167,21 +223,21 @@ func (s *Server) Cancel(ctx context.Context, runID string) (*synth.Result, error
 }
 
 // answer is launch for a request.
-func (s *Server) answer(w http.ResponseWriter, r *http.Request, id string, reply client.Reply, queue func() (*synth.Result, error)) error {
+func (s *Server) answer(w http.ResponseWriter, r *http.Request, work submission, reply client.Reply) error {
 	var stream *sse.Writer
 	begun := func() error {
-		w.Header().Set(runIDHeader, id)
+		w.Header().Set(runIDHeader, work.id)
 		stream = sse.NewWriter(w)
 		return stream.Flush()
 	}
-	res, err := s.launch(r.Context(), id, reply, queue, begun, func(events []synth.Event) error { return sendEvents(stream, events) })
+	res, err := s.launch(r.Context(), work, reply, begun, func(events []synth.Event) error { return sendEvents(stream, events) })
 	if stream != nil {
 		return nil // a stream without its last event tells the watcher to come again
 	}
 	if err != nil {
 		return err
 	}
-	w.Header().Set(runIDHeader, id)
+	w.Header().Set(runIDHeader, work.id)
 	writeRun(w, res)
 	return nil
 }
@@ -215,8 +271,7 @@ func (s *Server) startRun(w http.ResponseWriter, r *http.Request) error {
 	if err := readJSON(w, r, &req, false); err != nil {
 		return err
 	}
-	req.RunID = cmp.Or(req.RunID, newID())
-	return s.answer(w, r, req.RunID, req.Reply, func() (*synth.Result, error) { return s.enqueue(r.Context(), req) })
+	return s.answer(w, r, s.starting(r.Context(), req), req.Reply)
 }
 
 func (s *Server) resumeRun(w http.ResponseWriter, r *http.Request) error {
@@ -231,7 +286,7 @@ func (s *Server) resumeRun(w http.ResponseWriter, r *http.Request) error {
 	if err := Caller(r.Context()).Require(scope); err != nil {
 		return err
 	}
-	return s.answer(w, r, id, req.Reply, func() (*synth.Result, error) { return s.requeue(r.Context(), id, req.Answers) })
+	return s.answer(w, r, s.resuming(r.Context(), id, req.Answers), req.Reply)
 }
 
 func (s *Server) forkRun(w http.ResponseWriter, r *http.Request) error {
@@ -240,20 +295,21 @@ func (s *Server) forkRun(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 	ctx, at := r.Context(), synth.ForkPoint{Step: req.Step, Input: req.Input, RunID: cmp.Or(req.RunID, newID())}
-	return s.answer(w, r, at.RunID, req.Reply, func() (*synth.Result, error) {
+	fork := func() (*synth.Result, error) {
 		res, err := synth.Load(ctx, s.store, r.PathValue("id"))
 		if err == nil {
 			_, err = s.entryOf(ctx, res.Name, res.Origin)
 			err = cmp.Or(mayFork(ctx, res.Origin), err)
 		}
-		if err = cmp.Or(err, s.hasRoom(ctx)); err == nil {
+		if err = cmp.Or(err, checkNewID("run", at.RunID)); err == nil {
 			_, err = synth.Fork(ctx, s.store, res.RunID, at)
 		}
 		if err != nil {
 			return nil, err
 		}
 		return synth.Requeue(ctx, s.store, at.RunID)
-	})
+	}
+	return s.answer(w, r, submission{id: at.RunID, isNew: true, store: fork}, req.Reply)
 }
 
 func (s *Server) cancelRun(w http.ResponseWriter, r *http.Request) error {
@@ -279,10 +335,9 @@ func (s *Server) runEvents(w http.ResponseWriter, r *http.Request) error {
 	if err != nil || after < 0 {
 		return badRequest("Give the id of the last event that arrived.", "%.40q is not an event's id", text)
 	}
-	head, err := s.store.Head(ctx, id)
-	if err != nil || head.Kind != journal.RunLog {
-		_, loadErr := synth.Load(ctx, s.store, id) // it says best what is wrong
-		return cmp.Or(loadErr, err)
+	head, err := s.runHead(ctx, id)
+	if err != nil {
+		return err
 	}
 	if head.Status.Final() && after >= head.Seq {
 		w.WriteHeader(http.StatusNoContent) // which stops an EventSource from coming again

@@ -51,10 +51,13 @@ type Config struct {
 	// Workers is how many runs this process drives at once: 5,000. Negative means none.
 	Workers int
 	// OnRequest leaves stored runs alone until a request names them. Otherwise the
-	// server picks up those that are queued, interrupted or past a deadline.
+	// server picks up those that are queued, interrupted or due.
 	OnRequest bool
-	// Drain is how long Close lets runs go on before it interrupts them: 25 s.
+	// Drain is how long Close lets open steps go on before it interrupts them: 25 s.
 	Drain time.Duration
+	// RetryFor is how long a fault that passes, such as an overloaded provider, leaves a run
+	// waiting to be tried again, before it has failed: 1 h. Negative means not at all.
+	RetryFor time.Duration
 
 	// APIKey has every scope. With it, or with any key from [CreateKey], requests need
 	// a key. With none, they must come from this machine.
@@ -103,6 +106,7 @@ type Server struct {
 	gate     gate
 	hub      hub
 	backlog  backlog
+	probe    probe
 	dock     dock
 	versions sync.Map // of bundles, by NAME@VERSION
 	mcp      *mcpserver.Server
@@ -152,8 +156,8 @@ func New(cfg Config) (*Server, error) {
 	return s, nil
 }
 
-// Close takes no more runs, lets those in hand go on for [Config.Drain], and then
-// interrupts them, for the next worker to resume. It leaves the store open.
+// Close takes no more runs, and stops those in hand before their next write, for the next
+// worker to resume. After [Config.Drain] it interrupts whatever is left. It leaves the store open.
 func (s *Server) Close() error {
 	s.stopTaking()
 	defer time.AfterFunc(s.cfg.Drain, s.stopRunning).Stop()

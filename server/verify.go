@@ -46,7 +46,7 @@ func (s *Server) verification(ctx context.Context, event json.RawMessage) ([]syn
 	if e.Output == nil && e.Case == nil {
 		return nil, badRequest(`Give the answer as "output".`, "the event has nothing to verify")
 	}
-	if err := s.verifierFor(&e).Validate(); err != nil {
+	if err := cmp.Or(checkNewID("run", e.ID), s.verifierFor(&e).Validate()); err != nil {
 		return nil, err
 	}
 	labels := map[string]string{}
@@ -79,9 +79,14 @@ func (s *Server) verifyNow(w http.ResponseWriter, r *http.Request) error {
 // again for ever. An event's id makes it harmless to repeat.
 func (s *Server) ingest(w http.ResponseWriter, r *http.Request) error {
 	var body batch[json.RawMessage]
-	if err := cmp.Or(readJSON(w, r, &body, true), s.hasRoom(r.Context())); err != nil {
+	if err := readJSON(w, r, &body, true); err != nil {
 		return err
 	}
+	arrived, err := s.reserve(r.Context()) // a batch is let in whole, or not at all
+	if err != nil {
+		return err
+	}
+	defer arrived()
 	if body.Events == nil {
 		return badRequest(`Send {"events": […]}.`, "the batch has no events")
 	}

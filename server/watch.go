@@ -181,10 +181,15 @@ func (f *follower) poll(ctx context.Context) ([]synth.Event, error) {
 // Events yields a run's events after the record numbered seq, wherever it is being
 // driven. The last has the Result, whatever its status: an error is the server's own.
 func (s *Server) Events(ctx context.Context, runID string, seq int64) iter.Seq2[synth.Event, error] {
+	return s.events(ctx, runID, seq, 0)
+}
+
+// events is Events, but does not end with a pause or a failure from before the record numbered from.
+func (s *Server) events(ctx context.Context, runID string, seq, from int64) iter.Seq2[synth.Event, error] {
 	return func(yield func(synth.Event, error) bool) {
 		w, leave := s.hub.watch(runID, false)
 		defer leave()
-		f := follower{watcher: w, s: s, id: runID, sent: seq, emit: yieldEach(yield)}
+		f := follower{watcher: w, s: s, id: runID, sent: seq, from: from, emit: yieldEach(yield)}
 		if _, err := f.follow(ctx, false); err != nil && !errors.Is(err, errLeft) {
 			yield(synth.Event{Type: synth.EventDone, RunID: runID}, err)
 		}

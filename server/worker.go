@@ -4,9 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/http"
 	"slices"
-	"sync"
 	"time"
 
 	"github.com/synth/synth"
@@ -17,7 +15,7 @@ import (
 
 // A Driver decides where and when runs are driven. Package deploy/temporal has one.
 type Driver interface {
-	// Wake says that a run has work to do: it was queued, answered or cancelled.
+	// Wake says that a run has work to do: it was queued, answered, signalled or cancelled.
 	// Saying so twice is harmless.
 	Wake(ctx context.Context, runID string) error
 	// Work calls drive for runs that have work, at most limit at once. When ctx ends
@@ -28,7 +26,7 @@ type Driver interface {
 }
 
 // A DriveFunc takes a run as far as it can go. If it returns no error the run has
-// ended, failed or paused, and wake, unless zero, is its next deadline. After an
+// ended, failed, paused or begun to wait, and wake, unless zero, is when to drive it next. After an
 // error, such as [synth.ErrConflict] while another worker holds the run, try again.
 type DriveFunc func(ctx context.Context, runID string) (status journal.Status, wake time.Time, err error)
 
@@ -45,8 +43,8 @@ func (s *Server) startWorking() {
 			}
 		})
 	}
-	if _, pooled := s.cfg.Driver.(*pool); !s.cfg.OnRequest && (!pooled || s.cfg.Workers > 0) {
-		s.working.Go(func() { s.sweep(pooled) })
+	if !s.cfg.OnRequest {
+		s.startSweeps()
 	}
 }
 
@@ -57,54 +55,6 @@ func sleep(ctx context.Context, d time.Duration) bool {
 	case <-time.After(d):
 		return true
 	}
-}
-
-// sweep wakes the runs that nobody else will. For the pool that is how runs are
-// recovered and deadlines fire. Another driver does both itself, and misses only a
-// run whose server died between storing it and saying so.
-func (s *Server) sweep(pooled bool) {
-	every, settled := 500*time.Millisecond, time.Duration(0)
-	if !pooled {
-		every, settled = 30*time.Second, 30*time.Second
-	}
-	for {
-		began := time.Now()
-		for _, q := range []journal.Query{{Status: []journal.Status{journal.Queued, journal.Interrupted}}, {Due: began}} {
-			if err := s.wakeAll(q, began.Add(-settled)); err != nil && s.taking.Err() == nil {
-				s.log.Warn("looking for due runs", "error", err)
-			}
-		}
-		if !sleep(s.taking, max(every, 20*time.Since(began))) {
-			return
-		}
-	}
-}
-
-func (s *Server) wakeAll(q journal.Query, before time.Time) error {
-	var due []string
-	for q.Limit = 1000; ; {
-		heads, err := s.store.List(s.taking, q)
-		if err != nil {
-			return err
-		}
-		for _, head := range heads {
-			if q.Before, q.BeforeID = head.Created, head.ID; head.Status == journal.Running || head.Updated.After(before) {
-				continue
-			}
-			if _, err := s.entryOfHead(s.taking, head); err == nil {
-				due = append(due, head.ID)
-			}
-		}
-		if len(heads) < q.Limit {
-			break
-		}
-	}
-	for _, id := range slices.Backward(due) {
-		if err := s.cfg.Driver.Wake(s.taking, id); err != nil {
-			return err
-		}
-	}
-	return nil
 }
 
 func (s *Server) entryOfHead(ctx context.Context, head journal.Head) (*entry, error) {
@@ -131,12 +81,15 @@ func (s *Server) drive(ctx context.Context, id string) (journal.Status, time.Tim
 	switch {
 	case res != nil && (res.Status.Final() || res.Status == journal.Failed):
 		return res.Status, time.Time{}, nil
-	case res != nil && res.Status == journal.Paused:
+	case res != nil && stopped(res.Status):
 		head, err = s.store.Head(ctx, id)
+		if res.Status == journal.Waiting {
+			s.wakeLater(id, head.Wake)
+		}
 		return res.Status, head.Wake, err
 	case err == nil:
 		err = synth.ErrInterrupted
-	case !errors.Is(err, synth.ErrConflict) && ctx.Err() == nil:
+	case !errors.Is(err, synth.ErrConflict) && ctx.Err() == nil && s.taking.Err() == nil:
 		s.log.Warn("the run will be tried again", "run", id, "error", err)
 	}
 	return journal.Interrupted, time.Time{}, err
@@ -150,12 +103,30 @@ func (s *Server) isDue(ctx context.Context, head journal.Head) (bool, error) {
 	case head.Status == journal.Queued, head.Status == journal.Interrupted, !head.Wake.IsZero() && !head.Wake.After(time.Now()):
 		return true, nil
 	}
-	w, err := s.store.Claim(ctx, head.ID, nil)
-	if err != nil {
-		return false, synth.AsError(err)
+	// The run has posts waiting if it heads the due runs that are no newer than it.
+	// No id sorts between a run's own and that id with a space after it.
+	due, err := s.store.List(ctx, journal.Query{Due: time.Now(), Before: head.Created, BeforeID: head.ID + " ", Limit: 1})
+	return len(due) == 1 && due[0].ID == head.ID, err
+}
+
+// wakeLater is the timer of a waiting run on a server whose pool has no sweep.
+func (s *Server) wakeLater(id string, at time.Time) {
+	if p, pooled := s.cfg.Driver.(*pool); pooled && s.cfg.OnRequest && !at.IsZero() {
+		time.AfterFunc(time.Until(at)+time.Millisecond, func() { _ = p.Wake(s.taking, id) }) // a pool never fails
 	}
-	posts, err := w.Inbox(ctx)
-	return len(posts) > 0, errors.Join(err, w.Release(ctx))
+}
+
+// noRetryLabel marks a run that fails at once on a fault that would pass, whichever worker
+// drives it. Its caller, such as an OpenAI client, cannot come back for a later answer.
+const noRetryLabel = "synth.no_retry"
+
+// workerFor returns the settings that a run is driven with.
+func (s *Server) workerFor(head journal.Head) synth.Worker {
+	worker := synth.Worker{Draining: s.taking.Done(), RetryFor: s.cfg.RetryFor}
+	if head.Labels[noRetryLabel] != "" {
+		worker.RetryFor = -1
+	}
+	return worker
 }
 
 func (s *Server) attempt(ctx context.Context, head journal.Head) (res *synth.Result, err error) {
@@ -173,25 +144,26 @@ func (s *Server) attempt(ctx context.Context, head journal.Head) (res *synth.Res
 	defer func() {
 		// Watchers hear of the end only now, when the claim is free for their next request.
 		s.hub.end(head.ID, f, res)
-		s.count(res, began)
+		s.count(res, head, began)
 	}()
 	if remote, ok := e.runner.(host.Remote); ok {
-		return s.resumeRemote(ctx, remote, head.ID, f.see)
+		return s.resumeRemote(ctx, remote, head.ID, s.workerFor(head), f.see)
 	}
 	local := host.Host{
 		Runners: []synth.Runner{e.runner}, Store: s.store, Choices: s.choices(),
-		Options: append([]synth.Option{synth.WithTracer(s.cfg.Tracer)}, l.options...),
+		Options: slices.Concat([]synth.Option{synth.WithTracer(s.cfg.Tracer)}, l.options, host.WorkerOptions(ctx, s.store, s.workerFor(head))),
 	}
 	return local.Resume(ctx, head, synth.WithObserver(f.see))
 }
 
-func (s *Server) count(res *synth.Result, began time.Time) {
+func (s *Server) count(res *synth.Result, before journal.Head, began time.Time) {
 	if res == nil {
 		return
 	}
 	s.metrics.GetOrCreateCounter(fmt.Sprintf(`synth_runs_total{agent=%q,status=%q}`, res.Name, res.Status)).Inc()
 	s.metrics.GetOrCreatePrometheusHistogramExt("synth_run_seconds", runBuckets).UpdateDuration(began)
-	if res.Status.Final() { // until then a run's sums would be counted at every attempt
+	// A run's sums are counted once, when it first ends.
+	if res.Status.Final() && !before.Status.Final() && res.Status != journal.Undone {
 		s.metrics.GetOrCreateCounter(`synth_tokens_total{kind="input"}`).Add(res.Usage.Input)
 		s.metrics.GetOrCreateCounter(`synth_tokens_total{kind="output"}`).Add(res.Usage.Output)
 		if res.Cost != nil {
@@ -206,38 +178,6 @@ func (s *Server) count(res *synth.Result, began time.Time) {
 }
 
 var runBuckets = []float64{.01, .1, .5, 1, 2.5, 5, 10, 30, 60, 300, 600}
-
-// A backlog is the store's count of queued runs, read at most once a second.
-type backlog struct {
-	mu    sync.Mutex
-	count int
-	read  time.Time
-}
-
-func (s *Server) queued(ctx context.Context) int {
-	if p, ok := s.cfg.Driver.(*pool); ok && s.cfg.Workers > 0 {
-		return p.waiting() + int(s.dock.waiting.Load())
-	}
-	b := &s.backlog
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	if time.Since(b.read) > time.Second {
-		heads, _ := s.store.List(ctx, journal.Query{Status: []journal.Status{journal.Queued}, Limit: s.cfg.Limits.MaxQueue}) // storing the run reports any fault
-		b.count, b.read = len(heads), time.Now()
-	}
-	return b.count
-}
-
-// hasRoom refuses new work that would only wait.
-func (s *Server) hasRoom(ctx context.Context) error {
-	if s.taking.Err() != nil {
-		return draining()
-	}
-	if s.queued(ctx) >= s.cfg.Limits.MaxQueue {
-		return refuse(http.StatusTooManyRequests, "overloaded", "Try again later, or add workers.", "%d runs are already waiting for a worker", s.cfg.Limits.MaxQueue)
-	}
-	return nil
-}
 
 // wake tells the driver of a run that is already stored, which the sweep finds if this fails.
 func (s *Server) wake(ctx context.Context, id string) {

@@ -279,3 +279,23 @@ func TestTheDeployedModelReplacesTheAgents(t *testing.T) {
 	start(t, parrot()).says(`{"prompt": "hello"}`, 200, `"status":"failed"`, `"kind":"auth"`)
 	contains(t, <-asked, "/model/us.amazon.nova-lite-v1:0/")
 }
+
+func TestAWaitingRunTakesASignalOrIsUndone(t *testing.T) {
+	var voided atomic.Int64
+	agent := synth.Func("shipper", func(ctx context.Context, _ string) (string, error) {
+		void := synth.Undo(func(context.Context, bool) error { voided.Add(1); return nil })
+		if _, err := synth.Step(ctx, "label", func(context.Context) (bool, error) { return true, nil }, void); err != nil {
+			return "", err
+		}
+		return synth.Await[string](ctx, "parcel", 0)
+	})
+	agent.UndoOnFailure = true
+	c := start(t, agent)
+	c.says(`{"prompt": "go", "stream": true}`, 200, `data: {"type":"pause"`, `"status":"waiting"`)
+	c.says(`{"signal": {"name": "parcel", "value": "here"}}`, 200, `"status":"done"`, `"text":"here"`)
+	c.says(`{"prompt": "again"}`, 200, `"status":"waiting"`)
+	c.says(`{"cancel": true}`, 200, `"status":"undone"`)
+	if voided.Load() != 1 {
+		t.Errorf("%d labels were voided", voided.Load())
+	}
+}

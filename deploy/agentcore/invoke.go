@@ -16,6 +16,7 @@ import (
 	"github.com/synth/synth"
 	"github.com/synth/synth/fault"
 	"github.com/synth/synth/internal/agentcore/scoring"
+	"github.com/synth/synth/internal/codec/strictjson"
 	"github.com/synth/synth/internal/host"
 	"github.com/synth/synth/internal/text/utf8text"
 	"github.com/synth/synth/journal"
@@ -34,8 +35,15 @@ type payload struct {
 	Agent         string
 	RunID         string `json:"run_id"`
 	Answers       []synth.Answer
+	Signal        *signal
 	Cancel        bool
 	Stream        bool
+}
+
+// A signal is a [synth.Signal] whose value is kept as it was written.
+type signal struct {
+	Name, Key string
+	Value     json.RawMessage
 }
 
 // An invocation is a request that has been checked.
@@ -85,6 +93,9 @@ func (h *Handler) read(w http.ResponseWriter, r *http.Request) (call *invocation
 	if _, big := errors.AsType[*http.MaxBytesError](err); big {
 		return nil, fault.New(synth.ErrLimit, "agentcore", "Send less.", "the payload is larger than %d MiB", maxPayload>>20)
 	}
+	if err := strictjson.CheckItems(data); err != nil {
+		return nil, fault.New(synth.ErrLimit, "agentcore", "Send less.", "%v", err)
+	}
 	if err = cmp.Or(err, json.Unmarshal(data, &call.payload)); err != nil {
 		return nil, fault.New("bad_request", "agentcore", cure, "the payload cannot be read: %v", err)
 	}
@@ -97,11 +108,11 @@ func (h *Handler) read(w http.ResponseWriter, r *http.Request) (call *invocation
 	if strings.TrimSpace(value.String()) != "" || len(value.Files) > 0 {
 		call.input = &value
 	}
-	switch resumes := len(call.Answers) > 0 || call.Cancel; {
+	switch resumes := len(call.Answers) > 0 || call.Cancel || call.Signal != nil; {
 	case call.input == nil && !resumes && call.RunID == "":
 		return nil, fault.New("bad_request", "agentcore", cure, "the payload has no prompt")
 	case call.input != nil && resumes:
-		return nil, fault.New("bad_request", "agentcore", "Send them one after the other.", "a prompt cannot come with answers or a cancel")
+		return nil, fault.New("bad_request", "agentcore", "Send them one after the other.", "a prompt cannot come with answers, a signal or a cancel")
 	}
 	for i := range call.Answers {
 		call.Answers[i].By = call.user
@@ -151,7 +162,13 @@ func (h *Handler) carryOut(ctx context.Context, call *invocation, see func(synth
 			return nil, false, err
 		}
 		res, err = synth.Load(ctx, store, call.RunID)
-		return res, false, err
+		if err != nil || res.Status != journal.Queued { // a queued run has asked to be undone, which happens below
+			return res, false, err
+		}
+	} else if sent := call.Signal; sent != nil {
+		if _, err := synth.SendSignal(ctx, store, call.RunID, synth.Signal{Name: sent.Name, Value: sent.Value, Key: sent.Key}); err != nil {
+			return nil, false, err
+		}
 	}
 	if err := h.remember(ctx, call.thread); err != nil { // whatever its kind, it is no fault of the caller's
 		return nil, false, fault.New("store", "agentcore", synth.AsError(err).Suggestion, "%v", err)

@@ -106,7 +106,7 @@ func (r *reply) lastEvent() any {
 	switch {
 	case r.err != nil:
 		return map[string]any{"type": "error", "error": synth.AsError(r.err)}
-	case r.res.Status == journal.Paused:
+	case r.res.Status == journal.Paused, r.res.Status == journal.Waiting:
 		return synth.Event{Type: synth.EventPause, RunID: r.res.RunID, Result: r.res}
 	}
 	return synth.Event{Type: synth.EventDone, RunID: r.res.RunID, Result: r.res}

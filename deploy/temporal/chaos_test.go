@@ -20,7 +20,7 @@ import (
 	"github.com/synth/synth/journal"
 )
 
-var full = flag.Bool("full", false, "run the chaos test with 500 runs, and hold takeovers to 15 s")
+var full = flag.Bool("full", false, "run the chaos test with 500 runs and hold takeovers to 15 s, and make twenty rolling restarts")
 
 // submit starts runs evenly over a time, on the servers in turn.
 func (f *fleet) submit(servers []*client.Client, from, to int, over time.Duration) {
@@ -65,8 +65,7 @@ func (f *fleet) answer(c *client.Client, judge bool) (doubts int) {
 }
 
 // finish answers until every run is done, and checks that each write happened once.
-func (f *fleet) finish(c *client.Client, runs int) {
-	doubts := 0
+func (f *fleet) finish(c *client.Client, runs int) (doubts int) {
 	f.until("all runs are done", func() bool {
 		doubts += f.answer(c, true)
 		page, err := c.Runs(f.t.Context(), client.Query{Status: []journal.Status{journal.Done}, Limit: 1000})
@@ -77,6 +76,7 @@ func (f *fleet) finish(c *client.Client, runs int) {
 		f.t.Errorf("%d runs wrote %v", runs, writes)
 	}
 	f.t.Logf("%d runs done, %d writes, %d of them in doubt on the way", runs, len(writes), doubts)
+	return doubts
 }
 
 // strike signals a worker while it has runs in hand, and returns how long the last took to be taken over.

@@ -26,7 +26,7 @@ func TestMain(m *testing.M) {
 	m.Run()
 }
 
-// order waits and writes, twice. Its input may make it ask in between.
+// order waits and writes, twice. Its input may make it ask, or sleep and await a signal, in between.
 func order(ctx context.Context, kind string) (string, error) {
 	id := synth.Info(ctx).RunID
 	note("enter", id)
@@ -39,16 +39,27 @@ func order(ctx context.Context, kind string) (string, error) {
 				note(write, id)
 				time.Sleep(150 * time.Millisecond)
 				return "ok", nil
-			})
+			}, synth.Undo(func(context.Context, string) error { note("undo-"+write, id); return nil }))
 		}
 		if question, asks := map[string]synth.Question{"ask": {}, "lapse": {Default: true, Deadline: time.Second}}[kind]; asks && err == nil && write == "charge" {
 			_, err = synth.Ask[bool](ctx, "go-on", "Ship it?", question)
+		}
+		if kind == "wait" && err == nil && write == "charge" {
+			err = sleepAndAwait(ctx)
 		}
 		if err != nil {
 			return "", err
 		}
 	}
 	return "shipped", nil
+}
+
+func sleepAndAwait(ctx context.Context) error {
+	if err := synth.Sleep(ctx, "grace", 3*time.Second); err != nil {
+		return err
+	}
+	_, err := synth.Await[bool](ctx, "packed", 0)
+	return err
 }
 
 // An entry is a line of the ledger, which is the world that runs write to.

@@ -37,8 +37,8 @@ type outcome struct {
 	Wake   time.Time      `json:"wake,omitzero"`
 }
 
-// runWorkflow drives a run whenever it has work. While the run is paused it waits for
-// a signal or a deadline, and holds no worker. Answers and cancels are in the store
+// runWorkflow drives a run whenever it has work. While the run is paused or waiting, the workflow
+// waits for a signal or a timer, and holds no worker. Answers, signals and cancels are in the store
 // before their signal is sent, so a lost signal loses nothing.
 func runWorkflow(ctx workflow.Context, runID string) error {
 	ctx = workflow.WithActivityOptions(ctx, workflow.ActivityOptions{
@@ -59,8 +59,8 @@ func runWorkflow(ctx workflow.Context, runID string) error {
 		}
 		switch {
 		case wakes.Len() > 0:
-		case out.Status != journal.Paused:
-			return nil // resuming a failed run starts the workflow again
+		case out.Status != journal.Paused && out.Status != journal.Waiting:
+			return nil // resuming or undoing the run starts the workflow again
 		case out.Wake.IsZero():
 			wakes.Receive(ctx, nil)
 		default:

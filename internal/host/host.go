@@ -44,8 +44,8 @@ type Remote interface {
 	synth.Runner
 	// Inspect is [flow.Inspect] as the other process sees it.
 	Inspect() *flow.Report
-	// Resume is [synth.Resume], with the events passed to see.
-	Resume(ctx context.Context, runID string, see func(context.Context, synth.Event)) (*synth.Result, error)
+	// Resume is [synth.Resume] under a worker, with the events passed to see.
+	Resume(ctx context.Context, runID string, worker synth.Worker, see func(context.Context, synth.Event)) (*synth.Result, error)
 }
 
 // RemoteSpec returns the Spec of a [Remote] from its report. Functions do not cross

@@ -110,8 +110,8 @@ export function useRun(id: string): LiveRun {
         try {
           take(await get<Run>(at`v1/runs/${id}`));
           if (isGoing(run?.status)) await follow(id, stop.signal, see);
-          // A paused run may be answered elsewhere, and an interrupted one picked up.
-          if (!isGoing(run?.status) && run?.status !== "paused" && run?.status !== "interrupted") return;
+          // A paused run may be answered elsewhere, and one that is waiting or interrupted goes on by itself.
+          if (!isGoing(run?.status) && !["paused", "waiting", "interrupted"].includes(run?.status ?? "")) return;
         } catch (error) {
           show(error as Error);
           if (error instanceof ApiError && error.status >= 400 && error.status < 500) return;

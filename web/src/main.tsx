@@ -43,8 +43,13 @@ const panels: Panel[] = [
 
 async function loadServed(): Promise<Served & { paused: number }> {
   const setup = await get<Setup>("v1/setup");
-  const [agents, paused] = await Promise.all([list<Agent>("v1/agents", "agents", 1000), list<Run>("v1/runs?status=paused", "runs", 99)]);
-  return { ...setup, agents: agents.items, paused: paused.items.length };
+  const [agents, paused, inDoubt] = await Promise.all([
+    list<Agent>("v1/agents", "agents", 1000),
+    list<Run>("v1/runs?status=paused", "runs", 99),
+    list<Run>("v1/runs?label=synth.in_doubt=true", "runs", 99),
+  ]);
+  const needy = new Set([...paused.items, ...inDoubt.items].map((run) => run.run_id));
+  return { ...setup, agents: agents.items, paused: Math.min(needy.size, 99) };
 }
 
 function App(): JSX.Element {

@@ -1,9 +1,11 @@
 import type { JSX } from "preact";
 import { at, post } from "./api";
+import { when } from "./format";
 import { link, useAction } from "./hooks";
 import { inputOf, isGoing, isRunner, outputOf, type LiveRun, type Step } from "./live";
 import { Markdown } from "./markdown";
 import { PendingItem } from "./pending";
+import type { Run } from "./types";
 import { Badge, Block, Findings, Problem, Used } from "./ui";
 
 const mostSteps = 200;
@@ -55,6 +57,13 @@ function Moment({ step, quiet }: { step: Step; quiet: boolean }): JSX.Element | 
   );
 }
 
+function waitingFor(run: Run): string {
+  const signals = run.waits?.flatMap((wait) => wait.signal ?? []) ?? [];
+  const until = run.wake ? ` until ${when(run.wake)}` : "";
+  if (signals.length > 0) return `Waiting for the signal ${signals.join(", ")}${until}.`;
+  return run.error ? `Waiting${until} to try again.` : `Sleeping${until}.`;
+}
+
 /** Shows what a run waits for or failed with, and the ways on. */
 export function Outlook({ live: { run, error, refresh } }: { live: LiveRun }): JSX.Element | null {
   const action = useAction();
@@ -63,10 +72,12 @@ export function Outlook({ live: { run, error, refresh } }: { live: LiveRun }): J
   const resumable = run.status === "interrupted" || (run.status === "failed" && run.error?.kind !== "guard");
   return (
     <>
-      {run.status === "paused" && run.pending.map((item) => <PendingItem key={item.id} runID={run.run_id} item={item} answered={refresh} />)}
+      {!isGoing(run.status) && run.pending.map((item) => <PendingItem key={item.id} runID={run.run_id} item={item} answered={refresh} />)}
+      {run.status === "waiting" && <p class="wait">{waitingFor(run)}</p>}
+      {run.leftovers?.map((left) => <p key={left.step} class="wait">{left.name} was not taken back: {left.error ?? left.reason.replace("_", " ")}.</p>)}
       <Problem error={action.error ?? error ?? (isGoing(run.status) ? null : run.error)} />
       {resumable && <div><button disabled={action.busy} onClick={() => ask("resume")}>Resume</button></div>}
-      {isGoing(run.status) && <div><button disabled={action.busy} onClick={() => ask("cancel")}>Stop</button></div>}
+      {(isGoing(run.status) || run.status === "waiting") && <div><button disabled={action.busy} onClick={() => ask("cancel")}>Stop</button></div>}
     </>
   );
 }

@@ -1,6 +1,6 @@
 // The parts of the HTTP API's JSON that the dashboard reads.
 
-export type Status = "queued" | "running" | "paused" | "interrupted" | "done" | "failed" | "cancelled";
+export type Status = "queued" | "running" | "paused" | "waiting" | "interrupted" | "done" | "failed" | "cancelled" | "undone";
 
 export interface Usage {
   input_tokens: number;
@@ -75,6 +75,9 @@ export interface Run {
   started: string;
   latency_ns: number;
   pending: Pending[];
+  waits?: { signal?: string }[];
+  wake?: string;
+  leftovers?: { step: string; name: string; reason: string; error?: string }[];
   error: Fault | null;
   validation?: Finding[];
   step?: string;

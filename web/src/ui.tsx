@@ -31,8 +31,8 @@ export function Await<T>({ for: loaded, children }: { for: Loaded<T>; children: 
 }
 
 const tones: Record<string, string> = {
-  done: "good", pass: "good", passed: "good", failed: "bad", block: "bad", regression: "bad", cancelled: "bad",
-  paused: "wait", interrupted: "wait", flag: "wait", slow: "wait", costly: "wait", short: "wait", write: "wait", running: "busy", queued: "busy",
+  done: "good", pass: "good", passed: "good", failed: "bad", block: "bad", regression: "bad", cancelled: "bad", undone: "bad",
+  paused: "wait", waiting: "wait", interrupted: "wait", flag: "wait", slow: "wait", costly: "wait", short: "wait", write: "wait", running: "busy", queued: "busy",
 };
 
 export const Badge = ({ word }: { word: string }): JSX.Element => <span class={`badge ${tones[word] ?? ""}`}>{word.replace("_", " ")}</span>;

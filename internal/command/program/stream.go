@@ -24,8 +24,16 @@ import (
 
 // Stream implements console.Target.
 func (p *Program) Stream(ctx context.Context, req host.Request) iter.Seq2[synth.Event, error] {
+	return p.stream(ctx, req, nil)
+}
+
+// stream is Stream under a worker, unless that is nil.
+func (p *Program) stream(ctx context.Context, request host.Request, worker *synth.Worker) iter.Seq2[synth.Event, error] {
 	return func(yield func(synth.Event, error) bool) {
-		req := req
+		req := hosted.Attachment{Request: request}
+		if worker != nil {
+			req.Worker = &hosted.Worker{RetryFor: worker.RetryFor}
+		}
 		req.RunID = cmp.Or(req.RunID, strings.ToLower(rand.Text()[:16]))
 		c, err := p.running(ctx)
 		if err != nil {
@@ -40,11 +48,10 @@ func (p *Program) Stream(ctx context.Context, req host.Request) iter.Seq2[synth.
 		path, wanted := hosted.AttachedPath+rand.Text(), true
 		if body, err := c.send(ctx, http.MethodPost, path, strictjson.Must(req)); err == nil {
 			defer body.Close()
-			defer context.AfterFunc(stopping, func() {
-				if body, err := c.send(ctx, http.MethodDelete, path, nil); err == nil {
-					body.Close()
-				}
-			})()
+			defer context.AfterFunc(stopping, func() { c.tell(ctx, http.MethodDelete, path) })()
+			if worker != nil {
+				go c.passOnDraining(stopping, worker.Draining, path)
+			}
 			for data, err := range sse.Read(body) {
 				var line hosted.Line
 				if err != nil || json.Unmarshal(data, &line) != nil {
@@ -64,6 +71,22 @@ func (p *Program) Stream(ctx context.Context, req host.Request) iter.Seq2[synth.
 		if last, err := p.died(ctx, c, req.RunID); wanted {
 			yield(last, err)
 		}
+	}
+}
+
+// passOnDraining tells the run at path if its worker begins to shut down before ctx ends.
+func (c *child) passOnDraining(ctx context.Context, draining <-chan struct{}, path string) {
+	select {
+	case <-draining:
+		c.tell(context.WithoutCancel(ctx), http.MethodPut, path)
+	case <-ctx.Done():
+	}
+}
+
+// tell sends a request that needs no answer. If the child has died, the run's stream shows that.
+func (c *child) tell(ctx context.Context, method, path string) {
+	if body, err := c.send(ctx, method, path, nil); err == nil {
+		body.Close()
 	}
 }
 

@@ -28,7 +28,8 @@ type Flags struct {
 func (f *Flags) BindWorker(flags *pflag.FlagSet) {
 	flags.IntVar(&f.set.Workers, "workers", 0, "the most runs to drive at once; -1 for none (default 5000)")
 	flags.StringVar(&f.temporal, "temporal", "", "have the Temporal at this `HOST:PORT[/NAMESPACE]` schedule runs (default $SYNTH_TEMPORAL)")
-	flags.DurationVar(&f.set.Drain, "drain", 0, "how long runs may go on after SIGTERM (default 25s)")
+	flags.DurationVar(&f.set.Drain, "drain", 0, "how long open steps may go on after SIGTERM (default 25s)")
+	flags.DurationVar(&f.set.RetryFor, "retry-for", 0, "how long a run waits out a provider's or the store's outage; -1s for not at all (default 1h)")
 	flags.BoolVar(&f.logJSON, "log-json", false, "write the log as JSON")
 	flags.BoolVarP(&f.verbose, "verbose", "v", false, "log every request")
 }
@@ -49,6 +50,7 @@ func (f *Flags) Bind(flags *pflag.FlagSet, addr string) {
 func (f *Flags) Apply(c *console.Console, cfg server.Config) server.Config {
 	cfg.APIKey = cmp.Or(cfg.APIKey, os.Getenv("SYNTH_API_KEY"))
 	cfg.Workers, cfg.Drain = cmp.Or(f.set.Workers, cfg.Workers), cmp.Or(f.set.Drain, cfg.Drain)
+	cfg.RetryFor = cmp.Or(f.set.RetryFor, cfg.RetryFor)
 	cfg.AllowHosts, cfg.AllowOrigins = append(f.set.AllowHosts, cfg.AllowHosts...), append(f.set.AllowOrigins, cfg.AllowOrigins...)
 	l := &cfg.Limits
 	l.MaxBody, l.MaxBundle = cmp.Or(f.bodyMiB<<20, l.MaxBody), cmp.Or(f.bundleMiB<<20, l.MaxBundle)

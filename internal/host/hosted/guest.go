@@ -140,6 +140,12 @@ func (g *Guest) Drive(ctx context.Context, runners []synth.Runner, options ...sy
 		<-sent
 	}()
 	local := host.Host{Runners: runners, Store: g.Store(), Options: slices.Concat(options, g.Options())}
+	if settings := g.Brief.Worker; settings != nil {
+		watching, stop := context.WithCancel(ctx)
+		defer stop()
+		worker := synth.Worker{Draining: g.draining(watching), RetryFor: settings.RetryFor}
+		local.Options = append(local.Options, host.WorkerOptions(ctx, g.Store(), worker)...)
+	}
 	res, err := local.Resume(ctx, head, synth.WithObserver(func(_ context.Context, ev synth.Event) {
 		if ev.Result == nil {
 			events <- ev
@@ -149,6 +155,17 @@ func (g *Guest) Drive(ctx context.Context, runners []synth.Runner, options ...sy
 		return err
 	}
 	return nil
+}
+
+// draining returns a channel that is closed if the host begins to shut down before ctx ends.
+func (g *Guest) draining(ctx context.Context) <-chan struct{} {
+	draining := make(chan struct{})
+	go func() {
+		if g.tell(ctx, "/draining", nil) == nil {
+			close(draining)
+		}
+	}()
+	return draining
 }
 
 // Model returns the host's model of that name, or nil if it lends none.

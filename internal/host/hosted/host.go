@@ -32,6 +32,8 @@ type Host struct {
 	// Ready is told where a serving guest listens, and See of the events of a guest's one run.
 	Ready func(url string)
 	See   func(synth.Event)
+	// Draining, if set, is closed when the worker behind that run begins to shut down.
+	Draining <-chan struct{}
 
 	token string
 	web   *http.Server
@@ -65,6 +67,7 @@ func (h *Host) Start(listener net.Listener) (token string) {
 		}
 	})
 	mux.HandleFunc("POST /brief", func(w http.ResponseWriter, _ *http.Request) { _ = json.NewEncoder(w).Encode(h.Brief) })
+	mux.HandleFunc("POST /draining", h.awaitDraining)
 	mux.HandleFunc("POST /ready", func(_ http.ResponseWriter, r *http.Request) {
 		if url, err := io.ReadAll(r.Body); err == nil && h.Ready != nil {
 			h.Ready(string(url))
@@ -87,6 +90,14 @@ func (h *Host) Start(listener net.Listener) (token string) {
 	})}
 	go h.web.Serve(listener) //nolint:errcheck // it ends with Close
 	return h.token
+}
+
+// awaitDraining answers when the worker begins to shut down.
+func (h *Host) awaitDraining(_ http.ResponseWriter, r *http.Request) {
+	select {
+	case <-h.Draining:
+	case <-r.Context().Done():
+	}
 }
 
 // Close ends the token's use, and returns once the guest's claims are free.

@@ -3,6 +3,8 @@
 package hosted
 
 import (
+	"time"
+
 	"github.com/synth/synth"
 	"github.com/synth/synth/fault"
 	"github.com/synth/synth/journal"
@@ -48,6 +50,8 @@ type reply struct {
 type Brief struct {
 	// RunID is the one run to drive. Without it the guest serves until its stdin closes.
 	RunID string `json:"run_id,omitempty"`
+	// Worker is set if the host is a worker, which comes back to a run that waits.
+	Worker *Worker `json:"worker,omitempty"`
 	// Model, if set, describes the host's model, which replaces the guest's.
 	Model *llm.Info `json:"model,omitempty"`
 	// Vectors is set if the host's store is a [journal.Vectors].
@@ -57,6 +61,11 @@ type Brief struct {
 	// Target and Overrides go in the origin of the guest's runs.
 	Target    string            `json:"target,omitempty"`
 	Overrides map[string]string `json:"overrides,omitempty"`
+}
+
+// A Worker is the part of a [synth.Worker] that can be sent to a guest.
+type Worker struct {
+	RetryFor time.Duration `json:"retry_for,omitempty"`
 }
 
 // A piece is one line of a model's stream.

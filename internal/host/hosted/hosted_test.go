@@ -1,12 +1,16 @@
 package hosted
 
 import (
+	"context"
+	"fmt"
 	"net"
 	"testing"
+	"time"
 
 	"github.com/synth/synth"
 	"github.com/synth/synth/journal"
 	"github.com/synth/synth/journal/storetest"
+	"github.com/synth/synth/llm"
 )
 
 func connect(t *testing.T, h *Host) (address, token string) {
@@ -98,5 +102,42 @@ func TestARunsTokenReachesOnlyThatRun(t *testing.T) {
 	h.Close()
 	if _, err := db.Claim(ctx, "mine", nil); err != nil {
 		t.Errorf("the claim outlived the host: %v", err)
+	}
+}
+
+func TestAGuestHasItsWorkersSettings(t *testing.T) {
+	overloaded := func(context.Context, string) (string, error) {
+		return "", &llm.Error{Kind: llm.ErrOverloaded, Retry: true}
+	}
+	writeForEver := func(ctx context.Context, _ string) (string, error) {
+		for i := 0; ; i++ {
+			if _, err := synth.Step(ctx, fmt.Sprint(i), func(context.Context) (int, error) { return i, nil }); err != nil {
+				return "", err
+			}
+		}
+	}
+	draining := make(chan struct{})
+	close(draining)
+	for want, c := range map[journal.Status]struct {
+		code     func(context.Context, string) (string, error)
+		retryFor time.Duration
+		draining chan struct{}
+	}{
+		journal.Waiting:     {code: overloaded},
+		journal.Failed:      {code: overloaded, retryFor: -1},
+		journal.Interrupted: {code: writeForEver, draining: draining},
+	} {
+		ctx, db, agent := t.Context(), journal.NewMemory(), synth.Func("agent", c.code)
+		if _, err := synth.Enqueue(ctx, agent, "go", synth.WithStore(db), synth.WithRunID("a")); err != nil {
+			t.Fatal(err)
+		}
+		address, token := connect(t, &Host{Store: db, Brief: Brief{RunID: "a", Worker: &Worker{RetryFor: c.retryFor}}, Draining: c.draining})
+		g, err := Dial(ctx, address, token)
+		if err == nil {
+			err = g.Drive(ctx, []synth.Runner{agent})
+		}
+		if head, _ := db.Head(ctx, "a"); err != nil || head.Status != want {
+			t.Errorf("the run is %s, want %s: %v", head.Status, want, err)
+		}
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"iter"
 	"net/url"
 	"strings"
+	"time"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -89,6 +90,16 @@ func problem(format string, args ...any) *sdk.CallToolResult {
 	return &sdk.CallToolResult{IsError: true, Content: contentOf(fmt.Sprintf(format, args...), nil)}
 }
 
+func whyWaiting(res *synth.Result) string {
+	switch {
+	case res.Error != nil:
+		return "it will be tried again (" + res.Error.Message + ")"
+	case res.Wake.IsZero():
+		return "it waits for a signal"
+	}
+	return "it goes on by " + res.Wake.Format(time.RFC3339)
+}
+
 func resultOf(res *synth.Result) *sdk.CallToolResult {
 	switch {
 	case res.Status == journal.Paused:
@@ -97,6 +108,10 @@ func resultOf(res *synth.Result) *sdk.CallToolResult {
 			items = append(items, fmt.Sprintf("%s %s: %s", item.Kind, item.ID, item.Prompt))
 		}
 		return problem("The run %[1]s waits for a person, who can answer with `synth resume %[1]s`. Do not call again.\n%s", res.RunID, strings.Join(items, "\n"))
+	case res.Status == journal.Waiting:
+		return problem("The run %[1]s is not finished: %[2]s. `synth runs show %[1]s` will have its answer. Do not call again.", res.RunID, whyWaiting(res))
+	case res.Status == journal.Undone && res.Error != nil:
+		return problem("The run %s was undone: %s", res.RunID, res.Error.Message)
 	case res.Status != journal.Done && res.Error != nil:
 		return problem("%s", strings.TrimSpace(res.Error.Message+" "+res.Error.Suggestion))
 	case res.Status != journal.Done:

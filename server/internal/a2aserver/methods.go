@@ -53,7 +53,7 @@ func (t tasks) CancelTask(ctx context.Context, req *sdk.CancelTaskRequest) (*sdk
 	if err != nil {
 		return nil, err
 	}
-	if res.Status == journal.Done || res.Status == journal.Failed {
+	if state := taskOf(res).Status.State; state == sdk.TaskStateCompleted || state == sdk.TaskStateFailed {
 		return nil, sdk.ErrTaskNotCancelable
 	}
 	if res, err = t.Host.Cancel(ctx, res.RunID); err != nil {

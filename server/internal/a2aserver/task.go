@@ -15,11 +15,12 @@ import (
 
 const answerArtifact = "answer"
 
-// An interrupted run goes on by itself, once a worker finds it.
+// A run that is interrupted or waiting goes on by itself, so its task is still working.
 var states = map[journal.Status]sdk.TaskState{
 	journal.Queued: sdk.TaskStateSubmitted, journal.Running: sdk.TaskStateWorking, journal.Interrupted: sdk.TaskStateWorking,
 	journal.Paused: sdk.TaskStateInputRequired, journal.Done: sdk.TaskStateCompleted,
 	journal.Failed: sdk.TaskStateFailed, journal.Cancelled: sdk.TaskStateCanceled,
+	journal.Waiting: sdk.TaskStateWorking, journal.Undone: sdk.TaskStateCanceled,
 }
 
 func taskOf(res *synth.Result) *sdk.Task {
@@ -39,6 +40,9 @@ func taskOf(res *synth.Result) *sdk.Task {
 		}
 		say(strings.Join(ids, "-"), sdk.NewTextPart(strings.Join(prompts, "\n")), sdk.NewDataPart(a2awire.PendingData{Pending: res.Pending}))
 	case res.Status == journal.Failed && res.Error != nil:
+		say("error", sdk.NewTextPart(res.Error.Message))
+	case res.Status == journal.Undone && res.Error != nil && res.Error.Kind != synth.ErrCancelled:
+		task.Status.State = sdk.TaskStateFailed
 		say("error", sdk.NewTextPart(res.Error.Message))
 	}
 	return task

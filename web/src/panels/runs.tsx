@@ -29,7 +29,7 @@ function RunList({ route }: { route: Route }): JSX.Element {
   const [search, setSearch] = useState(route.query.get("search") ?? "");
   const [most, setMost] = useState(200);
   const runs = useLoad(`${agent} ${status} ${most}`, () => list<Run>(at`v1/runs?agent=${agent}&status=${status}`, "runs", most), 3000);
-  const statuses = ["queued", "running", "paused", "interrupted", "done", "failed", "cancelled"];
+  const statuses = ["queued", "running", "paused", "waiting", "interrupted", "done", "failed", "cancelled", "undone"];
   return (
     <Page
       title="Runs"

@@ -1,0 +1,61 @@
+package host
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/synth/synth"
+	"github.com/synth/synth/journal"
+)
+
+// A worker keeps records that its store fails to take for storePatience, and offers them
+// again after pauses that double between these bounds.
+const (
+	storePatience      = time.Hour
+	shortestStorePause = 50 * time.Millisecond
+	longestStorePause  = 5 * time.Second
+)
+
+// WorkerOptions returns the options of a run that a worker drives until ctx ends. While the
+// store is full or down such a run holds on to its records, since a write whose result
+// was dropped would be in doubt.
+func WorkerOptions(ctx context.Context, store journal.Store, worker synth.Worker) []synth.Option {
+	patient := journal.WithAbilities(patientStore{store, ctx.Done()}, journal.AbilitiesOf(store))
+	return []synth.Option{synth.WithWorker(worker), synth.WithStore(patient)}
+}
+
+// A patientStore repeats appends that fail with [journal.ErrStore], until stop is closed.
+type patientStore struct {
+	journal.Store
+	stop <-chan struct{}
+}
+
+func (s patientStore) Claim(ctx context.Context, id string, notify func()) (journal.Writer, error) {
+	writer, err := s.Store.Claim(ctx, id, notify)
+	if err != nil {
+		return nil, err
+	}
+	return patientWriter{writer, s.stop}, nil
+}
+
+type patientWriter struct {
+	journal.Writer
+	stop <-chan struct{}
+}
+
+func (w patientWriter) Append(ctx context.Context, batch journal.Batch) error {
+	began := time.Now()
+	for pause := shortestStorePause; ; pause = min(2*pause, longestStorePause) {
+		err := w.Writer.Append(ctx, batch)
+		if !errors.Is(err, journal.ErrStore) || time.Since(began) > storePatience {
+			return err
+		}
+		select {
+		case <-w.stop:
+			return err
+		case <-time.After(pause):
+		}
+		ctx = context.WithoutCancel(ctx) // the caller's deadline was for one try
+	}
+}

@@ -1,0 +1,103 @@
+package server
+
+import (
+	"cmp"
+	"context"
+	"iter"
+	"maps"
+	"net/http"
+	"slices"
+
+	"github.com/synth/synth"
+	"github.com/synth/synth/client"
+	"github.com/synth/synth/journal"
+)
+
+// summaryItems is the most pending items that a summary from [synth.List] has.
+const summaryItems = 20
+
+var pendingKinds = []string{synth.KindApproval, synth.KindQuestion, synth.KindInDoubt}
+
+// listPending fills a page with the items of q.Limit runs that have an item of the kind that is asked for.
+func (s *Server) listPending(r *http.Request, q listQuery) (client.PendingPage, error) {
+	page := client.PendingPage{Pending: []client.Pending{}}
+	if q.kind != "" && !slices.Contains(pendingKinds, q.kind) {
+		return page, badRequest("Use approval, question or in_doubt.", "there is no kind of pending item %.40q", q.kind)
+	}
+	wanted := func(item synth.Pending) bool { return q.kind == "" || q.kind == item.Kind }
+	listed, cursor := 0, ""
+	for summary, err := range s.runsThatNeedAPerson(r.Context(), q.Query) {
+		if err != nil {
+			return page, err
+		}
+		hasAllItems := len(summary.Pending) > 0 && len(summary.Pending) < summaryItems
+		if hasAllItems && !slices.ContainsFunc(summary.Pending, wanted) {
+			continue
+		}
+		if listed == q.Limit {
+			page.Next = cursor
+			break
+		}
+		res, unreadable, err := s.loadListed(r.Context(), summary.RunID) // a summary leaves out what is being approved
+		if err != nil {
+			return page, err
+		}
+		before := len(page.Pending)
+		for _, item := range cmp.Or(res, new(synth.Result)).Pending {
+			if wanted(item) {
+				page.Pending = append(page.Pending, client.Pending{RunID: res.RunID, Agent: res.Name, Pending: item})
+			}
+		}
+		page.Unreadable = append(page.Unreadable, unreadable...)
+		if len(page.Pending) > before || len(unreadable) > 0 {
+			listed++
+		}
+		cursor = cursorAt(summary.Started, summary.RunID)
+	}
+	return page, nil
+}
+
+// runsThatNeedAPerson yields the summaries of the runs that q selects and that are paused
+// or have a write in doubt, newest first.
+func (s *Server) runsThatNeedAPerson(ctx context.Context, q journal.Query) iter.Seq2[*synth.Result, error] {
+	return func(yield func(*synth.Result, error) bool) {
+		q.Limit = max(q.Limit+1, 200)
+		for {
+			runs, err := s.pausedOrInDoubt(ctx, q)
+			if err != nil {
+				yield(nil, err)
+				return
+			}
+			for _, run := range runs {
+				if !yield(run, nil) {
+					return
+				}
+				q.Before, q.BeforeID = run.Started, run.RunID
+			}
+			if len(runs) < q.Limit {
+				return
+			}
+		}
+	}
+}
+
+// pausedOrInDoubt returns one page of the union of two lists, since a query has no "or".
+func (s *Server) pausedOrInDoubt(ctx context.Context, q journal.Query) ([]*synth.Result, error) {
+	paused, inDoubt := q, q
+	paused.Status = []journal.Status{journal.Paused}
+	inDoubt.Labels = map[string]string{synth.InDoubtLabel: "true"}
+	maps.Copy(inDoubt.Labels, q.Labels)
+	var runs []*synth.Result
+	for _, query := range []journal.Query{paused, inDoubt} {
+		found, err := synth.List(ctx, s.store, query)
+		if err != nil {
+			return nil, err
+		}
+		runs = append(runs, found...)
+	}
+	slices.SortFunc(runs, func(a, b *synth.Result) int {
+		return cmp.Or(b.Started.Compare(a.Started), cmp.Compare(b.RunID, a.RunID))
+	})
+	runs = slices.CompactFunc(runs, func(a, b *synth.Result) bool { return a.RunID == b.RunID })
+	return runs[:min(len(runs), q.Limit)], nil
+}
