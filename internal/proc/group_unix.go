@@ -3,9 +3,10 @@
 package proc
 
 import (
+	"fmt"
+	"io"
 	"os"
 	"os/exec"
-	"strconv"
 	"syscall"
 )
 
@@ -28,17 +29,39 @@ func signalGroup(leader *os.Process, force bool) {
 
 func killRemains(leader *os.Process) { signalGroup(leader, true) }
 
-// watch starts a shell that ends the leader's group if this process dies, which it
-// learns from the end of its input. The parent-death signal reaches only the leader.
-func watch(leader *os.Process) (dismiss func()) {
-	cmd := exec.Command("/bin/sh", "-c", `read _; kill -s TERM -- "-$0" && sleep 1; kill -s KILL -- "-$0"`, strconv.Itoa(leader.Pid))
+// A watcher is a shell that ends a group if this process dies, which it learns from
+// the end of its input. The parent-death signal reaches only the leader.
+// It is nil, and does nothing, in an image without a shell.
+type watcher struct {
+	cmd   *exec.Cmd
+	input io.Writer
+}
+
+// startWatcher is called before the group starts, so that the group is never long without one.
+func startWatcher(force bool) *watcher {
+	script := `read group || exit; read _; `
+	if !force {
+		script += `kill -s TERM -- "-$group" && sleep 1; `
+	}
+	cmd := exec.Command("/bin/sh", "-c", script+`kill -s KILL -- "-$group"`)
 	cmd.Dir, cmd.Env = "/", []string{"PATH=/bin:/usr/bin"}
 	isolate(cmd)
-	if _, err := cmd.StdinPipe(); err != nil || cmd.Start() != nil {
-		return func() {} // an image without a shell
+	input, err := cmd.StdinPipe()
+	if err != nil || cmd.Start() != nil {
+		return nil
 	}
-	return func() {
-		_ = cmd.Process.Kill()
-		_ = cmd.Wait()
+	return &watcher{cmd, input}
+}
+
+func (w *watcher) watch(leader *os.Process) {
+	if w != nil {
+		fmt.Fprintln(w.input, leader.Pid)
+	}
+}
+
+func (w *watcher) dismiss() {
+	if w != nil {
+		_ = w.cmd.Process.Kill()
+		_ = w.cmd.Wait()
 	}
 }

@@ -24,4 +24,9 @@ func signalGroup(leader *os.Process, _ bool) {
 // A tree cannot be found once its root has exited.
 func killRemains(*os.Process) {}
 
-func watch(*os.Process) (dismiss func()) { return func() {} }
+// A watcher does nothing on Windows.
+type watcher struct{}
+
+func startWatcher(bool) *watcher   { return nil }
+func (*watcher) watch(*os.Process) {}
+func (*watcher) dismiss()          {}

@@ -5,4 +5,9 @@ import (
 	"syscall"
 )
 
-func dieWithParent(cmd *exec.Cmd) { cmd.SysProcAttr.Pdeathsig = syscall.SIGTERM }
+func dieWithParent(cmd *exec.Cmd, force bool) {
+	cmd.SysProcAttr.Pdeathsig = syscall.SIGTERM
+	if force {
+		cmd.SysProcAttr.Pdeathsig = syscall.SIGKILL
+	}
+}

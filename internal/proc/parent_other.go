@@ -4,4 +4,4 @@ package proc
 
 import "os/exec"
 
-func dieWithParent(*exec.Cmd) {}
+func dieWithParent(*exec.Cmd, bool) {}

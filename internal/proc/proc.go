@@ -33,19 +33,19 @@ type Process struct {
 // terminal. When it exits, the rest of its group is ended. On Unix the group also
 // ends if this process is killed.
 func Start(cmd *exec.Cmd) (*Process, error) {
-	isolate(cmd)
-	dieWithParent(cmd)
-	return start(cmd, true)
+	return start(cmd, false)
 }
 
 // Run runs cmd, which must come from exec.Command, with no terminal, and leaves
 // nothing of its group behind. If ctx ends first, the error is the context's.
+//
+// On Unix the group is killed at once if this process dies, so that a write which is
+// in doubt cannot take effect after a person has looked for it.
 func Run(ctx context.Context, cmd *exec.Cmd) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	isolate(cmd)
-	p, err := start(cmd, false)
+	p, err := start(cmd, true)
 	if err != nil {
 		return err
 	}
@@ -58,7 +58,11 @@ func Run(ctx context.Context, cmd *exec.Cmd) error {
 	}
 }
 
-func start(cmd *exec.Cmd, watched bool) (*Process, error) {
+// start starts cmd in a group that ends if this process dies: at once if force is set,
+// and otherwise after it has been asked to.
+func start(cmd *exec.Cmd, force bool) (*Process, error) {
+	isolate(cmd)
+	dieWithParent(cmd, force)
 	cmd.WaitDelay = drain
 	p := &Process{cmd: cmd, done: make(chan struct{})}
 	started := make(chan error)
@@ -66,15 +70,14 @@ func start(cmd *exec.Cmd, watched bool) (*Process, error) {
 		// Linux ties the parent-death signal to the thread that started the child.
 		runtime.LockOSThread()
 		defer runtime.UnlockOSThread()
-		err := cmd.Start()
-		dismiss := func() {}
-		if err == nil && watched {
-			dismiss = watch(cmd.Process)
-		}
-		started <- err
-		if err != nil {
+		watcher := startWatcher(force)
+		if err := cmd.Start(); err != nil {
+			watcher.dismiss()
+			started <- err
 			return
 		}
+		watcher.watch(cmd.Process)
+		started <- nil
 		if err := cmd.Wait(); !errors.Is(err, exec.ErrWaitDelay) {
 			p.err = err
 		}
@@ -82,7 +85,7 @@ func start(cmd *exec.Cmd, watched bool) (*Process, error) {
 		killRemains(cmd.Process)
 		p.ended = true
 		p.mu.Unlock()
-		dismiss()
+		watcher.dismiss()
 		close(p.done)
 	}()
 	if err := <-started; err != nil {

@@ -70,3 +70,27 @@ func TestOutputKeepsBothEnds(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 }
+
+func TestACommandEndsWhenItsParentIsKilled(t *testing.T) {
+	if os.Getenv("PROC_TEST_PARENT") != "" {
+		cmd := exec.Command("sh", "-c", `trap "" TERM; (sleep 0.2; echo up; sleep 60) & wait`)
+		cmd.Stdout = os.Stdout
+		t.Fatal("the command ended by itself: ", Run(t.Context(), cmd))
+	}
+	parent, w, r := held(t, `exec "$0" -test.run="^$1$"`)
+	parent.Args = append(parent.Args, os.Args[0], t.Name())
+	parent.Env = append(os.Environ(), "PROC_TEST_PARENT=1")
+	if err := parent.Start(); err != nil {
+		t.Fatal(err)
+	}
+	_ = w.Close()
+	line, err := r.ReadString('\n')
+	_ = parent.Process.Kill()
+	_ = parent.Wait()
+	if line != "up\n" {
+		t.Fatalf("got %q, %v", line, err)
+	}
+	if _, err := io.ReadAll(r); err != nil {
+		t.Errorf("a descendant lives on: %v", err)
+	}
+}
