@@ -52,6 +52,8 @@ type definition struct {
 	Context contextDef `key:"context" doc:"How requests are kept within the model's window."`
 	Limits  limitsDef  `key:"limits" doc:"Bounds on one run."`
 
+	UndoOnFailure bool `key:"undo_on_failure" doc:"Take a run's writes back if it fails or is cancelled."`
+
 	// policy holds the permissions of the flows above this definition and, once it is built, its own.
 	policy synth.Policy
 }
@@ -89,8 +91,8 @@ func (b *builder) agent(def *definition) (*synth.Agent, error) {
 	def.applyManifestKeys()
 	agent := &synth.Agent{
 		Name: def.Name, Description: def.Description, Instructions: def.Instructions,
-		Settings:    llm.Settings{Temperature: def.Temperature, MaxTokens: def.MaxTokens, ToolChoice: def.ToolChoice, Effort: def.Effort},
-		Limits:      def.Limits.limits(),
+		Settings: llm.Settings{Temperature: def.Temperature, MaxTokens: def.MaxTokens, ToolChoice: def.ToolChoice, Effort: def.Effort},
+		Limits:   def.Limits.limits(), UndoOnFailure: def.UndoOnFailure,
 		InputSchema: def.InputSchema, OutputSchema: def.OutputSchema, OutputMode: synth.OutputMode(def.OutputMode),
 	}
 	def.Workdir = b.resolve(def.Workdir)

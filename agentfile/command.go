@@ -12,14 +12,18 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/synth/synth"
+	"github.com/synth/synth/internal/codec/strictjson"
 	"github.com/synth/synth/internal/proc"
 )
 
 const (
 	maxCommandOutput = 8 << 20
 	maxCommandErrors = 16 << 10
+	// defaultUndoTimeout is as long as a call gets by default.
+	defaultUndoTimeout = 2 * time.Minute
 )
 
 // A command is a tool that is a program.
@@ -41,10 +45,40 @@ func (b *builder) commandTool(def *definition, t toolDef) (synth.Tool, error) {
 	}
 	effect := cmp.Or(synth.Effect(t.Effect), synth.Write)
 	c := &command{args: args, dir: def.Workdir, env: t.Env, writes: effect == synth.Write}
-	return synth.Tool{
+	tool := synth.Tool{
 		Name: t.Name, Description: t.Description, Schema: t.Parameters, Effect: effect,
 		Concurrent: t.Concurrent, Final: t.Final, Timeout: t.Timeout, Run: c.run,
-	}, nil
+	}
+	if !t.Has("undo") {
+		return tool, nil
+	}
+	if effect == synth.Read {
+		return synth.Tool{}, b.fail(t.LineOf("undo"), "Remove undo, or the effect.", "tool %s only reads, so it has nothing to undo", t.Name)
+	}
+	undoArgs, err := b.program(t.Undo, t.LineOf("undo"))
+	undo := &command{args: undoArgs, dir: def.Workdir, env: t.Env, writes: true}
+	tool.Undo = undo.asUndo(cmp.Or(t.Timeout, def.Limits.ToolTimeout, defaultUndoTimeout))
+	return tool, err
+}
+
+// asUndo returns the command as a tool's Undo. One that outlasts a positive timeout is in doubt.
+func (c *command) asUndo(timeout time.Duration) func(context.Context, synth.FinishedCall) error {
+	return func(ctx context.Context, call synth.FinishedCall) error {
+		input, err := strictjson.Marshal(map[string]any{"args": call.Args, "result": call.Result.String()})
+		if err != nil {
+			return err
+		}
+		if timeout > 0 {
+			var cancel context.CancelFunc
+			ctx, cancel = context.WithTimeout(ctx, timeout)
+			defer cancel()
+		}
+		_, err = c.run(ctx, input)
+		if errors.Is(err, context.DeadlineExceeded) {
+			return fmt.Errorf("%w: the undo timed out after %s", synth.ErrInDoubt, timeout)
+		}
+		return err
+	}
 }
 
 // program resolves a command's first word. One that is missing leaves the file unready.

@@ -39,10 +39,14 @@ func (d *definition) arranges() bool { return slices.ContainsFunc(arrangements, 
 func (b *builder) runner(def *definition) (synth.Runner, error) {
 	earlier := len(b.file.lateToolkits)
 	runner, err := b.build(def)
-	if err == nil {
-		b.checkRules(def, runner, b.file.lateToolkits[earlier:])
+	if err != nil {
+		return nil, err
 	}
-	return runner, err
+	b.checkRules(def, runner, b.file.lateToolkits[earlier:])
+	if def.UndoOnFailure {
+		runner = flow.UndoOnFailure(runner)
+	}
+	return runner, nil
 }
 
 func (b *builder) build(def *definition) (synth.Runner, error) {
@@ -202,7 +206,9 @@ func (d *definition) inherit(outer *definition) {
 }
 
 func (b *builder) agentTool(outer *definition, t toolDef) (synth.Tool, error) {
-	if i := slices.IndexFunc(t.Keys(), func(key string) bool { return slices.Contains([]string{"command", "env", "parameters", "effect"}, key) }); i >= 0 {
+	if i := slices.IndexFunc(t.Keys(), func(key string) bool {
+		return slices.Contains([]string{"command", "undo", "env", "parameters", "effect"}, key)
+	}); i >= 0 {
 		return synth.Tool{}, b.fail(t.Line, "Remove it.", "a tool that is an agent takes no %s", t.Keys()[i])
 	}
 	runner, err := b.member(outer, t.Agent, cmp.Or(t.Name, "agent"))

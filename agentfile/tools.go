@@ -30,6 +30,7 @@ type toolDef struct {
 	Name        string            `key:"name,short" doc:"The tool's name."`
 	Description string            `key:"description" doc:"What it does. The model chooses by this."`
 	Command     []string          `key:"command" doc:"A program and its arguments. It reads JSON on stdin and prints its result."`
+	Undo        []string          `key:"undo" doc:"A program that takes a call back. It reads the call's args and result as JSON on stdin."`
 	Agent       *definition       `key:"agent" doc:"An agent file, or an agent, that the tool gives its input to."`
 	MaxDepth    int               `key:"max_depth" doc:"How long a chain of agent tools may be, from this one down."`
 	NoFurther   bool              `key:"no_further" doc:"Keep that agent from delegating in its turn."`
@@ -116,6 +117,11 @@ func (b *builder) protectSources(kit tools.Kit, names []string) (synth.Toolkit, 
 		toolkit.Tools[i].Run = func(ctx context.Context, args json.RawMessage) (synth.Value, error) {
 			return protected()[i].Run(ctx, args)
 		}
+		if toolkit.Tools[i].Undo != nil {
+			toolkit.Tools[i].Undo = func(ctx context.Context, call synth.FinishedCall) error {
+				return protected()[i].Undo(ctx, call)
+			}
+		}
 	}
 	return toolkit, err
 }
@@ -127,7 +133,7 @@ func (b *builder) builtInName(t toolDef) (string, error) {
 		return "", b.fail(t.Line, fmt.Sprintf("Did you mean %q? A tool of your own needs a command. The built-in ones are %s.", spell.Nearest(t.Name, names), strings.Join(names, ", ")),
 			"there is no built-in tool %q", t.Name)
 	}
-	if slices.ContainsFunc([]string{"description", "env", "parameters", "effect", "concurrent", "final", "timeout", "max_depth", "no_further"}, t.Has) {
+	if slices.ContainsFunc([]string{"description", "undo", "env", "parameters", "effect", "concurrent", "final", "timeout", "max_depth", "no_further"}, t.Has) {
 		return "", b.fail(t.Line, "List it by name alone, or add a command to make it a tool of your own.", "the built-in tool %s takes no settings here", t.Name)
 	}
 	return names[i], nil

@@ -38,6 +38,9 @@ func inspect(r synth.Runner, seen map[any]bool) *Report {
 	}
 	seen[id] = true
 	report := &Report{Spec: spec}
+	if wrapper, ok := r.(*undoneOnFailure); ok {
+		r = wrapper.Runner
+	}
 	switch r := r.(type) {
 	case *synth.Agent:
 		report.describeAgent(r)

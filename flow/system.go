@@ -97,6 +97,8 @@ func (s *System) withDefaults(r synth.Runner) synth.Runner {
 		return &Map{r.Name, r.Description, s.withDefaults(r.Each), r.Concurrency}
 	case *Team:
 		return &Team{r.Name, r.Description, s.fill(*cmp.Or(r.Lead, new(synth.Agent))), all(r.Members), r.Parallel}
+	case *undoneOnFailure:
+		return &undoneOnFailure{s.withDefaults(r.Runner)}
 	case anyGraph:
 		return r.withRunners(s.withDefaults)
 	}
@@ -186,8 +188,15 @@ func Entrypoints(runners ...synth.Runner) []synth.Runner {
 	var all []synth.Runner
 	for _, r := range runners {
 		all = append(all, r)
-		if spec := r.Describe(); spec.Kind == kindSystem {
-			all = append(all, spec.Members...)
+		spec := r.Describe()
+		if spec.Kind != kindSystem {
+			continue
+		}
+		for _, entrypoint := range spec.Members {
+			if spec.UndoOnFailure {
+				entrypoint = UndoOnFailure(entrypoint)
+			}
+			all = append(all, entrypoint)
 		}
 	}
 	return all

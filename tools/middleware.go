@@ -37,7 +37,9 @@ func Log(logger *slog.Logger) synth.Middleware {
 		attrs := []slog.Attr{
 			slog.String("tool", tool.Name), slog.String("run", synth.Info(ctx).RunID), slog.Duration("duration", time.Since(start)),
 		}
-		if err != nil {
+		if errors.Is(err, synth.ErrPaused) {
+			attrs = append(attrs, slog.Bool("paused", true))
+		} else if err != nil {
 			level, attrs = slog.LevelWarn, append(attrs, slog.String("error", err.Error()))
 		}
 		if logger.Enabled(ctx, slog.LevelDebug) {
@@ -50,11 +52,21 @@ func Log(logger *slog.Logger) synth.Middleware {
 
 // Cache keeps up to size results of read tools for lifetime, by the tool's name and
 // arguments. Runs share a result only if they have the same caller and the same label
-// "user". A call to any other tool through the same Cache empties it.
+// "user". A call to any other tool through the same Cache empties it, as does its undo.
 func Cache(size int, lifetime time.Duration) synth.Middleware {
 	entries, _ := simplelru.NewLRU[[sha256.Size]byte, cached](max(size, 1), nil) // fails only on a size below 1
 	c := &cache{entries: entries, lifetime: lifetime}
-	return around(c.run)
+	wrap := around(c.run)
+	return func(tool synth.Tool) synth.Tool {
+		wrapped := wrap(tool)
+		if tool.Undo != nil {
+			wrapped.Undo = func(ctx context.Context, call synth.FinishedCall) error {
+				defer c.empty()
+				return tool.Undo(ctx, call)
+			}
+		}
+		return wrapped
+	}
 }
 
 type cache struct {

@@ -61,6 +61,7 @@ func shellTool(k Kit) synth.Tool {
 	}, synth.Write)
 	// The agent's timeout would leave the call in doubt; ours is an ordinary result.
 	tool.Timeout = -1
+	tool.Interruptible = true
 	return tool
 }
 

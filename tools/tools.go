@@ -46,6 +46,8 @@ var builtins = []struct {
 	{"http_request", httpRequestTool},
 	{"web_fetch", webFetchTool},
 	{"web_search", webSearchTool},
+	{"sleep", sleepTool},
+	{"wait_for_signal", waitForSignalTool},
 }
 
 func (k Kit) workspace() workspace { return workspace{dir: k.Root, protected: k.Protected} }
@@ -60,11 +62,11 @@ func Names() []string {
 }
 
 // All returns the file and web tools, with web_search if it has a key and shell
-// if k.Shell is set.
+// if k.Shell is set. For sleep and wait_for_signal, use [Kit.Only].
 func (k Kit) All() synth.Toolkit {
 	var tools []synth.Tool
 	for _, b := range builtins {
-		if b.name == "shell" && k.Shell == nil || b.name == "web_search" && !canSearch() {
+		if b.name == "shell" && k.Shell == nil || b.name == "web_search" && !canSearch() || waits(b.name) {
 			continue
 		}
 		if tool := b.make(k); !k.ReadOnly || tool.Effect == synth.Read {

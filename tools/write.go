@@ -58,13 +58,17 @@ type receipt struct {
 func writesFiles(tool string) bool { return tool == "write_file" || tool == "edit_file" }
 
 func writeFileTool(k Kit) synth.Tool {
-	return synth.NewTool("write_file", "Create a file, with its folders, or replace all of one.",
+	tool := synth.NewTool("write_file", "Create a file, with its folders, or replace all of one.",
 		k.workspace().write, synth.Idempotent)
+	tool.Undo = k.workspace().undo(tool.Name)
+	return tool
 }
 
 func editFileTool(k Kit) synth.Tool {
-	return synth.NewTool("edit_file", "Replace old_string with new_string in a file, and show the diff.",
+	tool := synth.NewTool("edit_file", "Replace old_string with new_string in a file, and show the diff.",
 		k.workspace().edit, synth.Write)
+	tool.Undo = k.workspace().undo(tool.Name)
+	return tool
 }
 
 func (w workspace) write(ctx context.Context, a writeArgs) (synth.Value, error) {
@@ -80,6 +84,9 @@ func (w workspace) write(ctx context.Context, a writeArgs) (synth.Value, error) 
 		if err := checkMarkers(ctx, name, before, a.Content); err != nil {
 			return synth.Value{}, err
 		}
+	}
+	if err := synth.KeepForUndo(ctx, restorationOfFile(ctx, root, name, a.Content)); err != nil {
+		return synth.Value{}, err
 	}
 	if err := savefile.Replace(root, name, a.Content); err != nil {
 		return synth.Value{}, err
@@ -125,6 +132,9 @@ func (w workspace) edit(ctx context.Context, a editArgs) (synth.Value, error) {
 	if err := checkMarkers(ctx, name, before, after); err != nil {
 		return synth.Value{}, err
 	}
+	if err := synth.KeepForUndo(ctx, restorationOf(ctx, before, after)); err != nil {
+		return synth.Value{}, err
+	}
 	if err := savefile.Replace(root, name, after); err != nil {
 		return synth.Value{}, err
 	}
@@ -137,22 +147,11 @@ func (w workspace) edit(ctx context.Context, a editArgs) (synth.Value, error) {
 }
 
 func readForEdit(root *os.Root, name string) (string, error) {
-	file, _, err := openRegular(root, name)
-	if err != nil {
-		return "", err
-	}
-	data, err := io.ReadAll(io.LimitReader(file, maxEditedFile+1))
-	if err := errors.Join(err, file.Close()); err != nil {
-		return "", err
-	}
-	text := string(data)
-	switch {
-	case len(text) > maxEditedFile:
-		return "", fmt.Errorf("%s is over 32 MB, which is too large to edit", name)
-	case strings.Contains(text, "\x00"):
+	text, err := readWhole(root, name)
+	if strings.Contains(text, "\x00") {
 		return "", fmt.Errorf("%s is binary or UTF-16, and only UTF-8 text can be edited", name)
 	}
-	return text, nil
+	return text, err
 }
 
 // checkMarkers refuses a write that would replace a secret with the marker that the model saw in its place.
@@ -167,8 +166,7 @@ func checkMarkers(ctx context.Context, name, before, after string) error {
 }
 
 func written(name, content, text string) (synth.Value, error) {
-	sum := sha256.Sum256([]byte(content))
-	data, err := json.Marshal(receipt{filepath.ToSlash(name), hex.EncodeToString(sum[:])})
+	data, err := json.Marshal(receipt{filepath.ToSlash(name), sumOf(content)})
 	return synth.Value{Text: text, JSON: data}, err
 }
 

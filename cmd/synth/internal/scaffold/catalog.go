@@ -78,6 +78,7 @@ func BuiltInTools() (choices []prompt.Choice) {
 		"read_file": "read files in the project's folder", "write_file": "create files", "edit_file": "change files",
 		"glob": "find files by name", "grep": "search in files", "shell": "run commands",
 		"http_request": "call web APIs", "web_fetch": "read web pages", "web_search": "search the web, with a search service's key",
+		"sleep": "wait, for weeks if need be", "wait_for_signal": "wait for a message from another system",
 	}
 	for _, name := range tools.Names() {
 		choices = append(choices, prompt.Choice{Value: name, About: about[name]})
