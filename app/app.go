@@ -4,8 +4,8 @@
 //		app.Main(app.Config{Store: sqlite.Open}, agent)
 //	}
 //
-// The program then has run, resume, serve and worker commands, and its folder is a
-// TARGET for every synth command. It links only the store and driver that it is given.
+// The program then has run, resume, signal, undo, check, serve and worker commands, and its
+// folder is a TARGET for every synth command. It links only the store and driver that it is given.
 package app
 
 import (
@@ -75,6 +75,7 @@ func (p *program) execute(ctx context.Context, args []string) int {
 	root.PersistentFlags().StringVar(&p.storeURL, "store", "", "where runs are kept (default $SYNTH_STORE, or "+defaultStore+")")
 	root.PersistentFlags().StringVar(&p.model, "model", "", "use the model of this `name` in place of the program's")
 	root.AddCommand(p.runCommand(), p.resumeCommand(), p.serveCommand(), p.workerCommand(), p.hostedCommand())
+	root.AddCommand(p.signalCommand(), p.undoCommand(), p.checkCommand(), p.hostedCheckCommand())
 	if p.Runtime != nil {
 		root.AddCommand(p.runtimeCommand())
 	}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"io/fs"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -17,8 +18,9 @@ import (
 	"github.com/synth/synth/server"
 )
 
-func (p *program) resumeLine(runID string) string {
-	line := p.name + " resume " + console.Quote(runID)
+// commandLine is a [console.CommandLine]. The program has the commands of `synth runs` at its top.
+func (p *program) commandLine(command, runID string) string {
+	line := p.name + " " + strings.TrimPrefix(command, "runs ") + " " + console.Quote(runID)
 	if p.storeURL != "" {
 		line += " --store …" // it may hold a password
 	}
@@ -32,6 +34,7 @@ func (p *program) drive(ctx context.Context, req host.Request, display console.D
 		var run *synth.Result
 		if run, err = synth.Load(ctx, db, req.RunID); err == nil {
 			req.Agent, p.model = run.Name, cmp.Or(p.model, run.Origin.Overrides["model"])
+			display.Settle = console.Settles(run, req.Answers)
 		}
 	}
 	options, origin, modelErr := p.options()
@@ -39,12 +42,17 @@ func (p *program) drive(ctx context.Context, req host.Request, display console.D
 		return p.Refuse(err, display)
 	}
 	target := &host.Host{Runners: flow.Entrypoints(p.runners...), Store: db, Options: append([]synth.Option{synth.WithOrigin(origin)}, options...)}
+	if display.Undo {
+		if err := console.QueueUndo(ctx, target, db, req); err != nil {
+			return p.Refuse(err, display)
+		}
+	}
 	return p.Drive(ctx, target, req, display)
 }
 
 func (p *program) runCommand() *cobra.Command {
 	var flags console.RunFlags
-	display := console.Display{Resume: p.resumeLine}
+	display := console.Display{Command: p.commandLine}
 	cmd := &cobra.Command{
 		Use: "run [PROMPT]", Short: "Run an agent on a prompt",
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -62,15 +70,43 @@ func (p *program) runCommand() *cobra.Command {
 
 func (p *program) resumeCommand() *cobra.Command {
 	var flags console.AnswerFlags
-	display := console.Display{Resume: p.resumeLine}
+	display := console.Display{Command: p.commandLine}
 	cmd := &cobra.Command{
-		Use: "resume RUN_ID", Short: "Go on with a run that was paused, interrupted or failed", Args: cobra.ExactArgs(1),
+		Use: "resume RUN_ID", Short: "Go on with a run that is paused, waiting, interrupted or failed", Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			return p.drive(cmd.Context(), host.Request{RunID: args[0], Answers: flags.Answers}, display)
 		},
 	}
 	flags.Bind(cmd.Flags())
 	display.Bind(cmd.Flags())
+	return cmd
+}
+
+func (p *program) undoCommand() *cobra.Command {
+	display := console.Display{Command: p.commandLine, Undo: true}
+	cmd := &cobra.Command{
+		Use: "undo RUN_ID", Short: "Take back a run's writes, the latest first", Args: cobra.ExactArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			return p.drive(cmd.Context(), host.Request{RunID: args[0]}, display)
+		},
+	}
+	display.Bind(cmd.Flags())
+	return cmd
+}
+
+func (p *program) signalCommand() *cobra.Command {
+	var flags console.SignalFlags
+	cmd := &cobra.Command{
+		Use: "signal RUN_ID NAME [JSON]", Short: "Send a run a signal that it waits for, now or later", Args: cobra.RangeArgs(2, 3),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			db, err := p.openStore(cmd.Context())
+			if err != nil {
+				return err
+			}
+			return flags.Send(cmd.Context(), p.Console, db, args, p.commandLine)
+		},
+	}
+	flags.Bind(cmd.Flags())
 	return cmd
 }
 

@@ -32,7 +32,7 @@ var (
 		"equals": "exact", "regex": "pattern", "matches": "pattern",
 		"toolcalls": "tools", "expectedtools": "tools", "expectedtoolcalls": "tools",
 	}
-	runStatuses = []journal.Status{journal.Done, journal.Failed, journal.Paused, journal.Cancelled}
+	runStatuses = []journal.Status{journal.Done, journal.Failed, journal.Paused, journal.Waiting, journal.Cancelled, journal.Undone}
 )
 
 // columnOf returns the column that a header names, if any, and whether by its own name.
@@ -179,7 +179,7 @@ func (c *Case) set(column string, v cell) (err error) {
 		}
 	case "status":
 		if c.Status = journal.Status(strings.ToLower(text)); !slices.Contains(runStatuses, c.Status) {
-			return fault.New(fault.Config, "eval", "Use done, failed, paused or cancelled, or rename the column.",
+			return fault.New(fault.Config, "eval", "Use done, failed, paused, waiting, cancelled or undone, or rename the column.",
 				"%s cannot be %.40q", v.name, text)
 		}
 	case "max_cost":

@@ -141,6 +141,12 @@ func Render(results ...*synth.Result) string {
 			line("Validation", display.Finding(finding))
 		}
 		line("Answer", res.Text)
+		for _, wait := range display.Waits(res) {
+			line("Waiting", wait)
+		}
+		for _, left := range res.Leftovers {
+			line("Not undone", display.Leftover(left))
+		}
 		if res.Error != nil {
 			line("Error", strings.TrimSpace(res.Error.Message+"\n"+res.Error.Suggestion))
 		}

@@ -24,22 +24,14 @@ func Heading(item synth.Pending) string {
 }
 
 // DescribeItem shows a pending item whole, since an approval covers all of its
-// arguments. With a resume command it also shows the ways to answer.
-func (c *Console) DescribeItem(item synth.Pending, resume string) {
+// arguments.
+func (c *Console) DescribeItem(item synth.Pending) {
 	c.Say(Bold, "%s", Heading(item))
 	if args := string(item.Args); args != "" && args != "null" {
 		c.Say(Plain, "  %s", strings.TrimSpace(item.Tool+" "+args))
 	}
 	if !item.Deadline.IsZero() {
 		c.Say(Dim, "  at %s: %s", item.Deadline.Local().Format("2006-01-02 15:04:05"), item.OnDeadline)
-	}
-	if resume == "" {
-		return
-	}
-	for _, flag := range map[string][]string{
-		synth.KindApproval: {"--approve %s", "--reject %s"}, synth.KindQuestion: {"--answer %s=VALUE"}, synth.KindInDoubt: {"--retry %s", "--settle %s=RESULT"},
-	}[item.Kind] {
-		c.Say(Plain, "  %s "+flag, resume, item.ID)
 	}
 }
 
@@ -49,7 +41,7 @@ type LineReader func(ctx context.Context, prompt string) (line string, ok bool)
 // askAll returns the answers that the person gives. The other items stay pending.
 func (c *Console) askAll(ctx context.Context, items []synth.Pending, read LineReader) (answers []synth.Answer) {
 	for _, item := range items {
-		c.DescribeItem(item, "")
+		c.DescribeItem(item)
 		if answer, ok := c.Ask(ctx, item, read); ok {
 			answers = append(answers, answer)
 		}

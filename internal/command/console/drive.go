@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
 
 	"github.com/synth/synth"
 	"github.com/synth/synth/internal/host"
@@ -18,8 +19,18 @@ type Display struct {
 	JSON, Events bool
 	// Quiet leaves out progress, and NoInput never asks.
 	Quiet, NoInput bool
-	// Resume returns the command that goes on with a run.
-	Resume func(runID string) string
+	// Undo says that the run is meant to end as undone.
+	Undo bool
+	// Settle says that the run had ended before, and is given only the results of writes in doubt.
+	Settle bool
+	// Command words the commands that are suggested.
+	Command CommandLine
+}
+
+// Settles reports whether answers only settle writes in doubt of a run that has ended.
+func Settles(run *synth.Result, answers []synth.Answer) bool {
+	isOther := func(answer synth.Answer) bool { return answer.Action != synth.Settle }
+	return run.Status.Final() && len(answers) > 0 && !slices.ContainsFunc(answers, isOther)
 }
 
 // Drive runs a request to its end, asking about pending items if someone is there.
@@ -29,6 +40,7 @@ func (c *Console) Drive(ctx context.Context, target Target, req host.Request, d 
 		progress := &progress{Console: c, live: !d.JSON && !d.Events && IsTerminal(c.Out), quiet: d.Quiet || d.Events}
 		var last synth.Event
 		var err error
+		stopped := OnSlowStop(ctx, func() { c.Say(Yellow, "%s", SlowStop) })
 		for last, err = range target.Stream(ctx, req) {
 			if last.Result == nil && err == nil && d.Events {
 				err = c.PrintJSON(last)
@@ -38,6 +50,7 @@ func (c *Console) Drive(ctx context.Context, target Target, req host.Request, d 
 			}
 			progress.see(last)
 		}
+		stopped()
 		progress.endLine()
 		if errors.Is(err, synth.ErrPaused) && c.Interactive() && !d.NoInput && !d.Events {
 			if answers := c.askAll(ctx, last.Result.Pending, read); len(answers) > 0 {
@@ -45,8 +58,41 @@ func (c *Console) Drive(ctx context.Context, target Target, req host.Request, d 
 				continue
 			}
 		}
+		ended := last.Result != nil && last.Result.Status.Final() && (errors.Is(err, synth.ErrUndone) || errors.Is(err, synth.ErrCancelled))
+		if ended && (d.Undo || d.Settle) {
+			return c.finishEnded(last, d)
+		}
 		return c.finish(last, err, d, progress)
 	}
+}
+
+// finishEnded reports a run that is undone or cancelled, where that is no failure of the command.
+func (c *Console) finishEnded(last synth.Event, d Display) error {
+	res := last.Result
+	if err := c.printResult(last, d); err != nil {
+		return err
+	}
+	if d.Undo {
+		c.DescribeUndone(res)
+	} else {
+		c.Say(Plain, "Settled. Run %s is %s.", res.RunID, res.Status)
+	}
+	c.DescribePending(res, d.Command)
+	if d.Undo && undoFellShort(res) {
+		return Exit(ExitFailed)
+	}
+	return nil
+}
+
+// printResult prints a run's last event, if d asks for a form that programs read.
+func (c *Console) printResult(last synth.Event, d Display) error {
+	switch {
+	case d.JSON:
+		return c.PrintJSON(last.Result)
+	case d.Events:
+		return c.PrintJSON(last)
+	}
+	return nil
 }
 
 // Refuse reports a run that could not start, in the form that d asks for.
@@ -62,13 +108,9 @@ func (c *Console) finish(last synth.Event, err error, d Display, shown *progress
 	if err != nil && !errors.Is(err, synth.ErrPaused) {
 		res.Error = synth.AsError(err)
 	}
-	var printErr error
-	switch last.Result = res; {
-	case d.JSON:
-		printErr = c.PrintJSON(res)
-	case d.Events:
-		printErr = c.PrintJSON(last)
-	case err == nil && shown.text.String() != res.Text:
+	last.Result = res
+	printErr := c.printResult(last, d)
+	if !d.JSON && !d.Events && err == nil && shown.text.String() != res.Text {
 		printErr = c.Print(res.Text)
 	}
 	switch {
@@ -76,20 +118,26 @@ func (c *Console) finish(last synth.Event, err error, d Display, shown *progress
 		return cmp.Or(err, printErr)
 	case err == nil:
 		c.sumUp(res, d)
+		c.DescribePending(res, d.Command)
 		return nil
 	case errors.Is(err, synth.ErrPaused):
-		c.Say(Yellow, "Run %s is paused.", res.RunID)
-		for _, item := range res.Pending {
-			c.DescribeItem(item, d.Resume(res.RunID))
-		}
+		c.Say(Yellow, "Run %s is %s.", res.RunID, res.Status)
+		c.DescribePending(res, d.Command)
+		c.DescribeWaits(res, d.Command)
 		return Exit(ExitPaused)
 	case res.Status == journal.Interrupted && errors.Is(err, synth.ErrInterrupted):
-		c.Say(Yellow, "Interrupted. To go on where it stopped:\n  %s", d.Resume(res.RunID))
+		c.Say(Yellow, "Interrupted. To go on where it stopped:\n  %s", d.Command("resume", res.RunID))
 		return Exit(ExitInterrupted)
 	}
 	status := c.Report(err)
+	if res.Status == journal.Undone {
+		c.DescribeUndone(res)
+	}
+	if res.Status.Final() || res.Status == journal.Failed {
+		c.DescribePending(res, d.Command)
+	}
 	if (res.Status == journal.Failed || res.Status == journal.Interrupted) && !errors.Is(err, synth.ErrGuard) {
-		c.Say(Dim, "To go on where it stopped: %s", d.Resume(res.RunID))
+		c.Say(Dim, "To go on where it stopped: %s", d.Command("resume", res.RunID))
 	}
 	return Exit(status)
 }

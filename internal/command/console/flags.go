@@ -128,7 +128,7 @@ type AnswerFlags struct{ Answers []synth.Answer }
 // Bind adds the flags, each of which may be repeated.
 func (f *AnswerFlags) Bind(flags *pflag.FlagSet) {
 	for action, usage := range map[synth.Action]string{
-		synth.Approve: "approve the item with this `ID`",
+		synth.Approve: "approve the item with this `ID`, or of the step with this name",
 		synth.Reject:  "reject an item: `ID`, or ID=REASON",
 		synth.Reply:   "answer a question: `ID=VALUE`",
 		synth.Retry:   "run the step in doubt with this `ID` again",

@@ -12,6 +12,7 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/synth/synth"
+	"github.com/synth/synth/internal/view/display"
 	"github.com/synth/synth/journal"
 	"github.com/synth/synth/llm"
 )
@@ -97,6 +98,8 @@ func resultOf(res *synth.Result) *sdk.CallToolResult {
 			items = append(items, fmt.Sprintf("%s %s: %s", item.Kind, item.ID, item.Prompt))
 		}
 		return problem("The run %[1]s waits for a person, who can answer with `synth resume %[1]s`. Do not call again.\n%s", res.RunID, strings.Join(items, "\n"))
+	case res.Status == journal.Waiting:
+		return problem("The run %s is waiting, and goes on later. Do not call again.\n%s", res.RunID, strings.Join(display.Waits(res), "\n"))
 	case res.Status != journal.Done && res.Error != nil:
 		return problem("%s", strings.TrimSpace(res.Error.Message+" "+res.Error.Suggestion))
 	case res.Status != journal.Done:

@@ -13,6 +13,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"charm.land/lipgloss/v2"
@@ -39,8 +40,8 @@ type Config struct {
 	Sources func(ctx context.Context) []string
 	// Timeline opens a run's trace, and prints where it is to c.
 	Timeline func(c *console.Console, res *synth.Result) error
-	// Resume returns the command that goes on with a run.
-	Resume func(runID string) string
+	// Command words the commands that are suggested.
+	Command console.CommandLine
 }
 
 // A screen shows text that is already safe. Its methods may be called concurrently.
@@ -67,6 +68,8 @@ type session struct {
 	// notes is a console whose text appears on the screen.
 	notes   *console.Console
 	watcher *watch.Watcher
+	// cut ends the process without waiting for an open write. It is nil where Ctrl-C is a signal.
+	cut func()
 
 	target      console.Target
 	closeTarget func()
@@ -89,6 +92,11 @@ func Run(ctx context.Context, cfg Config) error {
 	s.Painter = console.PainterFor(c.Out)
 	t := newTerminal(c, s.Painter, loadHistory(cfg.History))
 	s.screen = t
+	var isCut atomic.Bool
+	s.cut = func() {
+		isCut.Store(true)
+		go t.quit() // the terminal's own goroutine calls this
+	}
 	var err error
 	var talking sync.WaitGroup
 	talking.Go(func() {
@@ -96,6 +104,9 @@ func Run(ctx context.Context, cfg Config) error {
 		err = s.converse(ctx)
 	})
 	_, screenErr := t.program.Run()
+	if isCut.Load() {
+		os.Exit(console.ExitInterrupted) //nolint:gocritic // as on a second signal, nothing is waited for
+	}
 	cancel()
 	if talking.Wait(); len(s.runs) > 0 {
 		c.Say(console.Dim, "To go on with this conversation, add --thread %s", console.Quote(s.Thread))

@@ -40,7 +40,7 @@ func commands() []command {
 		{"/clear", "", "Start another conversation", (*session).clear},
 		{"/cost", "", "Show what each turn used", (*session).showCost},
 		{"/fork", "[N]", "Go on in a copy of the conversation, or of its first N turns", (*session).fork},
-		{"/resume", "", "Go on with a paused, interrupted or failed run", (*session).resume},
+		{"/resume", "", "Go on with a paused, waiting, interrupted or failed run", (*session).resume},
 		{"/agent", "NAME", "Talk to another entrypoint", (*session).switchAgent},
 		{"/help", "", "Show this", (*session).help},
 		{"/quit", "", "Leave", func(*session, context.Context, string) error { return errQuit }},

@@ -19,7 +19,9 @@ func (s *session) send(ctx context.Context, text string) error {
 	if s.target == nil {
 		return errNotLoaded
 	}
-	if s.paused() != nil {
+	if res := s.paused(); res != nil && res.Status == journal.Waiting {
+		return console.Usage("/resume goes on once its wait has ended, and /clear starts another conversation.", "that was not sent: the last run is still waiting")
+	} else if res != nil {
 		return console.Usage("/resume asks again, and /clear starts another conversation.", "that was not sent: the last run is still waiting for you")
 	}
 	return s.drive(ctx, host.Request{Agent: s.spec.Name, ThreadID: s.Thread, Input: &synth.Value{Text: text}})
@@ -34,7 +36,8 @@ func (s *session) last() (*synth.Result, error) {
 
 // paused returns the run that holds the thread while it waits, if any.
 func (s *session) paused() *synth.Result {
-	if res, err := s.last(); err == nil && res.Status == journal.Paused && res.ThreadID == s.Thread {
+	res, err := s.last()
+	if err == nil && (res.Status == journal.Paused || res.Status == journal.Waiting) && res.ThreadID == s.Thread {
 		return res
 	}
 	return nil
@@ -46,12 +49,14 @@ func (s *session) drive(ctx context.Context, req host.Request) error {
 		view := newView(s)
 		var last synth.Event
 		var err error
+		stopped := console.OnSlowStop(ctx, s.explainSlowStop)
 		for last, err = range s.target.Stream(ctx, req) {
 			if err != nil {
 				break
 			}
 			view.see(last)
 		}
+		stopped()
 		view.end()
 		res := last.Result
 		if res != nil {
@@ -62,10 +67,19 @@ func (s *session) drive(ctx context.Context, req host.Request) error {
 		case err != nil && ctx.Err() != nil:
 			s.say(console.Yellow, "Interrupted. /resume goes on where it stopped.")
 			return nil
+		case res != nil && res.Status == journal.Waiting:
+			s.say(console.Yellow, "The run is waiting. /resume goes on once its wait has ended.")
+			s.notes.DescribeWaits(res, s.Command)
+			return nil
+		case res != nil && res.Status == journal.Undone:
+			s.notes.DescribeUndone(res)
+			s.notes.DescribePending(res, s.Command)
+			return err
 		case errors.Is(err, synth.ErrPaused) && res != nil:
 			req = host.Request{Agent: res.Name, RunID: res.RunID, Answers: s.askAbout(ctx, res.Pending)}
 			if len(req.Answers) == 0 {
-				s.say(console.Yellow, "The run is paused. /resume asks again, and so does:\n  %s", s.Resume(res.RunID))
+				s.say(console.Yellow, "The run is paused. /resume asks again, and so does:\n  %s", s.Command("resume", res.RunID))
+				s.notes.DescribeWaits(res, s.Command)
 				return nil
 			}
 		case err != nil || res == nil:
@@ -76,6 +90,13 @@ func (s *session) drive(ctx context.Context, req host.Request) error {
 			}
 			return nil
 		}
+	}
+}
+
+func (s *session) explainSlowStop() {
+	s.say(console.Yellow, "%s", console.SlowStop)
+	if s.cut != nil {
+		s.working("Stopping", s.cut)
 	}
 }
 

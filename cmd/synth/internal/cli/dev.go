@@ -37,7 +37,7 @@ func (in *invocation) dev(ctx context.Context, ref targetRef, cfg chat.Config) e
 	if cfg.Store, err = in.openStore(ctx); err != nil {
 		return err
 	}
-	cfg.Console, cfg.Resume, cfg.History = in.Console, in.resumeLine, historyPath()
+	cfg.Console, cfg.Command, cfg.History = in.Console, in.commandLine, historyPath()
 	cfg.Load = func(ctx context.Context, c *console.Console) (console.Target, func(), error) {
 		return in.reopen(ctx, c, ref, cfg.Store)
 	}

@@ -10,6 +10,7 @@ import (
 	"go/token"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"text/template"
 
@@ -99,7 +100,7 @@ func TestReplay_{{.Name}}(t *testing.T) {
 `
 
 func (in *invocation) writeTest(res *synth.Result, recording []byte, dir, runner string) error {
-	if res.Status != journal.Done && res.Status != journal.Failed && res.Status != journal.Paused {
+	if !slices.Contains([]journal.Status{journal.Done, journal.Failed, journal.Paused, journal.Waiting}, res.Status) {
 		return console.Usage("Resume it first.", "run %q is %s, so a replay would have no outcome to check", res.RunID, res.Status)
 	}
 	test := struct {

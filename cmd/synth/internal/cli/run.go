@@ -9,12 +9,13 @@ import (
 	"github.com/synth/synth"
 	"github.com/synth/synth/internal/command/console"
 	"github.com/synth/synth/internal/host"
+	"github.com/synth/synth/journal"
 )
 
 func (in *invocation) runCommand() *cobra.Command {
 	var ref targetRef
 	var flags console.RunFlags
-	display := console.Display{Resume: in.resumeLine}
+	display := console.Display{Command: in.commandLine}
 	cmd := &cobra.Command{
 		Use: "run TARGET [PROMPT]", Short: "Run an agent on a prompt", Args: cobra.MinimumNArgs(1),
 		Example: "  synth run agent.yaml \"Where is order 17?\"\n  git diff | synth run reviewer.yaml --json",
@@ -57,14 +58,19 @@ func (in *invocation) startTarget(ctx context.Context, ref targetRef) (console.T
 func (in *invocation) resumeCommand() *cobra.Command {
 	var ref targetRef
 	var flags console.AnswerFlags
-	display := console.Display{Resume: in.resumeLine}
+	display := console.Display{Command: in.commandLine}
 	cmd := &cobra.Command{
-		Use: "resume RUN_ID", Short: "Go on with a run that was paused, interrupted or failed", Args: cobra.ExactArgs(1),
+		Use: "resume RUN_ID", Short: "Go on with a run that is paused, waiting, interrupted or failed", Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			target, run, err := in.targetOf(cmd.Context(), args[0], ref)
+			db, err := in.existingStore(cmd.Context())
 			if err = cmp.Or(display.Check(), err); err != nil {
 				return in.Refuse(err, display)
 			}
+			target, run, err := in.targetOf(cmd.Context(), db, args[0], ref)
+			if err != nil {
+				return in.Refuse(err, display)
+			}
+			display.Settle = console.Settles(run, flags.Answers)
 			return in.Drive(cmd.Context(), target, host.Request{Agent: run.Name, RunID: run.RunID, Answers: flags.Answers}, display)
 		},
 	}
@@ -76,11 +82,7 @@ func (in *invocation) resumeCommand() *cobra.Command {
 }
 
 // targetOf opens the target that a stored run began with, unless ref says otherwise.
-func (in *invocation) targetOf(ctx context.Context, runID string, ref targetRef) (console.Target, *synth.Result, error) {
-	db, err := in.existingStore(ctx)
-	if err != nil {
-		return nil, nil, err
-	}
+func (in *invocation) targetOf(ctx context.Context, db journal.Store, runID string, ref targetRef) (console.Target, *synth.Result, error) {
 	run, err := synth.Load(ctx, db, runID)
 	if err != nil {
 		return nil, nil, err

@@ -24,8 +24,8 @@ import (
 )
 
 func (in *invocation) runsCommand() *cobra.Command {
-	return group("runs", "List, inspect, fork, cancel, export and delete runs",
-		in.listCommand(), in.showCommand(), in.forkCommand(), in.cancelCommand(),
+	return group("runs", "List, inspect, fork, signal, cancel, undo, export and delete runs",
+		in.listCommand(), in.showCommand(), in.forkCommand(), in.signalCommand(), in.cancelCommand(), in.undoCommand(), in.checkCommand(),
 		in.exportCommand(), in.datasetCommand(), in.importCommand(), in.removeCommand(), in.pruneCommand(),
 	)
 }
@@ -91,7 +91,22 @@ func (in *invocation) eachRun(use, short, done string, do func(context.Context, 
 }
 
 func (in *invocation) cancelCommand() *cobra.Command {
-	return in.eachRun("cancel", "End runs for good", "Cancelled", synth.Cancel)
+	return in.eachRun("cancel", "End runs for good", "Cancelled", func(ctx context.Context, db journal.Store, id string) error {
+		if err := synth.Cancel(ctx, db, id); err != nil {
+			return err
+		}
+		res, err := synth.Load(ctx, db, id)
+		if err != nil {
+			return err
+		}
+		if res.Status == journal.Queued {
+			in.Say(console.Yellow, "Run %s is to be undone. A server on this store does that. Without one: %s", id, in.commandLine("runs undo", id))
+		}
+		if res.Status.Final() {
+			in.DescribePending(res, in.commandLine)
+		}
+		return nil
+	})
 }
 
 func (in *invocation) removeCommand() *cobra.Command {
@@ -125,7 +140,7 @@ func (in *invocation) pruneCommand() *cobra.Command {
 		}),
 	}
 	cmd.Flags().StringVar(&olderThan, "older-than", "30d", "how long a run has been left alone, as a `duration`")
-	cmd.Flags().StringSliceVar(&statuses, "status", []string{"done", "cancelled"}, "the `statuses` to delete")
+	cmd.Flags().StringSliceVar(&statuses, "status", []string{"done", "cancelled", "undone"}, "the `statuses` to delete")
 	cmd.Flags().BoolVar(&dryRun, "dry-run", false, "count, and delete nothing")
 	return cmd
 }
@@ -141,7 +156,7 @@ func prune(ctx context.Context, db journal.Store, q journal.Query, dryRun bool) 
 		deleting.SetLimit(100)
 		for _, head := range heads {
 			q.Before, q.BeforeID = head.Created, head.ID
-			if head.Updated.After(cutoff) {
+			if head.Updated.After(cutoff) || head.Labels[synth.InDoubtLabel] != "" { // a write in doubt must reach a person
 				continue
 			}
 			deleting.Go(func() (err error) {

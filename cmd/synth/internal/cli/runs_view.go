@@ -91,8 +91,7 @@ func (in *invocation) showRun(res *synth.Result) error {
 		return err
 	}
 	out := &console.Console{Err: in.Out}
-	for _, item := range res.Pending {
-		out.DescribeItem(item, in.resumeLine(res.RunID))
-	}
+	out.DescribePending(res, in.commandLine)
+	out.DescribeWaking(res, in.commandLine)
 	return nil
 }

@@ -47,8 +47,11 @@ func (in *invocation) open(ctx context.Context, address string) (journal.Store, 
 }
 
 // resumeLine returns the command that goes on with a run.
-func (in *invocation) resumeLine(runID string) string {
-	line := "synth resume " + console.Quote(runID)
+func (in *invocation) resumeLine(runID string) string { return in.commandLine("resume", runID) }
+
+// commandLine is a [console.CommandLine].
+func (in *invocation) commandLine(command, runID string) string {
+	line := "synth " + command + " " + console.Quote(runID)
 	if in.storeURL != "" {
 		line += " --store " + console.Quote(redacted(in.storeURL))
 	}

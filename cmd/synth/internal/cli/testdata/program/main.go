@@ -24,6 +24,14 @@ func main() {
 			return text, err
 		}),
 		synth.Func("asker", func(ctx context.Context, _ string) (string, error) { return synth.Ask[string](ctx, "name", "Who?") }),
+		synth.Func("booker", func(ctx context.Context, _ string) (string, error) {
+			book := func(context.Context) (string, error) { return "seat.txt", os.WriteFile("seat.txt", nil, 0o600) }
+			unbook := func(_ context.Context, path string) error { return os.Remove(path) }
+			if _, err := synth.Step(ctx, "book"+os.Getenv("RENAMED"), book, synth.Undo(unbook)); err != nil {
+				return "", err
+			}
+			return synth.Await[string](ctx, "paid", 0)
+		}),
 		synth.Func("stuck", func(ctx context.Context, how string) (string, error) {
 			return synth.Step(ctx, "wait", func(ctx context.Context) (string, error) {
 				if synth.Info(ctx).Attempt > 1 && how != "always crash" {
