@@ -8,6 +8,11 @@
 //	curl localhost:8080/approvals -H 'X-Staff: s1' -d '{"run_id": "…", "id": "…", "approve": true}'
 //	curl localhost:8080/refunds/a -H 'X-Customer: c1'
 //
+// A return waits 14 days for its parcel, and then pays:
+//
+//	curl -X PUT localhost:8080/returns/1 -H 'X-Customer: c1'
+//	curl localhost:8080/parcels -H 'X-Staff: s1' -d '{"customer": "c1", "order": 1}'
+//
 // The two headers stand for the service's own sign-in, so it listens on loopback only.
 package main
 

@@ -28,6 +28,7 @@ func (o orders) setUp(ctx context.Context) error {
 	_, err := o.pool.Exec(ctx, `
 		SELECT pg_advisory_xact_lock(hashtext('orders'));
 		CREATE TABLE IF NOT EXISTS orders (id bigint PRIMARY KEY, customer text NOT NULL, item text NOT NULL, cents int NOT NULL, refund_key text);
+		CREATE TABLE IF NOT EXISTS labels (key text PRIMARY KEY, order_id bigint NOT NULL, reminded bool DEFAULT false, voided bool DEFAULT false);
 		INSERT INTO orders VALUES (1, 'c1', 'mug', 1200), (2, 'c1', 'kettle', 8900), (3, 'c2', 'spoon', 400) ON CONFLICT DO NOTHING`)
 	return err
 }

@@ -36,7 +36,7 @@ func newService(ctx context.Context, pool *pgxpool.Pool, model llm.Model) (*serv
 	if err != nil {
 		return nil, err
 	}
-	worker, err := server.New(server.Config{Store: runs, Runners: []synth.Runner{newAgent(model, shop)}})
+	worker, err := server.New(server.Config{Store: runs, Runners: []synth.Runner{newAgent(model, shop), newReturns(shop)}})
 	if err != nil {
 		return nil, errors.Join(err, runs.Close())
 	}
@@ -49,6 +49,8 @@ func (s *service) routes() http.Handler {
 	mux := http.NewServeMux()
 	mux.Handle("PUT /refunds/{id}", signedIn("X-Customer", s.request))
 	mux.Handle("GET /refunds/{id}", signedIn("X-Customer", s.progress))
+	mux.Handle("PUT /returns/{order}", signedIn("X-Customer", s.startReturn))
+	mux.Handle("POST /parcels", signedIn("X-Staff", s.receiveParcel))
 	mux.Handle("GET /approvals", signedIn("X-Staff", s.approvals))
 	mux.Handle("POST /approvals", signedIn("X-Staff", s.decide))
 	return http.MaxBytesHandler(mux, 64<<10)
@@ -129,7 +131,7 @@ func (s *service) request(r *http.Request, customer string) (any, error) {
 		return nil, fmt.Errorf(`%w: it needs a "message"`, errBody)
 	}
 	res, err := s.worker.Enqueue(r.Context(), client.RunRequest{
-		Input: body.Message, RunID: runID(r, customer), Labels: map[string]string{customerLabel: customer},
+		Agent: agentName, Input: body.Message, RunID: runID(r, customer), Labels: map[string]string{customerLabel: customer},
 	})
 	if err == nil && res.Status == journal.Failed { // asking again goes on from the failure
 		res, err = s.worker.Requeue(r.Context(), res.RunID)

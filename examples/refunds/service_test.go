@@ -71,6 +71,21 @@ func (c shopCopy) await(id string, want journal.Status) string {
 	}
 }
 
+// awaitReturn asks for the return of c1's order until it has a status.
+func (c shopCopy) awaitReturn(order string, want journal.Status) {
+	c.t.Helper()
+	for deadline := time.Now().Add(time.Minute); ; time.Sleep(20 * time.Millisecond) {
+		var got state
+		c.call("c1", "PUT", "/returns/"+order, nil, &got)
+		if got.Status == want {
+			return
+		}
+		if got.Status.Final() || time.Now().After(deadline) {
+			c.t.Fatalf("the return of order %s is %+v, and should be %s", order, got, want)
+		}
+	}
+}
+
 func (c shopCopy) waiting() approval {
 	c.t.Helper()
 	var all []approval
@@ -121,6 +136,29 @@ func TestRefunds(t *testing.T) {
 			})
 		}
 		copies.Wait()
+	})
+
+	t.Run("a return outlasts a restart, and a refused one voids its label", func(t *testing.T) {
+		first := start(t, gullible)
+		first.awaitReturn("1", journal.Waiting)
+		first.awaitReturn("2", journal.Waiting)
+		first.Close()
+		if _, err := (orders{pool}).refund(t.Context(), "c1", 2, "by other means"); err != nil {
+			t.Fatal(err)
+		}
+		c := start(t, gullible)
+		for _, order := range []int{1, 1, 2} {
+			if code := c.call("s1", "POST", "/parcels", scan{"c1", order}, nil); code != http.StatusOK {
+				t.Fatalf("the scan of order %d gave %d", order, code)
+			}
+		}
+		c.awaitReturn("1", journal.Done)
+		c.awaitReturn("2", journal.Undone)
+		wantRefunds(t, 2)
+		var voided []int
+		if err := pool.QueryRow(t.Context(), "SELECT array_agg(order_id) FROM labels WHERE voided").Scan(&voided); err != nil || len(voided) != 1 || voided[0] != 2 {
+			t.Errorf("the labels of orders %v are void (%v)", voided, err)
+		}
 	})
 
 	t.Run("a faulty request is refused", func(t *testing.T) {
