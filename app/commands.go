@@ -34,7 +34,7 @@ func (p *program) drive(ctx context.Context, req host.Request, display console.D
 		var run *synth.Result
 		if run, err = synth.Load(ctx, db, req.RunID); err == nil {
 			req.Agent, p.model = run.Name, cmp.Or(p.model, run.Origin.Overrides["model"])
-			display.Settle = console.Settles(run, req.Answers)
+			display.Before = run.Status
 		}
 	}
 	options, origin, modelErr := p.options()

@@ -97,7 +97,7 @@ func Tree(res *synth.Result) string {
 
 func facts(step *synth.Span) []string {
 	all := []string{step.Kind}
-	if step.Kind == "model" || step.Kind == "tool" {
+	if step.Kind == "model" || step.Kind == "tool" || step.Kind == "undo" {
 		all[0] = clip.Line(step.Name, 100)
 	}
 	if step.Status != journal.Done {

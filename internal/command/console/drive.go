@@ -21,16 +21,10 @@ type Display struct {
 	Quiet, NoInput bool
 	// Undo says that the run is meant to end as undone.
 	Undo bool
-	// Settle says that the run had ended before, and is given only the results of writes in doubt.
-	Settle bool
+	// Before is the status that a stored run had when the command began.
+	Before journal.Status
 	// Command words the commands that are suggested.
 	Command CommandLine
-}
-
-// Settles reports whether answers only settle writes in doubt of a run that has ended.
-func Settles(run *synth.Result, answers []synth.Answer) bool {
-	isOther := func(answer synth.Answer) bool { return answer.Action != synth.Settle }
-	return run.Status.Final() && len(answers) > 0 && !slices.ContainsFunc(answers, isOther)
 }
 
 // Drive runs a request to its end, asking about pending items if someone is there.
@@ -58,30 +52,47 @@ func (c *Console) Drive(ctx context.Context, target Target, req host.Request, d 
 				continue
 			}
 		}
-		ended := last.Result != nil && last.Result.Status.Final() && (errors.Is(err, synth.ErrUndone) || errors.Is(err, synth.ErrCancelled))
-		if ended && (d.Undo || d.Settle) {
-			return c.finishEnded(last, d)
+		switch {
+		case d.undoneAsAsked(last.Result, err):
+			return c.finishUndo(last, d)
+		case d.settledAsAsked(req.Answers, err):
+			return c.finishSettling(last, d)
 		}
 		return c.finish(last, err, d, progress)
 	}
 }
 
-// finishEnded reports a run that is undone or cancelled, where that is no failure of the command.
-func (c *Console) finishEnded(last synth.Event, d Display) error {
-	res := last.Result
+// undoneAsAsked reports whether the command has finished an undo that a person asked for, now or earlier.
+func (d Display) undoneAsAsked(res *synth.Result, err error) bool {
+	if res == nil || res.Status != journal.Undone || !errors.Is(err, synth.ErrUndone) {
+		return false
+	}
+	return d.Undo || res.Error == nil && d.Before != "" && !d.Before.Final()
+}
+
+// settledAsAsked reports whether the command has settled writes in doubt of a run that was cancelled or undone.
+func (d Display) settledAsAsked(answers []synth.Answer, err error) bool {
+	isOther := func(answer synth.Answer) bool { return answer.Action != synth.Settle }
+	accepted := errors.Is(err, synth.ErrUndone) || errors.Is(err, synth.ErrCancelled)
+	return accepted && d.Before.Final() && len(answers) > 0 && !slices.ContainsFunc(answers, isOther)
+}
+
+func (c *Console) finishUndo(last synth.Event, d Display) error {
 	if err := c.printResult(last, d); err != nil {
 		return err
 	}
-	if d.Undo {
-		c.DescribeUndone(res)
-	} else {
-		c.Say(Plain, "Settled. Run %s is %s.", res.RunID, res.Status)
-	}
-	c.DescribePending(res, d.Command)
-	if d.Undo && undoFellShort(res) {
+	c.DescribeUndone(last.Result)
+	c.DescribePending(last.Result, d.Command)
+	if undoFellShort(last.Result) {
 		return Exit(ExitFailed)
 	}
 	return nil
+}
+
+func (c *Console) finishSettling(last synth.Event, d Display) error {
+	c.Say(Plain, "Settled. Run %s is %s.", last.Result.RunID, last.Result.Status)
+	c.DescribePending(last.Result, d.Command)
+	return c.printResult(last, d)
 }
 
 // printResult prints a run's last event, if d asks for a form that programs read.

@@ -94,10 +94,10 @@ func (s *session) drive(ctx context.Context, req host.Request) error {
 }
 
 func (s *session) explainSlowStop() {
-	s.say(console.Yellow, "%s", console.SlowStop)
 	if s.cut != nil {
 		s.working("Stopping", s.cut)
 	}
+	s.say(console.Yellow, "%s", console.SlowStop)
 }
 
 func (s *session) askAbout(ctx context.Context, items []synth.Pending) (answers []synth.Answer) {

@@ -89,7 +89,7 @@ func (in *invocation) checkProgram(ctx context.Context, ref targetRef, db journa
 	if err != nil {
 		return nil, err
 	}
-	defer os.RemoveAll(dir)
+	defer os.RemoveAll(dir) //nolint:errcheck // the folder is temporary
 	binary, reportPath := filepath.Join(dir, "program.exe"), filepath.Join(dir, "report.json")
 	if err := program.Build(ctx, ref.path, binary); err != nil {
 		return nil, err

@@ -235,3 +235,16 @@ func TestDevReloadsGoAndOutlivesACompileError(t *testing.T) {
 	change(`"mended"`)
 	p.sees("Reloaded shop").types(callLook).sees("mended!").types("/fork\r").sees("Forked after turn 3").types("/quit\r").exits(0)
 }
+
+func TestASecondCtrlCInDevCutsAnOpenWrite(t *testing.T) {
+	t.Parallel()
+	dir := t.TempDir()
+	save(t, filepath.Join(dir, "agent.yaml"), "model: test\ntools: [{name: slow, description: Wait., command: [sh, -c, 'touch started; sleep 60']}]")
+	p := sit(t, command(t, dir, "synth", "dev", "agent.yaml")).sees("Chatting").types(`{"tool":"slow"}` + "\r")
+	for deadline := time.Now().Add(patience); time.Now().Before(deadline); time.Sleep(10 * time.Millisecond) {
+		if _, err := os.Stat(filepath.Join(dir, "started")); err == nil {
+			break
+		}
+	}
+	p.types("\x03").sees("gets up to 10 s").types("\x03").exits(130)
+}

@@ -70,7 +70,7 @@ func (in *invocation) resumeCommand() *cobra.Command {
 			if err != nil {
 				return in.Refuse(err, display)
 			}
-			display.Settle = console.Settles(run, flags.Answers)
+			display.Before = run.Status
 			return in.Drive(cmd.Context(), target, host.Request{Agent: run.Name, RunID: run.RunID, Answers: flags.Answers}, display)
 		},
 	}
