@@ -51,6 +51,9 @@ type Agent struct {
 	// UndoOnFailure has a run that this agent is the root of undone if it fails or is
 	// cancelled: see [UndoRun]. A pause, or a tool's error that the model reads, is no failure.
 	UndoOnFailure bool
+	// Schedules start runs of this agent, and Quotas limit them, where a server serves it.
+	Schedules []Schedule
+	Quotas    []Quota
 
 	Context ContextPolicy
 	Limits  Limits
@@ -132,6 +135,7 @@ func (a *Agent) Describe() Spec {
 		Name: cmp.Or(a.Name, "agent"), Kind: "agent", Description: a.Description,
 		InputSchema: a.InputSchema, OutputSchema: a.OutputSchema, Tools: slices.Clip(a.Tools),
 		Redactors: redactorsOf(a.Guards, OnInput), UndoOnFailure: a.UndoOnFailure,
+		Schedules: a.Schedules, Quotas: a.Quotas,
 	}
 	for _, kit := range a.Toolkits {
 		spec.Tools = append(spec.Tools, kit.Tools...)

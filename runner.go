@@ -41,6 +41,9 @@ type Spec struct {
 	Redactors []Redactor `json:"redactors,omitempty"`
 	// UndoOnFailure has a run of this runner undone if it fails or is cancelled.
 	UndoOnFailure bool `json:"undo_on_failure,omitempty"`
+	// Schedules and Quotas are kept by the servers that serve this runner.
+	Schedules []Schedule `json:"schedules,omitempty"`
+	Quotas    []Quota    `json:"quotas,omitempty"`
 	// Members are the runners that this one arranges.
 	Members []Runner `json:"-"`
 }

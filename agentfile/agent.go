@@ -53,6 +53,7 @@ type definition struct {
 	Limits  limitsDef  `key:"limits" doc:"Bounds on one run."`
 
 	UndoOnFailure bool `key:"undo_on_failure" doc:"Take a run's writes back if it fails or is cancelled."`
+	servingKeys
 
 	// policy holds the permissions of the flows above this definition and, once it is built, its own.
 	policy synth.Policy

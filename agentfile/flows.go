@@ -46,7 +46,7 @@ func (b *builder) runner(def *definition) (synth.Runner, error) {
 	if def.UndoOnFailure {
 		runner = flow.UndoOnFailure(runner)
 	}
-	return runner, nil
+	return b.served(def, runner)
 }
 
 func (b *builder) build(def *definition) (synth.Runner, error) {

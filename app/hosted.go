@@ -48,7 +48,7 @@ func (p *program) hostedCommand() *cobra.Command {
 func (p *program) serveHost(ctx context.Context, guest *hosted.Guest) error {
 	store := guest.Store()
 	srv, err := server.New(server.Config{
-		Store: store, Runners: p.runners, APIKey: guest.Token, Workers: -1, Logger: slog.New(slog.DiscardHandler),
+		Store: store, Runners: p.runners, APIKey: guest.Token, Workers: -1, NoSchedules: true, Logger: slog.New(slog.DiscardHandler),
 		Limits: server.Limits{MaxBody: 1 << 30, MaxRate: math.MaxInt32 / 2}, // the host has limits of its own
 	})
 	if err != nil {

@@ -38,7 +38,7 @@ func inspect(r synth.Runner, seen map[any]bool) *Report {
 	}
 	seen[id] = true
 	report := &Report{Spec: spec}
-	if wrapper, ok := r.(*undoneOnFailure); ok {
+	if wrapper, ok := r.(*amended); ok {
 		r = wrapper.Runner
 	}
 	switch r := r.(type) {

@@ -97,8 +97,8 @@ func (s *System) withDefaults(r synth.Runner) synth.Runner {
 		return &Map{r.Name, r.Description, s.withDefaults(r.Each), r.Concurrency}
 	case *Team:
 		return &Team{r.Name, r.Description, s.fill(*cmp.Or(r.Lead, new(synth.Agent))), all(r.Members), r.Parallel}
-	case *undoneOnFailure:
-		return &undoneOnFailure{s.withDefaults(r.Runner)}
+	case *amended:
+		return &amended{s.withDefaults(r.Runner), r.changes}
 	case anyGraph:
 		return r.withRunners(s.withDefaults)
 	}

@@ -1,6 +1,7 @@
 package server
 
 import (
+	"cmp"
 	"reflect"
 	"sync"
 	"time"
@@ -8,6 +9,8 @@ import (
 	"github.com/synth/synth"
 	"github.com/synth/synth/flow"
 	"github.com/synth/synth/internal/host"
+	"github.com/synth/synth/internal/host/quota"
+	"github.com/synth/synth/internal/host/schedule"
 	"github.com/synth/synth/llm"
 )
 
@@ -33,6 +36,9 @@ func newLineup(cfg Config) (*lineup, error) {
 				e.report = remote.Inspect()
 			} else {
 				e.report = flow.Inspect(r)
+			}
+			if err := cmp.Or(schedule.Check(e.report.Schedules), quota.Check(e.report.Quotas)); err != nil {
+				return nil, err
 			}
 			if other := l.named(e.report.Name); other != nil {
 				if reflect.ValueOf(r).Comparable() && other.runner == r {

@@ -31,6 +31,7 @@ func (s *Server) routes() []route {
 	return slices.Concat(
 		s.runRoutes(),
 		s.controlRoutes(),
+		s.scheduleRoutes(),
 		s.listRoutes(),
 		s.chatRoutes(),
 		s.verifyRoutes(),

@@ -21,6 +21,7 @@ import (
 	"github.com/VictoriaMetrics/metrics"
 
 	"github.com/synth/synth"
+	"github.com/synth/synth/internal/host/quota"
 	"github.com/synth/synth/internal/protocol/mcpserver"
 	"github.com/synth/synth/journal"
 	"github.com/synth/synth/llm"
@@ -53,6 +54,8 @@ type Config struct {
 	// OnRequest leaves stored runs alone until a request names them. Otherwise the
 	// server picks up those that are queued, interrupted or due.
 	OnRequest bool
+	// NoSchedules leaves the ticks of schedules to other servers, as OnRequest does too.
+	NoSchedules bool
 	// Drain is how long Close lets open steps go on before it interrupts them: 25 s.
 	Drain time.Duration
 	// RetryFor is how long a fault that passes, such as an overloaded provider, leaves a run
@@ -108,6 +111,7 @@ type Server struct {
 	backlog  backlog
 	probe    probe
 	dock     dock
+	quotas   *quota.Gate
 	versions sync.Map // of bundles, by NAME@VERSION
 	mcp      *mcpserver.Server
 
@@ -135,6 +139,7 @@ func New(cfg Config) (*Server, error) {
 		cfg.Driver = newPool(cfg.Workers)
 	}
 	s := &Server{cfg: cfg, store: cfg.Store, log: cmp.Or(cfg.Logger, slog.Default()), mux: http.NewServeMux(), metrics: metrics.NewSet()}
+	s.quotas = quota.NewGate(cfg.Store, func(runID string) { s.wake(s.taking, runID) })
 	if c := cfg.Containers; c != nil {
 		s.dock.slots = make(chan struct{}, cmp.Or(max(c.Concurrency, 0), 16))
 	}

@@ -45,6 +45,9 @@ func (s *Server) startWorking() {
 	}
 	if !s.cfg.OnRequest {
 		s.startSweeps()
+		if !s.cfg.NoSchedules {
+			s.working.Go(s.keepSchedules)
+		}
 	}
 }
 
@@ -77,7 +80,12 @@ func (s *Server) drive(ctx context.Context, id string) (journal.Status, time.Tim
 	if err != nil || !due {
 		return head.Status, head.Wake, err
 	}
+	leave, retry, err := s.enterQuotas(ctx, head)
+	if err != nil || leave == nil {
+		return journal.Waiting, retry, err
+	}
 	res, err := s.attempt(ctx, head)
+	leave()
 	switch {
 	case res != nil && (res.Status.Final() || res.Status == journal.Failed):
 		return res.Status, time.Time{}, nil

@@ -86,6 +86,7 @@ func (in *invocation) root() *cobra.Command {
 		in.mcpCommand(),
 		in.workerCommand(),
 		in.keysCommand(),
+		in.schedulesCommand(),
 		in.packageCommand(),
 		in.deployCommand(),
 		in.hostedCommand(),

@@ -91,18 +91,25 @@ func (in *invocation) bundleOf(ctx context.Context, d deployment) ([]byte, error
 }
 
 func (in *invocation) toServer(cmd *cobra.Command) func(context.Context, deployment) error {
-	url := cmd.Flags().String("url", "", "the server's `URL` (default $SYNTH_URL, or http://127.0.0.1:8080)")
+	server := serverFlag(cmd.Flags())
 	return func(ctx context.Context, d deployment) error {
 		data, err := in.bundleOf(ctx, d)
 		if err != nil {
 			return err
 		}
-		server := &client.Client{URL: cmp.Or(*url, os.Getenv("SYNTH_URL"), "http://127.0.0.1:8080"), APIKey: os.Getenv("SYNTH_API_KEY")}
-		deployed, err := server.Deploy(ctx, bytes.NewReader(data))
+		deployed, err := server().Deploy(ctx, bytes.NewReader(data))
 		if err != nil {
 			return err
 		}
 		in.Say(console.Dim, `Start runs with POST /v1/runs {"agent": %q, "input": …}`, deployed.Name)
 		return in.Print(fmt.Sprint(deployed.Name, "@", deployed.Version))
+	}
+}
+
+// serverFlag adds --url, and returns what gives a client of that server.
+func serverFlag(flags *pflag.FlagSet) func() *client.Client {
+	url := flags.String("url", "", "the server's `URL` (default $SYNTH_URL, or http://127.0.0.1:8080)")
+	return func() *client.Client {
+		return &client.Client{URL: cmp.Or(*url, os.Getenv("SYNTH_URL"), "http://127.0.0.1:8080"), APIKey: os.Getenv("SYNTH_API_KEY")}
 	}
 }

@@ -58,6 +58,7 @@ func (in *invocation) ui(ctx context.Context, flags *uiFlags, targets []string) 
 		return err
 	}
 	live.base.Notice = live.notice
+	live.base.NoSchedules = true // opening a file to work on it must not set off its schedules
 	if live.server, err = server.New(live.base); err != nil {
 		return err
 	}
