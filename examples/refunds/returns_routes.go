@@ -39,5 +39,5 @@ func (s *service) receiveParcel(r *http.Request, staff string) (any, error) {
 		return nil, err
 	}
 	signal := synth.Signal{Name: parcelSignal, Value: parcel{ScannedBy: staff}, Key: "arrived"}
-	return stateOf(synth.SendSignal(r.Context(), s.runs, returnID(scanned.Customer, scanned.Order), signal))
+	return stateOf(s.worker.SendSignal(r.Context(), returnID(scanned.Customer, scanned.Order), signal))
 }
