@@ -11,6 +11,7 @@ import (
 	"github.com/synth/synth/fault"
 	"github.com/synth/synth/flow"
 	"github.com/synth/synth/internal/host/variant"
+	"github.com/synth/synth/server/internal/webhook"
 )
 
 // An entry is something that can be run by name.
@@ -63,6 +64,9 @@ func (s *Server) named(ctx context.Context, name string) (*entry, error) {
 func (s *Server) entryOf(ctx context.Context, name string, origin synth.Origin) (*entry, error) {
 	if name == verifierName {
 		return s.verifier, nil
+	}
+	if name == webhook.Name && s.deliverer != nil {
+		return s.deliverer, nil
 	}
 	_, origin = variant.Split(origin)
 	if id, ok := strings.CutPrefix(origin.Target, bundleTarget); ok {

@@ -208,6 +208,13 @@ func (s *Server) stream(ctx context.Context, work submission) iter.Seq2[synth.Ev
 
 // Cancel ends a run for good, and returns where it stands once it has stopped or a second has passed.
 func (s *Server) Cancel(ctx context.Context, runID string) (*synth.Result, error) {
+	if head, err := s.store.Head(ctx, runID); err == nil && head.Kind == journal.RunLog && !head.Status.Final() {
+		announce, err := s.expectStop(ctx, head)
+		if err != nil {
+			return nil, err
+		}
+		defer announce()
+	}
 	if err := synth.Cancel(ctx, s.store, runID); err != nil {
 		return nil, err
 	}
@@ -299,7 +306,7 @@ func (s *Server) forkRun(w http.ResponseWriter, r *http.Request) error {
 		res, err := synth.Load(ctx, s.store, r.PathValue("id"))
 		if err == nil {
 			_, err = s.entryOf(ctx, res.Name, res.Origin)
-			err = cmp.Or(mayFork(ctx, res.Origin), err)
+			err = cmp.Or(mayFork(ctx, res), err)
 		}
 		if err = cmp.Or(err, checkNewID("run", at.RunID)); err == nil {
 			_, err = synth.Fork(ctx, s.store, res.RunID, at)

@@ -24,6 +24,7 @@ import (
 	"github.com/synth/synth/internal/protocol/mcpserver"
 	"github.com/synth/synth/journal"
 	"github.com/synth/synth/llm"
+	"github.com/synth/synth/server/internal/webhook"
 	"github.com/synth/synth/verify"
 )
 
@@ -56,8 +57,14 @@ type Config struct {
 	// Drain is how long Close lets open steps go on before it interrupts them: 25 s.
 	Drain time.Duration
 	// RetryFor is how long a fault that passes, such as an overloaded provider, leaves a run
-	// waiting to be tried again, before it has failed: 1 h. Negative means not at all.
+	// waiting to be tried again, before it has failed: 1 h, or none with OnRequest.
+	// Negative means not at all.
 	RetryFor time.Duration
+
+	// Webhooks are URLs that are told whenever a run that is driven or cancelled here pauses or ends.
+	// WebhookSecret signs the requests. It is at least 24 bytes, in base64.
+	Webhooks      []string
+	WebhookSecret string
 
 	// APIKey has every scope. With it, or with any key from [CreateKey], requests need
 	// a key. With none, they must come from this machine.
@@ -111,6 +118,10 @@ type Server struct {
 	versions sync.Map // of bundles, by NAME@VERSION
 	mcp      *mcpserver.Server
 
+	// webhooks and deliverer are nil unless Config.Webhooks is set.
+	webhooks  *webhook.Sender
+	deliverer *entry
+
 	replacing sync.RWMutex
 	lineup    *lineup
 
@@ -131,6 +142,9 @@ func New(cfg Config) (*Server, error) {
 		return nil, misconfigured("Give a positive number, or 0 for the default.", "a limit is negative")
 	}
 	cfg.Workers, cfg.Drain = cmp.Or(cfg.Workers, 5000), cmp.Or(cfg.Drain, 25*time.Second)
+	if cfg.OnRequest && cfg.RetryFor == 0 {
+		cfg.RetryFor = -1 // such a server may not outlive its caller
+	}
 	if cfg.Driver == nil {
 		cfg.Driver = newPool(cfg.Workers)
 	}
@@ -144,6 +158,9 @@ func New(cfg Config) (*Server, error) {
 		return nil, err
 	}
 	if _, err := s.locked(context.Background()); err != nil {
+		return nil, err
+	}
+	if err := s.addWebhooks(); err != nil {
 		return nil, err
 	}
 	s.addRoutes()

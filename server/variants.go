@@ -14,6 +14,7 @@ import (
 	"github.com/synth/synth/internal/host"
 	"github.com/synth/synth/internal/host/variant"
 	"github.com/synth/synth/llm"
+	"github.com/synth/synth/server/internal/webhook"
 )
 
 // maxInstructions bounds a variant's, which every listing of the run carries.
@@ -56,8 +57,11 @@ func (s *Server) varied(ctx context.Context, e *entry, asked client.Variant) (*e
 }
 
 // mayFork guards a variant's run, whose fork is that variant with any input.
-func mayFork(ctx context.Context, origin synth.Origin) error {
-	if v, _ := variant.Split(origin); v != (variant.Variant{}) {
+func mayFork(ctx context.Context, run *synth.Result) error {
+	if run.Name == webhook.Name { // the server would sign whatever input the fork was given
+		return badRequest("Resume it instead.", "a webhook's delivery cannot be forked")
+	}
+	if v, _ := variant.Split(run.Origin); v != (variant.Variant{}) {
 		return Caller(ctx).Require(Deploy)
 	}
 	return nil

@@ -46,6 +46,9 @@ func (s *Server) startWorking() {
 	if !s.cfg.OnRequest {
 		s.startSweeps()
 	}
+	if s.webhooks != nil {
+		s.working.Go(s.recoverWebhooks)
+	}
 }
 
 func sleep(ctx context.Context, d time.Duration) bool {
@@ -136,6 +139,11 @@ func (s *Server) attempt(ctx context.Context, head journal.Head) (res *synth.Res
 	if err != nil {
 		return nil, err
 	}
+	announce, err := s.expectStop(ctx, head)
+	if err != nil {
+		return nil, err
+	}
+	defer announce()
 	f := s.hub.begin(head.ID, head.Seq)
 	if f == nil {
 		return nil, synth.ErrConflict

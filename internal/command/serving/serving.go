@@ -30,6 +30,7 @@ func (f *Flags) BindWorker(flags *pflag.FlagSet) {
 	flags.StringVar(&f.temporal, "temporal", "", "have the Temporal at this `HOST:PORT[/NAMESPACE]` schedule runs (default $SYNTH_TEMPORAL)")
 	flags.DurationVar(&f.set.Drain, "drain", 0, "how long open steps may go on after SIGTERM (default 25s)")
 	flags.DurationVar(&f.set.RetryFor, "retry-for", 0, "how long a run waits out a provider's or the store's outage; -1s for not at all (default 1h)")
+	flags.StringArrayVar(&f.set.Webhooks, "webhook", nil, "tell this `URL` when a run pauses or ends, signed with $SYNTH_WEBHOOK_SECRET")
 	flags.BoolVar(&f.logJSON, "log-json", false, "write the log as JSON")
 	flags.BoolVarP(&f.verbose, "verbose", "v", false, "log every request")
 }
@@ -46,9 +47,11 @@ func (f *Flags) Bind(flags *pflag.FlagSet, addr string) {
 	flags.IntVar(&f.set.Limits.MaxRate, "max-rate", 0, "requests a second for each key (default 5000)")
 }
 
-// Apply returns cfg with the flags that were given, and SYNTH_API_KEY.
+// Apply returns cfg with the flags that were given, SYNTH_API_KEY and SYNTH_WEBHOOK_SECRET.
 func (f *Flags) Apply(c *console.Console, cfg server.Config) server.Config {
 	cfg.APIKey = cmp.Or(cfg.APIKey, os.Getenv("SYNTH_API_KEY"))
+	cfg.Webhooks = append(f.set.Webhooks, cfg.Webhooks...)
+	cfg.WebhookSecret = cmp.Or(cfg.WebhookSecret, os.Getenv("SYNTH_WEBHOOK_SECRET"))
 	cfg.Workers, cfg.Drain = cmp.Or(f.set.Workers, cfg.Workers), cmp.Or(f.set.Drain, cfg.Drain)
 	cfg.RetryFor = cmp.Or(f.set.RetryFor, cfg.RetryFor)
 	cfg.AllowHosts, cfg.AllowOrigins = append(f.set.AllowHosts, cfg.AllowHosts...), append(f.set.AllowOrigins, cfg.AllowOrigins...)
