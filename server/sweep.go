@@ -17,7 +17,7 @@ type sweep struct {
 	// every is the shortest pause between searches. A slow search is followed by a pause of
 	// restFactor times its length, which bounds the sweep's share of the store's time.
 	every      time.Duration
-	restFactor time.Duration
+	restFactor int
 	// settled is how long a run must have been left alone.
 	settled time.Duration
 }
@@ -57,7 +57,7 @@ func (s *Server) repeat(sw sweep) {
 	for {
 		began := time.Now()
 		err := s.wakeAll(sw.query(began), began.Add(-sw.settled))
-		pause := max(sw.every, min(sw.restFactor*time.Since(began), 30*time.Second))
+		pause := max(sw.every, min(time.Duration(sw.restFactor)*time.Since(began), 30*time.Second))
 		if err != nil && s.taking.Err() == nil {
 			s.log.Warn("looking for due runs", "error", err)
 			pause = max(pause, time.Second)
