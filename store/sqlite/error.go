@@ -15,6 +15,9 @@ import (
 	"github.com/synth/synth/store/internal/storage"
 )
 
+// freeSpace is the suggestion of an error that a full disk caused.
+const freeSpace = "Free some space and resume the run. What was stored is intact."
+
 // explain turns a failure into one that says what to do.
 func (s *store) explain(err error) error {
 	if err == nil || storage.Explained(err) || errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded) {
@@ -30,7 +33,7 @@ func (s *store) explain(err error) error {
 	kind, problem, cure := journal.ErrStore, "failed", "Check that its disk is healthy and has free space, then try again."
 	switch primary := code & 0xff; {
 	case primary == codes.SQLITE_FULL, code == codes.SQLITE_IOERR_SHMSIZE, errors.Is(err, syscall.ENOSPC), errors.Is(err, syscall.EDQUOT):
-		problem, cure = "cannot be written because the disk is full", "Free some space and resume the run. What was stored is intact."
+		problem, cure = "cannot be written because the disk is full", freeSpace
 	case primary == codes.SQLITE_CORRUPT, primary == codes.SQLITE_NOTADB:
 		problem, cure = "is damaged or is not a database", "Restore it from a backup, salvage it with `sqlite3 FILE .recover`, or use another file."
 	case primary == codes.SQLITE_BUSY:

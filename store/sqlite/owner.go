@@ -63,7 +63,7 @@ func (o *owner) hold() error {
 func (o *owner) sweep() {
 	files, _ := os.ReadDir(o.dir)
 	for _, f := range files {
-		if !strings.HasSuffix(f.Name(), ".lock") && !o.alive(f.Name()) {
+		if f.Name() != reserveName && !strings.HasSuffix(f.Name(), ".lock") && !o.alive(f.Name()) {
 			_ = os.Remove(filepath.Join(o.dir, f.Name()))
 		}
 	}

@@ -48,14 +48,16 @@ type store struct {
 	reads  sync.Map // query text to *sql.Stmt
 	closed atomic.Bool
 	sweeps sweeper
+	// reserveChecked is when keepReserve last looked, in Unix nanoseconds.
+	reserveChecked atomic.Int64
 }
 
 // Open opens the store at path. It creates the file and its folders, private to
 // the user, and upgrades a file from an earlier version.
 func Open(ctx context.Context, path string) (journal.Store, error) {
 	s := &store{path: path}
-	if err := s.open(ctx); err != nil {
-		return nil, s.explain(err)
+	if err := s.usingReserve(func() error { return s.explain(s.open(ctx)) }); err != nil {
+		return nil, err
 	}
 	return journal.Checked(s), nil
 }

@@ -34,6 +34,7 @@ func (s *store) Release(_ context.Context, c storage.Claim) error {
 }
 
 func (s *store) Append(_ context.Context, c storage.Claim, b journal.Batch) error {
+	s.keepReserve()
 	return s.write(b.Sync, func(tx *tx) error {
 		var n, seq int64
 		labels := "{}"
@@ -124,6 +125,21 @@ func (s *store) Post(_ context.Context, id, key string, data []byte) (standing [
 }
 
 func (s *store) Delete(_ context.Context, id string) error {
+	tries := 0
+	return s.usingReserve(func() error {
+		tries++
+		err := s.deleteLog(id)
+		if tries > 1 && errors.Is(err, journal.ErrNotFound) { // the first try committed, and could not empty the log
+			if err := s.emptyLog(alwaysEmpty); err != nil {
+				return err
+			}
+			return s.sweepAfter(s.writes.tx.erasures.Load())
+		}
+		return err
+	})
+}
+
+func (s *store) deleteLog(id string) error {
 	return s.erase(func(tx *tx) (bool, error) {
 		var holder string
 		var n int64

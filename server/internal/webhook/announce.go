@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/synth/synth"
@@ -22,17 +23,28 @@ const (
 	// markLife is how long a mark is kept on a run that nothing happens to.
 	markLife = time.Hour
 	// recoverAfter leaves a new mark to the process that made it.
-	recoverAfter = 10 * time.Second
+	recoverAfter = 20 * time.Second
+	markGrain    = 10 * time.Second
 )
 
-// A Mark says that a run's stops after the record numbered Seq are yet to be announced.
+// A Mark says that a run's stops after one of its records are yet to be announced.
 type Mark struct {
-	RunID string    `json:"run_id"`
-	Seq   int64     `json:"seq"`
-	Made  time.Time `json:"made"`
+	runID string
+	seq   int64
+	// made is rounded down to markGrain, so that quick tries at one run share a mark.
+	made time.Time
 }
 
-func (m Mark) key() string { return fmt.Sprint(m.RunID, "/", m.Seq) }
+// key holds the whole mark, because a store takes much longer to erase a value than an empty key.
+func (m Mark) key() string { return fmt.Sprintf("%d/%d/%s", m.made.Unix(), m.seq, m.runID) }
+
+func parseMark(key string) (Mark, error) {
+	mark := Mark{runID: key[strings.LastIndexByte(key, '/')+1:]}
+	var seconds int64
+	_, err := fmt.Sscanf(key, "%d/%d/", &seconds, &mark.seq)
+	mark.made = time.Unix(seconds, 0)
+	return mark, err
+}
 
 // An event is the body of a request. It says where to look, and holds nothing that the run said.
 type event struct {
@@ -50,25 +62,25 @@ type eventData struct {
 
 // Mark durably notes that a run is about to be driven or cancelled.
 func (s *Sender) Mark(ctx context.Context, head journal.Head) (Mark, error) {
-	mark := Mark{RunID: head.ID, Seq: head.Seq, Made: time.Now().UTC()}
-	return mark, s.store.Put(ctx, markSpace, mark.key(), strictjson.Must(mark))
+	mark := Mark{runID: head.ID, seq: head.Seq, made: time.Now().Truncate(markGrain)}
+	return mark, s.store.Put(ctx, markSpace, mark.key(), []byte{})
 }
 
 // Announce stores the deliveries of the stops that follow a mark, and then removes the mark.
 // The mark stays while the run has yet to stop. Announcing a stop twice delivers it once.
 func (s *Sender) Announce(ctx context.Context, mark Mark) error {
-	head, err := s.store.Head(ctx, mark.RunID)
+	head, err := s.store.Head(ctx, mark.runID)
 	if errors.Is(err, journal.ErrNotFound) {
 		return s.store.Remove(ctx, markSpace, mark.key())
 	}
 	if err != nil || head.Status == journal.Running {
 		return err
 	}
-	records, err := s.store.Read(ctx, mark.RunID, mark.Seq+1, 0)
+	records, err := s.store.Read(ctx, mark.runID, mark.seq+1, 0)
 	if err != nil {
 		return err
 	}
-	finished := time.Since(mark.Made) > markLife
+	finished := time.Since(mark.made) > markLife
 	for _, r := range records {
 		status := statusIn(r)
 		if status.Final() || status == journal.Paused || status == journal.Failed {
@@ -125,9 +137,8 @@ func (s *Sender) Recover(ctx context.Context) error {
 		}
 		for _, entry := range entries {
 			after = entry.Key
-			var mark Mark
-			err := json.Unmarshal(entry.Value, &mark)
-			if err == nil && time.Since(mark.Made) > recoverAfter {
+			mark, err := parseMark(entry.Key)
+			if err == nil && time.Since(mark.made) > recoverAfter {
 				err = s.Announce(ctx, mark)
 			}
 			if err != nil {
