@@ -97,7 +97,7 @@ func Tree(res *synth.Result) string {
 
 func facts(step *synth.Span) []string {
 	all := []string{step.Kind}
-	if step.Kind == "model" || step.Kind == "tool" {
+	if step.Kind == "model" || step.Kind == "tool" || step.Kind == "undo" {
 		all[0] = clip.Line(step.Name, 100)
 	}
 	if step.Status != journal.Done {
@@ -141,6 +141,12 @@ func Render(results ...*synth.Result) string {
 			line("Validation", display.Finding(finding))
 		}
 		line("Answer", res.Text)
+		for _, wait := range display.Waits(res) {
+			line("Waiting", wait)
+		}
+		for _, left := range res.Leftovers {
+			line("Not undone", display.Leftover(left))
+		}
 		if res.Error != nil {
 			line("Error", strings.TrimSpace(res.Error.Message+"\n"+res.Error.Suggestion))
 		}
