@@ -73,7 +73,7 @@ func TestARateCountsStartsAndAPausedRunHoldsNoPlace(t *testing.T) {
 		paused := []*synth.Result{first.await("a", journal.Paused), first.await("b", journal.Paused)}
 		enqueue(first, "c")
 		for _, res := range paused {
-			_, err := first.server.Requeue(t.Context(), res.RunID, synth.Reply(res.Pending[0].ID, "Ada"))
+			_, err := first.server.Requeue(t.Context(), res.RunID, synth.Answer{ID: res.Pending[0].ID, Action: synth.Reply, Value: "Ada"})
 			check(t, err)
 			first.await(res.RunID, journal.Done)
 		}
