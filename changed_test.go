@@ -374,3 +374,25 @@ func TestCheckingARunFindsALostApprovalAndChangesNothing(t *testing.T) {
 		t.Errorf("%d more records, %d model calls, %d writes", len(after.Journal)-len(queued.Journal), model.Calls(), calls.of("pay"))
 	}
 }
+
+func TestCheckingARunFindsASignalThatWouldBeLost(t *testing.T) {
+	db, opts := durably()
+	waiter := job(func(ctx context.Context) error {
+		_, err := synth.Await[int](ctx, "parcel", 0)
+		return err
+	})
+	_, err := waiter.Run(t.Context(), "go", opts...)
+	requireKind(t, err, synth.ErrPaused)
+	_, err = synth.SendSignal(t.Context(), db, "r", synth.Signal{Name: "parcel", Value: 1})
+	requireOK(t, err)
+	requireOK(t, synth.CheckRun(t.Context(), waiter, db, "r"))
+	requireKind(t, synth.CheckRun(t.Context(), job(inOrder()), db, "r"), synth.ErrDiverged)
+	readsFirst := job(func(ctx context.Context) error {
+		if _, err := synth.Step(ctx, "look", func(context.Context) (int, error) { return 1, nil }, synth.Read); err != nil {
+			return err
+		}
+		_, err := synth.Await[int](ctx, "parcel", 0)
+		return err
+	})
+	requireOK(t, synth.CheckRun(t.Context(), readsFirst, db, "r"))
+}

@@ -14,7 +14,7 @@ import (
 // nothing in the store. Of the options only [WithModel] applies.
 //
 // The error matches [ErrDiverged] if the code no longer fits the journal, no longer comes
-// to a recorded write, or would lose a call that a person has approved.
+// to a recorded write, or would lose a signal or a call that a person has approved.
 func CheckRun(ctx context.Context, runner Runner, store journal.Store, runID string, opts ...Option) error {
 	t, err := engine.Load(ctx, store, runID)
 	if err != nil || t.State.Status.Final() || t.Undoing {
@@ -26,6 +26,12 @@ func CheckRun(ctx context.Context, runner Runner, store journal.Store, runID str
 	}
 	r := &run{opts: &options{store: store, model: collect(opts).model}}
 	r.readHeader(t)
+	var lastStart int64
+	if t.Root != nil {
+		for step := range t.Root.Descendants() {
+			lastStart = max(lastStart, step.StartSeq)
+		}
+	}
 	unreached, err := engine.Rehearse(ctx, t, engine.Config{Owner: r}, func(rehearsal *engine.Run, top engine.Scope) error {
 		r.Run = rehearsal
 		return r.forward(top, runner, spec)
@@ -38,6 +44,13 @@ func CheckRun(ctx context.Context, runner Runner, store journal.Store, runID str
 		if approved && t.Step(step.Item.Step) == nil {
 			err := fault.New(ErrDiverged, "journal", "Keep the tool until this run has finished.", "the approved call to %s would not be made", step.Name)
 			err.Step = step.Item.Step
+			return err
+		}
+		// A rehearsal also stops at a new step, after which the code may still come to the wait.
+		passedBy := step.InEndedStep() && (step.End == nil || step.EndSeq > lastStart)
+		if step.Kind == KindSignal && passedBy {
+			err := fault.New(ErrDiverged, "journal", "Keep that wait until this run has finished.", "the signal %s would never be read", step.Name)
+			err.Step = step.Key
 			return err
 		}
 	}

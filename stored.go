@@ -146,6 +146,9 @@ func Cancel(ctx context.Context, store journal.Store, runID string) error {
 	case journal.Cancelled, journal.Undone:
 		return nil
 	default:
+		if r.undoing() {
+			return nil // it goes no further already, and its writes are still to be taken back
+		}
 		return r.Commit(journal.Cancelled, engine.ErrCancelled)
 	}
 }

@@ -126,7 +126,9 @@ func TestARunnerCanAskToBeUndoneWhenItFailsOrIsCancelled(t *testing.T) {
 			runner.UndoOnFailure = true
 			res, err := runner.Run(t.Context(), "go", opts...)
 			if errors.Is(err, synth.ErrPaused) && len(world) == 1 {
-				requireOK(t, synth.Cancel(t.Context(), db, "r"))
+				for range 2 { // a second cancel must not call the undoing off
+					requireOK(t, synth.Cancel(t.Context(), db, "r"))
+				}
 				res, err = runner.Run(t.Context(), "go", opts...)
 			}
 			requireKind(t, err, synth.ErrUndone)

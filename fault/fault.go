@@ -33,6 +33,8 @@ const (
 	InDoubt Kind = "in_doubt"
 	// Diverged means that the code no longer fits a run's journal.
 	Diverged Kind = "diverged"
+	// Crash means that the process which had a run's code died under it.
+	Crash Kind = "crash"
 	// Guard means that a guard or a verifier stopped a run.
 	Guard Kind = "guard"
 	// Config means that a setting, a file or an input is wrong, or that a function was misused.

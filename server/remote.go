@@ -5,11 +5,12 @@ import (
 	"errors"
 
 	"github.com/synth/synth"
+	"github.com/synth/synth/fault"
 	"github.com/synth/synth/internal/host"
 )
 
 // ErrCrash is the kind of error for a run whose Go target or container died under it.
-const ErrCrash synth.ErrorKind = "crash"
+const ErrCrash = fault.Crash
 
 // mostCrashes is how many processes may die under a run, one after another, before it fails.
 const mostCrashes = 3

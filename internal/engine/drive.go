@@ -147,7 +147,7 @@ func (r *Run) statusAfter(failure *fault.Error, before *record.Status) *record.S
 		return retry
 	}
 	failed := &record.Status{Status: journal.Failed, Error: failure}
-	if r.halted.Load() != nil || failure.Kind == fault.Diverged {
+	if r.halted.Load() != nil || failure.Kind == fault.Diverged || failure.Kind == fault.Crash {
 		return failed // the code or the store is at fault, and the work can still be finished
 	}
 	return r.orUndo(failed)

@@ -73,14 +73,16 @@ func (r *Run) TakePosts() {
 	var messages []*record.Message
 	var taken []string
 	for _, post := range posts {
-		if post.Key == cancelKey {
+		switch {
+		case post.Key == cancelKey && r.tree.Undoing: // the run goes no further already
+		case post.Key == cancelKey:
 			r.cancel(ErrCancelled)
 			// The cancel stays in the inbox until the status that it leads to is stored.
 			r.cancelPosted = !r.tree.State.Status.Final()
 			if r.cancelPosted {
 				continue
 			}
-		} else if json.Valid(post.Value) {
+		case json.Valid(post.Value):
 			name, key, _ := strings.Cut(post.Key, keySeparator)
 			messages = append(messages, &record.Message{Name: name, Key: key, Body: post.Value})
 		}

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"math"
+	"slices"
 
 	"github.com/synth/synth/fault"
 	"github.com/synth/synth/internal/record"
@@ -65,6 +66,14 @@ func Rehearse(ctx context.Context, tree *record.Tree, config Config, code func(r
 	r.life.Store(newLife(ctx))
 	defer r.Close()
 	r.setTree(tree)
+	var waits []*record.Step
+	if tree.Root != nil {
+		for step := range tree.Root.Descendants() {
+			if step.Wait != nil && !step.InEndedStep() {
+				waits = append(waits, step)
+			}
+		}
+	}
 	_, err := r.Drive(func(top Scope) error { return code(r, top) })
 	if errors.Is(err, fault.Diverged) {
 		return nil, err
@@ -80,13 +89,5 @@ func Rehearse(ctx context.Context, tree *record.Tree, config Config, code func(r
 	if owed := r.lastOwed(); owed != nil {
 		return nil, r.divergence(owed.Key, "the code no longer comes to this recorded write")
 	}
-	if tree.Root == nil {
-		return nil, nil
-	}
-	for step := range tree.Root.Descendants() {
-		if step.Wait != nil && !r.visits[step.Index].met && !step.InEndedStep() {
-			unreached = append(unreached, step)
-		}
-	}
-	return unreached, nil
+	return slices.DeleteFunc(waits, func(step *record.Step) bool { return r.visits[step.Index].met }), nil
 }

@@ -83,7 +83,7 @@ func (c *Console) finishUndo(last synth.Event, d Display) error {
 	}
 	c.DescribeUndone(last.Result)
 	c.DescribePending(last.Result, d.Command)
-	if undoFellShort(last.Result) {
+	if len(last.Result.Leftovers) > 0 {
 		return Exit(ExitFailed)
 	}
 	return nil

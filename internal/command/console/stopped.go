@@ -1,7 +1,6 @@
 package console
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/synth/synth"
@@ -68,9 +67,4 @@ func (c *Console) DescribeUndone(res *synth.Result) {
 		list.WriteString("\n  " + display.Leftover(left))
 	}
 	c.Say(Yellow, "Run %s is undone, but these writes were not taken back:%s", res.RunID, list.String())
-}
-
-// undoFellShort reports whether a write is left for any reason other than having no undo.
-func undoFellShort(res *synth.Result) bool {
-	return slices.ContainsFunc(res.Leftovers, func(left synth.Leftover) bool { return left.Reason != "no_undo" })
 }
