@@ -11,6 +11,7 @@ import (
 
 	"github.com/synth/synth"
 	"github.com/synth/synth/fault"
+	"github.com/synth/synth/internal/text/secrets"
 	"github.com/synth/synth/journal"
 	"github.com/synth/synth/tools/internal/shellparse"
 )
@@ -150,8 +151,12 @@ func (g *gate) hider(how access, start string) func(name string) bool {
 	}
 }
 
-// checkLine returns an error if a shell line names a file that the call may not reach.
-func (g *gate) checkLine(line string) error {
+// checkLine returns an error if a shell line names a file that the call may not reach, or
+// goes through a folder to one. A sandbox hides such files, so there a folder may hold them.
+func (g *gate) checkLine(line string, sandboxed bool) error {
+	if secret := secrets.Known(g.ctx).NewlyMarked("", line); secret != "" {
+		return fault.New(synth.ErrRejected, "tools", "", "the command was not run: it holds the mask of %s, which is not that value", secret)
+	}
 	parts, _ := shellparse.Parse(line) // the permissions ask about a line that does not parse
 	for _, u := range g.root.uses(parts) {
 		name := g.absolute(g.root.resolve(u.path))
@@ -162,8 +167,13 @@ func (g *gate) checkLine(line string) error {
 			return err
 		}
 		holdsStore := slices.ContainsFunc(g.store, func(file string) bool { return within(name, file) })
-		if u.deep && u.access == writes && holdsStore {
+		if u.deep && u.filter == nil && u.access == writes && holdsStore {
 			return offLimitsError(writes, u.path, "a folder that holds Synth's store")
+		}
+		if u.deep && !sandboxed {
+			if err := g.checkFolder(u); err != nil {
+				return err
+			}
 		}
 	}
 	return nil

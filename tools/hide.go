@@ -9,14 +9,17 @@ import (
 	"github.com/synth/synth/internal/text/secrets"
 )
 
-// dependencyFolders are not searched for files to hide. They are large, and the keys in
-// them are other people's test data.
-var dependencyFolders = []string{"node_modules", ".venv", "venv", ".env", "__pycache__"}
+// isDependencyFolder reports whether a folder holds installed packages. These are not
+// searched for protected files: they are large, and the keys in them are other people's test data.
+func isDependencyFolder(absolute string) bool {
+	name := filepath.Base(absolute)
+	return slices.Contains([]string{"node_modules", ".venv", "venv", "__pycache__"}, name) || name == ".env" && isPythonEnvironment(absolute)
+}
 
 // mounts returns bubblewrap's arguments that hide what the file tools may not read, and
 // make read-only what they may not change. Folders are those that the command can write in.
-func (g *gate) mounts(folders []string) []string {
-	var hidden, readOnly []string
+func (g *gate) mounts(folders []string) (arguments, hidden []string) {
+	var readOnly []string
 	// consider reports whether the whole of a file or folder is now hidden.
 	consider := func(absolute string) bool {
 		name := relativeIfInside(g.dir, absolute)
@@ -40,7 +43,7 @@ func (g *gate) mounts(folders []string) []string {
 			// Git must still be able to commit. These are the files that make it run programs.
 			definitions = append(definitions, filepath.Join(name, "config"), filepath.Join(name, "hooks"))
 		}
-		done := consider(name) || entry.Name() == ".git" || slices.Contains(dependencyFolders, entry.Name())
+		done := consider(name) || entry.Name() == ".git" || isDependencyFolder(name)
 		if done && entry.IsDir() && name != g.dir {
 			return fs.SkipDir
 		}
@@ -54,7 +57,7 @@ func (g *gate) mounts(folders []string) []string {
 			readOnly = append(readOnly, name)
 		}
 	}
-	return mountArguments(folders, readOnly, hidden)
+	return mountArguments(folders, readOnly, hidden), hidden
 }
 
 // credentialsAround returns the credentials in the home folder, and those that lie

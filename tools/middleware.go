@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"slices"
 	"sync"
 	"time"
 
@@ -49,8 +50,9 @@ func Log(logger *slog.Logger) synth.Middleware {
 }
 
 // Cache keeps up to size results of read tools for lifetime, by the tool's name and
-// arguments. Runs share a result only if they have the same caller and the same label
-// "user". A call to any other tool through the same Cache empties it.
+// arguments. Calls share a result only if they have the same agent, permission rules, caller,
+// thread and labels. The tools that read files are never cached. A call to any other tool
+// through the same Cache empties it.
 func Cache(size int, lifetime time.Duration) synth.Middleware {
 	entries, _ := simplelru.NewLRU[[sha256.Size]byte, cached](max(size, 1), nil) // fails only on a size below 1
 	c := &cache{entries: entries, lifetime: lifetime}
@@ -75,14 +77,16 @@ func (c *cache) run(ctx context.Context, tool synth.Tool, args json.RawMessage) 
 		defer c.empty()
 		return tool.Run(ctx, args)
 	}
+	if slices.Contains(listingTools, tool.Name) || tool.Name == "load_skill" {
+		return tool.Run(ctx, args) // any policy above the call has a say in each file
+	}
 	// Encoding a map sorts its keys, and raw values keep their digits.
 	var fields map[string]json.RawMessage
 	canonical := args
 	if json.Unmarshal(args, &fields) == nil {
 		canonical, _ = json.Marshal(fields)
 	}
-	run := synth.Info(ctx)
-	key := sha256.Sum256(fmt.Appendf(nil, "%q %q %q %s", run.Caller, run.Labels["user"], tool.Name, canonical))
+	key := sha256.Sum256(fmt.Appendf(nil, "%s %q %s", audienceOf(ctx, tool.Name), tool.Name, canonical))
 
 	c.mu.Lock()
 	entry, found := c.entries.Get(key)
@@ -98,6 +102,20 @@ func (c *cache) run(ctx context.Context, tool synth.Tool, args json.RawMessage) 
 		c.entries.Add(key, cached{value, time.Now().Add(c.lifetime)})
 	}
 	return value, err
+}
+
+// audienceOf describes all that a result may depend on, besides the call.
+func audienceOf(ctx context.Context, tool string) string {
+	run := synth.Info(ctx)
+	audience := fmt.Sprintf("%q %q %q", run.Caller, run.ThreadID, run.Labels)
+	if run.Agent != nil {
+		audience += fmt.Sprintf(" %q", run.Agent.Name)
+	}
+	_, judges := (&gate{ctx: ctx}).askOthers(tool, "file")
+	for _, j := range judges {
+		audience += fmt.Sprintf(" %q %d %q", j.root.dir, j.fallback, j.rules)
+	}
+	return audience
 }
 
 func (c *cache) empty() {

@@ -79,7 +79,7 @@ func (p Permissions) Policy() (synth.Policy, error) {
 			asked.judges = append(asked.judges, j)
 			return synth.Ruling{}
 		}
-		switch f := j.call(call); f.verdict {
+		switch f := j.call(ctx, call); f.verdict {
 		case deny:
 			return synth.Ruling{Deny: true, Reason: f.reason}
 		case ask:
@@ -109,12 +109,19 @@ func stricter(a, b finding) finding {
 	return a
 }
 
-func (j *judge) call(call synth.ToolCall) finding {
+func (j *judge) call(ctx context.Context, call synth.ToolCall) finding {
 	rules := j.rulesFor(call.Name)
 	var args map[string]any
 	_ = json.Unmarshal(call.Args, &args) // anything but an object has no named arguments
 
 	var found finding
+	// Restrictions hold for every path in the call. Only the argument "path" can have it allowed.
+	for _, name := range pathsIn("", args) {
+		for _, spelling := range j.root.spellings(expandHome(name)) {
+			found = stricter(found, restrict(rules, subject{aPath, spelling}))
+			found = stricter(found, j.roads.path(accessOf(withoutServer(call.Name)), spelling))
+		}
+	}
 	judged := false
 	for _, key := range slices.Sorted(maps.Keys(args)) {
 		value, ok := args[key].(string)
@@ -124,11 +131,10 @@ func (j *judge) call(call synth.ToolCall) finding {
 		// Go matches JSON keys in any letter case, so a tool may read any of these.
 		switch name := strings.ToLower(key); {
 		case name == "command" && (call.Name == "shell" || slices.ContainsFunc(rules, rule.hasPattern)):
-			found = stricter(found, j.line(rules, value))
+			found = stricter(found, j.line(ctx, rules, value))
 		case name == "path":
 			for _, spelling := range j.root.spellings(value) {
 				found = stricter(found, decide(rules, subject{aPath, spelling}, j.fallback))
-				found = stricter(found, j.roads.path(accessOf(withoutServer(call.Name)), spelling))
 			}
 		case name == "url":
 			found = stricter(found, decide(rules, subject{aURL, value}, j.fallback))
@@ -142,7 +148,7 @@ func (j *judge) call(call synth.ToolCall) finding {
 		return found
 	}
 	canonical, _ := json.Marshal(args) // it came from JSON
-	return decide(rules, subject{anyArgs, string(canonical)}, j.fallback)
+	return stricter(found, decide(rules, subject{anyArgs, string(canonical)}, j.fallback))
 }
 
 func (j *judge) rulesFor(tool string) []rule {
@@ -165,7 +171,7 @@ func withoutServer(tool string) string {
 	return tool
 }
 
-func (j *judge) line(rules []rule, line string) finding {
+func (j *judge) line(ctx context.Context, rules []rule, line string) finding {
 	parts, err := shellparse.Parse(line)
 	if err != nil {
 		return stricter(finding{ask, "the command could not be parsed: " + err.Error()},
@@ -192,7 +198,7 @@ func (j *judge) line(rules []rule, line string) finding {
 	}
 	if len(j.roads.rulesOn(reads|writes)) > 0 {
 		for _, u := range j.root.uses(parts) {
-			found = stricter(found, j.use(u))
+			found = stricter(found, j.use(ctx, u))
 		}
 	}
 	return found

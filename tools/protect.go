@@ -1,6 +1,7 @@
 package tools
 
 import (
+	"bytes"
 	"os"
 	"path/filepath"
 	"slices"
@@ -10,6 +11,7 @@ import (
 	"github.com/synth/synth/fault"
 	"github.com/synth/synth/internal/text/savefile"
 	"github.com/synth/synth/internal/text/secrets"
+	"github.com/synth/synth/internal/text/tokenfile"
 )
 
 // This file says which files are off limits to the built-in tools when no rule names them.
@@ -47,10 +49,10 @@ func (g *gate) classify(how access, name string) string {
 		return "a part of Git's own data"
 	case how&writes != 0 && slices.ContainsFunc(g.protected, holdsIt):
 		return theAgent
-	case how != lists && holdsPrivateKey(absolute):
-		return "a private key"
+	case how == lists:
+		return ""
 	}
-	return ""
+	return secretContent(absolute, slices.Contains(g.protected, absolute))
 }
 
 // sameAsOwnFile says what a file is, if it is a hard link to the store or to a protected file.
@@ -101,31 +103,48 @@ func offLimitsError(how access, name, what string) error {
 	if how&writes != 0 {
 		tool = "write_file"
 	}
-	return fault.New(synth.ErrRejected, "tools", "", "%s is %s, and is off limits unless the permissions have the allow rule %s(%s)", name, what, tool, name)
+	rule := tool + "(" + name + ")"
+	return fault.New(synth.ErrRejected, "tools", "", "%s is %s, and is off limits unless an allow rule names it, as in permissions: {default: allow, allow: [%q]}", name, what, rule)
 }
 
-// holdsPrivateKey must not be given a file of the store: closing a file drops the
-// locks that SQLite holds on it in this process.
-func holdsPrivateKey(name string) bool {
-	if !slices.Contains(keyExtensions, strings.ToLower(filepath.Ext(name))) {
-		return false
+// secretContent says what a file is, if its content is secret. IsDefinition is set for a
+// file that an agent is built from. It must not be given a file of the store: closing a
+// file drops the locks that SQLite holds on it in this process.
+func secretContent(name string, isDefinition bool) string {
+	mayListServers := isDefinition || strings.Contains(strings.ToLower(filepath.Base(name)), "mcp")
+	if !mayListServers && !slices.Contains(keyExtensions, strings.ToLower(filepath.Ext(name))) {
+		return ""
 	}
 	info, err := os.Stat(name)
 	if err != nil || !info.Mode().IsRegular() || info.Size() == 0 || info.Size() > maxKeyLength {
-		return false
+		return ""
 	}
 	data, _ := os.ReadFile(name) // a file that cannot be read shows nothing
-	return secrets.HasPrivateKey(data)
+	switch {
+	case slices.Contains(keyExtensions, strings.ToLower(filepath.Ext(name))) && secrets.HasPrivateKey(data):
+		return "a private key"
+	case (mayListServers || bytes.Contains(data, []byte(`"mcpServers"`))) && tokenfile.Holds(name, data):
+		return "a file of settings with a token written out"
+	}
+	return ""
 }
 
 // inPythonEnvironment reports whether a path is or lies in a virtual environment with a name such as .env.
 func inPythonEnvironment(name string) bool {
 	for dir := name; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-		if _, err := os.Stat(filepath.Join(dir, "pyvenv.cfg")); err == nil && secrets.IsFile(filepath.Base(dir)) {
+		if secrets.IsFile(filepath.Base(dir)) && isPythonEnvironment(dir) {
 			return !secrets.IsFile(filepath.ToSlash(name[len(dir):]))
 		}
 	}
 	return false
+}
+
+// isPythonEnvironment reports whether venv, virtualenv or Conda has made a folder.
+func isPythonEnvironment(dir string) bool {
+	return slices.ContainsFunc([]string{"pyvenv.cfg", "conda-meta", "bin", "lib", "Scripts"}, func(sign string) bool {
+		_, err := os.Stat(filepath.Join(dir, sign))
+		return err == nil
+	})
 }
 
 // hasElement reports whether one of a path's names is element, in any letter case.

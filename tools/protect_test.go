@@ -146,7 +146,7 @@ func TestAPathRuleHoldsOnEveryRoad(t *testing.T) {
 	} {
 		b.want("shell", args{"command": line}, "permission denied")
 	}
-	b.want("shell", args{"command": "grep -r sal"}, "paused")
+	b.want("shell", args{"command": "grep -r sal"}, "--exclude=payroll.txt")
 	b.want("shell", args{"command": "cat spec.md hr/m*; ls hr/payroll.txt"}, "fixedsalad")
 
 	b = newBench(t, k, Permissions{Ask: []string{"read_file(payroll.txt)", "grep"}})
@@ -239,5 +239,45 @@ func TestRulesThatNameNoToolAreFound(t *testing.T) {
 	got := p.Unmatched(parent, synth.Tool{Name: "files__delete_all"}, synth.Tool{Name: "files__search"})
 	if fmt.Sprint(got) != "[search refund write_file]" {
 		t.Errorf("got %q", got)
+	}
+}
+
+func TestAMaskIsNeverWritten(t *testing.T) {
+	t.Setenv("SHOP_TOKEN", "planted-0123456789")
+	t.Setenv("PARTITION_KEY", "orders-production")
+	k := folder(t, "config", "token: planted-0123456789\ntable: orders-production\n")
+	const masked = "token: [secret: SHOP_TOKEN]"
+	b := newBench(t, k, Permissions{})
+	b.want("read_file", args{"path": "config"}, "orders-production", "planted")
+	b.want("write_file", args{"path": "copy", "content": masked}, "masked")
+	b.want("edit_file", args{"path": "config", "old_string": masked, "new_string": "x"}, "either side")
+	b.want("shell", args{"command": "echo '" + masked + "' > copy"}, "not run")
+	b.want("write_file", args{"path": "notes", "content": "It shows [secret: NAME]."}, "Wrote")
+}
+
+func TestOtherToolsKeepToTheRulesAndTheProtectedFiles(t *testing.T) {
+	k := folder(t, ".env", "A=planted", "agent.yaml", "name: a", ".mcp.json", `{"mcpServers": {"s": {"env": {"GH_TOKEN": "planted-0123"}}}}`)
+	k.Protected = []string{"agent.yaml"}
+	newBench(t, k, Permissions{}).want("read_file", args{"path": ".mcp.json"}, "default: allow", "planted")
+	for _, c := range []struct {
+		tool string
+		args args
+		want string
+	}{
+		{"fs__read", args{"paths": []string{"a", "payroll.txt"}}, "permission denied"},
+		{"fs__read", args{"items": []args{{"filePath": "hr/payroll.txt"}}}, "permission denied"},
+		{"fs__read", args{"path": ".env"}, "off limits"},
+		{"fs__move_file", args{"source": "a", "destination": "agent.yaml"}, "off limits"},
+		{"fs__read", args{"path": "agent.yaml", "query": ".env"}, "ran"},
+	} {
+		tool := synth.NewTool(c.tool, "Test.", func(context.Context, map[string]any) (string, error) { return "ran", nil }, synth.Read)
+		agent := &synth.Agent{
+			Model: synthtest.Script(synthtest.Call(c.tool, c.args), synthtest.Say("done")), Tools: []synth.Tool{k.Protect(tool)},
+			Permissions: must(Permissions{Root: k.Root, Deny: []string{"read_file(payroll.txt)"}}.Policy()),
+		}
+		call := must(agent.Run(t.Context(), "go")).ToolCalls[0]
+		if got := call.Result + call.Error; !strings.Contains(got, c.want) {
+			t.Errorf("%s %v: got %q", c.tool, c.args, got)
+		}
 	}
 }

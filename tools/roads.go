@@ -1,9 +1,10 @@
 package tools
 
 import (
+	"context"
 	"fmt"
-	"io/fs"
 	"path/filepath"
+	"regexp"
 	"slices"
 
 	"github.com/synth/synth"
@@ -34,7 +35,11 @@ func roadsOf(rules []rule) roads {
 	return roads{about(listingTools), about(readingTools), about(writingTools), about(webTools)}
 }
 
-// accessOf returns what a tool does with its path. A tool that is not built in is taken to read it.
+// changingTool matches the names of tools that change the files that they are given.
+var changingTool = regexp.MustCompile(`(?i)(^|[_-])(write|edit|create|append|move|rename|delete|remove|replace|patch)`)
+
+// accessOf returns what a tool does with its path. A tool that is not built in is taken
+// to read it, and to change it if its name says so.
 func accessOf(tool string) access {
 	switch tool {
 	case "glob":
@@ -43,9 +48,11 @@ func accessOf(tool string) access {
 		return writes
 	case "edit_file":
 		return reads | writes // its result shows the file
-	default:
-		return reads
 	}
+	if changingTool.MatchString(tool) {
+		return reads | writes
+	}
+	return reads
 }
 
 // rulesOn returns the lists of rules that restrict an access.
@@ -72,32 +79,31 @@ func (r roads) path(how access, spellings ...string) finding {
 
 func (r roads) address(url string) finding { return decide(r.web, subject{aURL, url}, allow) }
 
-// use returns the finding on a file that a command names. A program may leave out some
-// files of a folder that it goes through, so a restricted file in one only asks.
-func (j *judge) use(u use) finding {
+// use returns the finding on a file that a command names, and on those that it reaches through a folder.
+func (j *judge) use(ctx context.Context, u use) finding {
 	if len(j.roads.rulesOn(u.access)) == 0 {
 		return finding{}
 	}
 	found := j.roads.path(u.access, j.root.spellings(u.path)...)
-	if !u.deep || found.verdict != allow {
+	if !u.deep || found.verdict == deny {
 		return found
 	}
-	top := j.root.resolve(u.path)
-	folder := j.root.join(top)
-	walked := 0
-	_ = filepath.WalkDir(folder, func(name string, _ fs.DirEntry, _ error) error { // what cannot be listed cannot be read
-		inner := j.roads.path(u.access, filepath.ToSlash(filepath.Join(top, name[len(folder):])))
-		walked++
-		switch {
-		case inner.verdict != allow:
-			found = finding{ask, fmt.Sprintf("the command goes through %q, where %s", u.path, inner.reason)}
-		case walked > maxWalked:
-			found = finding{ask, fmt.Sprintf("%q has too many files to compare with the rules", u.path)}
-		default:
-			return nil
+	for _, level := range []verdict{deny, ask} {
+		ruling := func(name string) finding { return j.roads.path(u.access, filepath.ToSlash(name)) }
+		restricts := func(name string) bool { return ruling(name).verdict >= level }
+		hits, complete := sweep{root: j.root, use: u, restricts: restricts, limit: maxWalked}.run(ctx)
+		if hits != nil {
+			names, advice := describeHits(u, hits)
+			reason := fmt.Sprintf("the command would reach %s, and %s", names, ruling(hits[0].name).reason)
+			if level == deny {
+				reason += "; " + advice
+			}
+			return finding{level, reason}
 		}
-		return fs.SkipAll
-	})
+		if !complete {
+			return finding{ask, fmt.Sprintf("%q has too many files to compare with the rules", u.path)}
+		}
+	}
 	return found
 }
 

@@ -12,14 +12,15 @@ import (
 
 // sandbox returns the words that confine the command after them. It tries them
 // first, so that a sandbox that cannot start is not taken for a failed command.
-func sandbox(ctx context.Context, g *gate, writable []string, shell string) ([]string, error) {
+// Call restore when the command has ended.
+func sandbox(ctx context.Context, g *gate, writable []string, shell string) (words []string, restore func(), _ error) {
 	refuse := func(cause string) error {
 		return synth.Fatal(fault.New(fault.Config, "tools", "It needs Linux, the bubblewrap package, and user namespaces enabled.",
 			"the shell's sandbox is unavailable, so the command was not run: %s", cause))
 	}
 	bwrap, err := exec.LookPath("bwrap")
 	if err != nil {
-		return nil, refuse("bwrap is not on PATH")
+		return nil, nil, refuse("bwrap is not on PATH")
 	}
 	argv := []string{
 		bwrap, "--unshare-all", "--die-with-parent", "--new-session", "--cap-drop", "ALL",
@@ -36,16 +37,18 @@ func sandbox(ctx context.Context, g *gate, writable []string, shell string) ([]s
 		folders = append(folders, folder)
 		argv = append(argv, "--bind", folder, folder)
 	}
-	argv = append(argv, g.mounts(folders)...)
+	mounts, hidden := g.mounts(folders)
+	argv = append(argv, mounts...)
 	argv = append(argv, "--chdir", g.dir, "--")
 
 	trial := exec.CommandContext(ctx, bwrap, argv[1:]...)
 	trial.Args = append(trial.Args, shell, "-c", ":")
 	if output, err := trial.CombinedOutput(); err != nil {
 		if ctx.Err() != nil {
-			return nil, ctx.Err()
+			return nil, nil, ctx.Err()
 		}
-		return nil, refuse(strings.TrimSpace(string(output) + " " + err.Error()))
+		return nil, nil, refuse(strings.TrimSpace(string(output) + " " + err.Error()))
 	}
-	return argv, nil
+	words, restore = withGit(ctx, argv, shell, g.dir, hidden)
+	return words, restore, nil
 }

@@ -72,3 +72,19 @@ func TestAnEditChangesOnlyTheText(t *testing.T) {
 		t.Errorf("the hard link holds %q", got)
 	}
 }
+
+func TestGitWorksBesideHiddenFiles(t *testing.T) {
+	t.Setenv("PATH", os.Getenv("PATH")+string(os.PathListSeparator)+filepath.Dir(testenv.Program(t, "bwrap")))
+	t.Setenv("TMPDIR", "/var/tmp")
+	k := folder(t, ".npmrc", "committed", "a.txt", "one\n")
+	outside := repository(t, k, ".npmrc a.txt")
+	outside("echo planted > .npmrc; echo A=planted > .env")
+	k.Shell = &Shell{Sandbox: true}
+	b := newBench(t, k, Permissions{})
+	b.want("shell", args{"command": "git status --short && git diff && echo clean"}, "clean", "npmrc", ".env")
+	b.want("shell", args{"command": "echo two > a.txt && git stash -q && git stash pop -q && git commit -qam two && touch b && git add -A && git commit -qm b && echo fine"}, "fine", "npmrc")
+	b.want("shell", args{"command": "grep -rs -e planted -e two --exclude-dir=.git ."}, "two", "planted")
+	if got := outside("git status --short; git show HEAD:.npmrc; ls .git | grep synth; true"); got != " M .npmrc\n?? .env\ncommitted" {
+		t.Errorf("got %q", got)
+	}
+}

@@ -53,7 +53,7 @@ func shellTool(k Kit) synth.Tool {
 			limited.Timeout = min(shell.timeout(), time.Duration(a.Timeout)*time.Second)
 		}
 		g := k.workspace().newGate(ctx, "shell", a)
-		if err := g.checkLine(a.Command); err != nil {
+		if err := g.checkLine(a.Command, shell.Sandbox); err != nil {
 			return "", err
 		}
 		output, _, err := limited.run(ctx, g, a.Command)
@@ -89,10 +89,11 @@ func (s Shell) run(ctx context.Context, g *gate, command string) (output string,
 	}
 	argv := []string{program, "-c", "--", command}
 	if s.Sandbox {
-		prefix, err := sandbox(ctx, g, s.Writable, program)
+		prefix, restore, err := sandbox(ctx, g, s.Writable, program)
 		if err != nil {
 			return "", -1, err
 		}
+		defer restore()
 		argv = append(prefix, argv...)
 	}
 	text := &proc.Output{Limit: 32_000}

@@ -26,6 +26,8 @@ type use struct {
 	access access
 	// deep is set if the command goes through everything in a folder.
 	deep bool
+	// filter, if set, says which files in that folder it uses.
+	filter *shellparse.Filter
 }
 
 const (
@@ -57,7 +59,7 @@ func (w workspace) uses(parts []shellparse.Part) []use {
 		for _, folder := range folders {
 			for _, name := range w.expand(folder, part) {
 				if part.Kind != shellparse.Enters {
-					found = append(found, use{name, how, part.Deep})
+					found = append(found, use{name, how, part.Deep, part.Filter})
 				} else if len(folders) < maxFolders {
 					folders = append(folders, name)
 				}

@@ -111,6 +111,11 @@ func (w workspace) edit(ctx context.Context, a editArgs) (synth.Value, error) {
 	var notes strings.Builder
 	for i, e := range edits {
 		result, err := edit.Apply(after, e.OldString, e.NewString, e.ReplaceAll)
+		if err != nil {
+			if masked := checkMarkers(ctx, name, "", e.OldString); masked != nil {
+				return synth.Value{}, masked
+			}
+		}
 		if err != nil && len(edits) > 1 {
 			err = fmt.Errorf("edit %d of %d: %w", i+1, len(edits), err)
 		}
@@ -155,13 +160,11 @@ func readForEdit(root *os.Root, name string) (string, error) {
 	return text, nil
 }
 
-// checkMarkers refuses a write that would replace a secret with the marker that the model saw in its place.
+// checkMarkers refuses a write of the marker that the model saw in a secret's place.
 func checkMarkers(ctx context.Context, name, before, after string) error {
-	if strings.Count(after, secrets.MarkerPrefix) <= strings.Count(before, secrets.MarkerPrefix) {
-		return nil
-	}
-	if secret := secrets.Known(ctx).Find(before); secret != "" {
-		return fmt.Errorf("%s is unchanged: it holds the value of %s, which was masked when you read it; edit only the text around that value", name, secret)
+	if secret := secrets.Known(ctx).NewlyMarked(before, after); secret != "" {
+		return fmt.Errorf("%s is unchanged: the value of %s was masked when you read it, and the mask is not that value; "+
+			"quote and edit only the text on either side of it, or have the program read the variable", name, secret)
 	}
 	return nil
 }

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"compress/gzip"
 	"io"
-	"net/url"
 	"os"
 	"path"
 	"path/filepath"
@@ -13,14 +12,12 @@ import (
 	"strings"
 
 	"github.com/git-pkgs/gitignore"
-	"go.yaml.in/yaml/v3"
 
 	"github.com/synth/synth/internal/text/secrets"
+	"github.com/synth/synth/internal/text/tokenfile"
 )
 
 // This file finds the files that are private, though their names do not say so.
-
-const maxSettingsFile = 1 << 20
 
 // exportStart matches the beginnings of exported runs, threads, spans and reports.
 var exportStart = regexp.MustCompile(`^\s*\{\s*"(synth_run|resourceSpans)"\s*:` +
@@ -35,14 +32,19 @@ func privateContent(name string, data []byte) string {
 		return "private key"
 	case exportStart.Match(data[:min(len(data), 2048)]) || IsArchive(data) || isStore(data):
 		return "written by Synth"
-	case len(data) > maxSettingsFile || !slices.Contains([]string{".json", ".yaml", ".yml"}, strings.ToLower(path.Ext(name))):
-		return ""
-	}
-	var document yaml.Node
-	if yaml.Unmarshal(data, &document) == nil && holdsToken(&document, false) {
+	case isDatasetOfRuns(name, data):
+		return "made of stored runs"
+	case tokenfile.Holds(name, data):
 		return "holds a token"
 	}
 	return ""
+}
+
+// runMark matches the field that each case made of a stored run has.
+var runMark = regexp.MustCompile(`"synth_run"\s*:\s*"`)
+
+func isDatasetOfRuns(name string, data []byte) bool {
+	return slices.Contains([]string{".json", ".jsonl", ".ndjson"}, strings.ToLower(path.Ext(name))) && runMark.Match(data)
 }
 
 // isStore reports whether data is a SQLite store, by its application id, or any SQLite write-ahead log.
@@ -61,47 +63,6 @@ func IsArchive(data []byte) bool {
 	firstName := make([]byte, len(ManifestName))
 	_, err = io.ReadFull(unzipped, firstName)
 	return err == nil && string(firstName) == ManifestName
-}
-
-// serverKeys hold the settings of MCP servers, and the variables and headers of any program.
-var serverKeys = []string{"mcpservers", "servers", "mcp", "env", "headers"}
-
-// holdsToken reports whether a secret is written out in a server's settings, where
-// a reference to a variable belongs. InServer is set within such settings.
-func holdsToken(node *yaml.Node, inServer bool) bool {
-	if inServer && node.Kind == yaml.ScalarNode {
-		return textHoldsToken(node.Value)
-	}
-	for i, child := range node.Content {
-		// A value follows its key in a mapping, and its flag in a list of arguments.
-		label := ""
-		if i > 0 && (node.Kind == yaml.MappingNode && i%2 == 1 || strings.HasPrefix(node.Content[i-1].Value, "--")) {
-			label = node.Content[i-1].Value
-		}
-		if inServer && isToken(label, child.Value) || holdsToken(child, inServer || slices.Contains(serverKeys, strings.ToLower(label))) {
-			return true
-		}
-	}
-	return false
-}
-
-// textHoldsToken looks into an address, and into an argument such as --token=X or "Authorization: X".
-func textHoldsToken(text string) bool {
-	if address, err := url.Parse(text); err == nil && address.Host != "" {
-		for name, values := range address.Query() {
-			if isToken("_"+name, values[0]) {
-				return true
-			}
-		}
-		password, _ := address.User.Password()
-		return isToken("password", password)
-	}
-	i := strings.IndexAny(text, "=:")
-	return i > 0 && !strings.Contains(text[:i], " ") && isToken(text[:i], text[i+1:])
-}
-
-func isToken(name, value string) bool {
-	return len(value) >= 8 && !strings.Contains(value, "${") && secrets.IsSecretName(name)
 }
 
 // gitIgnored holds the rules of the .gitignore files that apply to a folder.

@@ -125,11 +125,23 @@ func (s Set) Mask(text string) string {
 func (s Set) Find(text string) string {
 	for _, e := range s.entries {
 		if strings.Contains(text, e.value) {
-			return e.marker[len(MarkerPrefix) : len(e.marker)-1]
+			return e.name()
 		}
 	}
 	return ""
 }
+
+// NewlyMarked returns the name of a secret whose marker occurs more often in after than in before, or "".
+func (s Set) NewlyMarked(before, after string) string {
+	for _, e := range s.entries {
+		if strings.Count(after, e.marker) > strings.Count(before, e.marker) {
+			return e.name()
+		}
+	}
+	return ""
+}
+
+func (e entry) name() string { return e.marker[len(MarkerPrefix) : len(e.marker)-1] }
 
 // MaskJSON is [Set.Mask] for JSON, which stays valid. If a secret is not inside a
 // string, the result is the masked text as one JSON string.

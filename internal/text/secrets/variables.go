@@ -20,6 +20,12 @@ var secretEndings = []string{
 	"_KEY", "_PASS", "_PWD", "_PAT", "_AUTH", "_KEY_BASE", "_CONNECTION_STRING",
 }
 
+// dataKeys are the words before _KEY in the names of keys that find data, and unlock nothing.
+var dataKeys = []string{
+	"PARTITION", "SORT", "RANGE", "SHARD", "SHARDING", "ROW", "FOREIGN", "UNIQUE", "INDEX", "LOOKUP", "CACHE", "ROUTING", "BINDING",
+	"IDEMPOTENCY", "DEDUP", "DEDUPLICATION", "ORDERING", "GROUP", "OBJECT", "STATE", "LOCK", "QUEUE", "PROJECT", "ISSUE", "FLAG", "FEATURE",
+}
+
 // addedNames holds the names given to AddVariable. The slice is replaced, never changed.
 var addedNames atomic.Pointer[[]string]
 
@@ -59,6 +65,9 @@ func IsSecretName(name string) bool {
 	}
 	name = strings.ToUpper(strings.ReplaceAll(name, "-", "_"))
 	if strings.Contains(name, "PUBLIC") || strings.Contains(name, "PUBLISHABLE") || strings.HasPrefix(name, "GIT_CONFIG_") {
+		return false
+	}
+	if stem, isKey := strings.CutSuffix(name, "_KEY"); isKey && slices.Contains(dataKeys, stem[strings.LastIndexByte(stem, '_')+1:]) {
 		return false
 	}
 	return slices.ContainsFunc(secretEndings, func(ending string) bool { return strings.HasSuffix(name, ending) })

@@ -1,6 +1,7 @@
 package shellparse
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -20,18 +21,18 @@ var (
 	gitChangers = []string{"rm", "mv", "checkout", "restore"}
 	// inPlaceEditors change their files when they have the option -i.
 	inPlaceEditors = []string{"sed", "perl"}
-	// searchers go through the working folder if they are given none.
+	// searchers take a pattern before their files.
 	searchers = []string{"grep", "egrep", "fgrep", "rg", "ag", "ack"}
 	// alwaysDeep programs go through a folder unasked, and optionallyDeep ones with -r.
-	alwaysDeep     = []string{"rg", "ag", "ack", "tar", "mv"}
-	optionallyDeep = []string{"grep", "egrep", "fgrep", "cp", "rm", "diff", "zip", "rsync", "scp", "chmod", "chown", "chgrp"}
+	alwaysDeep     = []string{"tar", "mv"}
+	optionallyDeep = []string{"cp", "rm", "diff", "zip", "rsync", "scp", "chmod", "chown", "chgrp"}
 	// downloaders take an address without a scheme.
 	downloaders = []string{"curl", "wget"}
 )
 
 // isKnownProgram reports whether a program does more with its arguments than read each one.
 func isKnownProgram(name string) bool {
-	lists := [][]string{changers, copiers, inPlaceEditors, alwaysDeep, optionallyDeep, downloaders, {"git"}}
+	lists := [][]string{changers, copiers, inPlaceEditors, alwaysDeep, optionallyDeep, searchers, downloaders, {"git", "find", "xargs"}}
 	return slices.ContainsFunc(lists, func(list []string) bool { return slices.Contains(list, path.Base(name)) })
 }
 
@@ -41,11 +42,33 @@ type word struct{ text, glob string }
 
 // operands records the files and addresses among a command's arguments.
 func (c *collector) operands(words []word) {
+	c.operandDepth++
+	defer func() { c.operandDepth-- }()
+	if c.operandDepth > maxNesting {
+		c.opaque()
+		return
+	}
 	program := path.Base(words[0].text)
 	options, files := splitOptions(words[1:])
 	switch {
-	case slices.Contains(nonReaders, program):
+	case program == "ls":
+		c.list(words[1:])
 		return
+	case slices.Contains(nonReaders, program):
+		for _, file := range files {
+			c.addOperand(listed, file, false)
+		}
+		return
+	case slices.Contains(searchers, program):
+		c.search(program, words[1:])
+		return
+	case program == "find":
+		c.find(words[1:])
+		return
+	case program == "git" && c.git(words[1:]):
+		return
+	case program == "xargs":
+		c.xargs(words[1:])
 	case program == "cd" || program == "pushd":
 		for _, folder := range files {
 			c.addOperand(Enters, folder, false)
@@ -54,8 +77,13 @@ func (c *collector) operands(words []word) {
 	}
 	deep := slices.Contains(alwaysDeep, program) ||
 		slices.Contains(optionallyDeep, program) && (hasOption(options, "rR", "--recursive") || slices.Contains(copiers, program) && hasOption(options, "a", "--archive"))
-	if deep && slices.Contains(searchers, program) && len(files) < 2 {
-		files = append(files, word{text: "."})
+	filter := archiverFilter(program, words[1:])
+	if filter != nil {
+		_, files = parseOptions(words[1:], "--exclude")
+	}
+	// The folder of `tar -x -C` is only written to.
+	if program == "tar" && len(words) > 1 && (hasOption(options, "xt", "--extract") || strings.HasPrefix(words[1].text, "x")) {
+		deep = false
 	}
 	changesAll := slices.Contains(changers, program) ||
 		slices.Contains(inPlaceEditors, program) && hasOption(options, "i", "--in-place") ||
@@ -66,7 +94,7 @@ func (c *collector) operands(words []word) {
 			c.addOperand(Changes, file, deep && !isDestination)
 		}
 		if !isDestination {
-			c.addOperand(Opens, file, deep)
+			c.addFiltered(Opens, file, deep, filter)
 		}
 		if strings.Contains(file.text, "://") || slices.Contains(downloaders, program) {
 			c.addAddress(file)
@@ -118,13 +146,23 @@ func (c *collector) embeddedOperand(argument string) {
 	}
 }
 
-func (c *collector) addOperand(kind Kind, w word, deep bool) {
-	switch {
-	case w.glob != "":
-		c.parts = append(c.parts, Part{Kind: kind, Text: w.glob, Glob: true, Deep: deep})
-	case w.text != "" && !strings.Contains(w.text, Unknown):
-		c.parts = append(c.parts, Part{Kind: kind, Text: w.text, Deep: deep})
+func (c *collector) addOperand(kind Kind, w word, deep bool) { c.addFiltered(kind, w, deep, nil) }
+
+func (c *collector) addFiltered(kind Kind, w word, deep bool, filter *Filter) {
+	if part, ok := partOf(kind, w, deep, filter); ok {
+		c.record(part)
+		return
 	}
+	use := Part{Kind: kind, Deep: deep}
+	if w.isUnknown() && (kind == Opens || kind == Changes) && !slices.Contains(c.indirect, use) {
+		c.indirect = append(c.indirect, use)
+	}
+}
+
+// partOf returns the part for an operand, unless the operand is empty or unknown.
+func partOf(kind Kind, w word, deep bool, filter *Filter) (Part, bool) {
+	part := Part{Kind: kind, Text: cmp.Or(w.glob, w.text), Glob: w.glob != "", Deep: deep, Filter: filter}
+	return part, w.text != "" && !w.isUnknown()
 }
 
 // addAddress records as much of an address as is known, which may end at a "?".

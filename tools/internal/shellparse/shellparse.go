@@ -51,6 +51,8 @@ type Part struct {
 	Glob bool
 	// Deep is set if the command goes through everything in a folder that Text names.
 	Deep bool
+	// Filter, if set, says which files below that folder it uses.
+	Filter *Filter
 }
 
 var (
@@ -71,12 +73,30 @@ func Parse(line string) ([]Part, error) {
 	}
 	var c collector
 	err := c.script(line)
+	for _, listing := range c.listings {
+		c.addIndirect(listing, c.indirect)
+	}
 	return c.parts, err
 }
 
 type collector struct {
 	parts []Part
-	depth int
+	// depth counts the scripts around a command, and operandDepth the commands such as xargs.
+	depth, operandDepth int
+	// listings are the files whose names a command passes on, and indirect is what
+	// commands do with operands that only the running shell knows.
+	listings, indirect []Part
+	place
+}
+
+// A place describes the surroundings of the command that is being visited.
+type place struct {
+	// isCaptured is set if its output goes to another command, and hasInput if its input is a pipe.
+	isCaptured, hasInput bool
+	// capturedUntil is the offset at which the pipe or substitution around it ends.
+	capturedUntil uint
+	// piped holds the commands that follow a pipe.
+	piped map[syntax.Command]bool
 }
 
 func (c *collector) add(kind Kind, text string) {
@@ -95,7 +115,13 @@ func (c *collector) script(source string) error {
 	if strings.Contains(source, "\r") {
 		c.opaque()
 	}
+	outer := c.place
+	c.place = place{piped: map[syntax.Command]bool{}}
+	if outer.isCaptured {
+		c.capturedUntil = uint(len(source))
+	}
 	syntax.Walk(file, c.visit)
+	c.place = outer
 	return nil
 }
 
@@ -110,9 +136,18 @@ func (c *collector) nested(source string) {
 func (c *collector) visit(node syntax.Node) bool {
 	switch n := node.(type) {
 	case *syntax.CallExpr:
+		c.isCaptured = n.Pos().Offset() < c.capturedUntil
+		c.hasInput = c.piped[n]
 		if len(n.Args) > 0 {
 			c.command(n.Args)
 		}
+	case *syntax.BinaryCmd:
+		if n.Op == syntax.Pipe || n.Op == syntax.PipeAll {
+			c.capturedUntil = max(c.capturedUntil, n.OpPos.Offset())
+			c.piped[n.Y.Cmd] = true
+		}
+	case *syntax.CmdSubst, *syntax.ProcSubst:
+		c.capturedUntil = max(c.capturedUntil, n.End().Offset())
 	case *syntax.Assign:
 		if n.Name == nil || n.Index != nil || n.Array != nil {
 			c.opaque()
@@ -121,6 +156,10 @@ func (c *collector) visit(node syntax.Node) bool {
 		}
 	case *syntax.WordIter:
 		c.add(Command, n.Name.Value+"="+Unknown)
+		c.isCaptured = true
+		for _, item := range wordsOf(n.Items) {
+			c.addOperand(listed, item, false)
+		}
 	case *syntax.DeclClause:
 		c.add(Command, n.Variant.Value+" "+Unknown)
 	case *syntax.Stmt:
@@ -153,16 +192,20 @@ func evaluates(p *syntax.ParamExp) bool {
 		(p.Exp.Op == syntax.AssignUnset || p.Exp.Op == syntax.AssignUnsetOrNull || p.Exp.Op == syntax.OtherParamOps)
 }
 
-func (c *collector) command(args []*syntax.Word) {
-	words := make([]string, len(args))
-	arguments := make([]word, len(args))
+func wordsOf(args []*syntax.Word) []word {
+	words := make([]word, len(args))
 	for i, arg := range args {
-		words[i] = unquote(arg)
-		arguments[i].text = words[i]
-		if strings.Contains(words[i], Unknown) {
-			arguments[i].glob = globOf(arg.Parts, false)
+		words[i].text = unquote(arg)
+		if strings.Contains(words[i].text, Unknown) {
+			words[i].glob = globOf(arg.Parts, false)
 		}
 	}
+	return words
+}
+
+func (c *collector) command(args []*syntax.Word) {
+	arguments := wordsOf(args)
+	words := textsOf(arguments)
 	c.add(Command, strings.Join(words, " "))
 	c.operands(arguments)
 	c.interpreted(words)
@@ -177,7 +220,7 @@ func (c *collector) command(args []*syntax.Word) {
 		}
 		c.add(Wrapped, strings.Join(words[i:], " "))
 		c.interpreted(words[i:])
-		if isKnownProgram(words[i]) {
+		if isKnownProgram(words[i]) && path.Base(words[0]) != "find" { // find has recorded its command
 			c.operands(arguments[i:])
 		}
 	}
