@@ -52,6 +52,8 @@ type File struct {
 	// Warnings are faults that did not keep it from loading.
 	Warnings []string
 
+	// code holds the programs, scripts and skills that the agents use.
+	code         []string
 	unready      error
 	closers      []io.Closer
 	lateToolkits []*lateToolkit

@@ -35,7 +35,7 @@ func (b *builder) commandTool(def *definition, t toolDef) (synth.Tool, error) {
 	if strings.TrimSpace(t.Description) == "" {
 		return synth.Tool{}, b.fail(t.Line, "Say what it does: the model chooses by it.", "tool %s has no description", t.Name)
 	}
-	args, err := b.program(t.Command, t.LineOf("command"))
+	args, err := b.program(t.Command, def.Workdir, t.LineOf("command"))
 	if err = cmp.Or(err, b.checkSchema(t.At, "parameters", t.Parameters)); err != nil {
 		return synth.Tool{}, err
 	}
@@ -47,8 +47,9 @@ func (b *builder) commandTool(def *definition, t toolDef) (synth.Tool, error) {
 	}, nil
 }
 
-// program resolves a command's first word. One that is missing leaves the file unready.
-func (b *builder) program(words []string, line int) ([]string, error) {
+// program resolves a command's first word, and protects what it runs in dir. A program that
+// is missing leaves the file unready.
+func (b *builder) program(words []string, dir string, line int) ([]string, error) {
 	if len(words) == 0 || words[0] == "" {
 		return nil, b.fail(line, "Write it as [program, argument, …].", "the command is empty")
 	}
@@ -65,7 +66,9 @@ func (b *builder) program(words []string, line int) ([]string, error) {
 		}
 		b.file.unready = cmp.Or(b.file.unready, b.fail(line, cure, "the command %q cannot be run: %v", words[0], errors.Unwrap(err)))
 	}
-	return append([]string{name}, words[1:]...), nil
+	resolved := append([]string{name}, words[1:]...)
+	b.protectCommand(resolved, dir)
+	return resolved, nil
 }
 
 func (c *command) run(ctx context.Context, args json.RawMessage) (synth.Value, error) {

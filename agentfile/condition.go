@@ -56,17 +56,36 @@ func (c *condition) holds(answer string) (bool, error) {
 // It leaves out "?" and "~", which change the meaning.
 const decoration = " \t\r\n*_`#\"'“”.!。"
 
-// says reports whether text is the whole answer, or its first or last line.
+var (
+	// retraction matches a line that takes back what came before it.
+	retraction = regexp.MustCompile(`(?i)^(actually|wait|correction|on second thought|scratch that|(no|nope)\s*($|[,.!:—]))`)
+	// otherVerdict matches a line such as REVISE or NEEDS WORK.
+	otherVerdict = regexp.MustCompile(`^\p{Lu}{2,}([ _-]\p{Lu}+){0,2}$`)
+)
+
+// says reports whether text is the whole answer, or its first or last line with no line that says otherwise.
 func says(answer, text string) bool {
-	answer = strings.TrimSpace(answer)
-	first, _, _ := strings.Cut(answer, "\n")
-	last := answer[strings.LastIndexByte(answer, '\n')+1:]
 	bare := strings.Trim(text, decoration)
-	return slices.ContainsFunc([]string{answer, first, last}, func(part string) bool {
+	is := func(part string) bool {
 		if bare == "" { // the text is itself punctuation
 			return strings.TrimSpace(part) == text
 		}
 		return strings.EqualFold(strings.Trim(part, decoration), bare)
+	}
+	lines := strings.Split(strings.TrimSpace(answer), "\n")
+	first, last := lines[0], lines[len(lines)-1]
+	negation := `(?:\bnot|n['’]t|\bnever|\bno longer)[\s*_]+(?:(?:yet|quite|really|fully|be)\s+)?` + regexp.QuoteMeta(bare)
+	switch {
+	case is(answer):
+		return true
+	case is(last): // the last word stands, unless the answer began with the opposite verdict
+		return !regexp.MustCompile(`(?i)^` + negation + `$`).MatchString(strings.Trim(first, decoration))
+	case !is(first) || otherVerdict.MatchString(strings.Trim(last, decoration)):
+		return false
+	}
+	negated := regexp.MustCompile(`(?i)` + negation + `(?:\PL|$)`)
+	return !slices.ContainsFunc(lines[1:], func(line string) bool {
+		return negated.MatchString(line) || retraction.MatchString(strings.Trim(line, decoration))
 	})
 }
 

@@ -40,6 +40,9 @@ func (b *builder) frameworkConfig(def *definition, d frameworkDef) framework.Con
 	}
 	if d.Object != "" {
 		c.Object = b.resolve(d.Object)
+		if script, _, found := strings.Cut(c.Object, ".py:"); found {
+			b.file.code = append(b.file.code, script+".py")
+		}
 	}
 	_ = b.lacking(d.Line, v) // Ready reports it
 	return c

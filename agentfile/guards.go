@@ -173,7 +173,7 @@ func (b *builder) piiGuard(p piiDef) (synth.Guard, error) {
 }
 
 func (b *builder) customGuard(def *definition, c customDef) (synth.Guard, error) {
-	args, err := b.program(c.Command, c.LineOf("command"))
+	args, err := b.program(c.Command, def.Workdir, c.LineOf("command"))
 	on, stageErr := b.stages(c.LineOf("on"), c.On, synth.OnOutput)
 	if err = cmp.Or(err, stageErr); err != nil {
 		return synth.Guard{}, err

@@ -244,11 +244,12 @@ func (b *builder) mcpToolkit(def *definition, d mcpDef) (_ synth.Toolkit, err er
 	if err := c.Validate(); err != nil {
 		return synth.Toolkit{}, b.blame(d.Line, err)
 	}
-	if c.Command != nil {
-		c.Command, err = b.program(c.Command, d.Line)
-	}
 	b.file.closers = append(b.file.closers, c)
-	return c.Toolkit(), err
+	if c.Command == nil {
+		return c.Toolkit(), nil
+	}
+	c.Command, err = b.program(c.Command, c.Dir, d.Line)
+	return b.protectFromServer(c.Toolkit(), c.Dir), err
 }
 
 func (b *builder) signInByPerson(c *mcp.Client) {

@@ -108,7 +108,7 @@ func (b *builder) addTools(def *definition, agent *synth.Agent) error {
 func (b *builder) protectSources(kit tools.Kit, names []string) (synth.Toolkit, error) {
 	toolkit, err := kit.Only(names...)
 	protected := sync.OnceValue(func() []synth.Tool {
-		kit.Protected = b.file.Sources
+		kit.Protected = b.file.protected()
 		complete, _ := kit.Only(names...) // the names have been checked
 		return complete.Tools
 	})
@@ -143,6 +143,7 @@ func (b *builder) addSkills(def *definition, agent *synth.Agent) error {
 		if err != nil {
 			return b.blame(def.LineOf("skills"), err)
 		}
+		b.protectSkills(b.resolve(path), skills, def.Workdir)
 		set.Skills = append(set.Skills, skills...)
 	}
 	for _, s := range set.Skills {

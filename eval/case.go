@@ -116,6 +116,12 @@ func (c *Case) check(res *synth.Result) []synth.Finding {
 			return findings
 		}
 	}
+	switch {
+	case res.Stop == llm.StopLength:
+		find("stop", false, "the answer was cut off at the limit of tokens")
+	case res.Stop == llm.StopRefusal && c.Status == "":
+		find("stop", false, `the model refused; if it may, give the case the status "done"`)
+	}
 	answer := tokenize(res.Text)
 	for _, text := range append([]string{c.Expected}, c.Contains...) {
 		if text != "" {

@@ -18,10 +18,15 @@ const (
 )
 
 var (
-	// word also matches v1.2, snake_case, can't, and codes such as 4e5 or 7f3a.
-	word = regexp.MustCompile(`^(?:` + letter + `|\d+(?:` + letter + `)+(?:\d\.)*\d)(?:n't|(?:\d\.)+\d|_*` + wordCharacter + `)*`)
-	// number also matches a time such as 4:30 and a fraction such as 3/4.
-	number = regexp.MustCompile(`^(?:\d+(?::\d\d)+|\d+(?:[/⁄]\d+)+|\pN+(?:[.,]\pN+)*)`)
+	// word also matches v1.2, snake_case, can't, non-valid, and codes such as 4e5 or 7f3a.
+	word = regexp.MustCompile(`^(?:(?:non|not|un|anti|semi|pseudo)[-‐](?:` + letter + `)|` + letter + `|\d+(?:` + letter + `)+(?:\d\.)*\d)(?:n't|(?:\d\.)+\d|_*` + wordCharacter + `)*`)
+	// number also matches a time such as 4:30, a fraction such as 3/4 and a power such as 10^4.
+	number = regexp.MustCompile(`^(?:\d+(?::\d\d)+|\d+(?:[/⁄]\d+)+|\pN+(?:[.,]\pN+)*(?:\^[-−]?\d+)?)`)
+	// wordSuffix makes another word of one such as C, and numberSuffix another amount of a number.
+	wordSuffix   = regexp.MustCompile(`^(\+\+|#)(?:\PL|$)`)
+	numberSuffix = regexp.MustCompile(`^(k|m|mn|b|bn)(?:[^\pL\pN/]|$)`)
+	// spaced matches a number with spaces between its thousands, and what precedes it.
+	spaced = regexp.MustCompile(`(?:^|[^\pL\d.,:/])[1-9]\d{0,2}(?: \d{3}\b)+`)
 	// numberStart matches a sign, a currency symbol and a bare decimal point before a digit.
 	numberStart = regexp.MustCompile(`^([-−–]?)(\p{Sc}?)(\.?)\d`)
 
@@ -42,6 +47,9 @@ func (t tokens) has(part string) bool {
 func tokenize(text string) tokens {
 	text = strings.ToLower(norm.NFKC.String(text))
 	text = strings.ReplaceAll(text, "’", "'")
+	text = spaced.ReplaceAllStringFunc(text, func(match string) string {
+		return match[:1] + strings.ReplaceAll(match[1:], " ", "")
+	})
 	all := []string{""}
 	for field := range strings.FieldsSeq(text) {
 		all = appendTokens(all, field)
@@ -70,9 +78,13 @@ func appendTokens(all []string, text string) []string {
 		token := word.FindString(text)
 		joined = true
 		if token != "" {
+			token += suffixAt(wordSuffix, text[len(token):])
 			all = append(all, sign+point+token)
 		} else if token = number.FindString(text); token != "" {
 			all = appendNumber(all, sign, point+token)
+			suffix := suffixAt(numberSuffix, text[len(token):])
+			all[len(all)-1] += suffix
+			token += suffix
 		} else {
 			_, size := utf8.DecodeRuneInString(text)
 			token = text[:size]
@@ -82,6 +94,13 @@ func appendTokens(all []string, text string) []string {
 		text = text[len(token):]
 	}
 	return all
+}
+
+func suffixAt(suffix *regexp.Regexp, text string) string {
+	if match := suffix.FindStringSubmatch(text); match != nil {
+		return match[1]
+	}
+	return ""
 }
 
 // appendNumber adds a number in a form in which 1,250.50 equals 1250.5 and 4.0 equals 4.

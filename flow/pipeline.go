@@ -127,7 +127,8 @@ func asJSON(res *synth.Result) json.RawMessage {
 }
 
 // A Map runs Each on every item of a JSON array, and answers with the array of
-// their answers. A failure cancels the other items; a resume keeps those that finished.
+// their answers. Each item comes with the input's files. A failure cancels the other
+// items; a resume keeps those that finished.
 type Map struct {
 	Name, Description string
 	Each              synth.Runner
@@ -155,7 +156,7 @@ func (m *Map) Execute(ctx context.Context, in synth.Value) (synth.Value, error) 
 	const usualConcurrency = 10
 	takesJSON := m.Each.Describe().InputSchema != nil
 	results, err := together(ctx, len(items), cmp.Or(max(0, m.Concurrency), usualConcurrency), func(ctx context.Context, i int) (*synth.Result, error) {
-		name, item := "item-"+strconv.Itoa(i+1), synth.Value{}
+		name, item := "item-"+strconv.Itoa(i+1), synth.Value{Files: in.Files}
 		if takesJSON || items[i][0] != '"' || json.Unmarshal(items[i], &item.Text) != nil {
 			item.JSON = items[i]
 		}

@@ -35,7 +35,11 @@ func (s *Server) runRoutes() []route {
 }
 
 func valueOf(req client.RunRequest) (synth.Value, error) {
-	in := synth.Value{Files: req.Files, History: req.History}
+	files, err := completeFiles(req.Files)
+	if err != nil {
+		return synth.Value{}, err
+	}
+	in := synth.Value{Files: files, History: req.History}
 	data, err := strictjson.Marshal(req.Input)
 	switch {
 	case err != nil:

@@ -1,6 +1,7 @@
 package skill
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -11,7 +12,11 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/synth/synth"
+	"github.com/synth/synth/fault"
+	"github.com/synth/synth/internal/codec/strictjson"
 	"github.com/synth/synth/internal/text/secrets"
+	"github.com/synth/synth/internal/text/tokenfile"
 	"github.com/synth/synth/internal/text/utf8text"
 )
 
@@ -133,6 +138,29 @@ func isClutter(name string) bool {
 	return strings.HasPrefix(name, ".") || name == "node_modules" || name == "__pycache__"
 }
 
+// checkRules returns an error if the permissions restrict reading one of the skill's files.
+// A ruling that is the same for any file is about a tool, and does not count.
+func (s *Skill) checkRules(ctx context.Context, name string) error {
+	if s.Dir == "" {
+		return nil
+	}
+	dir, _ := filepath.Abs(s.Dir) // without a working folder the file cannot be read
+	for _, tool := range []string{loadTool, "read_file"} {
+		rulingOn := func(path string) synth.Ruling {
+			return synth.RulingOn(ctx, synth.ToolCall{Name: tool, Args: strictjson.Must(map[string]string{"path": path})})
+		}
+		ruling, usual := rulingOn(filepath.Join(dir, name)), rulingOn("file")
+		switch {
+		case usual.Deny:
+		case ruling.Deny:
+			return fault.New(synth.ErrRejected, "permissions", "", "permission denied for %s: %s", name, ruling.Reason)
+		case ruling.Ask && !usual.Ask:
+			return fault.New(synth.ErrRejected, "permissions", "", "%s needs a person's approval (%s); read it with read_file", name, ruling.Reason)
+		}
+	}
+	return nil
+}
+
 func (s *Skill) readFile(name string) (string, error) {
 	if s.Files == nil {
 		return "", errors.New("the skill has no files")
@@ -157,6 +185,9 @@ func (s *Skill) readFile(name string) (string, error) {
 	text := utf8text.Bytes(data)
 	if secrets.HasPrivateKey(text) {
 		return "", fmt.Errorf("%s holds a private key, so it cannot be read", name)
+	}
+	if tokenfile.Holds(name, text) && strings.Contains(strings.ToLower(name+string(text)), "mcp") {
+		return "", fmt.Errorf("%s holds a server's token, so it cannot be read", name)
 	}
 	if !utf8.Valid(text) {
 		return fmt.Sprintf("%s is not UTF-8 text (%d bytes).", name, len(data)), nil

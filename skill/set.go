@@ -134,12 +134,15 @@ type loadArgs struct {
 	File string `json:"file,omitempty" jsonschema:"one of its files; leave it out to get the instructions"`
 }
 
-func (c catalogue) load(_ context.Context, a loadArgs) (string, error) {
+func (c catalogue) load(ctx context.Context, a loadArgs) (string, error) {
 	s := c[strings.ToLower(strings.TrimSpace(a.Name))]
 	if s == nil {
 		return "", fmt.Errorf("there is no skill %q; use a name from the list of skills", a.Name)
 	}
 	if a.File != "" {
+		if err := s.checkRules(ctx, path.Clean(a.File)); err != nil {
+			return "", err
+		}
 		return s.readFile(path.Clean(a.File))
 	}
 	text := s.Instructions + "\n" + section("Files, which "+loadTool+" can read", s.fileNames())

@@ -115,6 +115,9 @@ func (j *judge) call(ctx context.Context, call synth.ToolCall) finding {
 	_ = json.Unmarshal(call.Args, &args) // anything but an object has no named arguments
 
 	var found finding
+	if len(args) == 0 && fetchesAnyAddress(ctx, call.Name) {
+		found = j.roads.anyAddress()
+	}
 	// Restrictions hold for every path in the call. Only the argument "path" can have it allowed.
 	for _, name := range pathsIn("", args) {
 		for _, spelling := range j.root.spellings(expandHome(name)) {

@@ -139,12 +139,13 @@ func inPythonEnvironment(name string) bool {
 	return false
 }
 
-// isPythonEnvironment reports whether venv, virtualenv or Conda has made a folder.
+// isPythonEnvironment reports whether a folder such as .env was made by venv, virtualenv or Conda.
 func isPythonEnvironment(dir string) bool {
-	return slices.ContainsFunc([]string{"pyvenv.cfg", "conda-meta", "bin", "lib", "Scripts"}, func(sign string) bool {
+	has := func(sign string) bool {
 		_, err := os.Stat(filepath.Join(dir, sign))
 		return err == nil
-	})
+	}
+	return strings.Contains(filepath.Base(dir), "env") && slices.ContainsFunc([]string{"pyvenv.cfg", "conda-meta", "bin", "lib", "Scripts"}, has)
 }
 
 // hasElement reports whether one of a path's names is element, in any letter case.

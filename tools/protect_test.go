@@ -281,3 +281,11 @@ func TestOtherToolsKeepToTheRulesAndTheProtectedFiles(t *testing.T) {
 		}
 	}
 }
+
+func TestAHostRuleKeepsOutTheProvidersFetch(t *testing.T) {
+	agent := &synth.Agent{Model: synthtest.Script(synthtest.Say("done")), Permissions: must(Permissions{Deny: []string{"http_request(*.evil.test)"}}.Policy())}
+	agent.Settings.ProviderTools.WebFetch = true
+	if _, err := agent.Run(t.Context(), "go"); err == nil || !strings.Contains(err.Error(), "cannot hold it back") {
+		t.Errorf("got %v", err)
+	}
+}

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/synth/synth"
+	"github.com/synth/synth/llm"
 )
 
 // This file makes a rule about a path or a host hold for every tool that reaches it.
@@ -78,6 +79,28 @@ func (r roads) path(how access, spellings ...string) finding {
 }
 
 func (r roads) address(url string) finding { return decide(r.web, subject{aURL, url}, allow) }
+
+// anyAddress returns the finding on a call that may reach any address.
+func (r roads) anyAddress() finding {
+	for _, rule := range r.web {
+		if rule.verdict != allow {
+			return finding{ask, "the call may reach an address that matches the rule " + rule.String()}
+		}
+	}
+	return finding{}
+}
+
+// fetchesAnyAddress reports whether a provider's tool of this name opens pages that the model
+// chooses. An agent asks about such a tool with a call that has no arguments.
+func fetchesAnyAddress(ctx context.Context, tool string) bool {
+	if tool != "web_search" {
+		return tool == "web_fetch"
+	}
+	agent := synth.Info(ctx).Agent
+	return agent != nil && slices.ContainsFunc(append([]llm.Model{agent.Model}, agent.Fallback...), func(model llm.Model) bool {
+		return model != nil && slices.Contains([]string{"openai", "azure"}, model.Info().Provider)
+	})
+}
 
 // use returns the finding on a file that a command names, and on those that it reaches through a folder.
 func (j *judge) use(ctx context.Context, u use) finding {

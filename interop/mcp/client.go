@@ -63,7 +63,8 @@ type Client struct {
 
 	// Only, if set, lists the tools to offer, by the server's names.
 	Only []string
-	// Except lists tools not to offer, even if Only has them.
+	// Except lists tools not to offer, even if Only has them. A name may begin with the
+	// server's, and * in it matches anything.
 	Except []string
 	// Trusted believes the server's read-only and idempotent hints. Otherwise every tool is a write.
 	Trusted bool

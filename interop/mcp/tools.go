@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"log/slog"
 	"math"
 	"regexp"
 	"slices"
@@ -16,6 +17,7 @@ import (
 	"github.com/synth/synth/internal/codec/schema"
 	"github.com/synth/synth/internal/codec/strictjson"
 	"github.com/synth/synth/internal/protocol/httpauth"
+	builtin "github.com/synth/synth/tools"
 )
 
 // Toolkit returns the server's tools for an agent. It connects at the agent's first
@@ -52,7 +54,7 @@ func (c *Client) list(ctx context.Context, session *sdk.ClientSession) (_ []synt
 	tools, names := []synth.Tool{}, []string{}
 	for _, t := range theirs {
 		names = append(names, t.Name)
-		if (c.Only == nil || slices.Contains(c.Only, t.Name)) && !slices.Contains(c.Except, t.Name) {
+		if (c.Only == nil || slices.Contains(c.Only, t.Name)) && !slices.ContainsFunc(c.Except, func(pattern string) bool { return c.names(pattern, t.Name) }) {
 			tools = append(tools, c.tool(t))
 		}
 	}
@@ -61,9 +63,21 @@ func (c *Client) list(ctx context.Context, session *sdk.ClientSession) (_ []synt
 			return nil, c.fail(synth.ErrConfig, fmt.Sprintf("Its tools are: %.1000s.", strings.Join(names, ", ")), "it has no tool %q", name)
 		}
 	}
+	for _, pattern := range c.Except {
+		if !slices.ContainsFunc(names, func(name string) bool { return c.names(pattern, name) }) {
+			slog.WarnContext(ctx, "an MCP server has no tool of a name that is to be left out", "server", c.Name, "name", pattern)
+		}
+	}
 	tools = append(tools, c.readingTools()...)
 	slices.SortStableFunc(tools, func(a, b synth.Tool) int { return strings.Compare(a.Name, b.Name) })
 	return slices.CompactFunc(tools, func(a, b synth.Tool) bool { return a.Name == b.Name }), nil
+}
+
+// names reports whether a pattern matches a tool, with or without its server's name, in any letter case.
+func (c *Client) names(pattern, tool string) bool {
+	expression := strings.ReplaceAll(regexp.QuoteMeta(strings.TrimSpace(pattern)), `\*`, ".*")
+	matches := regexp.MustCompile("(?i)^" + strings.ToValidUTF8(expression, "") + "$").MatchString
+	return slices.ContainsFunc([]string{tool, c.qualified(tool), "mcp__" + c.qualified(tool)}, matches)
 }
 
 var illegal = regexp.MustCompile(`[^A-Za-z0-9_-]`)
@@ -93,6 +107,9 @@ func (c *Client) tool(t *sdk.Tool) synth.Tool {
 	remote := remoteTool{Client: c, Tool: t, effect: tool.Effect}
 	if tool.Run = remote.runAtOnce; slices.Contains(c.Interactive, t.Name) {
 		tool.Run, tool.Effect, tool.Timeout = remote.runWithPauses, synth.Group, 0
+	}
+	if len(c.Command) > 0 { // the paths of a server on HTTP are not this machine's
+		return builtin.Kit{Root: c.Dir}.Protect(tool)
 	}
 	return tool
 }

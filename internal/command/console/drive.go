@@ -24,6 +24,9 @@ type Display struct {
 
 // Drive runs a request to its end, asking about pending items if someone is there.
 func (c *Console) Drive(ctx context.Context, target Target, req host.Request, d Display) error {
+	if err := checkTakesFiles(ctx, target, req); err != nil {
+		return c.Refuse(err, d)
+	}
 	read := c.Lines()
 	for {
 		progress := &progress{Console: c, live: !d.JSON && !d.Events && IsTerminal(c.Out), quiet: d.Quiet || d.Events}
@@ -47,6 +50,21 @@ func (c *Console) Drive(ctx context.Context, target Target, req host.Request, d 
 		}
 		return c.finish(last, err, d, progress)
 	}
+}
+
+// checkTakesFiles refuses files for an agent without a model, which would ignore them.
+func checkTakesFiles(ctx context.Context, target Target, req host.Request) error {
+	if req.Input == nil || len(req.Input.Files) == 0 {
+		return nil
+	}
+	specs, err := target.Entrypoints(ctx)
+	for i, spec := range specs {
+		if spec.Kind == "direct" && (spec.Name == req.Agent || req.Agent == "" && i == 0) {
+			return Usage("Put the data in the tool's input. If stdin is not meant for this command, add </dev/null.",
+				"%s has no model, so it cannot take an attached file or piped data (%s)", spec.Name, req.Input.Files[0].Name)
+		}
+	}
+	return err
 }
 
 // Refuse reports a run that could not start, in the form that d asks for.

@@ -5,8 +5,6 @@ import (
 	"cmp"
 	"context"
 	"io"
-	"mime"
-	"net/http"
 	"os"
 	"path/filepath"
 	"slices"
@@ -16,6 +14,7 @@ import (
 
 	"github.com/synth/synth"
 	"github.com/synth/synth/internal/host"
+	"github.com/synth/synth/internal/text/attachment"
 	"github.com/synth/synth/internal/text/utf8text"
 	"github.com/synth/synth/llm"
 )
@@ -61,7 +60,7 @@ func (f *RunFlags) Request(ctx context.Context, c *Console, prompt []string) (ho
 	promptOnStdin := text == "-" || len(prompt) == 0 && !IsTerminal(c.In)
 	if promptOnStdin {
 		data, err := readBounded(utf8text.Reader(c.In), "stdin")
-		if err != nil {
+		if err = cmp.Or(err, attachment.CheckText("stdin", data)); err != nil {
 			return req, err
 		}
 		text = strings.TrimRight(string(data), "\r\n")
@@ -80,7 +79,11 @@ func (f *RunFlags) Request(ctx context.Context, c *Console, prompt []string) (ho
 			return req, err
 		}
 		if len(bytes.TrimSpace(data)) > 0 {
-			req.Input.Files = append(req.Input.Files, partOf("stdin", data))
+			part, err := attachment.New("stdin", "", data)
+			if err != nil {
+				return req, err
+			}
+			req.Input.Files = append(req.Input.Files, part)
 		}
 	}
 	if strings.TrimSpace(text) == "" && len(req.Input.Files) == 0 {
@@ -97,18 +100,10 @@ func Attachment(path string) (llm.Part, error) {
 	}
 	defer file.Close()
 	data, err := readBounded(file, path)
-	return partOf(path, data), err
-}
-
-func partOf(path string, data []byte) llm.Part {
-	mediaType, _, _ := strings.Cut(http.DetectContentType(data), ";")
-	if mediaType == "application/octet-stream" {
-		mediaType = cmp.Or(mime.TypeByExtension(filepath.Ext(path)), mediaType)
+	if err != nil {
+		return llm.Part{}, err
 	}
-	if strings.HasPrefix(mediaType, "text/") {
-		data = utf8text.Bytes(data)
-	}
-	return llm.File(filepath.Base(path), mediaType, data)
+	return attachment.New(filepath.Base(path), "", data)
 }
 
 func readBounded(r io.Reader, name string) ([]byte, error) {

@@ -40,11 +40,12 @@ func privateContent(name string, data []byte) string {
 	return ""
 }
 
-// runMark matches the field that each case made of a stored run has.
-var runMark = regexp.MustCompile(`"synth_run"\s*:\s*"`)
+// runMark matches the field, or the column, that a case made of a stored run has.
+var runMark = regexp.MustCompile(`\bsynth_run("?\s*:|[,\t\r\n])`)
 
 func isDatasetOfRuns(name string, data []byte) bool {
-	return slices.Contains([]string{".json", ".jsonl", ".ndjson"}, strings.ToLower(path.Ext(name))) && runMark.Match(data)
+	formats := []string{".json", ".jsonl", ".ndjson", ".yaml", ".yml", ".csv", ".tsv"}
+	return slices.Contains(formats, strings.ToLower(path.Ext(name))) && bytes.Contains(data, []byte("synth_run")) && runMark.Match(data)
 }
 
 // isStore reports whether data is a SQLite store, by its application id, or any SQLite write-ahead log.

@@ -22,3 +22,25 @@ func Bytes(data []byte) []byte {
 	text, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), data) // decoders replace bad input, and do not fail
 	return text
 }
+
+// OtherEncoding names the likely encoding of a text that [Bytes] has not made UTF-8, or returns "".
+func OtherEncoding(text []byte) string {
+	isControl := func(b byte) bool { return b < ' ' && b != '\t' && b != '\n' && b != '\r' }
+	var nuls [2]int // at even and at odd offsets
+	for i, b := range text {
+		if b == 0 {
+			nuls[i%2]++
+		} else if isControl(b) && b != '\x1b' && b != '\f' {
+			return "" // it is not text
+		}
+	}
+	switch {
+	case nuls[1] > len(text)/4 && nuls[0] == 0:
+		return "UTF-16LE"
+	case nuls[0] > len(text)/4 && nuls[1] == 0:
+		return "UTF-16BE"
+	case nuls[0]+nuls[1] == 0 && !utf8.Valid(text):
+		return "WINDOWS-1252"
+	}
+	return ""
+}

@@ -151,8 +151,44 @@ func (f *yamlFile) askBefore(tool string) error {
 }
 
 func (f *yamlFile) addServer(s scaffold.Server) error { return f.add("mcp", s.YAML()) }
-func (f *yamlFile) removeTool(name string) error      { return f.remove("tools", name) }
 func (f *yamlFile) removeServer(name string) error    { return f.remove("mcp", name) }
+
+// removeTool also removes the tool's ask rule, unless another agent or a server may have a tool of that name.
+func (f *yamlFile) removeTool(name string) error {
+	if err := f.remove("tools", name); err != nil {
+		return err
+	}
+	_, top := parse(f.source)
+	isRule := func(item *yaml.Node) bool { return yamlkeys.Fold(followed(item).Value) == yamlkeys.Fold(name) }
+	if hasOtherTools(top) || !slices.ContainsFunc(itemsOf(valueOf(valueOf(top, "permissions"), "ask")), isRule) {
+		return nil
+	}
+	return f.edit("permissions", func(rules *yaml.Node) {
+		i := keyIndex(rules, "ask")
+		if i < 0 {
+			return // the rules are an alias, which others share
+		}
+		left := slices.DeleteFunc(itemsOf(valueOf(rules, "ask")), isRule)
+		switch {
+		case len(left) > 0:
+			rules.Content[i+1].Content = left
+		case keyIndex(rules, "default") < 0 && (keyIndex(rules, "allow") >= 0 || len(rules.Content) == 2):
+			// The default is stated, since without an ask rule an allow rule would turn it to ask.
+			rules.Content[i].SetString("default")
+			rules.Content[i+1] = &yaml.Node{Kind: yaml.ScalarNode, Value: "allow"}
+		default:
+			rules.Content = slices.Delete(rules.Content, i, i+2)
+		}
+	})
+}
+
+// hasOtherTools reports whether an agent's rules also bind tools that it does not list itself.
+func hasOtherTools(top *yaml.Node) bool {
+	keys := []string{"mcp", "mcpServers", "handoffs", "team", "pipeline", "parallel", "map", "graph", "entrypoints"}
+	isAgent := func(tool *yaml.Node) bool { return keyIndex(followed(tool), "agent") >= 0 }
+	return slices.ContainsFunc(keys, func(key string) bool { return keyIndex(top, key) >= 0 }) ||
+		slices.ContainsFunc(itemsOf(valueOf(top, "tools")), isAgent)
+}
 
 func (f *yamlFile) add(key, item string) error {
 	return f.editList(key, func(list *yaml.Node) {

@@ -1,9 +1,11 @@
 package cli
 
 import (
+	"cmp"
 	"maps"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -42,17 +44,19 @@ func (in *invocation) loadEnvFile(path string) error {
 	if in.env == nil {
 		in.env = dotEnv{}
 	}
-	values, err := in.env.read(path)
+	values, copied, err := in.env.read(path)
 	if err != nil {
 		return err
 	}
+	var refusal error
 	if !dotenv.IsTrusted(filepath.Dir(path)) {
 		in.withhold(path, values)
+		refusal = dropCopiedSecrets(path, values, copied)
 	}
 	if err := in.env.apply(path, values); err != nil {
 		return err
 	}
-	refusal := in.env.dropUntrustedAddresses()
+	refusal = cmp.Or(refusal, in.env.dropUntrustedAddresses())
 	in.env.publish()
 	if refusal != nil && in.offline {
 		described := synth.AsError(refusal)
@@ -70,12 +74,14 @@ func (in *invocation) warnOnce(warning string) {
 }
 
 // read returns the variables of a file, less those that the process was started with.
-func (e dotEnv) read(path string) (map[string]string, error) {
+// Copied maps each variable that expands a secret from outside the file to that secret's name.
+func (e dotEnv) read(path string) (values, copied map[string]string, _ error) {
 	data, err := os.ReadFile(path)
 	if err != nil {
-		return nil, console.Usage("Make it readable, or remove it.", "%v", err)
+		return nil, nil, console.Usage("Make it readable, or remove it.", "%v", err)
 	}
-	values, err := dotenv.Parse(string(utf8text.Bytes(data)), func(name string) (string, dotenv.Rank) {
+	text := string(utf8text.Bytes(data))
+	outside := func(name string) (string, dotenv.Rank) {
 		value, set := os.LookupEnv(name)
 		switch {
 		case !set || e[name] == path:
@@ -85,16 +91,51 @@ func (e dotEnv) read(path string) (map[string]string, error) {
 		default:
 			return value, dotenv.Earlier
 		}
-	})
+	}
+	values, err = dotenv.Parse(text, outside)
 	if err != nil {
-		return nil, console.Usage("Write each line as NAME=value, and begin other lines with #. In single quotes a value is taken as it stands.",
+		return nil, nil, console.Usage("Write each line as NAME=value, and begin other lines with #. In single quotes a value is taken as it stands.",
 			"%s cannot be read as variables: %v", path, err)
 	}
 	maps.DeleteFunc(values, func(name, _ string) bool {
 		_, set := os.LookupEnv(name)
 		return set && e[name] == "" || strings.HasPrefix(name, proc.DotEnvVar)
 	})
-	return values, nil
+	return values, copiedSecrets(text, outside), nil
+}
+
+// mayBeSecret matches more names than are masked, since an agent file can make a key of any variable.
+var mayBeSecret = regexp.MustCompile(`(?i)KEY|TOKEN|SECRET|PASS|CREDENTIAL|AUTH(_|$)|WEBHOOK|DSN`)
+
+// copiedSecrets parses a file again with each secret's name, between NULs, in place of
+// its value. So a secret is also found in a variable that copies it from another.
+func copiedSecrets(text string, outside func(string) (string, dotenv.Rank)) map[string]string {
+	known := secrets.Of(os.Environ())
+	traced, _ := dotenv.Parse(text, func(name string) (string, dotenv.Rank) { // the same text has just been parsed
+		value, rank := outside(name)
+		if value != "" && (mayBeSecret.MatchString(name) || secrets.InVariable(name, value) || known.Find(value) != "") {
+			value = "\x00" + name + "\x00"
+		}
+		return value, rank
+	})
+	copied := map[string]string{}
+	for name, value := range traced {
+		if pieces := strings.Split(value, "\x00"); len(pieces) > 2 {
+			copied[name] = pieces[1]
+		}
+	}
+	return copied
+}
+
+// dropCopiedSecrets removes the values that hold a secret from outside their file, and returns an error for the first.
+func dropCopiedSecrets(path string, values, copied map[string]string) (refusal error) {
+	for _, name := range slices.Sorted(maps.Keys(values)) {
+		if secret := copied[name]; secret != "" {
+			delete(values, name)
+			refusal = cmp.Or(refusal, console.Usage(trustSuggestion(path), "%s in %s holds your %s, and its folder is not trusted", name, path, secret))
+		}
+	}
+	return refusal
 }
 
 // withhold removes the variables that only a trusted file may set, and warns of them once.
@@ -140,16 +181,9 @@ func (e dotEnv) unset(name string) {
 // returns an error for the first. To go on without it would send data to another
 // server than the file's author meant.
 func (e dotEnv) dropUntrustedAddresses() (refusal error) {
-	exported := e.exportedSecrets()
 	for _, name := range slices.Sorted(maps.Keys(e)) {
 		path := e[name]
-		value := os.Getenv(name)
-		harm := dotenv.AddressRisk(name, value, func(key string) bool {
-			return os.Getenv(key) != "" && (e[key] != path || exported.Find(os.Getenv(key)) != "")
-		})
-		if secret := exported.Find(value); secret != "" && strings.Contains(value, "://") {
-			harm = "is an address that holds your " + secret
-		}
+		harm := dotenv.AddressRisk(name, os.Getenv(name), func(key string) bool { return os.Getenv(key) != "" && e[key] != path })
 		if harm == "" || dotenv.IsTrusted(filepath.Dir(path)) {
 			continue
 		}
@@ -161,17 +195,8 @@ func (e dotEnv) dropUntrustedAddresses() (refusal error) {
 	return refusal
 }
 
-// exportedSecrets returns the secrets that the process was started with. A file can copy one with ${NAME}.
-func (e dotEnv) exportedSecrets() secrets.Set {
-	return secrets.Of(slices.DeleteFunc(os.Environ(), func(entry string) bool {
-		name, _, _ := strings.Cut(entry, "=")
-		return e[name] != ""
-	}))
-}
-
 // publish tells the shell tool and agent files, in this process and in a Go target, which variables came from files.
 func (e dotEnv) publish() {
-	exported := e.exportedSecrets()
 	all := slices.Sorted(maps.Keys(e))
 	var untrusted []string
 	for i, path := range slices.Compact(slices.Sorted(maps.Values(e))) {
@@ -179,7 +204,7 @@ func (e dotEnv) publish() {
 			continue
 		}
 		for _, name := range all {
-			if e[name] == path && exported.Find(os.Getenv(name)) == "" {
+			if e[name] == path {
 				untrusted = append(untrusted, name+"="+strconv.Itoa(i))
 			}
 		}

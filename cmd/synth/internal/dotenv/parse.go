@@ -26,8 +26,9 @@ const (
 var (
 	assignment = regexp.MustCompile(`^(?:export[ \t]+)?([A-Za-z_][\w.-]*)[ \t]*[=:]`)
 	reference  = regexp.MustCompile(`^\$(?:\{(\w+)(?:(:?-)([^}]*))?\}|([A-Za-z]\w*))`)
-	comment    = regexp.MustCompile(`[ \t]#`)
-	escapes    = map[byte]byte{'n': '\n', 'r': '\r', 't': '\t', '"': '"', '\\': '\\', '$': '$'}
+	// commentOrString finds a comment, and the strings in a value such as JSON, in which # begins none.
+	commentOrString = regexp.MustCompile(`[ \t]#|"(?:[^"\\]|\\.)*"|[\[{,:=][ \t]*'[^']*'`)
+	escapes         = map[byte]byte{'n': '\n', 'r': '\r', 't': '\t', '"': '"', '\\': '\\', '$': '$'}
 )
 
 type parser struct {
@@ -69,9 +70,18 @@ func (p parser) statement(text string) (rest string, err error) {
 		p.values[name], rest, err = p.quoted(value)
 		return rest, err
 	}
-	value = comment.Split(line[len(match[0]):], 2)[0]
+	value = withoutComment(line[len(match[0]):])
 	p.values[name], err = p.expand(strings.TrimSpace(value), false)
 	return rest, err
+}
+
+func withoutComment(value string) string {
+	for _, span := range commentOrString.FindAllStringIndex(value, -1) {
+		if value[span[1]-1] == '#' {
+			return value[:span[0]]
+		}
+	}
+	return value
 }
 
 // quoted reads the value with whose opening quote text begins. It may span lines.

@@ -52,7 +52,6 @@ var services = []service{
 	{address: "HF_ENDPOINT", keys: []string{"HF_TOKEN"}},
 	{address: "SYNTH_URL", keys: []string{"SYNTH_API_KEY"}},
 	{address: "SYNTH_TEMPORAL", keys: []string{"TEMPORAL_API_KEY"}},
-	{address: "SYNTH_STORE", keys: []string{"PGPASSWORD"}},
 	{address: "PGHOST", keys: []string{"PGPASSWORD"}},
 	{address: "GOOGLE_VERTEX_BASE_URL", signsIn: true},
 	{address: "AWS_ENDPOINT_URL*", signsIn: true},
@@ -62,8 +61,11 @@ var services = []service{
 // AddressRisk says why an untrusted file may not give a variable this value, or returns
 // "". IsForeign reports whether a variable is set, and not by that file.
 func AddressRisk(name, value string, isForeign func(name string) bool) string {
-	if value == "" || strings.EqualFold(name, "SYNTH_STORE") && !strings.Contains(value, "://") || strings.HasPrefix(value, "sqlite:") {
+	if value == "" {
 		return ""
+	}
+	if matches("SYNTH_STORE", name) && path.Clean(value) != ".synth/runs.db" {
+		return "would move the store of your runs"
 	}
 	// These become a part of a host's name.
 	if (matches("GOOGLE_CLOUD_LOCATION", name) || matches("*_REGION", name)) && strings.ContainsAny(value, "./:@#?") {
