@@ -30,6 +30,8 @@ type mediaType string
 func (s *Server) routes() []route {
 	return slices.Concat(
 		s.runRoutes(),
+		s.controlRoutes(),
+		s.scheduleRoutes(),
 		s.listRoutes(),
 		s.chatRoutes(),
 		s.verifyRoutes(),

@@ -21,9 +21,11 @@ import (
 	"github.com/VictoriaMetrics/metrics"
 
 	"github.com/synth/synth"
+	"github.com/synth/synth/internal/host/quota"
 	"github.com/synth/synth/internal/protocol/mcpserver"
 	"github.com/synth/synth/journal"
 	"github.com/synth/synth/llm"
+	"github.com/synth/synth/server/internal/webhook"
 	"github.com/synth/synth/verify"
 )
 
@@ -51,10 +53,21 @@ type Config struct {
 	// Workers is how many runs this process drives at once: 5,000. Negative means none.
 	Workers int
 	// OnRequest leaves stored runs alone until a request names them. Otherwise the
-	// server picks up those that are queued, interrupted or past a deadline.
+	// server picks up those that are queued, interrupted or due.
 	OnRequest bool
-	// Drain is how long Close lets runs go on before it interrupts them: 25 s.
+	// NoSchedules leaves the ticks of schedules to other servers, as OnRequest does too.
+	NoSchedules bool
+	// Drain is how long Close lets open steps go on before it interrupts them: 25 s.
 	Drain time.Duration
+	// RetryFor is how long a fault that passes, such as an overloaded provider, leaves a run
+	// waiting to be tried again, before it has failed: 1 h, or none with OnRequest.
+	// Negative means not at all.
+	RetryFor time.Duration
+
+	// Webhooks are URLs that are told whenever a run that is driven or cancelled here pauses or ends.
+	// WebhookSecret signs the requests. It is at least 24 bytes, in base64.
+	Webhooks      []string
+	WebhookSecret string
 
 	// APIKey has every scope. With it, or with any key from [CreateKey], requests need
 	// a key. With none, they must come from this machine.
@@ -103,9 +116,15 @@ type Server struct {
 	gate     gate
 	hub      hub
 	backlog  backlog
+	probe    probe
 	dock     dock
+	quotas   *quota.Gate
 	versions sync.Map // of bundles, by NAME@VERSION
 	mcp      *mcpserver.Server
+
+	// webhooks and deliverer are nil unless Config.Webhooks is set.
+	webhooks  *webhook.Sender
+	deliverer *entry
 
 	replacing sync.RWMutex
 	lineup    *lineup
@@ -127,10 +146,14 @@ func New(cfg Config) (*Server, error) {
 		return nil, misconfigured("Give a positive number, or 0 for the default.", "a limit is negative")
 	}
 	cfg.Workers, cfg.Drain = cmp.Or(cfg.Workers, 5000), cmp.Or(cfg.Drain, 25*time.Second)
+	if cfg.OnRequest && cfg.RetryFor == 0 {
+		cfg.RetryFor = -1 // such a server may not outlive its caller
+	}
 	if cfg.Driver == nil {
 		cfg.Driver = newPool(cfg.Workers)
 	}
 	s := &Server{cfg: cfg, store: cfg.Store, log: cmp.Or(cfg.Logger, slog.Default()), mux: http.NewServeMux(), metrics: metrics.NewSet()}
+	s.quotas = quota.NewGate(cfg.Store, func(runID string) { s.wake(s.taking, runID) })
 	if c := cfg.Containers; c != nil {
 		s.dock.slots = make(chan struct{}, cmp.Or(max(c.Concurrency, 0), 16))
 	}
@@ -140,6 +163,9 @@ func New(cfg Config) (*Server, error) {
 		return nil, err
 	}
 	if _, err := s.locked(context.Background()); err != nil {
+		return nil, err
+	}
+	if err := s.addWebhooks(); err != nil {
 		return nil, err
 	}
 	s.addRoutes()
@@ -152,8 +178,8 @@ func New(cfg Config) (*Server, error) {
 	return s, nil
 }
 
-// Close takes no more runs, lets those in hand go on for [Config.Drain], and then
-// interrupts them, for the next worker to resume. It leaves the store open.
+// Close takes no more runs, and stops those in hand before their next write, for the next
+// worker to resume. After [Config.Drain] it interrupts whatever is left. It leaves the store open.
 func (s *Server) Close() error {
 	s.stopTaking()
 	defer time.AfterFunc(s.cfg.Drain, s.stopRunning).Stop()

@@ -51,8 +51,11 @@ type Header struct {
 	Inherited int64                      `json:"inherited,omitempty"`
 	Edits     map[string]json.RawMessage `json:"edits,omitempty"`
 
-	// BoundBy is the run that started this one, if the rules of its agents bind this one.
-	BoundBy string `json:"bound_by,omitempty"`
+	// Parent is the run that started this one, if any. Bound is set if its agents' rules bind this one.
+	Parent string `json:"parent,omitempty"`
+	Bound  bool   `json:"bound,omitempty"`
+	// Redacts names the kinds of personal data that were removed from the input.
+	Redacts []string `json:"redacts,omitempty"`
 	// UndoOnFailure asks that the run be undone if it fails or is cancelled.
 	UndoOnFailure bool `json:"undo_on_failure,omitempty"`
 
@@ -115,8 +118,8 @@ type End struct {
 	// Usage and Cost are those of a metered step.
 	Usage *llm.Usage `json:"usage,omitempty"`
 	Cost  *float64   `json:"cost,omitempty"`
-	// Estimate is a guess at the usage, if the provider reported none.
-	Estimate *llm.Usage `json:"estimate,omitempty"`
+	// Estimate is a guess at the tokens that were used, if the provider reported none.
+	Estimate int `json:"estimate,omitempty"`
 	// MessageKey is the key of the message that ended a wait, and TimedOut is set if its time did.
 	MessageKey string `json:"message_key,omitempty"`
 	TimedOut   bool   `json:"timed_out,omitempty"`

@@ -189,15 +189,15 @@ type remote struct {
 	report  *flow.Report
 }
 
-func (r *remote) Describe() synth.Spec  { return host.RemoteSpec(r.report) }
+func (r *remote) Describe() synth.Spec  { return r.report.Spec }
 func (r *remote) Inspect() *flow.Report { return r.report }
 
 func (r *remote) Execute(context.Context, synth.Value) (synth.Value, error) {
 	return synth.Value{}, fmt.Errorf("%s runs only in its own program", r.report.Name)
 }
 
-func (r *remote) Resume(ctx context.Context, runID string, see func(context.Context, synth.Event)) (res *synth.Result, err error) {
-	for ev, failure := range r.program.Stream(ctx, host.Request{Agent: r.report.Name, RunID: runID}) {
+func (r *remote) Resume(ctx context.Context, runID string, worker synth.Worker, see func(context.Context, synth.Event)) (res *synth.Result, err error) {
+	for ev, failure := range r.program.stream(ctx, host.Request{Agent: r.report.Name, RunID: runID}, &worker) {
 		see(ctx, ev)
 		res, err = ev.Result, failure
 	}

@@ -52,6 +52,9 @@ func withoutWholeFolders(filter Filter) *Filter {
 // list records the names that ls prints.
 func (c *collector) list(arguments []word) {
 	options, folders := parseOptions(arguments)
+	if has(options, "-l") {
+		return // its lines are not names
+	}
 	if len(folders) == 0 {
 		folders = []word{{text: "."}}
 	}
