@@ -76,6 +76,8 @@ func (s sweep) run(ctx context.Context) (hits []hit, complete bool) {
 		case entry.IsDir(), isReported, choice == shellparse.Pass, choice == shellparse.Prune:
 		case s.restricts(name) && gitLists(ctx, folder, absolute, filter.Git):
 			hits = append(hits, s.outermost(top, name))
+		case filter.ReadsLinks && entry.Type()&fs.ModeSymlink != 0 && s.restricts(s.root.resolve(name)) && gitLists(ctx, folder, absolute, filter.Git):
+			hits = append(hits, hit{name: name})
 		}
 		if len(hits) == maxReported {
 			return fs.SkipAll

@@ -25,8 +25,12 @@ func repository(t *testing.T, k Kit, tracked string) func(line string) string {
 func TestACommandThatGoesThroughAFolderKeepsOffProtectedFiles(t *testing.T) {
 	k := folder(t, ".env", "TODO planted", "tls/id.pem", plantedPEM, ".synth/runs.db", "TODO planted", ".synth/.gitignore", "*",
 		".gitignore", ".env\n*.pem\n", "src/a.js", "TODO process.env", "hr/payroll.txt", "TODO planted", "notes.txt", "TODO")
-	repository(t, k, ".gitignore src notes.txt hr")
+	outside := repository(t, k, ".gitignore src notes.txt hr")
+	outside("mkdir links && ln -s ../.env links/settings")
 	b := newBench(t, k, Permissions{})
+	b.want("shell", args{"command": "grep -R TODO links"}, "off limits", "planted")
+	b.want("shell", args{"command": "find links | xargs cat"}, "off limits", "planted")
+	b.want("shell", args{"command": "rm -r links && echo removed"}, "removed", "off limits")
 	for _, line := range []string{
 		"git clean -fdx", "git -C . clean -fdX", "git stash --all", `find . -name "*.db" -delete`, "find -name .synth -exec rm -rf {} +",
 		"grep -rI TODO .", "grep -r -A 3 TODO", "grep -r --exclude=x --include=*.js TODO", "rg --hidden -u TODO", "tar cf - .", "cp -r tls copy",

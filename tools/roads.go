@@ -1,6 +1,7 @@
 package tools
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"path/filepath"
@@ -117,7 +118,7 @@ func (j *judge) use(ctx context.Context, u use) finding {
 		hits, complete := sweep{root: j.root, use: u, restricts: restricts, limit: maxWalked}.run(ctx)
 		if hits != nil {
 			names, advice := describeHits(u, hits)
-			reason := fmt.Sprintf("the command would reach %s, and %s", names, ruling(hits[0].name).reason)
+			reason := fmt.Sprintf("the command would reach %s, and %s", names, cmp.Or(ruling(hits[0].name).reason, ruling(j.root.resolve(hits[0].name)).reason))
 			if level == deny {
 				reason += "; " + advice
 			}

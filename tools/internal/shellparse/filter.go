@@ -31,6 +31,8 @@ type Filter struct {
 	Choose func(name string, isFolder bool) Choice
 	// Git, if set, holds the options with which `git ls-files` lists the files that the command uses.
 	Git []string
+	// ReadsLinks is set if the command reads the file that a link leads to.
+	ReadsLinks bool
 	// SkipFile and SkipFolder are formats for the arguments that leave out a name. They may be empty.
 	SkipFile, SkipFolder string
 }
@@ -158,6 +160,7 @@ func (c *collector) search(program string, arguments []word) {
 	if !isGrep {
 		filter = ripgrepFilter(options)
 	}
+	filter.ReadsLinks = has(options, "-R", "--dereference-recursive", "--follow") || !isGrep && has(options, "-L")
 	for _, file := range files {
 		c.addFiltered(Opens, file, deep, filter)
 	}

@@ -29,6 +29,7 @@ func (c *collector) addIndirect(listing Part, uses []Part) {
 		part.Kind = use.Kind
 		if listing.Filter != nil && !use.Deep {
 			part.Filter = withoutWholeFolders(*listing.Filter)
+			part.Filter.ReadsLinks = use.Kind == Opens
 		}
 		part.Deep = listing.Deep || use.Deep
 		c.parts = append(c.parts, part)
