@@ -284,7 +284,12 @@ func (r *run) Resolve(ctx context.Context, s engine.Scope, doubt engine.Doubt) (
 	if err != nil || answer.Action == Retry {
 		return nil, err
 	}
-	if plan.Kind != record.KindTool {
+	return settledEnd(plan.Kind, answer.Answer)
+}
+
+// settledEnd returns the end that an answer gives to a write of some kind.
+func settledEnd(kind string, answer *Answer) (*record.End, error) {
+	if kind != record.KindTool {
 		return &record.End{Output: answer.json()}, nil
 	}
 	// A tool is settled with text. Any other JSON is taken as it is written.

@@ -27,7 +27,7 @@ type ForkPoint struct {
 // Fork copies a run up to a step, as a new run. The copy is paused, and does nothing
 // until someone calls [Resume] or [Requeue].
 //
-// Approvals that had not been used are asked again, writes that were open are in doubt,
+// Undoing it takes back only its own writes. Approvals that had not been used are asked again, writes that were open are in doubt,
 // and what the copied steps cost is not counted again. A fork reads its thread but adds nothing to it.
 func Fork(ctx context.Context, store journal.Store, runID string, at ForkPoint) (*Result, error) {
 	t, err := engine.Load(ctx, store, runID)
@@ -43,6 +43,9 @@ func Fork(ctx context.Context, store journal.Store, runID string, at ForkPoint) 
 	} else if at.Step != "" && cut == nil {
 		return nil, fault.New(ErrNotFound, "fork", "`synth runs show` lists the run's steps.", "run %q has no step %q", runID, at.Step)
 	}
+	if err := checkNothingUndone(t, cut); err != nil {
+		return nil, err
+	}
 	header := t.Header
 	if at.Input != nil {
 		if err := addEdit(&header, cut, at.Input); err != nil {
@@ -54,6 +57,21 @@ func Fork(ctx context.Context, store journal.Store, runID string, at ForkPoint) 
 		return nil, err
 	}
 	return adopt(ctx, store, at.RunID, records, true)
+}
+
+// checkNothingUndone refuses a fork that would build on writes that the run has taken back.
+func checkNothingUndone(t *record.Tree, cut *record.Step) error {
+	if !t.Undoing {
+		return nil
+	}
+	writes := t.Writes()
+	switch {
+	case len(writes) > 0 && (cut == nil || cut.StartSeq > writes[0].StartSeq):
+		return fault.New(ErrConflict, "fork", "Fork it at "+writes[0].Key+" or an earlier step.", "run %q is undone, so a copy cannot go on from its writes", t.ID)
+	case cut == nil:
+		return fault.New(ErrConflict, "fork", "Name the step to go on from.", "run %q is undone, and a copy of it all would be too", t.ID)
+	}
+	return nil
 }
 
 // addEdit records in a fork's header that a step has another input. A nil step means the run.

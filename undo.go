@@ -117,6 +117,9 @@ func undoneError(res *Result) error {
 
 // undo is the code of a run that is being undone. Forward is its usual code.
 func (r *run) undo(top engine.Scope, forward func(engine.Scope) error) error {
+	if err := r.endSettledWrites(); err != nil {
+		return err
+	}
 	var writes []*record.Step
 	r.Inspect(func(t *record.Tree) { writes = t.Writes() })
 	functions, err := r.CollectUndo(writes, forward)
@@ -139,6 +142,30 @@ func (r *run) undo(top engine.Scope, forward func(engine.Scope) error) error {
 		return &record.End{Output: strictjson.Must(leftovers)}, nil
 	})
 	return err
+}
+
+// endSettledWrites gives their results to the writes that were settled after the run had
+// stopped going forward, so that they can be taken back.
+func (r *run) endSettledWrites() error {
+	settled := map[*record.Step]*Answer{}
+	r.Inspect(func(t *record.Tree) {
+		for _, write := range t.OpenWrites() {
+			if item := t.Step(record.DoubtKey(write.Key, write.Attempts)); item != nil && item.End.Succeeded() {
+				settled[write] = record.OutputAs[Answer](item.End)
+			}
+		}
+	})
+	for write, answer := range settled {
+		if answer.Action != Settle {
+			continue
+		}
+		end, err := settledEnd(write.Kind, answer)
+		if err != nil {
+			return err
+		}
+		r.Settle(write, end)
+	}
+	return nil
 }
 
 // undoWrite takes one write back. The Leftover has a Reason if it could not.

@@ -138,3 +138,56 @@ func TestARunnerCanAskToBeUndoneWhenItFailsOrIsCancelled(t *testing.T) {
 		})
 	}
 }
+
+func TestAForkUndoesOnlyItsOwnWritesAndNeverBuildsOnUndoneOnes(t *testing.T) {
+	var world ledger
+	db, opts := durably()
+	runner := job(inOrder(world.write("label", nil), world.write("refund", nil)))
+	original, err := runner.Run(t.Context(), "go", opts...)
+	requireOK(t, err)
+	label, refund := original.Step+"/label", original.Step+"/refund"
+	_, err = synth.Fork(t.Context(), db, "r", synth.ForkPoint{Step: refund, RunID: "fork"})
+	requireOK(t, err)
+	_, err = synth.Resume(t.Context(), runner, "fork", synth.WithStore(db))
+	requireOK(t, err)
+	for _, id := range []string{"fork", "r"} {
+		_, err = synth.UndoRun(t.Context(), runner, id, synth.WithStore(db))
+		requireOK(t, err)
+	}
+	if want := (ledger{"+label", "+refund", "+refund", "-refund", "-refund", "-label"}); !slices.Equal(world, want) {
+		t.Errorf("the world saw %q", world)
+	}
+	for _, step := range []string{"", refund} {
+		_, err = synth.Fork(t.Context(), db, "r", synth.ForkPoint{Step: step})
+		requireKind(t, err, synth.ErrConflict)
+	}
+	_, err = synth.Fork(t.Context(), db, "r", synth.ForkPoint{Step: label})
+	requireOK(t, err)
+}
+
+func TestAWriteThatIsSettledAfterAnUndoCanBeTakenBack(t *testing.T) {
+	var voided []string
+	db, opts := durably()
+	runner := job(func(ctx context.Context) error {
+		_, err := synth.Step(ctx, "book", func(context.Context) (string, error) { return "", context.DeadlineExceeded },
+			synth.Undo(func(_ context.Context, booking string) error {
+				voided = append(voided, booking)
+				return nil
+			}))
+		return err
+	})
+	_, err := runner.Run(t.Context(), "go", opts...)
+	requireKind(t, err, synth.ErrPaused)
+	res, err := synth.UndoRun(t.Context(), runner, "r", synth.WithStore(db))
+	if requireOK(t, err); !slices.Equal(leftovers(res), []string{"book in_doubt"}) {
+		t.Fatalf("the leftovers are %q", leftovers(res))
+	}
+	_, err = synth.Resume(t.Context(), runner, "r", synth.WithStore(db), synth.WithAnswers(synth.Answer{ID: res.Pending[0].ID, Action: synth.Settle, Value: "B9"}))
+	requireKind(t, err, synth.ErrUndone)
+	for range 2 {
+		res, err = synth.UndoRun(t.Context(), runner, "r", synth.WithStore(db))
+		if requireOK(t, err); len(res.Leftovers) > 0 || !slices.Equal(voided, []string{"B9"}) {
+			t.Errorf("voided %q, with the leftovers %q", voided, leftovers(res))
+		}
+	}
+}

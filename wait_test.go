@@ -310,3 +310,12 @@ func bookAndUndoThroughKills(t *testing.T, seed uint64) (kills int) {
 		}
 	}
 }
+
+func TestAShortSleepIsNotActiveTime(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		runner := job(func(ctx context.Context) error { return synth.Sleep(ctx, "nap", 30*time.Second) })
+		runner.Limits.Timeout = 2 * time.Second
+		_, err := runner.Run(t.Context(), "go")
+		requireOK(t, err)
+	})
+}

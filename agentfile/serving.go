@@ -50,7 +50,7 @@ func (b *builder) served(def *definition, runner synth.Runner) (synth.Runner, er
 		runner = flow.Scheduled(runner, synth.Schedule{
 			Name: s.Name, Cron: s.Cron, Timezone: s.Timezone, Every: s.Every, Input: s.input(), Labels: s.Labels, Overlap: s.Overlap,
 		})
-		if err := schedule.Check(runner.Describe().Schedules); err != nil {
+		if err := schedule.Check(runner); err != nil {
 			return nil, b.blame(s.Line, err)
 		}
 	}

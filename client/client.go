@@ -240,6 +240,9 @@ func (c *Client) send(ctx context.Context, method, path string, body any) (*http
 		}
 		content = bytes.NewReader(data)
 	}
+	if !strings.Contains(c.URL, "://") {
+		return nil, fault.New(synth.ErrConfig, "client", "Begin it with http:// or https://.", "the server's address is not a URL")
+	}
 	req, err := http.NewRequestWithContext(ctx, method, strings.TrimSuffix(c.URL, "/")+path, content)
 	if err != nil {
 		return nil, broken(ctx, err)

@@ -153,6 +153,9 @@ func (m *Map) Execute(ctx context.Context, in synth.Value) (synth.Value, error) 
 		return in, fault.New(fault.Config, "flow", "Set Each, and pass a list.",
 			"%s needs a runner, and a JSON array as its input", m.Describe().Name)
 	}
+	if len(in.Files) > 0 && !synth.Patched(ctx, "files") {
+		in.Files = nil // a run that an earlier release stored has recorded its items without them
+	}
 	const usualConcurrency = 10
 	takesJSON := m.Each.Describe().InputSchema != nil
 	results, err := together(ctx, len(items), cmp.Or(max(0, m.Concurrency), usualConcurrency), func(ctx context.Context, i int) (*synth.Result, error) {

@@ -119,6 +119,16 @@ func (s *Server) abandon(ctx context.Context, id string) error {
 		"run %s was cancelled, since it had to wait and this protocol cannot", id)
 }
 
+// dropIfQueued cancels a run whose caller has left before it began, as a quota may make it.
+func (s *Server) dropIfQueued(ctx context.Context, id string) {
+	if head, err := s.store.Head(ctx, id); err != nil || head.Status != journal.Queued {
+		return
+	}
+	if _, err := s.Cancel(ctx, id); err != nil {
+		s.log.Warn("a completion's caller has left, and its run is still queued", "run", id, "error", err)
+	}
+}
+
 func (s *Server) chat(w http.ResponseWriter, r *http.Request) error {
 	var body chatRequest
 	if err := readJSON(w, r, &body, true); err != nil {
@@ -143,6 +153,9 @@ func (s *Server) chat(w http.ResponseWriter, r *http.Request) error {
 		out.add(choice{Delta: &chatText{Role: "assistant"}})
 		return out.Flush()
 	}, out.see)
+	if ctx.Err() != nil {
+		s.dropIfQueued(context.WithoutCancel(ctx), req.RunID)
+	}
 	if err == nil && res.Status == journal.Waiting {
 		err = s.abandon(ctx, res.RunID)
 	}

@@ -37,7 +37,7 @@ func newLineup(cfg Config) (*lineup, error) {
 			} else {
 				e.report = flow.Inspect(r)
 			}
-			if err := cmp.Or(schedule.Check(e.report.Schedules), quota.Check(e.report.Quotas)); err != nil {
+			if err := cmp.Or(schedule.Check(r), quota.Check(e.report.Quotas)); err != nil {
 				return nil, err
 			}
 			if other := l.named(e.report.Name); other != nil {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/synth/synth"
 	"github.com/synth/synth/internal/host/quota"
+	"github.com/synth/synth/internal/record"
 	"github.com/synth/synth/journal"
 )
 
@@ -18,10 +19,10 @@ func (s *Server) enterQuotas(ctx context.Context, head journal.Head) (leave func
 	if err != nil {
 		return nil, retry, err
 	}
-	quotas := e.report.Quotas
-	if len(quotas) == 0 {
+	if e.report == nil || len(e.report.Quotas) == 0 { // the server's own runners have no report
 		return func() {}, retry, nil
 	}
+	quotas := e.report.Quotas
 	run := quota.Run{ID: head.ID, Agent: head.Name, Labels: head.Labels}
 	if id, bundled := strings.CutPrefix(e.origin.Target, bundleTarget); bundled {
 		bundle, _, _ := strings.Cut(id, "@") // its versions share a quota
@@ -44,9 +45,18 @@ func (s *Server) enterQuotas(ctx context.Context, head journal.Head) (leave func
 	return leave, retry, err
 }
 
+// hasNoStep reports whether a run has yet to take a step. Those that a fork has copied do not count.
 func (s *Server) hasNoStep(ctx context.Context, id string) (bool, error) {
+	first, err := s.store.Read(ctx, id, 1, 1)
+	if err != nil {
+		return false, err
+	}
+	header, err := record.HeaderOf(id, first)
+	if err != nil {
+		return false, err
+	}
 	const page = 16
-	for from := int64(1); ; from += page {
+	for from := header.Inherited + 1; ; from += page {
 		records, err := s.store.Read(ctx, id, from, page)
 		if err != nil || slices.ContainsFunc(records, func(r journal.Record) bool { return r.Step != "" }) {
 			return false, err

@@ -3,6 +3,8 @@ package server_test
 import (
 	"context"
 	"fmt"
+	"net/http"
+	"strings"
 	"sync"
 	"testing"
 	"time"
@@ -81,6 +83,26 @@ func TestARateCountsStartsAndAPausedRunHoldsNoPlace(t *testing.T) {
 			t.Errorf("a third run started within the hour: %v", res.Journal)
 		}
 	})
+}
+
+func TestAForkCountsAsAStartAndAHeldCompletionEndsWithItsCaller(t *testing.T) {
+	agent := weather()
+	agent.Quotas = []synth.Quota{{Rate: 1, Per: time.Hour}}
+	r := start(t, server.Config{}, agent)
+	_, err := r.Run(t.Context(), client.RunRequest{RunID: "first", Input: "go"})
+	check(t, err)
+	r.want(http.StatusAccepted, "POST /v1/runs/first/fork", `{"run_id": "fork", "step": "weather/turn-2/model"}`)
+
+	ctx, leave := context.WithCancel(t.Context())
+	defer leave()
+	body := `{"model": "weather", "stream": true, "messages": [{"role": "user", "content": "hi"}]}`
+	req, err := http.NewRequestWithContext(ctx, http.MethodPost, r.URL+"/v1/chat/completions", strings.NewReader(body))
+	check(t, err)
+	resp, err := http.DefaultClient.Do(req)
+	check(t, err)
+	resp.Body.Close()
+	r.await(resp.Header.Get("Synth-Run-Id"), journal.Cancelled)
+	r.await("fork", journal.Queued)
 }
 
 func TestARunGoesOnWhenItsRateAllows(t *testing.T) {

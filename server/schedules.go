@@ -135,5 +135,7 @@ func (s *Server) triggerSchedule(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	return s.answer(w, r, s.starting(r.Context(), client.RunRequest{Agent: k.Agent, Input: k.Schedule.Input, Labels: k.Labels(time.Now())}), reply)
+	now := time.Now()
+	req := client.RunRequest{Agent: k.Agent, Input: k.Schedule.Input, RunID: k.RunID(now) + "-" + newID()[:6], Labels: k.Labels(now)}
+	return s.answer(w, r, s.starting(r.Context(), req), reply)
 }

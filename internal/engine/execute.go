@@ -194,8 +194,13 @@ func (s *Scope) resolve(ctx context.Context, p *Plan, step *record.Step, why str
 	if end == nil || err != nil {
 		return Outcome{Step: step}, err
 	}
+	r.Settle(step, end)
+	return Outcome{Step: step, End: end}, nil
+}
+
+// Settle records the end of a write that was in doubt.
+func (r *Run) Settle(write *record.Step, end *record.End) {
 	r.mu.Lock()
 	defer r.unlock()
-	r.appendStep(step.Key, end)
-	return Outcome{Step: step, End: end}, nil
+	r.appendStep(write.Key, end)
 }

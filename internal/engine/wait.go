@@ -189,6 +189,7 @@ func (s *Scope) Linger(ctx context.Context, w *Waiter, longest time.Duration) er
 	}
 	r.lingering[w.Step] = ended
 	r.unlock()
+	defer r.clock.stop(&r.clock.waiting)()
 	// The clock of the journal decides, and it can lag behind the timer's.
 	for ; left > 0; left = time.Until(w.Wait.Until) {
 		select {

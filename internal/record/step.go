@@ -29,9 +29,10 @@ type Step struct {
 	Depth int
 
 	Started, Ended time.Time
-	// StartSeq numbers the record of the step's first start, and EndSeq that of its End.
-	StartSeq, EndSeq int64
-	Attempts         int
+	// StartSeq numbers the record of the step's first start, AttemptSeq that of its
+	// latest, and EndSeq that of its End.
+	StartSeq, AttemptSeq, EndSeq int64
+	Attempts                     int
 	// Spend sums the metered steps at and below this one.
 	Spend Spend
 	// Charged sums the [Charge] records of this step, if it has any.

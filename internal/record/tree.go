@@ -144,7 +144,8 @@ func (t *Tree) Doubts() (items []*Step) {
 }
 
 // Writes returns the steps that have or may have changed the world, oldest first.
-// It leaves out those inside another write, which that one answers for.
+// It leaves out those inside another write, which that one answers for, and those that a
+// fork has copied, which are the other run's.
 func (t *Tree) Writes() (writes []*Step) {
 	var visit func(*Step)
 	visit = func(step *Step) {
@@ -152,7 +153,7 @@ func (t *Tree) Writes() (writes []*Step) {
 			for _, child := range step.Children {
 				visit(child)
 			}
-		} else if !step.End.Failed() && !step.Reopened {
+		} else if !step.End.Failed() && !step.Reopened && !t.Inherited(step.AttemptSeq) {
 			writes = append(writes, step)
 		}
 	}
@@ -220,7 +221,7 @@ func (t *Tree) applyStart(r journal.Record, start *Start) {
 	t.removeWaiter(step)
 	step.Start = *start
 	step.Rules = RulesOf(start.Kind)
-	step.Started = r.Time
+	step.Started, step.AttemptSeq = r.Time, r.Seq
 	step.Attempts++
 	step.Reopened, step.Replaceable, step.Stale = false, false, false
 	if step.Person {

@@ -3,6 +3,8 @@ package console
 import (
 	"context"
 	"encoding/json"
+	"slices"
+	"time"
 
 	"github.com/spf13/pflag"
 
@@ -38,6 +40,11 @@ func (f *SignalFlags) Send(ctx context.Context, c *Console, db journal.Store, ar
 		return err
 	}
 	c.Say(Plain, "Run %s has the signal %q, and is %s.", res.RunID, signal.Name, res.Status)
+	if slices.ContainsFunc(res.Waits, func(w synth.Wait) bool {
+		return w.Signal == signal.Name && !w.Until.IsZero() && w.Until.Before(time.Now())
+	}) {
+		c.Say(Plain, "It came too late for the wait that is open, which times out when the run goes on.")
+	}
 	if res.Status == journal.Queued {
 		c.Say(Plain, "A server on this store goes on with it. Without one: %s", line("resume", res.RunID))
 	}

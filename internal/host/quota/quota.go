@@ -9,6 +9,7 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
+	"strings"
 	"sync"
 	"time"
 
@@ -32,6 +33,8 @@ func Check(quotas []synth.Quota) error {
 		switch {
 		case min(q.Concurrent, q.Rate) < 0 || max(q.Concurrent, q.Rate) > maxCount:
 			cause, cure = fmt.Sprintf("a quota's counts must be from 1 to %d", maxCount), "For a higher rate, give a shorter period."
+		case strings.Contains(q.Label, "="):
+			cause, cure = "a quota's label holds a value", "Give the label's key alone. Each of its values has the quota to itself."
 		case q.Concurrent == 0 && q.Rate == 0:
 			cause, cure = "a quota limits nothing", "Give concurrent, or rate and per."
 		case (q.Rate > 0) != (q.Per > 0) || q.Per < 0:

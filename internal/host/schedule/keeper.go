@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"slices"
 	"strings"
 	"time"
 
@@ -89,6 +90,15 @@ func (k Keeper) SetPaused(ctx context.Context, paused bool, now time.Time) error
 	})
 }
 
+func (k Keeper) idPrefix() string {
+	return strings.ReplaceAll(k.Agent, "/", "~") + "." + k.Schedule.Name + "."
+}
+
+// RunID returns the id of the schedule's run for a tick.
+func (k Keeper) RunID(tick time.Time) string {
+	return k.idPrefix() + tick.UTC().Format("20060102T150405Z")
+}
+
 // Labels returns the labels of the schedule's run for a moment.
 func (k Keeper) Labels(tick time.Time) map[string]string {
 	labels := map[string]string{}
@@ -127,14 +137,16 @@ func (k Keeper) Tick(ctx context.Context, now time.Time, enqueue func(runID stri
 var unfinished = []journal.Status{journal.Queued, journal.Running, journal.Interrupted, journal.Waiting, journal.Paused}
 
 func (k Keeper) run(ctx context.Context, state *State, tick time.Time, enqueue func(string, map[string]string) error) error {
-	runID := fmt.Sprintf("%s.%s.%s", strings.ReplaceAll(k.Agent, "/", "~"), k.Schedule.Name, tick.Format("20060102T150405Z"))
+	runID := k.RunID(tick)
 	if _, err := k.Store.Head(ctx, runID); !errors.Is(err, journal.ErrNotFound) {
 		state.LastRun = runID
 		return err
 	}
 	if !k.Schedule.Overlap {
-		open, err := k.Store.List(ctx, journal.Query{Labels: map[string]string{nameLabel: k.key()}, Status: unfinished, Limit: 1})
-		if err != nil || len(open) > 0 {
+		open, err := k.Store.List(ctx, journal.Query{Labels: map[string]string{nameLabel: k.key()}, Status: unfinished})
+		// A fork has the label too, and is not the schedule's.
+		isOwn := func(head journal.Head) bool { return strings.HasPrefix(head.ID, k.idPrefix()) }
+		if err != nil || slices.ContainsFunc(open, isOwn) {
 			state.Skipped = tick
 			return err
 		}

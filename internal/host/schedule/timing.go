@@ -2,6 +2,7 @@
 package schedule
 
 import (
+	"context"
 	"regexp"
 	"strings"
 	"time"
@@ -11,6 +12,7 @@ import (
 
 	"github.com/synth/synth"
 	"github.com/synth/synth/fault"
+	"github.com/synth/synth/journal"
 )
 
 // A Timing is the series of a schedule's ticks.
@@ -27,12 +29,14 @@ var (
 	validName = regexp.MustCompile(`^[A-Za-z0-9_-]{1,64}$`)
 	// With both a day of the month and a weekday, either is enough, as in crontab.
 	parser = cron.MustNewParser(cron.Minute | cron.Hour | cron.Dom | cron.Month | cron.Dow | cron.DowOrDom | cron.Descriptor)
+	// spelling turns what people type into what the parser reads.
+	spelling = strings.NewReplacer("–", "-", "monday", "mon", "tuesday", "tue", "wednesday", "wed", "thursday", "thu", "friday", "fri", "saturday", "sat", "sunday", "sun")
 )
 
-// Check reports the first of a runner's schedules that cannot be used.
-func Check(schedules []synth.Schedule) error {
-	named := map[string]bool{}
-	for _, s := range schedules {
+// Check reports the first of a runner's schedules that cannot be used, also for its input or labels.
+func Check(runner synth.Runner) error {
+	spec, named := runner.Describe(), map[string]bool{}
+	for _, s := range spec.Schedules {
 		if _, err := Parse(s); err != nil {
 			return err
 		}
@@ -40,6 +44,12 @@ func Check(schedules []synth.Schedule) error {
 			return fault.New(fault.Config, "schedule", "Give one of them another name.", "two schedules are named %q", s.Name)
 		}
 		named[s.Name] = true
+		k, now := Keeper{Agent: spec.Name, Schedule: s}, time.Now()
+		_, err := synth.Enqueue(context.Background(), runner, s.Input,
+			synth.WithStore(journal.NewMemory()), synth.WithRunID(k.RunID(now)), synth.WithLabels(k.Labels(now)))
+		if err != nil {
+			return fault.New(fault.Config, "schedule", synth.AsError(err).Suggestion, "the schedule %q cannot start a run: %w", s.Name, err)
+		}
 	}
 	return nil
 }
@@ -66,13 +76,17 @@ func Parse(s synth.Schedule) (*Timing, error) {
 	case s.Every > 0:
 		return &Timing{id: s.Every.String(), every: s.Every}, nil
 	}
+	if strings.EqualFold(s.Timezone, "UTC") {
+		s.Timezone = "UTC"
+	}
 	zone, err := time.LoadLocation(s.Timezone)
 	if err != nil || zone == time.Local { // servers could disagree about the local zone
 		return refuse("Name one such as Europe/Oslo or UTC, in that letter case.", "has the unknown time zone %.70q", s.Timezone)
 	}
-	parsed, err := parser.Parse(strings.ToLower(strings.TrimSpace(s.Cron)))
+	parsed, err := parser.Parse(spelling.Replace(strings.ToLower(strings.TrimSpace(s.Cron))))
 	if err != nil {
-		return refuse(`Give minute, hour, day, month and weekday, such as "0 7 * * MON-FRI".`, "has a bad cron line: %v", err)
+		return refuse(`Give minute (0-59), hour (0-23), day (1-31), month (1-12) and weekday (0-7), such as "0 7 * * MON-FRI".`,
+			"has a bad cron line, %.70q", s.Cron)
 	}
 	fields, ok := parsed.(*cron.SpecSchedule)
 	if !ok {

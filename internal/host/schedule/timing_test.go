@@ -31,6 +31,7 @@ func TestTicks(t *testing.T) {
 		{"several changes before the tick", "0 0 29 2 *", "Europe/Oslo", "2027-01-01 00:00", "02-28 23:00"},
 		{"a day or a weekday", "0 0 13 * Fri", "", "2027-01-07 00:00", "01-08 00:00, 01-13 00:00, 01-15 00:00"},
 		{"Sunday as 7", " 0  0 * * 7 ", "", "2027-01-01 00:00", "01-03 00:00"},
+		{"as people type it", "0 7 * * Monday–Tuesday", "utc", "2027-01-01 00:00", "01-04 07:00, 01-05 07:00, 01-11 07:00"},
 		{"a word", "@Daily", "Asia/Kolkata", "2027-01-01 00:00", "01-01 18:30"},
 	} {
 		timing, err := Parse(synth.Schedule{Name: "s", Cron: c.cron, Timezone: c.zone, Input: "go"})
@@ -64,18 +65,20 @@ func TestOnlyTheLatestMissedTickCounts(t *testing.T) {
 
 func TestBadSchedulesAreRefused(t *testing.T) {
 	for want, s := range map[string]synth.Schedule{
-		"another name":      {Name: "a.b", Every: time.Hour, Input: "go"},
-		"no input":          {Name: "s", Every: time.Hour, Input: " "},
-		"either cron":       {Name: "s", Every: time.Hour, Cron: "@daily", Input: "go"},
-		"an interval of":    {Name: "s", Every: time.Millisecond, Input: "go"},
-		"no time zone":      {Name: "s", Every: time.Hour, Timezone: "UTC", Input: "go"},
-		"unknown time zone": {Name: "s", Cron: "@daily", Timezone: "Local", Input: "go"},
-		"bad cron line":     {Name: "s", Cron: "0 0 7 * * *", Input: "go"},
-		"names no times":    {Name: "s", Cron: "@every 1h", Input: "go"},
-		"never comes due":   {Name: "s", Cron: "0 0 31 2 *", Input: "go"},
-		"within its cron":   {Name: "s", Cron: "CRON_TZ=Europe/Oslo 0 7 * * *", Input: "go"},
+		"another name":       {Name: "a.b", Every: time.Hour, Input: "go"},
+		"no input":           {Name: "s", Every: time.Hour, Input: " "},
+		"either cron":        {Name: "s", Every: time.Hour, Cron: "@daily", Input: "go"},
+		"an interval of":     {Name: "s", Every: time.Millisecond, Input: "go"},
+		"no time zone":       {Name: "s", Every: time.Hour, Timezone: "UTC", Input: "go"},
+		"unknown time zone":  {Name: "s", Cron: "@daily", Timezone: "Local", Input: "go"},
+		"bad cron line":      {Name: "s", Cron: "0 0 7 * * *", Input: "go"},
+		"names no times":     {Name: "s", Cron: "@every 1h", Input: "go"},
+		"never comes due":    {Name: "s", Cron: "0 0 31 2 *", Input: "go"},
+		"cannot start a run": {Name: "s", Cron: "@daily", Input: 7},
+		"within its cron":    {Name: "s", Cron: "CRON_TZ=Europe/Oslo 0 7 * * *", Input: "go"},
 	} {
-		if err := Check([]synth.Schedule{s}); err == nil || !strings.Contains(err.Error(), want) {
+		agent := &synth.Agent{InputSchema: []byte(`{"type": "string"}`), Schedules: []synth.Schedule{s}}
+		if err := Check(agent); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%+v: %v, want %q", s, err, want)
 		}
 	}

@@ -145,6 +145,18 @@ func (in *invocation) pruneCommand() *cobra.Command {
 	return cmd
 }
 
+// undoIsUnfinished reports whether undoing a run again could take back more of its writes.
+func undoIsUnfinished(ctx context.Context, db journal.Store, head journal.Head) (bool, error) {
+	if head.Status != journal.Undone {
+		return false, nil
+	}
+	res, err := synth.Load(ctx, db, head.ID)
+	if err != nil {
+		return false, err
+	}
+	return slices.ContainsFunc(res.Leftovers, func(left synth.Leftover) bool { return left.Reason != "no_undo" }), nil
+}
+
 func prune(ctx context.Context, db journal.Store, q journal.Query, dryRun bool) (int64, error) {
 	var count atomic.Int64
 	for cutoff := q.Before; ; {
@@ -160,6 +172,9 @@ func prune(ctx context.Context, db journal.Store, q journal.Query, dryRun bool) 
 				continue
 			}
 			deleting.Go(func() (err error) {
+				if unfinished, err := undoIsUnfinished(ctx, db, head); unfinished || err != nil {
+					return err
+				}
 				if !dryRun {
 					err = deleteLog(ctx, db, head.ID)
 				}

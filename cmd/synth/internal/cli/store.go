@@ -29,6 +29,11 @@ func (in *invocation) existingStore(ctx context.Context) (journal.Store, error) 
 	if _, err := os.Stat(defaultStore); os.IsNotExist(err) && in.storeAddress() == defaultStore {
 		return in.open(ctx, "memory:")
 	}
+	if address := in.storeAddress(); !strings.Contains(address, ":") && !strings.Contains(address, "=") {
+		if _, err := os.Stat(address); os.IsNotExist(err) {
+			return nil, console.Usage("Check --store and SYNTH_STORE.", "there is no store at %s", address)
+		}
+	}
 	return in.openStore(ctx)
 }
 
