@@ -3,7 +3,6 @@ package synth
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"strconv"
 	"strings"
 	"time"
@@ -92,7 +91,7 @@ func Patched(ctx context.Context, name string) bool {
 	// If the step cannot be recorded now, the next pass comes to the same answer.
 	_, _ = s.execute(context.WithoutCancel(ctx), &engine.Plan{Key: key, Start: record.Start{Kind: "patch", Name: name, Effect: record.Group}},
 		func(*scope) (*record.End, error) {
-			return &record.End{Output: json.RawMessage(strictjson.Must(applies))}, nil
+			return &record.End{Output: strictjson.Must(applies)}, nil
 		})
 	return applies
 }

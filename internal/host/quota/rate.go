@@ -47,7 +47,7 @@ func (g *Gate) countStart(ctx context.Context, run Run, quotas []synth.Quota) (r
 	if err != nil {
 		return time.Now(), ignoreConflict(err)
 	}
-	defer claim.Release(ctx)
+	defer func() { _ = claim.Release(ctx) }() // a claim that cannot be released lapses
 	now, counted := time.Now(), map[string][]int64{}
 	for key, q := range rates {
 		starts, err := g.starts(ctx, key)

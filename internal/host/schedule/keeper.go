@@ -62,7 +62,7 @@ func (k Keeper) update(ctx context.Context, change func(*State) error) error {
 	if err != nil {
 		return err
 	}
-	defer claim.Release(ctx)
+	defer func() { _ = claim.Release(ctx) }() // a claim that cannot be released lapses
 	state, err := k.State(ctx)
 	if err != nil {
 		return err
