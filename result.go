@@ -23,8 +23,8 @@ type Result struct {
 	// Output is the answer as JSON, if it has that form.
 	Output json.RawMessage `json:"output"`
 	Files  []llm.Part      `json:"files,omitempty"`
-	// Citations are the sources that the provider's own tools found for the answer.
-	Citations []llm.Citation `json:"citations,omitempty"`
+	// Citations are the web pages and the passages of documents that the answer rests on.
+	Citations []Citation `json:"citations,omitempty"`
 	// Stop says why the model stopped. It is empty until the runner is done.
 	Stop llm.Stop `json:"stop"`
 	// Model is the model that last replied, or "direct" if a tool ran without one.
@@ -76,6 +76,9 @@ type Result struct {
 	// only by a call that ran the run, and is not part of the JSON.
 	History []*llm.Message `json:"-"`
 }
+
+// A Citation is a source that an answer rests on.
+type Citation = llm.Citation
 
 // A Finding is the outcome of one check of a run.
 type Finding struct {

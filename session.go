@@ -115,6 +115,11 @@ func (s *session) release(draft Value) (Value, error) {
 		return Value{}, err
 	}
 	answer.Citations = citationsFor(answer.String(), append(s.citations, draft.Citations...))
+	for _, kit := range s.def.Toolkits {
+		if kit.Cite != nil {
+			answer.Citations = append(answer.Citations, kit.Cite(answer.String(), s.toolCalls())...)
+		}
+	}
 	if s.isRoot() && s.run.header.Thread != "" {
 		message := s.answered
 		if message == nil || answer.String() != draft.String() {

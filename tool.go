@@ -106,6 +106,9 @@ type Toolkit struct {
 	Brief func(ctx context.Context, b Briefing) (string, error)
 	// Guards are added to the agent's.
 	Guards []Guard
+	// Cite returns the sources among the results of the agent's calls that an answer rests
+	// on, for [Result.Citations]. It is not a step, so it must depend on its arguments alone.
+	Cite func(answer string, calls []ToolCall) []Citation
 }
 
 // A Briefing is what [Toolkit.Brief] has to go on.

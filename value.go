@@ -24,7 +24,7 @@ type Value struct {
 	History []*llm.Message `json:"history,omitempty"`
 	// Stop, on an answer, says why the model stopped.
 	Stop llm.Stop `json:"stop,omitempty"`
-	// Citations, on an answer, are the sources that the provider's own tools found for it.
+	// Citations, on an answer, are the sources that it rests on.
 	Citations []llm.Citation `json:"citations,omitempty"`
 }
 

@@ -92,13 +92,17 @@ func (p Part) IsTextFile() bool {
 	return textual && p.Kind == FilePart && p.URL == "" && utf8.Valid(p.Data)
 }
 
-// A Citation is a source that one of the [ProviderTools] found, and that an answer rests on.
+// A Citation is a source that an answer rests on: a web page that one of the
+// [ProviderTools] found, or a passage of a document.
 type Citation struct {
-	URL   string `json:"url,omitempty"`
+	URL string `json:"url,omitempty"`
+	// File is a document's path. Page counts from 1, and is 0 if the document has no pages.
+	File  string `json:"file,omitempty"`
+	Page  int    `json:"page,omitempty"`
 	Title string `json:"title,omitempty"`
 	// Text is the passage of the answer that cites the source.
 	Text string `json:"text,omitempty"`
-	// Quote is the passage of the source, if the provider gives it.
+	// Quote is the passage of the source, if it is known.
 	Quote string `json:"quote,omitempty"`
 }
 
