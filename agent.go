@@ -38,6 +38,8 @@ type Agent struct {
 	Middleware []Middleware
 	// Permissions decides on each call of this agent, and of everything that it runs. Nil allows all.
 	Permissions Policy
+	// Trust names untrusted tools, and says what becomes of the calls that their results could steer.
+	Trust TrustPolicy
 	// Guards run in order at each of their stages.
 	Guards []Guard
 

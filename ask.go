@@ -42,6 +42,8 @@ type Pending struct {
 	// Args are the tool's arguments, or a question's details.
 	Args   json.RawMessage `json:"args"`
 	Prompt string          `json:"prompt"`
+	// Untrusted lists the values for which an approval is asked, if untrusted text is the cause.
+	Untrusted []UntrustedValue `json:"untrusted,omitempty"`
 	// Schema describes the value that answers a question or settles a step.
 	Schema json.RawMessage `json:"schema,omitempty"`
 	// Default answers a question that is just approved.

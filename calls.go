@@ -30,6 +30,8 @@ type invocation struct {
 	approval *engine.Waiter
 	// replayed is set if the journal has the call's end.
 	replayed bool
+	// derived is set if the arguments may follow untrusted text.
+	derived bool
 
 	// waiting is set while the approval has no answer, and decided once it has.
 	waiting, decided bool
@@ -218,6 +220,7 @@ func (s *session) invoke(at *scope, c *invocation) {
 	}
 	if c.refusal == nil && c.tool != nil {
 		plan.Effect = record.Effect(c.tool.Effect)
+		plan.Mark, plan.Derived = at.markOfTool(c.tool), c.derived
 		// A result that is the answer waits for the guards on the answer.
 		plan.Held = at.held && (c.tool.Final || s.def.isDirect())
 		plan.Final, plan.Interruptible = c.tool.Final, c.tool.Interruptible

@@ -41,6 +41,7 @@ func (r *run) unusedKey(key string) string {
 // generate gets a reply from the agent's model, or else from its fallbacks.
 // T is nil outside the built-in loop.
 func (s *session) generate(at *scope, key string, req *llm.Request, t *turn) (engine.Outcome, error) {
+	s.withholdProviderWeb(req)
 	model := s.def.Model
 	out, err := s.retry(at, key, model, req, t)
 	for _, next := range s.def.Fallback {

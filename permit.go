@@ -6,6 +6,7 @@ import (
 
 	"github.com/synth/synth/fault"
 	"github.com/synth/synth/internal/codec/schema"
+	"github.com/synth/synth/internal/record"
 	"github.com/synth/synth/internal/text/clip"
 	"github.com/synth/synth/llm"
 )
@@ -29,7 +30,13 @@ func (s *session) prepare(at *scope, c *invocation) error {
 	if err != nil {
 		return err
 	}
+	s.trust.markEarlier.Do(func() { s.markEarlierCalls(box) })
 	c.tool = box.find(c.Name)
+	if c.replayed && c.tool != nil && recorded.Step.Mark == "" && recorded.End.Succeeded() {
+		if mark := at.markOfTool(c.tool); mark != "" { // the tool was declared untrusted after the call
+			s.run.Mark(recorded.Step, record.Mark{Mark: mark})
+		}
+	}
 	edit, edited := s.run.edit(c.Step)
 	if edited {
 		c.refusal = nil // it was about the model's own arguments
@@ -62,6 +69,7 @@ func (s *session) prepare(at *scope, c *invocation) error {
 	}
 	c.Args = args
 	if c.replayed || box.isReadResult(c.tool) { // read_result shows only what an allowed call has returned
+		c.derived = s.run.mark() != ""
 		return nil
 	}
 	return s.permit(at, c, recorded.Step != nil)
@@ -74,9 +82,15 @@ func badArguments(tool string, err error) error {
 // approvalSuffix follows the key of a call in the key of its approval.
 const approvalSuffix = "~approval"
 
-// permit applies the permissions to a call. Started is set if an earlier attempt began it.
-func (s *session) permit(at *scope, c *invocation, started bool) (err error) {
-	ruling := at.rule(at, c.ToolCall)
+// permit applies the permissions, and the rule on untrusted text, to a call. Started is set if an earlier attempt began it.
+func (s *session) permit(at *scope, c *invocation, started bool) error {
+	ruling, untrusted, err := s.ruleOnTrust(at, c)
+	if err != nil {
+		return err
+	}
+	permitted := at.rule(at, c.ToolCall)
+	ruling.Deadline = permitted.Deadline
+	ruling = ruling.And(permitted)
 	if ruling.Deny {
 		reason := cmp.Or(ruling.Reason, "the agent's policy forbids this call")
 		c.refusal = fault.New(ErrRejected, "permissions", "", "permission denied for %s: %s", c.Name, reason)
@@ -92,6 +106,7 @@ func (s *session) permit(at *scope, c *invocation, started bool) (err error) {
 		return nil
 	}
 	item := Pending{Kind: KindApproval, Step: c.Step, Tool: c.Name, Args: c.Args, Prompt: cmp.Or(ruling.Reason, "Allow the call to "+c.Name+"?")}
+	item.Untrusted = untrusted
 	item.setDeadline(ruling.Deadline, Reject)
 	c.approval, err = raise(at, &at.Scope, key, item)
 	return err

@@ -22,7 +22,7 @@ type modelCheck struct{}
 // bindDescendants adds the agent to its scope's policy if it has rules to pass on, and
 // adds the stages of the guards above it to its own.
 func (s *session) bindDescendants() {
-	if s.stages&inheritedStages != 0 || s.def.Permissions != nil {
+	if s.stages&inheritedStages != 0 || s.def.Permissions != nil || s.def.Trust.isSet() {
 		s.Restrict(s)
 	}
 	for _, stage := range []Stage{OnModel, OnToolCall, OnToolResult} {

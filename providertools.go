@@ -48,6 +48,7 @@ func (s *scope) recordProviderCalls(turnKey string, reply *llm.Message) error {
 			Start:    record.Start{Kind: record.KindTool, Name: call.Name, CallID: call.ID, Effect: record.Read, Input: call.Args},
 			AnyInput: true,
 		}
+		plan.Mark, plan.Derived = s.markOfProviderTool(call.Name), s.run.mark() != ""
 		out, err := s.execute(s, plan, func(*scope) (*record.End, error) {
 			if result.Failed {
 				return nil, errors.New(result.Text)

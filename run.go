@@ -32,6 +32,7 @@ type run struct {
 
 	events dispatcher
 	thread threadState
+	ledger ledger
 	asking sync.Mutex // held while the approver has a question
 }
 
@@ -91,6 +92,7 @@ func drive(ctx context.Context, runner Runner, input any, o *options) (*Result, 
 		return nil, err
 	}
 	defer r.Close()
+	defer r.markParent()
 	spec := runner.Describe()
 	if res, err := r.open(runner, spec, input); res != nil || err != nil {
 		return res, err

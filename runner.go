@@ -147,6 +147,9 @@ func (s *scope) runRunner(ctx context.Context, key string, r Runner, spec Spec, 
 		if !isRoot && len(o.observers) > 0 {
 			defer s.run.events.observe(inner.Step(), o.observers)()
 		}
+		if err := inner.markInput(in); err != nil {
+			return nil, err
+		}
 		answer, err := r.Execute(inner, in)
 		if err != nil {
 			return nil, err

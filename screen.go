@@ -22,6 +22,7 @@ const withheldResult = "The call ran, but its result is withheld: it did not pas
 // A result that does not pass is withheld, but the step still succeeds, so that a resume
 // does not repeat a write. [session.screeningError] then stops the agent.
 func (s *session) screen(inner *scope, call ToolCall, result Value, failure error) (Value, error) {
+	inner.markFiles(result.Files)
 	known := secrets.Known(inner)
 	texts := textsOf(result, failure)
 	original := slices.Clone(texts)

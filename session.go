@@ -41,6 +41,8 @@ type session struct {
 	// loaded holds what each toolkit's Load last returned.
 	loaded [][]Tool
 
+	trust sessionTrust
+
 	// turns counts the calls of [CallModel], and calls the tool calls.
 	turns, calls atomic.Int64
 

@@ -91,7 +91,7 @@ func closeAbandoned(ctx context.Context, store journal.Store, id string, w *conv
 	}
 	var turn unfinishedTurn
 	last.Inspect(func(t *record.Tree) { turn = unfinishedTurnOf(t, last.input, status, before) })
-	return w.Add(ctx, before, turn.said, conversation.Outlook{View: turn.view, Scale: before.Scale})
+	return w.Add(ctx, before, last.markedForThread(before.Messages, turn.said), conversation.Outlook{View: turn.view, Scale: before.Scale})
 }
 
 // loadThread returns the thread as it was when the run began. The caller holds r.thread.mu.
@@ -164,7 +164,7 @@ func (r *run) addToThread(ctx context.Context, answer Value) error {
 	if r.thread.outlook != nil {
 		outlook = *r.thread.outlook
 	}
-	return w.Add(ctx, before, said, outlook)
+	return w.Add(ctx, before, r.markedForThread(before.Messages, said), outlook)
 }
 
 // leaveForThread gives the run what its root agent said, ending with the answer.

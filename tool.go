@@ -1,6 +1,7 @@
 package synth
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"reflect"
@@ -27,6 +28,14 @@ type Tool struct {
 	Concurrent bool `json:"concurrent,omitempty"`
 	// Final makes the tool's result the agent's answer.
 	Final bool `json:"final,omitempty"`
+	// Untrusted says that an outsider can write the tool's results. See [TrustPolicy].
+	Untrusted bool `json:"untrusted,omitempty"`
+	// Outgoing says that a call sends its arguments where an outsider may see them. After
+	// untrusted text it is judged as a write is, even if it is a Read.
+	Outgoing bool `json:"outgoing,omitempty"`
+	// FreeText names the arguments that may hold any prose after untrusted text, though no
+	// address, link or account number that the user did not give.
+	FreeText []string `json:"free_text,omitempty"`
 	// Timeout replaces [Limits.ToolTimeout]. Negative means none.
 	Timeout time.Duration `json:"-"`
 	// Run does the work. An error goes back to the model, unless it is [Fatal]
@@ -104,6 +113,8 @@ type Toolkit struct {
 	// called as a step before the first turn, and before the first new turn
 	// after each resume.
 	Brief func(ctx context.Context, b Briefing) (string, error)
+	// Untrusted sets [Tool.Untrusted] for all the toolkit's tools.
+	Untrusted bool
 	// Guards are added to the agent's.
 	Guards []Guard
 	// Cite returns the sources among the results of the agent's calls that an answer rests
@@ -147,6 +158,9 @@ type Policy func(ctx context.Context, call ToolCall) Ruling
 type Ruling struct {
 	// Deny refuses the call, and the model is told. Otherwise Ask has a person decide.
 	Deny, Ask bool
+	// Named says that a rule allows this very call, and not by default. The call then
+	// runs even after web content. It does not lift a [TrustPolicy].
+	Named bool
 	// Reason is shown to the model or the person.
 	Reason string
 	// Deadline, if positive, is how long the person has before the call is refused.
@@ -158,6 +172,9 @@ func (r Ruling) And(other Ruling) Ruling {
 	switch {
 	case r.Deny:
 		return r
+	case !other.Deny && !other.Ask && !r.Ask:
+		other.Named, other.Deadline = other.Named || r.Named, cmp.Or(r.Deadline, other.Deadline)
+		return other
 	case other.Deny, !r.Ask:
 		return other
 	case other.Ask && other.Deadline > 0 && (r.Deadline <= 0 || other.Deadline < r.Deadline):

@@ -64,9 +64,11 @@ func (s *session) buildToolbox() (*toolbox, error) {
 	box := &toolbox{tools: append(make([]Tool, 0, len(s.def.Tools)+1), s.def.Tools...)}
 	for _, kit := range s.def.Toolkits {
 		box.tools = append(box.tools, kit.Tools...)
+		kit.markAll(box.tools[len(box.tools)-len(kit.Tools):])
 	}
-	for _, tools := range s.loaded {
+	for i, tools := range s.loaded {
 		box.tools = append(box.tools, tools...)
+		s.def.Toolkits[i].markAll(box.tools[len(box.tools)-len(tools):])
 	}
 	seen := make(map[string]bool, len(box.tools))
 	for i := range box.tools {

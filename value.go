@@ -1,6 +1,7 @@
 package synth
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"reflect"
@@ -74,10 +75,15 @@ func encodeValue(x any) (v Value, err error) {
 	case []llm.Part:
 		var texts []string
 		for _, part := range x {
-			if part.Kind == llm.TextPart {
-				texts = append(texts, part.Text)
-			} else {
+			switch {
+			case part.Kind != llm.TextPart:
 				v.Files = append(v.Files, part)
+			case part.Untrusted: // as a file it stays apart from the user's own words
+				file := llm.File(cmp.Or(part.Name, "untrusted.txt"), "text/plain", []byte(strings.ToValidUTF8(part.Text, "\uFFFD")))
+				file.Untrusted = true
+				v.Files = append(v.Files, file)
+			default:
+				texts = append(texts, part.Text)
 			}
 		}
 		v.Text = strings.Join(texts, "\n\n")

@@ -35,6 +35,8 @@ type Message struct {
 	Origin string `json:"origin,omitempty"`
 	// Opaque is what the origin needs in order to send the message again. Keep it unchanged.
 	Opaque json.RawMessage `json:"opaque,omitempty"`
+	// Mark is that of the run that added the message to a thread. Keep it unchanged.
+	Mark Mark `json:"mark,omitempty"`
 }
 
 // PartKind says what a [Part] holds.
@@ -71,6 +73,10 @@ type Part struct {
 	Args json.RawMessage `json:"args,omitempty"`
 	// Failed marks a result that reports an error.
 	Failed bool `json:"failed,omitempty"`
+	// Untrusted marks an attachment, a text or a result that an outsider could have written.
+	Untrusted bool `json:"untrusted,omitempty"`
+	// Derived marks a part of a thread that may repeat or follow such text.
+	Derived bool `json:"derived,omitempty"`
 	// Files holds the images and files that come with a result.
 	Files []Part `json:"files,omitempty"`
 

@@ -85,7 +85,7 @@ func (p Permissions) Policy() (synth.Policy, error) {
 		case ask:
 			return synth.Ruling{Ask: true, Reason: f.reason, Deadline: p.Deadline}
 		default:
-			return synth.Ruling{}
+			return synth.Ruling{Named: j.names(ctx, call), Deadline: p.Deadline}
 		}
 	}, nil
 }
@@ -95,6 +95,20 @@ type judge struct {
 	roads    roads
 	fallback verdict
 	root     workspace
+}
+
+// names reports whether allow rules that name the tool cover the whole of a call of the shell or a web tool.
+func (j *judge) names(ctx context.Context, call synth.ToolCall) bool {
+	if call.Name != "shell" && !slices.Contains(webTools, call.Name) {
+		return false
+	}
+	naming := judge{root: j.root, fallback: ask}
+	for _, r := range j.rules {
+		if r.verdict == allow && (r.toolLength > 0 || r.hasPattern()) {
+			naming.rules = append(naming.rules, r)
+		}
+	}
+	return naming.rules != nil && naming.call(ctx, call).verdict == allow
 }
 
 type finding struct {

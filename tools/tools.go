@@ -91,7 +91,21 @@ func (k Kit) Only(names ...string) (synth.Toolkit, error) {
 	return k.toolkit(tools), nil
 }
 
+// freeText lists the arguments of built-in tools that cannot carry data to an outsider, or change anything.
+var freeText = map[string][]string{
+	"shell":           {"timeout"},
+	"web_fetch":       {"offset"},
+	"web_search":      {"limit"},
+	"sleep":           {"seconds", "until"},
+	"wait_for_signal": {"name", "timeout_seconds"},
+}
+
 func (k Kit) toolkit(tools []synth.Tool) synth.Toolkit {
+	for i := range tools {
+		tool := &tools[i]
+		tool.FreeText = slices.Clone(freeText[tool.Name])
+		tool.Outgoing = slices.Contains([]string{"shell", "http_request", "web_fetch", "web_search"}, tool.Name)
+	}
 	kit := synth.Toolkit{Name: "builtin", Tools: tools}
 	if slices.ContainsFunc(tools, func(t synth.Tool) bool { return writesFiles(t.Name) }) {
 		kit.Brief = k.workspace().brief

@@ -56,6 +56,11 @@ func (r *Run) serveRecording(p *Plan, step *record.Step) (Outcome, error) {
 	if out.End == nil {
 		out.End = &record.End{Error: fault.New(fault.Interrupted, p.Kind, "", "the recording stops in this step")}
 	}
+	if old.Marked {
+		for _, mark := range r.config.Recording.Tree.MarksOf(old) {
+			r.Mark(step, mark)
+		}
+	}
 	r.mu.Lock()
 	r.appendStep(step.Key, out.End)
 	for _, mismatch := range old.Mismatches {

@@ -308,6 +308,15 @@ func (r *Run) Charge(step *record.Step, spend record.Spend) {
 	}
 }
 
+// Mark records that a step has read text from outsiders, unless it has that mark already.
+func (r *Run) Mark(step *record.Step, mark record.Mark) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if !r.closed && r.pass.probe == nil && !slices.Contains(r.tree.MarksOf(step), mark) {
+		r.append(step.Key, &mark)
+	}
+}
+
 // Note attaches a value to the runner of the step at key, or to the run if key is
 // empty. It reports false if the run has been closed.
 func (r *Run) Note(key, name string, value json.RawMessage) bool {

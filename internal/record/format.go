@@ -22,7 +22,7 @@ import (
 const Version = 1
 
 // A Body is the data of one record: a [Header], [Start], [End], [Status], [Note],
-// [Message], [Mismatch] or [Charge].
+// [Message], [Mismatch], [Charge] or [Mark].
 type Body interface{ kind() string }
 
 // A Header is the first record of a run. It holds what a resume needs.
@@ -97,6 +97,10 @@ type Start struct {
 	Held bool `json:"held,omitempty"`
 	// Final marks a tool call whose result is its agent's answer.
 	Final bool `json:"final,omitempty"`
+	// Mark is set for a call whose result comes from outsiders.
+	Mark llm.Mark `json:"mark,omitempty"`
+	// Derived marks a call whose arguments may follow such text, so that its result is not trusted.
+	Derived bool `json:"derived,omitempty"`
 	// Wait is set for a step that has no code, and waits.
 	Wait  *Wait           `json:"wait,omitempty"`
 	Input json.RawMessage `json:"input,omitempty"`
@@ -178,6 +182,13 @@ type Charge struct {
 	Spend Spend `json:"spend"`
 }
 
+// A Mark records that a step has read text from outsiders, where its [Start] does not say so.
+type Mark struct {
+	Mark llm.Mark `json:"mark"`
+	// From says where the text is, if that is not the step's result.
+	From string `json:"from,omitempty"`
+}
+
 // A Note attaches a named value to a runner's Result.
 type Note struct {
 	Name  string          `json:"name"`
@@ -219,6 +230,7 @@ func (*Status) kind() string   { return "status" }
 func (*Note) kind() string     { return "note" }
 func (*Message) kind() string  { return "message" }
 func (*Charge) kind() string   { return "charge" }
+func (*Mark) kind() string     { return "mark" }
 func (*Mismatch) kind() string { return "mismatch" }
 
 // newBody returns an empty body for a kind of record, or nil if the kind is unknown.
@@ -238,6 +250,8 @@ func newBody(kind string) Body {
 		return new(Message)
 	case "charge":
 		return new(Charge)
+	case "mark":
+		return new(Mark)
 	case "mismatch":
 		return new(Mismatch)
 	}

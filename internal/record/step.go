@@ -46,6 +46,8 @@ type Step struct {
 	Reopened bool
 	// Replaceable is set if the step may start again with another input.
 	Replaceable bool
+	// Marked is set if the step has a [Mark] record.
+	Marked bool
 	// InCheck is set below a guard's check.
 	InCheck bool
 	// Stale is set for a waiting step that the code no longer waits in.

@@ -9,6 +9,7 @@ import (
 
 	"github.com/synth/synth/fault"
 	"github.com/synth/synth/journal"
+	"github.com/synth/synth/llm"
 )
 
 // A Tree is a run's journal, folded. The same code applies stored records and new
@@ -29,6 +30,9 @@ type Tree struct {
 	Undo      *Step
 	// Notes are those of the run and of its root.
 	Notes map[string]json.RawMessage
+	// Readings lists the run's marks in order, and Mark is the strongest of them.
+	Readings []Reading
+	Mark     llm.Mark
 	// Updated is the time of the last record that is not a note.
 	Updated time.Time
 
@@ -71,7 +75,7 @@ func (t *Tree) Add(r journal.Record) (Body, error) {
 			"run %q has format %d, and this version reads up to %d", t.ID, header.Version, Version)
 	}
 	switch body.(type) {
-	case *End, *Mismatch, *Charge:
+	case *End, *Mismatch, *Charge, *Mark:
 		intact = intact && t.steps[r.Step] != nil
 	}
 	if !intact || isHeader != (r.Seq == 1) {
@@ -204,6 +208,9 @@ func (t *Tree) apply(r journal.Record, body Body) {
 		step := t.steps[r.Step]
 		step.Charged = cmp.Or(step.Charged, new(Spend))
 		step.Charged.Add(body.Spend)
+	case *Mark:
+		t.steps[r.Step].Marked = true
+		t.addReading(r, *body)
 	case *Note:
 		t.applyNote(r, body)
 		return
@@ -278,6 +285,9 @@ func (t *Tree) applyEnd(r journal.Record, end *End) {
 	step := t.steps[r.Step]
 	step.End, step.Ended, step.EndSeq = end, r.Time, r.Seq
 	delete(t.openWrites, step)
+	if step.Mark != "" {
+		t.addReading(r, Mark{Mark: step.Mark})
+	}
 	if end.Error != nil {
 		end.attachCause(step.Key)
 	}

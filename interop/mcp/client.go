@@ -68,6 +68,9 @@ type Client struct {
 	Except []string
 	// Trusted believes the server's read-only and idempotent hints. Otherwise every tool is a write.
 	Trusted bool
+	// Untrusted says that an outsider can write the results of the server's tools. It is
+	// independent of Trusted. See [synth.TrustPolicy].
+	Untrusted bool
 	// Interactive lists tools whose questions pause the run. Such a call is cancelled at
 	// its question, and sent again once there is an answer. Other tools can ask only
 	// in a run with [synth.WithApprover].

@@ -69,6 +69,9 @@ func (c *Client) list(ctx context.Context, session *sdk.ClientSession) (_ []synt
 		}
 	}
 	tools = append(tools, c.readingTools()...)
+	for i := range tools {
+		tools[i].Untrusted = c.Untrusted
+	}
 	slices.SortStableFunc(tools, func(a, b synth.Tool) int { return strings.Compare(a.Name, b.Name) })
 	return slices.CompactFunc(tools, func(a, b synth.Tool) bool { return a.Name == b.Name }), nil
 }
