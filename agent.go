@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"iter"
 	"math"
 	"slices"
@@ -28,6 +29,14 @@ type Agent struct {
 	Fallback []llm.Model
 	// Instructions are the system prompt.
 	Instructions string
+	// InstructionsFunc, if set, gives further instructions for one run. It is called after
+	// Setup, and like it again on a resume.
+	InstructionsFunc func(ctx context.Context) (string, error)
+	// Setup, if set, readies one run of the agent, wherever that is driven. It reads the run's
+	// labels, caller and tenant with [Info], and returns ctx with dependencies added by [Provide].
+	// It is not a step: it is called again on a resume, in a replay and for an undo. The
+	// context ends when the agent stops, so [context.AfterFunc] can close what it opened.
+	Setup func(ctx context.Context) (context.Context, error)
 	// Settings go with every request. A ToolChoice that forces a call applies to the first turn only.
 	Settings llm.Settings
 
@@ -49,6 +58,8 @@ type Agent struct {
 	OutputSchema json.RawMessage
 	// OutputMode is chosen by what the models can do, if empty.
 	OutputMode OutputMode
+	// Validate, if set, judges each answer of the built-in loop, and can send the model back to work.
+	Validate Validator
 
 	// UndoOnFailure has a run that this agent is the root of undone if it fails or is
 	// cancelled: see [UndoRun]. A pause, or a tool's error that the model reads, is no failure.
@@ -137,7 +148,7 @@ func (a *Agent) Describe() Spec {
 		Name: cmp.Or(a.Name, "agent"), Kind: "agent", Description: a.Description,
 		InputSchema: a.InputSchema, OutputSchema: a.OutputSchema, Tools: slices.Clip(a.Tools),
 		Redactors: redactorsOf(a.Guards, OnInput), UndoOnFailure: a.UndoOnFailure,
-		Schedules: a.Schedules, Quotas: a.Quotas,
+		Schedules: a.Schedules, Quotas: a.Quotas, Steerable: a.Loop == nil && !a.isDirect(),
 	}
 	for _, kit := range a.Toolkits {
 		spec.Tools = append(spec.Tools, kit.Tools...)
@@ -167,6 +178,21 @@ func (a *Agent) withModel(model llm.Model) *Agent {
 	return &changed
 }
 
+// setUp returns ctx with the dependencies of one run of the agent.
+func (a *Agent) setUp(ctx context.Context) (context.Context, error) {
+	if a.Setup == nil {
+		return ctx, nil
+	}
+	ready, err := a.Setup(ctx)
+	if err != nil {
+		return nil, fmt.Errorf("setting up %s: %w", cmp.Or(a.Name, "the agent"), err)
+	}
+	if ready == nil || scopeOf(ready) != scopeOf(ctx) {
+		return nil, fault.New(ErrConfig, "agent", "Return the result of synth.Provide(ctx, …).", "Setup returned a context that does not descend from its own")
+	}
+	return ready, nil
+}
+
 var errAgentTimeout = errors.New("the agent's time ran out")
 
 // Execute implements [Runner]. Programs call [Agent.Run].
@@ -184,8 +210,16 @@ func (a *Agent) Execute(ctx context.Context, in Value) (Value, error) {
 		ctx, cancel = outer.run.WithTimeout(ctx, limits.Timeout, errAgentTimeout)
 		defer cancel()
 	}
-	s := newSession(ctx, a, outer, limits)
-	answer, err := s.answer(in)
+	if a.Setup != nil {
+		var cancel func()
+		ctx, cancel = context.WithCancel(ctx)
+		defer cancel()
+	}
+	var answer Value
+	s, err := newSession(ctx, a, outer, limits)
+	if err == nil {
+		answer, err = s.answer(in)
+	}
 	if err == nil && ctx.Err() != nil && outer.Err() == nil && a.Loop != nil {
 		err = outer.run.Stopped(ctx) // the loop may have passed over a step that was cut off
 	}

@@ -19,11 +19,12 @@ type Action string
 
 // The actions.
 const (
-	// Approve lets a call run, or says yes to a question or takes its default.
+	// Approve lets a call run, or says yes to a question or takes its default. For a call,
+	// the Value may give other arguments, all of them.
 	Approve Action = "approve"
 	// Reject refuses a call or a question. The Value may give a reason.
 	Reject Action = "reject"
-	// Reply answers a question with the Value.
+	// Reply answers a question, or gives a client call its result, with the Value.
 	Reply Action = "answer"
 	// Retry runs a step that is in doubt again.
 	Retry Action = "retry"
@@ -107,9 +108,10 @@ func (p *Pending) Validate(a Answer) error {
 }
 
 var actionsByKind = map[string][]Action{
-	KindApproval: {Approve, Reject},
-	KindQuestion: {Reply, Approve, Reject},
-	KindInDoubt:  {Retry, Settle},
+	KindApproval:   {Approve, Reject},
+	KindQuestion:   {Reply, Approve, Reject},
+	KindInDoubt:    {Retry, Settle},
+	KindClientCall: {Reply, Reject},
 }
 
 // fit checks that an encoded answer suits p, and returns it in the one form that is stored.
@@ -128,6 +130,12 @@ func (p *Pending) fit(a Answer) (*Answer, error) {
 		return nil, fault.New(ErrConfig, "answer", "Answer it with a value.", "question %s has no default to approve", p.ID)
 	case p.Kind == KindQuestion && a.Action == Approve:
 		a.Action, value = Reply, p.Default
+	case p.Kind == KindApproval && a.Action == Approve && string(value) != "null":
+		edit, err := p.fitEdit(value)
+		if err != nil {
+			return nil, err
+		}
+		value = orNull(edit)
 	case (a.Action == Reply || a.Action == Settle) && p.Schema != nil:
 		var err error
 		if value, err = fitValue(p.Schema, value); err != nil {

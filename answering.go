@@ -166,7 +166,8 @@ func vetAnswer(t *record.Tree, answer Answer) (*Answer, error) {
 		}
 		return nil, fault.New(ErrNotFound, "answer", fmt.Sprintf("The pending items are %v.", ids), "run %q has no item %q", t.ID, answer.ID)
 	}
-	if answer.Action == Reject { // its reason is a person's text, on its way to the model
+	// A reason, edited arguments and a client's result are outside text, on their way to the model.
+	if answer.Action == Reject || step.Kind == KindApproval || step.Kind == KindClientCall {
 		answer.Value = redactorsOfRun(&t.Header).json(answer.json())
 	}
 	fitted, err := decodePending(step.Input).fit(answer)

@@ -27,24 +27,28 @@ const (
 	KindQuestion = "question"
 	// KindInDoubt is a write that was cut off, and takes [Retry] or [Settle].
 	KindInDoubt = "in_doubt"
+	// KindClientCall is a call of a [ClientTool], and takes [Reply] or [Reject].
+	KindClientCall = "client_call"
 )
 
 // A Pending item is something that a run waits for a person to decide.
 type Pending struct {
 	// ID is what an [Answer] names.
 	ID string `json:"id"`
-	// Kind is [KindApproval], [KindQuestion] or [KindInDoubt].
+	// Kind is [KindApproval], [KindQuestion], [KindInDoubt] or [KindClientCall].
 	Kind string `json:"kind"`
 	// Step is the step that the item is about.
 	Step string `json:"step"`
 	// Tool is the name of the tool, if the step is a tool call.
 	Tool string `json:"tool"`
+	// CallID is the provider's id for that call.
+	CallID string `json:"call_id,omitempty"`
 	// Args are the tool's arguments, or a question's details.
 	Args   json.RawMessage `json:"args"`
 	Prompt string          `json:"prompt"`
 	// Untrusted lists the values for which an approval is asked, if untrusted text is the cause.
 	Untrusted []UntrustedValue `json:"untrusted,omitempty"`
-	// Schema describes the value that answers a question or settles a step.
+	// Schema describes the value that answers a question, settles a step, or replaces an approved call's arguments.
 	Schema json.RawMessage `json:"schema,omitempty"`
 	// Default answers a question that is just approved.
 	Default json.RawMessage `json:"default,omitempty"`

@@ -29,6 +29,7 @@ func (t *turn) brief() error {
 			return err
 		}
 		if text := record.OutputAs[Value](out.End).Text; text != "" {
+			t.briefs = append(t.briefs, t.window.Len())
 			t.window.Add(conversation.Note(text))
 		}
 	}

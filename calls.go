@@ -21,6 +21,10 @@ type invocation struct {
 	ToolCall
 	// fromModel is set if a recorded reply holds the call, and not the code of a loop.
 	fromModel bool
+	// asked holds the arguments as that reply gave them.
+	asked json.RawMessage
+	// edited is set if a fork or the person who approved the call has replaced them.
+	edited bool
 
 	// These are set by [session.prepare].
 
@@ -53,38 +57,72 @@ func (t *turn) runCalls(parts []llm.Part) (*Value, error) {
 	for i, p := range parts {
 		c := &calls[i]
 		c.ToolCall = ToolCall{ID: p.ID, Name: p.Name, Args: p.Args, Step: t.key + "/tool-" + strconv.Itoa(i+1)}
-		c.fromModel = true
+		c.fromModel, c.asked = true, p.Args
 		if p.Text != "" {
 			c.refusal = unreadableArguments(p.Name, p.Text)
 		} else if p.Name == resultTool && t.output.checker != nil {
 			c.refusal = errors.New("not accepted: give the final answer alone, once you have the other results")
 		}
 	}
-	if err := t.invokeAll(t.scope, calls); err != nil {
+	aside, err := t.invokeOrSetAside(calls)
+	if err != nil {
 		return nil, err
 	}
 	results := &llm.Message{Role: llm.Tool, Parts: make([]llm.Part, len(calls))}
 	for i := range calls {
-		c := &calls[i]
-		result := resultPart(c.end, parts[i])
-		if edit, ok := t.run.edit(c.Step); ok {
-			result.Text = "[The call was made with the arguments " + edit.String() + " instead.]\n" + result.Text
+		result := llm.Part{Kind: llm.ResultPart, Text: stillWaiting}
+		if !slices.Contains(aside, calls[i].Step) {
+			result = t.resultFor(&calls[i])
 		}
-		result.Text = t.fitResult(c.Step, result.Text)
+		result.ID, result.Name = parts[i].ID, parts[i].Name
 		results.Parts[i] = result
 	}
-	t.window.Add(results)
-	for i := range calls {
-		if c := &calls[i]; c.err == nil && c.tool != nil && c.tool.Final {
-			t.finalCalls = calls
-			return t.finalAnswer(*record.OutputAs[Value](c.end))
-		}
+	final := slices.IndexFunc(calls, func(c invocation) bool {
+		return c.err == nil && c.tool != nil && c.tool.Final && !slices.Contains(aside, c.Step)
+	})
+	t.addResults(calls, aside, results)
+	if final < 0 {
+		return nil, nil
 	}
-	return nil, nil
+	return t.finalAnswer(&calls[final])
 }
 
-// finalAnswer makes the result of a final tool the agent's answer.
-func (t *turn) finalAnswer(result Value) (*Value, error) {
+// resultFor returns what the model is told of a call that has ended.
+func (t *turn) resultFor(c *invocation) llm.Part {
+	result := resultPart(c.end, llm.Part{})
+	if c.edited {
+		result.Text = "[The call was made with the arguments " + string(c.step.Input) + " instead.]\n" + result.Text
+	}
+	result.Text = t.fitResult(c.Step, result.Text)
+	return result
+}
+
+// addResults adds a turn's results to the conversation. If one is the answer, that follows, so the
+// conversation must not have it twice, or before the guards have passed it. A hand-off brings the
+// other agent's calls, even if it has failed.
+func (t *turn) addResults(calls []invocation, aside []string, results *llm.Message) {
+	if !slices.ContainsFunc(calls, func(c invocation) bool { return c.tool != nil && c.tool.Final }) {
+		t.window.Add(results)
+		return
+	}
+	said := []*llm.Message{results}
+	t.run.Inspect(func(tree *record.Tree) {
+		for i, c := range calls {
+			if !slices.Contains(aside, c.Step) && (c.step.Held && c.err == nil || c.step.Final && targetOf(c.step) != nil) {
+				result, following := resultForThread(tree, c.step, results.Parts[i])
+				results.Parts[i] = result
+				said = append(said, following...)
+			}
+		}
+	})
+	for _, m := range said {
+		t.window.Add(m)
+	}
+}
+
+// finalAnswer makes the result of a final tool the agent's answer. It returns nil if a validator objects.
+func (t *turn) finalAnswer(c *invocation) (*Value, error) {
+	result := *record.OutputAs[Value](c.end)
 	if t.output.checker != nil {
 		if err := t.output.stillFits(result.String()); err != nil {
 			return nil, err
@@ -95,7 +133,15 @@ func (t *turn) finalAnswer(result Value) (*Value, error) {
 	if t.gate != nil {
 		t.gate.shown.Reset() // the answer follows what the model said, and does not replace it
 	}
-	return &result, nil
+	if c.tool != nil && c.tool.Runner != nil && c.tool.Runner.Describe().Steerable {
+		return &result, nil // the built-in loop of that agent has called this one's validator
+	}
+	complaint, err := t.validate(result)
+	if complaint == nil || err != nil {
+		return &result, err
+	}
+	t.window.Add(t.output.correction(nil, complaint))
+	return nil, t.rejectAnswer(llm.StopEnd, complaint)
 }
 
 // resultPart returns what a finished tool step tells the model.
@@ -215,7 +261,7 @@ func (s *session) invoke(at *scope, c *invocation) {
 		Key:   c.Step,
 		Start: record.Start{Kind: record.KindTool, Name: c.Name, CallID: c.ID, Effect: record.Read, Input: c.Args},
 		// The recorded reply fixes a model's call, even if the schema's defaults have changed since.
-		AnyInput:       c.fromModel,
+		AnyInput:       c.fromModel || c.edited,
 		PanicIsFailure: true,
 	}
 	if c.refusal == nil && c.tool != nil {
@@ -223,7 +269,7 @@ func (s *session) invoke(at *scope, c *invocation) {
 		plan.Mark, plan.Derived = at.markOfTool(c.tool), c.derived
 		// A result that is the answer waits for the guards on the answer.
 		plan.Held = at.held && (c.tool.Final || s.def.isDirect())
-		plan.Final, plan.Interruptible = c.tool.Final, c.tool.Interruptible
+		plan.Final, plan.Stay, plan.Interruptible = c.tool.Final, c.tool.Stay, c.tool.Interruptible
 		if undo := c.tool.Undo; undo != nil {
 			plan.Undo = at.undoFunc(func(ctx context.Context, args json.RawMessage, end *record.End) error {
 				return undo(ctx, FinishedCall{Args: args, Result: *record.OutputAs[Value](end), Kept: end.Kept})
@@ -255,6 +301,7 @@ func (s *session) runTool(inner *scope, c *invocation) (*record.End, error) {
 	if c.refusal != nil {
 		return nil, c.refusal
 	}
+	inner.handoff = c.tool.Final && c.tool.Runner != nil
 	value, err := c.tool.Run(inner, c.Args)
 	value, err = s.screen(inner, c.ToolCall, value, err)
 	if err != nil {

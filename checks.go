@@ -3,6 +3,7 @@ package synth
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"slices"
 	"time"
@@ -87,11 +88,33 @@ func (s *session) guardStep(at *scope, key string, stages Stage, checks func(*sc
 // checkInput returns the input as the guards pass it, with its history and its text files.
 func (s *session) checkInput(in Value) (Value, error) {
 	s.input = in
-	result, _, err := s.guardStep(s.scope, s.Step().Key+"/input", OnInput, func(at *scope) (result passed, _ error) {
+	if s.isRoot() && len(s.run.header.Unread) > 0 {
+		if err := s.checkUnread(); err != nil {
+			return in, err
+		}
+		s.run.Inspect(func(t *record.Tree) { in = rootInputOf(t, s.run.input, s.run.header.Unread) })
+	}
+	return s.passInput(s.Step().Key+"/input", s.guards, in)
+}
+
+// checkUnread checks each message that an earlier run left unread. One that is blocked is left out.
+func (s *session) checkUnread() error {
+	for i, m := range s.run.header.Unread {
+		in, _ := encodeValue(m.Parts) // parts always encode
+		if _, err := s.passInput(unreadKey(s.Step(), i), s.guards, in); err != nil && !errors.Is(err, ErrGuard) {
+			return err
+		}
+	}
+	return nil
+}
+
+// passInput is the step in which guards check an input or a steered message.
+func (s *session) passInput(key string, guards []Guard, in Value) (Value, error) {
+	result, _, err := s.guardStep(s.scope, key, OnInput, func(at *scope) (result passed, _ error) {
 		checkEarlier := func(text string) (string, error) {
 			c := s.newCheck(OnInput, text)
 			c.Earlier = true
-			err := runGuards(at, s.guards, c)
+			err := runGuards(at, guards, c)
 			return c.Text, err
 		}
 		for _, m := range in.History {
@@ -112,7 +135,7 @@ func (s *session) checkInput(in Value) (Value, error) {
 		}
 		c := s.newCheck(OnInput, in.String())
 		c.JSON = in.isJSON()
-		err := runGuards(at, s.guards, c)
+		err := runGuards(at, guards, c)
 		result.Text = c.Text
 		return result, err
 	})
@@ -269,9 +292,9 @@ func (s *session) answerCheck(stage Stage, answer Value) *Check {
 	return c
 }
 
-// checkAnswer returns the answer as the guards on answers, and then those on output, pass it.
-func (s *session) checkAnswer(answer Value) (Value, error) {
-	result, ran, err := s.guardStep(s.scope, s.Step().Key+"/answer", OnAnswer|OnOutput, func(at *scope) (passed, error) {
+// checkAnswer returns the agent's nth answer as the guards on answers, and then those on output, pass it.
+func (s *session) checkAnswer(answer Value, n int) (Value, error) {
+	result, ran, err := s.guardStep(s.scope, record.Numbered(s.Step().Key+"/answer", n), OnAnswer|OnOutput, func(at *scope) (passed, error) {
 		c := s.answerCheck(OnAnswer, answer)
 		if err := runGuards(at, s.guards, c); err != nil {
 			return passed{}, err
@@ -297,8 +320,8 @@ func (s *session) checkAnswer(answer Value) (Value, error) {
 	return answer.withText(result.Text), nil
 }
 
-func (s *session) checkDone(answer Value) error {
-	_, _, err := s.guardStep(s.scope, s.Step().Key+"/done", OnDone, func(at *scope) (passed, error) {
+func (s *session) checkDone(answer Value, n int) error {
+	_, _, err := s.guardStep(s.scope, record.Numbered(s.Step().Key+"/done", n), OnDone, func(at *scope) (passed, error) {
 		return passed{}, runGuards(at, s.guards, s.answerCheck(OnDone, answer))
 	})
 	return err

@@ -13,7 +13,7 @@ import (
 // EventType says what an [Event] reports.
 type EventType string
 
-// The types of event. The first four are not stored: a step's end carries its whole text.
+// The types of event. The first six are not stored: a step's end carries its whole text.
 const (
 	// EventText carries a piece of a model's reply in Text.
 	EventText EventType = "text"
@@ -21,7 +21,11 @@ const (
 	EventReasoning EventType = "reasoning"
 	// EventField carries one valid field of a typed answer.
 	EventField EventType = "field"
-	// EventDiscard says to drop the text and fields of this Step: another attempt may follow.
+	// EventFieldText carries a piece of a string Field of a typed answer in Text, before it is validated.
+	EventFieldText EventType = "field_text"
+	// EventToolArgs carries a piece of a call's arguments in Text. Its Call has only a Name and a Step.
+	EventToolArgs EventType = "tool_args"
+	// EventDiscard says to drop the text, fields and arguments of this Step: another attempt may follow.
 	EventDiscard EventType = "discard"
 
 	// EventStepStart carries the Span of a step that has begun.

@@ -2,6 +2,7 @@ package synth
 
 import (
 	"encoding/json"
+	"strconv"
 	"strings"
 
 	"github.com/synth/synth/internal/codec/strictjson"
@@ -19,6 +20,8 @@ type textGate struct {
 	// A muted gate shows nothing. A guarded one shows only what the guards are sure of,
 	// and once it is shut, nothing until it is released.
 	muted, guarded, shut bool
+	// inLoop is set for a turn of the built-in loop.
+	inLoop bool
 
 	waiting string          // text that the guards have not seen
 	before  string          // the end of what they have seen
@@ -32,7 +35,7 @@ type textGate struct {
 }
 
 func (s *session) newGate(at *scope, inLoop bool) *textGate {
-	g := &textGate{s: s, at: at, guarded: s.holdsText(), typed: inLoop && s.output.checker != nil && !s.output.wrapped}
+	g := &textGate{s: s, at: at, inLoop: inLoop, guarded: s.holdsText(), typed: inLoop && s.output.checker != nil && !s.output.wrapped}
 	// Only the built-in loop releases held text, and only if its own guards hold it.
 	heldElsewhere := s.quiet || at.held && (!inLoop || !g.guarded)
 	g.muted = heldElsewhere || !s.run.events.watched.Load()
@@ -56,10 +59,27 @@ func (g *textGate) pass(chunk *llm.Chunk) {
 			g.emit(Event{Type: EventReasoning, Text: chunk.Reasoning})
 		}
 		g.show(chunk.Text)
-		if g.typed && chunk.Tool == resultTool && g.s.stages&OnToolCall == 0 {
-			g.fields.Feed(chunk.Args, g.showField)
+		if chunk.Args != "" && g.s.stages&OnToolCall == 0 {
+			g.showArgs(chunk)
 		}
 	}
+}
+
+func (g *textGate) showArgs(chunk *llm.Chunk) {
+	switch {
+	case chunk.Tool == resultTool && g.inLoop && g.s.output.checker != nil:
+		if g.typed {
+			g.feed(chunk.Args)
+		}
+	case g.inLoop && chunk.Call > 0:
+		step := record.Dir(g.at.Step().Key) + "/tool-" + strconv.Itoa(chunk.Call)
+		g.emit(Event{Type: EventToolArgs, Text: chunk.Args, Call: &ToolCall{Name: chunk.Tool, Step: step}})
+	}
+}
+
+// feed reads more of a typed answer.
+func (g *textGate) feed(text string) {
+	g.fields.Feed(text, g.showField, func(name, piece string) { g.emit(Event{Type: EventFieldText, Field: name, Text: piece}) })
 }
 
 func (g *textGate) emit(ev Event) {
@@ -77,7 +97,7 @@ func (g *textGate) show(text string) {
 		g.shown.WriteString(text)
 	}
 	if g.typed && g.s.output.mode != OutputTool {
-		g.fields.Feed(text, g.showField)
+		g.feed(text)
 	}
 }
 
@@ -143,7 +163,7 @@ func (g *textGate) release(text string) {
 	}
 	g.show(rest)
 	if g.typed && g.s.output.mode == OutputTool {
-		g.fields.Feed(rest, g.showField)
+		g.feed(rest)
 	}
 }
 

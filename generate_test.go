@@ -209,7 +209,7 @@ func TestLiveAndStoredEventsAgree(t *testing.T) {
 		requireOK(t, err)
 		stored = append(stored, describe(ev))
 	}
-	const want = "step_start step_start reasoning step_end step_start tool_call tool_result step_end step_start text step_end step_end done"
+	const want = "step_start step_start reasoning tool_args step_end step_start tool_call tool_result step_end step_start text step_end step_end done"
 	if strings.Join(all, " ") != want || fmt.Sprint(live) != fmt.Sprint(stored) {
 		t.Errorf("all %v\nlive %v\nstored %v", all, live, stored)
 	}

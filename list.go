@@ -67,6 +67,9 @@ func headOf(t *record.Tree, input Value) *journal.Head {
 	if header.Thread != "" && header.ForkOf == "" {
 		head.Labels = map[string]string{"thread": header.Thread}
 		maps.Copy(head.Labels, header.Labels)
+		if header.Behind && !head.Status.Final() && len(head.Labels) < journal.MaxLabels {
+			head.Labels[BehindLabel] = "true"
+		}
 	}
 	s := summary{
 		Input: Value{Text: shorten(input.String())}, Latency: t.Updated.Sub(t.Records[0].Time),

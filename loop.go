@@ -20,15 +20,15 @@ func (s *session) loop() (Value, error) {
 	if err := s.openConversation(); err != nil {
 		return Value{}, err
 	}
-	repeats := 0
-	for number := 1; ; number++ {
-		t := &turn{session: s, number: number, key: s.Step().Key + "/turn-" + strconv.Itoa(number), repeats: repeats}
+	first, repeats := 1, 0
+	if len(s.route()) > 0 {
+		first = 0
+	}
+	for number := first; ; number++ {
+		t := &turn{session: s, number: number, key: s.turnKey(number), repeats: repeats}
 		answer, err := t.take()
 		if err != nil {
 			return Value{}, err
-		}
-		if t.live && s.def.Hooks.TurnEnd != nil {
-			s.def.Hooks.TurnEnd(s, number)
 		}
 		if answer != nil {
 			return *answer, nil
@@ -40,6 +40,8 @@ func (s *session) loop() (Value, error) {
 		}
 	}
 }
+
+func (s *session) turnKey(number int) string { return s.Step().Key + "/turn-" + strconv.Itoa(number) }
 
 // openConversation readies the window for the first turn. Only a run's root continues its thread.
 func (s *session) openConversation() error {
@@ -59,16 +61,17 @@ func (s *session) openConversation() error {
 		}
 	}
 	s.earlier = len(s.window.Messages)
-	for _, m := range conversation.Repair(s.input.History) {
+	for _, m := range s.input.messages() {
 		s.window.Add(m)
 	}
-	s.window.Task = s.window.Len()
-	s.window.Add(s.input.message(llm.User))
+	s.window.Task = s.window.Len() - 1
+	s.openDialogue()
 	return nil
 }
 
 // A turn is one reply of the model, with the calls that it makes. Its key is a
-// prefix of the keys of those steps, and is not a step itself.
+// prefix of the keys of those steps, and is not a step itself. Turn 0 has no reply: it
+// is the hand-off that a thread stays with.
 type turn struct {
 	*session
 	number int
@@ -80,12 +83,22 @@ type turn struct {
 }
 
 // take returns the agent's answer, or nil if there is to be another turn.
-func (t *turn) take() (*Value, error) {
-	reply, err := t.ask()
-	if err != nil {
+func (t *turn) take() (draft *Value, err error) {
+	if t.number == 0 {
+		draft, err = t.forward()
+	} else {
+		var reply *record.End
+		if reply, err = t.ask(); err == nil {
+			draft, err = t.act(record.OutputAs[llm.Reply](reply))
+		}
+		if err == nil && t.live && t.def.Hooks.TurnEnd != nil {
+			t.def.Hooks.TurnEnd(t.session, t.number)
+		}
+	}
+	if draft == nil || err != nil {
 		return nil, err
 	}
-	return t.act(record.OutputAs[llm.Reply](reply))
+	return t.conclude(*draft)
 }
 
 // ask returns the end of the model step that holds the turn's reply. If the provider
@@ -138,11 +151,15 @@ func (t *turn) receive(end *record.End, overhead int) error {
 	return nil
 }
 
-// begin checks the limits, and adds what the model is to read first: a fork's edit, and the toolkits' briefs.
+// begin checks the limits, and adds what the model is to read first: a fork's edit, what has
+// come since the last turn, and the toolkits' briefs.
 func (t *turn) begin() error {
 	t.gate = nil
 	if edit, ok := t.run.edit(t.key); ok {
 		t.window.Add(edit.message(llm.User))
+	}
+	if err := t.takeNews(); err != nil {
+		return err
 	}
 	if t.live {
 		if err := t.checkLimits(); err != nil {
@@ -172,13 +189,19 @@ func (t *turn) act(reply *llm.Reply) (*Value, error) {
 	t.choiceMade = t.choiceMade || len(calls) != 1 || calls[0].Name != readResultTool || !t.tools.readsResults
 	answer, complaint := t.output.read(reply, calls)
 	if answer != nil {
+		var err error
+		if complaint, err = t.validate(*answer); err != nil {
+			return nil, err
+		}
+	}
+	if answer != nil && complaint == nil {
 		if answer.JSON == nil {
 			t.answered = &reply.Message
 		}
 		return answer, nil
 	}
 	if complaint != nil {
-		if err := t.rejectAnswer(reply, complaint); err != nil {
+		if err := t.rejectAnswer(reply.Stop, complaint); err != nil {
 			return nil, err
 		}
 	}

@@ -20,6 +20,7 @@ type options struct {
 	runID     string
 	name      string
 	thread    string
+	ifBusy    Busy
 	labels    map[string]string
 	origin    Origin
 	answers   []Answer
@@ -30,6 +31,8 @@ type options struct {
 	model     llm.Model
 	tracer    Tracer
 	worker    *Worker
+
+	clientTools []llm.ToolSpec
 	// queuing is set for a run that a worker will drive.
 	queuing bool
 }

@@ -43,8 +43,22 @@ type outputPlan struct {
 	misses int
 }
 
+// wantedSchema returns the schema that the agent's answer must fit, or nil.
+func (s *session) wantedSchema() json.RawMessage {
+	switch {
+	case s.output != nil:
+		return s.output.schema
+	case s.schema != nil:
+		return s.schema
+	}
+	return s.def.OutputSchema
+}
+
 func (s *session) planOutput() (*outputPlan, error) {
 	o := &outputPlan{schema: s.schema}
+	if o.schema == nil && s.handedBy != nil { // this agent's answer is that agent's
+		o.schema = s.handedBy.wantedSchema()
+	}
 	if o.schema == nil {
 		o.schema = s.def.OutputSchema
 	}
@@ -59,7 +73,7 @@ func (s *session) planOutput() (*outputPlan, error) {
 	if o.checker.Type() != "object" {
 		o.wrapped, o.asked = true, schema.Wrap(o.schema, "value")
 	}
-	hasTools := len(s.def.Tools)+len(s.def.Toolkits) > 0
+	hasTools := len(s.def.Tools)+len(s.def.Toolkits)+len(s.run.header.ClientTools) > 0
 	native, tools := true, true
 	for _, model := range append([]llm.Model{s.def.Model}, s.def.Fallback...) {
 		info := model.Info()
@@ -140,7 +154,7 @@ func (o *outputPlan) read(reply *llm.Reply, calls []llm.Part) (*Value, error) {
 
 // rejectAnswer withdraws an answer that does not fit, and fails if no try is left.
 // Only new misses count, so that a resume gets fresh tries.
-func (t *turn) rejectAnswer(reply *llm.Reply, complaint error) error {
+func (t *turn) rejectAnswer(stop llm.Stop, complaint error) error {
 	t.gate.discard()
 	t.gate = nil
 	if !t.live {
@@ -148,14 +162,20 @@ func (t *turn) rejectAnswer(reply *llm.Reply, complaint error) error {
 	}
 	t.output.misses++
 	switch {
-	case reply.Stop == llm.StopRefusal:
+	case stop == llm.StopRefusal:
 		return fault.New(ErrOutput, "output", "Change the request.", "the model refused to answer")
-	case reply.Stop == llm.StopLength:
+	case stop == llm.StopLength:
 		return fault.New(ErrOutput, "output", "Raise max_tokens (Settings.MaxTokens in Go), and resume the run.", "the answer was cut off by the limit on output tokens")
 	case t.output.misses <= t.limits.MaxRetries:
 		return nil
-	case t.held: // the complaint may quote what no guard has passed
+	}
+	invalid := isObjection(complaint)
+	if t.held { // the complaint may quote what no guard has passed
 		complaint = errors.New("see the journal")
+	}
+	if invalid {
+		return fault.New(ErrOutput, "output", "Make the validator's error say what to change, or use a stronger model.",
+			"no answer passed the validator in %d tries: %v", t.output.misses, complaint)
 	}
 	return fault.New(ErrOutput, "output", "Simplify the schema, describe its fields, or use a stronger model.",
 		"the answer did not fit its schema in %d tries: %v", t.output.misses, complaint)
@@ -164,6 +184,9 @@ func (t *turn) rejectAnswer(reply *llm.Reply, complaint error) error {
 // correction returns the message that asks the model to answer again.
 func (o *outputPlan) correction(calls []llm.Part, complaint error) *llm.Message {
 	text := fmt.Sprintf("The answer does not fit its schema: %v. Give the whole answer again.", complaint)
+	if isObjection(complaint) {
+		text = fmt.Sprintf("The answer was not accepted: %v\nUse your tools if you need to, and give the whole answer again.", complaint)
+	}
 	if len(calls) == 0 {
 		return conversation.Note(text)
 	}

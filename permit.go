@@ -41,6 +41,7 @@ func (s *session) prepare(at *scope, c *invocation) error {
 	if edited {
 		c.refusal = nil // it was about the model's own arguments
 	}
+	c.edited = edited || c.replayed && s.wasEdited(c)
 	switch {
 	case c.replayed && c.fromModel, c.refusal != nil:
 		return nil
@@ -88,12 +89,11 @@ func (s *session) permit(at *scope, c *invocation, started bool) error {
 	if err != nil {
 		return err
 	}
-	permitted := at.rule(at, c.ToolCall)
+	permitted := at.ruleOn(c)
 	ruling.Deadline = permitted.Deadline
 	ruling = ruling.And(permitted)
 	if ruling.Deny {
-		reason := cmp.Or(ruling.Reason, "the agent's policy forbids this call")
-		c.refusal = fault.New(ErrRejected, "permissions", "", "permission denied for %s: %s", c.Name, reason)
+		c.refusal = denial(c.Name, ruling)
 		return nil
 	}
 	if !ruling.Ask && !s.Resumed() {
@@ -107,6 +107,7 @@ func (s *session) permit(at *scope, c *invocation, started bool) error {
 	}
 	item := Pending{Kind: KindApproval, Step: c.Step, Tool: c.Name, Args: c.Args, Prompt: cmp.Or(ruling.Reason, "Allow the call to "+c.Name+"?")}
 	item.Untrusted = untrusted
+	item.CallID, item.Schema = c.ID, c.tool.Schema
 	item.setDeadline(ruling.Deadline, Reject)
 	c.approval, err = raise(at, &at.Scope, key, item)
 	return err
@@ -131,6 +132,9 @@ func (s *session) awaitApprovals(at *scope, calls []invocation) (pause, _ error)
 			c.refusal = answer.refusal("the call to " + c.Name)
 		default:
 			c.decided = true
+			if err := s.applyEdit(at, c, answer.Answer); err != nil {
+				return nil, err
+			}
 		}
 	}
 	return pause, nil

@@ -38,7 +38,11 @@ func copyRecordedSetting(header, recorded *record.Header, withHistory bool) {
 		maps.Copy(labels, header.Labels)
 		header.Labels = labels
 	}
+	if header.ClientTools == nil {
+		header.ClientTools = recorded.ClientTools
+	}
 	if withHistory {
+		header.Unread, header.Route = recorded.Unread, recorded.Route
 		header.History, header.ThreadLen = recorded.History, recorded.ThreadLen
 	}
 }

@@ -25,6 +25,8 @@ type Result struct {
 	Files  []llm.Part      `json:"files,omitempty"`
 	// Citations are the web pages and the passages of documents that the answer rests on.
 	Citations []Citation `json:"citations,omitempty"`
+	// AnsweredBy names the runner whose words Text holds: this one, or the target of its hand-off.
+	AnsweredBy string `json:"answered_by,omitempty"`
 	// Stop says why the model stopped. It is empty until the runner is done.
 	Stop llm.Stop `json:"stop"`
 	// Model is the model that last replied, or "direct" if a tool ran without one.
@@ -126,7 +128,8 @@ type Span struct {
 	// Key is the step's path, such as "support/turn-2/tool-1".
 	Key string `json:"key"`
 	// Kind is "model", "tool", "guard", "step", "approval", "question", "in_doubt",
-	// "brief", "compaction", "fallback", or the kind of a runner or [StepSpec].
+	// "client_call", "message", "reply", "set_aside", "outcome", "validation", "brief",
+	// "compaction", "fallback", or the kind of a runner or [StepSpec].
 	Kind   string `json:"kind"`
 	Name   string `json:"name"`
 	Effect Effect `json:"effect"`

@@ -4,12 +4,14 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"slices"
 	"strings"
 	"sync"
 	"time"
 	"unicode/utf8"
 
 	"github.com/synth/synth/fault"
+	"github.com/synth/synth/internal/codec/schema"
 	"github.com/synth/synth/internal/codec/strictjson"
 	"github.com/synth/synth/internal/engine"
 	"github.com/synth/synth/internal/record"
@@ -114,7 +116,11 @@ func drive(ctx context.Context, runner Runner, input any, o *options) (*Result, 
 // forward is the code of a run: its runner, as the root step.
 func (r *run) forward(top engine.Scope, runner Runner, spec Spec) error {
 	s := &scope{Scope: top, run: r}
-	_, err := s.runRunner(top.Context, s.Key(r.header.Entry), runner, spec, r.input, &options{schema: r.header.Schema})
+	in := r.input
+	if len(r.header.Unread) > 0 {
+		in.History = slices.Concat(r.header.Unread, in.History)
+	}
+	_, err := s.runRunner(top.Context, s.Key(r.header.Entry), runner, spec, in, &options{schema: r.header.Schema})
 	return err
 }
 
@@ -130,7 +136,9 @@ func (r *run) open(runner Runner, spec Spec, input any) (*Result, error) {
 		return nil, AsError(err)
 	}
 	if resumed {
-		r.TakePosts()
+		if err := r.TakePosts(); err != nil {
+			return nil, err
+		}
 	}
 	if err := r.acceptAnswers(r.opts.answers); err != nil {
 		return r.snapshot(), err
@@ -138,6 +146,9 @@ func (r *run) open(runner Runner, spec Spec, input any) (*Result, error) {
 	if !r.status().Final() {
 		if r.header.Bound && r.parent == nil && !r.undoing() {
 			return r.awaitParent()
+		}
+		if r.header.Behind && !r.undoing() {
+			return r.awaitTurn()
 		}
 		return nil, nil
 	}
@@ -228,11 +239,11 @@ func encodeInput(spec Spec, input any) (Value, json.RawMessage, error) {
 
 func (r *run) newHeader(spec Spec, input json.RawMessage) (*record.Header, error) {
 	o := r.opts
-	if err := checkLabels(o.labels); err != nil {
+	if err := cmp.Or(checkLabels(o.labels), checkClientTools(spec, o.clientTools), checkOutputSchema(o.schema)); err != nil {
 		return nil, err
 	}
 	header := &record.Header{
-		Entry: spec.Name, Input: input, Schema: o.schema, Origin: record.Origin(o.origin), Labels: o.labels,
+		Entry: spec.Name, Input: input, Schema: o.schema, Origin: record.Origin(o.origin), Labels: o.labels, ClientTools: o.clientTools,
 		UndoOnFailure: spec.UndoOnFailure, Redacts: redactors(spec.Redactors).kinds(),
 	}
 	if r.parent != nil {
@@ -250,6 +261,16 @@ func (r *run) newHeader(spec Spec, input json.RawMessage) (*record.Header, error
 		return header, r.openThread(o.thread, header)
 	}
 	return header, nil
+}
+
+func checkOutputSchema(wanted json.RawMessage) error {
+	if wanted == nil {
+		return nil
+	}
+	if _, err := schema.Compile(wanted); err != nil {
+		return fault.New(ErrConfig, "output", "Correct the output schema.", "%v", err)
+	}
+	return nil
 }
 
 func checkLabels(labels map[string]string) error {

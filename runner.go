@@ -12,6 +12,7 @@ import (
 	"github.com/synth/synth/internal/engine"
 	"github.com/synth/synth/internal/record"
 	"github.com/synth/synth/journal"
+	"github.com/synth/synth/llm"
 )
 
 // A Runner is anything that can be run: an agent, a function, a pipeline, a
@@ -44,6 +45,8 @@ type Spec struct {
 	// Schedules and Quotas are kept by the servers that serve this runner.
 	Schedules []Schedule `json:"schedules,omitempty"`
 	Quotas    []Quota    `json:"quotas,omitempty"`
+	// Steerable is set if the runner takes messages while it works. See [BusySteer].
+	Steerable bool `json:"steerable,omitempty"`
 	// Members are the runners that this one arranges.
 	Members []Runner `json:"-"`
 }
@@ -60,6 +63,11 @@ func Run(ctx context.Context, r Runner, input any, opts ...Option) (*Result, err
 	parent := scopeOf(ctx)
 	switch {
 	case parent == nil:
+		if taker, _, err := steer(ctx, r, input, o); err != nil {
+			return nil, AsError(err)
+		} else if taker != "" {
+			return driveSteered(ctx, r, taker, o)
+		}
 		return drive(ctx, r, input, o)
 	case o.store == nil && o.runID == "":
 		return parent.runChild(ctx, r, input, o)
@@ -86,7 +94,7 @@ func RunAs[T any](ctx context.Context, r Runner, input any, opts ...Option) (T, 
 		if err != nil {
 			return answer, nil, fault.New(ErrConfig, "output", "Change the answer's type.", "%v", err)
 		}
-		opts = append([]Option{func(o *options) { o.schema = want }}, opts...)
+		opts = append([]Option{WithOutputSchema(want)}, opts...)
 	}
 	res, err := Run(ctx, r, input, opts...)
 	if err != nil {
@@ -143,7 +151,7 @@ func (s *scope) runRunner(ctx context.Context, key string, r Runner, spec Spec, 
 	}
 	return s.Execute(ctx, plan, func(entered engine.Scope) (*record.End, error) {
 		inner := s.child(entered)
-		inner.schema = o.schema
+		inner.schema, inner.handoff = o.schema, s.handoff && s.Step().Kind == record.KindTool
 		if !isRoot && len(o.observers) > 0 {
 			defer s.run.events.observe(inner.Step(), o.observers)()
 		}
@@ -154,8 +162,9 @@ func (s *scope) runRunner(ctx context.Context, key string, r Runner, spec Spec, 
 		if err != nil {
 			return nil, err
 		}
-		if isRoot && !inner.Paused() && s.run.Stopped(inner) == nil {
-			if err := s.run.addToThread(inner, answer); err != nil {
+		if isRoot && s.run.header.Thread != "" && !inner.Paused() && s.run.Stopped(inner) == nil {
+			said := append(in.messages(), Value{Text: answer.String()}.message(llm.Assistant))
+			if _, err := s.run.addToThread(inner, &finishedTurn{said: said}); err != nil {
 				return nil, err
 			}
 		}

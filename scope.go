@@ -21,6 +21,8 @@ type scope struct {
 	held bool
 	// schema is the answer that RunAs wants from this very runner.
 	schema json.RawMessage
+	// handoff is set in the step of a hand-off, and in that of its target.
+	handoff bool
 	// agent is the nearest agent of this run.
 	agent *session
 }
@@ -119,8 +121,8 @@ func UniqueName(ctx context.Context, name string) string {
 
 type dependencyKey struct{ reflect.Type }
 
-// Provide returns a context in which [Dep] finds value by its type. Dependencies
-// are not stored: provide them again when a run resumes.
+// Provide returns a context in which [Dep] finds value by its type. Dependencies are not
+// stored: provide them again when a run resumes, or in [Agent.Setup], which is called then too.
 func Provide[T any](ctx context.Context, value T) context.Context {
 	return context.WithValue(ctx, dependencyKey{reflect.TypeFor[T]()}, value)
 }
@@ -130,7 +132,7 @@ func Provide[T any](ctx context.Context, value T) context.Context {
 func Dep[T any](ctx context.Context) (T, error) {
 	value, ok := ctx.Value(dependencyKey{reflect.TypeFor[T]()}).(T)
 	if !ok {
-		return value, Fatal(fault.New(ErrConfig, "step", "Run with a context from synth.Provide.", "no %v was provided", reflect.TypeFor[T]()))
+		return value, Fatal(fault.New(ErrConfig, "step", "Provide it in Agent.Setup, or run with a context from synth.Provide.", "no %v was provided", reflect.TypeFor[T]()))
 	}
 	return value, nil
 }

@@ -3,6 +3,7 @@ package synth
 import (
 	"context"
 	"encoding/json"
+	"fmt"
 	"slices"
 	"strings"
 	"sync"
@@ -23,8 +24,10 @@ type session struct {
 	def *Agent
 	// parent is the nearest agent above this one in the same run.
 	parent *session
-	limits Limits
-	began  time.Time
+	// handedBy is that agent if it has handed this one the conversation.
+	handedBy *session
+	limits   Limits
+	began    time.Time
 	// input is the agent's input as the guards passed it.
 	input Value
 
@@ -61,24 +64,42 @@ type session struct {
 	answered *llm.Message
 	// citations are those of all the replies so far.
 	citations []llm.Citation
-	// finalCalls are the calls of the last turn, if one of them gave the answer.
-	finalCalls []invocation
+	// answers counts those that the agent has drafted. Only the last one ends it.
+	answers int
+	// dialogue is nil unless the agent takes steered messages.
+	dialogue *dialogue
+	// forwarding is set during the hand-off that the thread stays with.
+	forwarding bool
+	// briefs holds the window's positions of the toolkits' briefs, which the thread does not keep.
+	briefs []int
 	// choiceMade is set once a reply has met any ToolChoice that forces a call.
 	choiceMade bool
 	briefed    bool
 }
 
 // newSession readies an agent to run in outer. Ctx descends from outer.
-func newSession(ctx context.Context, a *Agent, outer *scope, limits Limits) *session {
+func newSession(ctx context.Context, a *Agent, outer *scope, limits Limits) (*session, error) {
+	ctx, err := a.setUp(ctx)
+	if err != nil {
+		return nil, err
+	}
 	s := &session{
 		scope: outer.within(ctx), def: a, parent: outer.agent, limits: limits, began: time.Now(),
 		instructions: a.Instructions, guards: slices.Clip(a.Guards), quiet: outer.held,
 	}
+	if outer.handoff {
+		s.handedBy = outer.agent
+	}
+	if a.InstructionsFunc != nil {
+		text, err := a.InstructionsFunc(ctx)
+		if err != nil {
+			return nil, fmt.Errorf("writing the instructions: %w", err)
+		}
+		s.addInstructions(text)
+	}
 	for _, kit := range a.Toolkits {
 		s.guards = append(s.guards, kit.Guards...)
-		if kit.Instructions != "" {
-			s.instructions = strings.TrimSpace(s.instructions + "\n\n" + kit.Instructions)
-		}
+		s.addInstructions(kit.Instructions)
 	}
 	for _, g := range s.guards {
 		s.stages |= g.On
@@ -86,7 +107,13 @@ func newSession(ctx context.Context, a *Agent, outer *scope, limits Limits) *ses
 	s.agent = s
 	s.held = outer.held || s.holdsText()
 	s.bindDescendants()
-	return s
+	return s, nil
+}
+
+func (s *session) addInstructions(text string) {
+	if text != "" {
+		s.instructions = strings.TrimSpace(s.instructions + "\n\n" + text)
+	}
 }
 
 // answer takes an input through the guards and the agent's loop.
@@ -102,7 +129,7 @@ func (s *session) answer(in Value) (answer Value, err error) {
 	case s.def.isDirect():
 		answer, err = s.callDirectly()
 	default:
-		answer, err = s.loop()
+		return s.loop()
 	}
 	if err != nil || s.Paused() {
 		return Value{}, err
@@ -110,9 +137,22 @@ func (s *session) answer(in Value) (answer Value, err error) {
 	return s.release(answer)
 }
 
-// release takes a drafted answer through the guards, and leaves it for the thread.
+// release takes the answer of an agent without the built-in loop through the guards.
 func (s *session) release(draft Value) (Value, error) {
-	answer, err := s.checkAnswer(draft)
+	answer, err := s.passAnswer(draft, 1)
+	if err != nil {
+		return Value{}, err
+	}
+	if err := s.checkDone(answer, 1); err != nil {
+		return Value{}, err
+	}
+	_, err = s.endTurn(s.answerMessage(draft, answer))
+	return answer, err
+}
+
+// passAnswer returns the agent's nth answer as the guards pass it, with its citations.
+func (s *session) passAnswer(draft Value, n int) (Value, error) {
+	answer, err := s.checkAnswer(draft, n)
 	if err != nil {
 		return Value{}, err
 	}
@@ -122,14 +162,22 @@ func (s *session) release(draft Value) (Value, error) {
 			answer.Citations = append(answer.Citations, kit.Cite(answer.String(), s.toolCalls())...)
 		}
 	}
-	if s.isRoot() && s.run.header.Thread != "" {
-		message := s.answered
-		if message == nil || answer.String() != draft.String() {
-			message = llm.NewMessage(llm.Assistant, answer.String())
-		}
-		s.leaveForThread(message)
+	return answer, nil
+}
+
+// answerMessage returns an answer that has passed as a message of the conversation.
+func (s *session) answerMessage(draft, answer Value) *llm.Message {
+	if s.run.header.Thread == "" && s.dialogue == nil {
+		return nil
 	}
-	return answer, s.checkDone(answer)
+	message := s.answered
+	if message == nil || answer.String() != draft.String() {
+		message = llm.NewMessage(llm.Assistant, answer.String())
+	}
+	if len(message.Parts) == 0 || s.holdsText() && len(withoutReasoning(message).Parts) == 0 {
+		return llm.NewMessage(llm.Assistant, "(no answer)")
+	}
+	return message
 }
 
 func (s *session) isRoot() bool { return s.Step().Parent == nil }

@@ -15,6 +15,15 @@ import (
 
 // Load returns where a stored run stands. A run that is not in the store is [ErrNotFound].
 func Load(ctx context.Context, store journal.Store, runID string) (*Result, error) {
+	t, err := loadTree(ctx, store, runID)
+	if err != nil {
+		return nil, err
+	}
+	return resultOfRun(t, decodeStored(t.Header.Input)), nil
+}
+
+// loadTree folds a stored run, with the status that its store gives it.
+func loadTree(ctx context.Context, store journal.Store, runID string) (*record.Tree, error) {
 	t, err := engine.Load(ctx, store, runID)
 	if err != nil {
 		return nil, err
@@ -30,17 +39,23 @@ func Load(ctx context.Context, store journal.Store, runID string) (*Result, erro
 			t.State.Status = head.Status
 		}
 	}
-	return resultOfRun(t, decodeStored(t.Header.Input)), nil
+	return t, nil
 }
 
 // Enqueue stores a run without starting it, for a worker to [Resume]. It needs
-// [WithStore]. If the run exists with the same input, it is left as it is.
+// [WithStore]. If the run exists with the same input, it is left as it is. For a message that
+// is steered in, the Result is that of the run that has it.
 func Enqueue(ctx context.Context, runner Runner, input any, opts ...Option) (*Result, error) {
 	o := collect(opts)
 	if o.store == nil {
 		return nil, fault.New(ErrConfig, "store", "Pass synth.WithStore.", "a run cannot be queued without a store")
 	}
 	o.queuing = true
+	if taker, message, err := steer(ctx, runner, input, o); err != nil {
+		return nil, AsError(err)
+	} else if taker != "" {
+		return queueSteered(ctx, o.store, taker, message)
+	}
 	r, err := claim(ctx, o)
 	if errors.Is(err, ErrConflict) {
 		return compareWithRunning(ctx, runner.Describe(), input, o, err)
@@ -54,13 +69,23 @@ func Enqueue(ctx context.Context, runner Runner, input any, opts ...Option) (*Re
 		return nil, AsError(err)
 	}
 	if !existed {
-		return r.commit(journal.Queued, nil)
+		return r.queue()
 	}
 	res := r.snapshot()
 	if res.Status == journal.Running { // it had no owner until this call claimed it
 		res.Status = journal.Interrupted
 	}
 	return res, nil
+}
+
+// queue durably leaves a new run for a worker.
+func (r *run) queue() (*Result, error) {
+	res, err := r.commit(journal.Queued, nil)
+	if err != nil || !r.header.Behind || r.opts.ifBusy != BusyInterrupt {
+		return res, err
+	}
+	_, _ = r.tryToJoin() // this only spares the earlier runs a wait for the worker, which does the same
+	return r.snapshot(), nil
 }
 
 // compareWithRunning returns the Result of a run that another owner holds, if it is the
@@ -91,7 +116,9 @@ func Requeue(ctx context.Context, store journal.Store, runID string, answers ...
 		return nil, err
 	}
 	defer r.Close()
-	r.TakePosts()
+	if err := r.TakePosts(); err != nil {
+		return nil, err
+	}
 	if err := r.acceptAnswers(answers); err != nil {
 		return nil, err
 	}
@@ -148,6 +175,9 @@ func Cancel(ctx context.Context, store journal.Store, runID string) error {
 	default:
 		if r.undoing() {
 			return nil // it goes no further already, and its writes are still to be taken back
+		}
+		if err := r.TakePosts(); err != nil { // its thread shows the messages that were steered into it
+			return err
 		}
 		return r.Commit(journal.Cancelled, engine.ErrCancelled)
 	}

@@ -36,6 +36,10 @@ type Tool struct {
 	// FreeText names the arguments that may hold any prose after untrusted text, though no
 	// address, link or account number that the user did not give.
 	FreeText []string `json:"free_text,omitempty"`
+	// Stay, on a final tool with a Runner, sends the thread's later messages straight to that runner.
+	Stay bool `json:"stay,omitempty"`
+	// Rule, if set, decides on each call, besides the agent's Permissions: the stricter ruling holds.
+	Rule Policy `json:"-"`
 	// Timeout replaces [Limits.ToolTimeout]. Negative means none.
 	Timeout time.Duration `json:"-"`
 	// Run does the work. An error goes back to the model, unless it is [Fatal]
@@ -153,6 +157,17 @@ type ToolCall struct {
 // An agent's policy also judges the calls of everything that the agent runs, such as
 // the agents behind its tools. Their own policies can only be stricter.
 type Policy func(ctx context.Context, call ToolCall) Ruling
+
+// RuleFor makes a [Tool.Rule] from a function of the tool's typed arguments.
+func RuleFor[In any](rule func(context.Context, In) Ruling) Policy {
+	return func(ctx context.Context, call ToolCall) Ruling {
+		var in In
+		if err := strictjson.Unmarshal(call.Args, &in); err != nil {
+			return Ruling{Deny: true, Reason: "its rule cannot read the arguments: " + err.Error()}
+		}
+		return rule(ctx, in)
+	}
+}
 
 // A Ruling is a policy's decision. The zero value allows the call.
 type Ruling struct {

@@ -70,6 +70,7 @@ func (s *session) buildToolbox() (*toolbox, error) {
 		box.tools = append(box.tools, tools...)
 		s.def.Toolkits[i].markAll(box.tools[len(box.tools)-len(tools):])
 	}
+	box.tools = s.appendClientTools(box.tools)
 	seen := make(map[string]bool, len(box.tools))
 	for i := range box.tools {
 		tool := &box.tools[i]

@@ -1,11 +1,13 @@
 package synth
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
 
 	"github.com/synth/synth/internal/conversation"
+	"github.com/synth/synth/internal/engine"
 	"github.com/synth/synth/internal/record"
 	"github.com/synth/synth/internal/text/clip"
 	"github.com/synth/synth/journal"
@@ -18,44 +20,60 @@ import (
 // An unfinishedTurn is what a run that failed or was stopped adds to its thread.
 type unfinishedTurn struct {
 	said []*llm.Message
-	// view is how the thread is shown to a model from then on.
-	view conversation.View
+	// unread holds the messages that are left for the next run, since no guard has passed them.
+	unread []*llm.Message
+	conversation.Outlook
 }
 
-// unfinishedTurnOf returns a run's messages without whatever no guard has passed, and a
-// note of how it ended. Before is the thread, and status is how the run itself ended.
-func unfinishedTurnOf(t *record.Tree, input Value, status journal.Status, before *conversation.History) unfinishedTurn {
-	turn := unfinishedTurn{view: before.View}
-	if t.Root == nil {
-		// It was cancelled while queued. People can see the message, but no guard has, so no model gets it.
-		turn.said = []*llm.Message{input.message(llm.User)}
-		turn.view.Omitted = turn.view.Omitted.With(before.Len())
+// unfinishedTurnOf returns a run's messages without whatever no guard has passed, and a note of
+// how it ended. Status is how the run itself ended, before is the thread, and inherited holds the
+// messages that earlier runs left unread.
+func unfinishedTurnOf(t *record.Tree, status journal.Status, before *conversation.History, inherited []*llm.Message) unfinishedTurn {
+	turn := unfinishedTurn{Outlook: before.Outlook}
+	input := rootInputOf(t, decodeStored(t.Header.Input), inherited)
+	// A user who cancels a run takes back what it has not read. An interrupt does not.
+	withdrawn := status.Final() && !engine.IsSuperseded(&t.State)
+	unread := unreadOf(t)
+	switch passed, verdict := passedInput(t, input); {
+	case verdict == inputBlocked:
+		turn.unread = rootInputOf(t, Value{}, inherited).History
+	case verdict == inputUnseen && (t.Root == nil || engine.IsSuperseded(&t.State)), verdict == inputInCheck:
+		turn.unread = rootInputOf(t, Value{}, inherited).History
+		unread = append(decodeStored(t.Header.Input).messages(), unread...)
+	default:
+		turn.addWork(t, passed, status, before)
+	}
+	if !withdrawn {
+		turn.unread = append(turn.unread, unread...)
 		return turn
 	}
-	if check := t.Step(t.Root.Key + "/input"); check != nil {
-		if !check.End.Succeeded() {
-			return turn
-		}
-		input = record.OutputAs[passed](check.End).input(input)
+	// People can see these messages, but no guard has, so no model gets them.
+	for _, m := range unread {
+		turn.View.Omitted = turn.View.Omitted.With(before.Len() + len(turn.said))
+		turn.said = append(turn.said, m)
 	}
+	return turn
+}
+
+// addWork adds the input that a run's guards passed, and what came of it.
+func (turn *unfinishedTurn) addWork(t *record.Tree, input Value, status journal.Status, before *conversation.History) {
 	if view := lastViewOf(t); view != nil {
 		// Its summary is paid for, and a limit that it learnt may be the thread's way out of an overflow.
-		turn.view = view.UpTo(before.Len())
+		turn.View = view.UpTo(before.Len())
 	}
-	turn.said = []*llm.Message{input.message(llm.User)}
-	var lastAttempt *record.Step
-	for _, step := range t.Root.Children {
-		if step.Kind == record.KindModel {
-			lastAttempt = step
-			turn.said = append(turn.said, messagesOfTurn(t, step)...)
-		}
+	if len(handoffsBelow(t.Root)) > 0 {
+		turn.Route = routeOf(t.Root)
 	}
-	if lastAttempt == nil { // the runner is a flow, or has a loop of its own
+	work, lastAttempt := workOf(t)
+	turn.said = append(input.messages(), work...)
+	if len(work) == 0 && lastAttempt == nil { // the runner is a flow, or has a loop of its own
 		turn.said = append(turn.said, finishedWritesNote(t.Root)...)
-	} else if lastAttempt.End.Failed() {
+	} else if lastAttempt != nil && lastAttempt.End.Failed() {
 		turn.addFailedAttempt(t, lastAttempt, before.Len())
 	}
 	switch {
+	case engine.IsSuperseded(&t.State) && status != journal.Failed:
+		turn.said = append(turn.said, conversation.Note(conversation.Interrupted))
 	case status != journal.Failed:
 		turn.said = append(turn.said, conversation.Note(conversation.Stopped))
 	case t.Root.End.Failed() && (t.Root.End.Error.Kind == ErrGuard || t.Root.End.Error.Kind == llm.ErrBadRequest):
@@ -63,7 +81,72 @@ func unfinishedTurnOf(t *record.Tree, input Value, status journal.Status, before
 	default:
 		turn.said = append(turn.said, conversation.Note(conversation.Failed))
 	}
-	return turn
+}
+
+// shownMessagesOf returns what people may see of a run whose turn is not over.
+func shownMessagesOf(t *record.Tree, inherited []*llm.Message) []*llm.Message {
+	input, verdict := passedInput(t, rootInputOf(t, decodeStored(t.Header.Input), inherited))
+	if verdict == inputBlocked {
+		return []*llm.Message{}
+	}
+	shown := input.messages()
+	work, _ := workOf(t)
+	for _, m := range work {
+		if m.Role == llm.Tool {
+			isStandIn := func(p llm.Part) bool {
+				return p.Failed && (p.Text == conversation.NotStarted || p.Text == conversation.OutcomeUnknown)
+			}
+			m.Parts = slices.DeleteFunc(m.Parts, isStandIn)
+		}
+		if len(m.Parts) > 0 {
+			shown = append(shown, m)
+		}
+	}
+	return append(shown, unreadOf(t)...)
+}
+
+// workOf returns the messages of a run's root agent after its input, and its last model step, if any.
+func workOf(t *record.Tree) (said []*llm.Message, lastAttempt *record.Step) {
+	if t.Root == nil {
+		return nil, nil
+	}
+	for _, step := range t.Root.Children {
+		switch {
+		case step.Kind == record.KindModel && t.Step(record.Dir(step.Key)+"/reply") != nil && len(repliedCalls(step)) == 0:
+			lastAttempt = step // the reply step has its text as the guards passed it
+		case step.Kind == record.KindModel:
+			lastAttempt = step
+			said = append(said, messagesOfTurn(t, step)...)
+		case step.Key == t.Root.Key+"/turn-0/tool-1":
+			said = appendCallsBelow(said, t, step)
+		default:
+			said = appendDialogue(said, t, step)
+		}
+	}
+	return said, lastAttempt
+}
+
+// repliedCalls returns the calls that a model step made, other than that which gives a typed answer.
+func repliedCalls(step *record.Step) []llm.Part {
+	if !step.End.Succeeded() {
+		return nil
+	}
+	calls := record.OutputAs[llm.Reply](step.End).Message.Calls()
+	return slices.DeleteFunc(calls, func(call llm.Part) bool { return call.Name == resultTool })
+}
+
+// appendDialogue adds the steered message that a step took, or the answer that it gave, if it is such a step.
+func appendDialogue(said []*llm.Message, t *record.Tree, step *record.Step) []*llm.Message {
+	switch {
+	case !step.End.Succeeded():
+	case step.Kind == record.KindReply:
+		return append(said, llm.NewMessage(llm.Assistant, cmp.Or(textOf(step), "(no answer)")))
+	case step.Kind == record.KindMessage:
+		if in, verdict := passedMessage(t, step); verdict == inputPassed {
+			return append(said, in.messages()...)
+		}
+	}
+	return said
 }
 
 // addFailedAttempt keeps what a model had said when it was cut off. If the provider
@@ -75,7 +158,7 @@ func (turn *unfinishedTurn) addFailedAttempt(t *record.Tree, attempt *record.Ste
 	}
 	last := len(turn.said) - 1
 	if attempt.End.Error.Kind == llm.ErrBadRequest && turn.said[last].Role != llm.Assistant {
-		turn.view = turn.view.Refusing(position+last, turn.said[last], setupOfTurn(t, attempt))
+		turn.View = turn.View.Refusing(position+last, turn.said[last], setupOfTurn(t, attempt))
 	}
 }
 
@@ -93,7 +176,7 @@ func messagesOfTurn(t *record.Tree, step *record.Step) []*llm.Message {
 	var following []*llm.Message
 	for i, call := range calls {
 		tool := t.Step(record.Dir(step.Key) + "/tool-" + strconv.Itoa(i+1))
-		result, after := resultForThread(tool, call)
+		result, after := resultForThread(t, tool, call)
 		results.Parts = append(results.Parts, result)
 		following = append(following, after...)
 	}
@@ -120,14 +203,19 @@ func passedReply(t *record.Tree, step *record.Step) *llm.Message {
 // resultForThread returns the result of a call whose step may be nil or open, and the
 // messages that follow it: the calls behind a hand-off, or a note of the writes that a
 // call had finished before it was cut off.
-func resultForThread(step *record.Step, call llm.Part) (result llm.Part, following []*llm.Message) {
+func resultForThread(t *record.Tree, step *record.Step, call llm.Part) (result llm.Part, following []*llm.Message) {
 	result = llm.Part{Kind: llm.ResultPart, ID: call.ID, Name: call.Name}
 	switch {
 	case step == nil:
 		result.Failed, result.Text = true, conversation.NotStarted
 	case isHandoff(step):
 		result.Text = "The conversation was handed over. The calls and the answer that follow are the other agent's."
-		following = appendCallsBelow(nil, step)
+		following = appendCallsBelow(nil, t, step)
+	case step.Final && targetOf(step) != nil:
+		result = resultPart(step.End, call)
+		if following = appendCallsBelow(nil, t, step); len(following) > 0 {
+			following = append(following, conversation.Note("The calls since the hand-off were the other agent's. The conversation is yours again."))
+		}
 	case step.End == nil:
 		result.Failed, result.Text = true, conversation.OutcomeUnknown
 		following = finishedWritesNote(step)
@@ -143,24 +231,20 @@ func resultForThread(step *record.Step, call llm.Part) (result llm.Part, followi
 	return result, following
 }
 
-// isHandoff reports whether a tool's step gave the conversation to another runner, which has not failed.
-func isHandoff(step *record.Step) bool {
-	return step.Final && !step.End.Failed() && slices.ContainsFunc(step.Children, func(child *record.Step) bool { return child.Runner })
-}
-
 // appendCallsBelow adds a message and a result for each tool call that the runners below
-// step made. Their text is left out, since the guards above them have not seen it.
-func appendCallsBelow(messages []*llm.Message, step *record.Step) []*llm.Message {
+// step made, and what they and the user said to each other meanwhile. Their other text is left
+// out, since the guards above them have not seen it.
+func appendCallsBelow(messages []*llm.Message, t *record.Tree, step *record.Step) []*llm.Message {
 	for _, child := range step.Children {
 		switch {
-		case child.Check:
+		case child.Check, child.Kind == record.KindValidation:
 		case child.Kind == record.KindTool:
 			call := llm.Part{Kind: llm.CallPart, ID: child.CallID, Name: child.Name, Args: child.Input}
-			result, following := resultForThread(child, call)
+			result, following := resultForThread(t, child, call)
 			messages = append(messages, &llm.Message{Role: llm.Assistant, Parts: []llm.Part{call}}, &llm.Message{Role: llm.Tool, Parts: []llm.Part{result}})
 			messages = append(messages, following...)
 		default:
-			messages = appendCallsBelow(messages, child)
+			messages = appendCallsBelow(appendDialogue(messages, t, child), t, child)
 		}
 	}
 	return messages

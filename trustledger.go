@@ -3,6 +3,7 @@ package synth
 import (
 	"cmp"
 	"math"
+	"slices"
 	"sync"
 	"sync/atomic"
 
@@ -112,7 +113,7 @@ func (l *ledger) addBeginning(at *scope) error {
 			results = outside
 		}
 	})
-	l.addMessages(thread, results)
+	l.addMessages(slices.Concat(thread, r.header.Unread), results)
 	if input == authored {
 		l.addMessages(r.input.History, results)
 	}
@@ -184,6 +185,8 @@ func (l *ledger) additionOf(t *record.Tree, step *record.Step, seq int64) func()
 		return func() { l.addValue(s, new(decodeStored(input)), from) }
 	case seq != step.EndSeq || step.Runner:
 		return nil
+	case step.Kind == record.KindMessage && end.Succeeded():
+		return func() { l.addValue(authored, new(steeredValue(end.Output)), from) }
 	case step.Kind == KindQuestion && end.Succeeded() && !end.TimedOut:
 		return func() {
 			if answer := record.OutputAs[Answer](end); answer.Action == Reply {

@@ -56,8 +56,26 @@ func KeepForUndo(ctx context.Context, value any) error {
 // undoFunc adapts a function that takes a step of s back.
 func (s *scope) undoFunc(undo func(context.Context, json.RawMessage, *record.End) error) engine.UndoFunc {
 	return func(inner engine.Scope, input json.RawMessage, end *record.End) error {
-		return undo(&scope{Scope: inner, run: s.run}, input, end)
+		ctx, cancel := context.WithCancel(&scope{Scope: inner, run: s.run})
+		defer cancel()
+		ctx, err := s.agent.setUpAgain(ctx)
+		if err != nil {
+			return err
+		}
+		return undo(ctx, input, end)
 	}
+}
+
+// setUpAgain returns ctx with the dependencies of this agent and of those above it. It accepts nil.
+func (s *session) setUpAgain(ctx context.Context) (context.Context, error) {
+	if s == nil {
+		return ctx, nil
+	}
+	ctx, err := s.parent.setUpAgain(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return s.def.setUp(ctx)
 }
 
 // A Leftover is a write that undoing its run did not take back.

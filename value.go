@@ -10,6 +10,7 @@ import (
 	"github.com/synth/synth/fault"
 	"github.com/synth/synth/internal/codec/schema"
 	"github.com/synth/synth/internal/codec/strictjson"
+	"github.com/synth/synth/internal/conversation"
 	"github.com/synth/synth/internal/record"
 	"github.com/synth/synth/llm"
 )
@@ -60,6 +61,11 @@ func (v Value) message(role llm.Role) *llm.Message {
 	}
 	m.Parts = append(m.Parts, v.Files...)
 	return m
+}
+
+// messages returns an input as a conversation: its history, and then the user's message.
+func (v Value) messages() []*llm.Message {
+	return append(conversation.Repair(v.History), v.message(llm.User))
 }
 
 // encodeValue turns what a caller passes to [Run], or a function returns, into a Value.

@@ -83,15 +83,31 @@ func resultOf(t *record.Tree, step *record.Step) *Result {
 		waiting := step.Waiting()
 		res.Pending, res.Waits = itemsOf(waiting), waitsOf(waiting)
 	}
+	speaker := speakerOf(step)
 	if res.Status == journal.Done && !step.Held {
 		res.setAnswer(record.OutputAs[Value](step.End))
+	} else if words := latestWords(res, speaker); words != "" {
+		res.Text = words
 	} else if g.lastReply != nil {
-		res.Text = textOf(g.lastReply)
+		res.Text, speaker = textOf(g.lastReply), step
+	}
+	if res.Text != "" {
+		res.AnsweredBy = speaker.Label()
 	}
 	if res.Model == "" && step.Kind == directProvider {
 		res.Model = directProvider
 	}
 	return res
+}
+
+// latestWords returns the Text of the Result below res that belongs to speaker, or "".
+func latestWords(res *Result, speaker *record.Step) string {
+	for _, child := range res.Children {
+		if child.Step == speaker.Key || strings.HasPrefix(speaker.Key, child.Step+"/") {
+			return child.Text
+		}
+	}
+	return ""
 }
 
 // itemsOf returns the items of those of the steps that wait for a person. It never returns nil.
@@ -153,8 +169,10 @@ func (g *gatherer) spansBelow(step *record.Step, aside bool) []*Span {
 			g.res.ToolCalls = append(g.res.ToolCalls, toolCallOf(child))
 		case child.Kind == record.KindModel && child.End != nil && child.End.Output != nil:
 			g.lastReply, g.res.Model = child, child.Name
+		case child.Kind == record.KindReply && child.End != nil:
+			g.lastReply = child
 		}
-		goesAside := child.Kind == record.KindTool || child.Kind == record.KindGuard || child.Kind == record.KindCompaction
+		goesAside := slices.Contains([]string{record.KindTool, record.KindGuard, record.KindCompaction, record.KindValidation}, child.Kind)
 		spans[i].Steps = g.spansBelow(child, aside || goesAside)
 	}
 	return spans
@@ -213,7 +231,9 @@ func textOf(step *record.Step) string {
 		return record.OutputAs[llm.Reply](step.End).Message.Text()
 	case step.Kind == record.KindGuard:
 		return record.OutputAs[passed](step.End).Text
-	case step.Runner || step.Kind == record.KindTool:
+	case step.Kind == record.KindMessage:
+		return steeredValue(step.End.Output).String()
+	case step.Runner || step.Kind == record.KindTool || step.Kind == record.KindReply:
 		return record.OutputAs[Value](step.End).String()
 	}
 	return ""

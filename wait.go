@@ -175,7 +175,9 @@ func SendSignal(ctx context.Context, store journal.Store, runID string, signal S
 	}
 	defer r.Close()
 	waitsBefore := r.countWaits()
-	r.TakePosts()
+	if err := r.TakePosts(); err != nil {
+		return nil, err
+	}
 	err = r.Deliver(func(t *record.Tree) ([]*record.Message, error) {
 		if (t.State.Status.Final() || t.Undoing) && !t.Received(message) {
 			return nil, fault.New(ErrConflict, KindSignal, "", "run %q has ended, and takes no more signals", runID)
@@ -214,7 +216,7 @@ func (s Signal) message() (*record.Message, error) {
 // waitsOf returns what the given steps wait for, other than people.
 func waitsOf(waiting []*record.Step) (waits []Wait) {
 	for _, step := range waiting {
-		if !step.Person {
+		if !step.Person && step.Kind != record.KindMessage {
 			waits = append(waits, Wait{Kind: step.Kind, Step: step.Key, Signal: step.Name, Until: step.Wait.Until})
 		}
 	}

@@ -27,6 +27,9 @@ type Delegation struct {
 	NoFurther bool
 	// Concurrent lets neighbouring calls run together.
 	Concurrent bool
+	// Stay, on a hand-off, sends the thread's later messages straight to the runner. An agent
+	// then also gets the tool transfer_back, with which it returns the conversation.
+	Stay bool
 }
 
 const usualDepth = 5
@@ -39,6 +42,7 @@ type depthKey struct{}
 // ends the run, so that a resume goes on there; other failures go back to the model.
 func Tool(r synth.Runner, how ...Delegation) synth.Tool {
 	d, spec := cmp.Or(how...), r.Describe()
+	d.Stay = false
 	input := spec.InputSchema
 	if input == nil {
 		input = json.RawMessage(`{"type":"string","description":"The task, with everything needed to do it."}`)
@@ -62,8 +66,36 @@ func Handoff(r synth.Runner, how ...Delegation) synth.Tool {
 	spec := r.Describe()
 	tool := cmp.Or(how...).tool(r, "transfer_to_"+spec.Name, strings.TrimSpace("Hand the conversation to "+spec.Name+", who then answers in your place. "+spec.Description), handOver)
 	tool.Schema = json.RawMessage(`{"type":"object","properties":{"note":{"type":"string","description":"What the next agent should know."}}}`)
-	tool.Final = true
+	tool.Final, tool.Stay = true, cmp.Or(how...).Stay
 	return tool
+}
+
+const handBackName = "transfer_back"
+
+// A handedBack is the error with which an agent returns a conversation that had stayed with it.
+type handedBack struct {
+	Note string `json:"note,omitempty" jsonschema:"What the next agent should know."`
+}
+
+func (h *handedBack) Error() string {
+	return strings.TrimSpace("the conversation was handed back. " + h.Note)
+}
+
+// withHandBack lets an agent end its part in a conversation.
+func withHandBack(r synth.Runner) synth.Runner {
+	agent, ok := r.(*synth.Agent)
+	if !ok || slices.ContainsFunc(agent.Tools, func(t synth.Tool) bool { return t.Name == handBackName }) {
+		return r
+	}
+	back := synth.NewTool(handBackName, "Hand the conversation back to the agent that gave it to you, if the user's message is not for you.",
+		func(_ context.Context, note handedBack) (string, error) {
+			err := fault.New(synth.ErrRejected, "flow", "", "%v", &note)
+			err.Detail = &note
+			return "", synth.Fatal(err)
+		}, synth.Read)
+	returning := *agent
+	returning.Tools = append(slices.Clip(agent.Tools), back)
+	return &returning
 }
 
 // handOver returns the user's latest message as the input, after the earlier
@@ -117,7 +149,14 @@ func (d Delegation) tool(r synth.Runner, name, description string, input func(co
 		if err != nil {
 			return synth.Value{}, err
 		}
-		res, err := synth.Run(context.WithValue(ctx, depthKey{}, left-1), withoutDelegates(r, left == 1), in)
+		target := withoutDelegates(r, left == 1)
+		if d.Stay {
+			target = withHandBack(target)
+		}
+		res, err := synth.Run(context.WithValue(ctx, depthKey{}, left-1), target, in)
+		if back, ok := errors.AsType[*handedBack](err); ok {
+			return synth.Value{}, errors.New(back.Error()) // it goes to the model, and to no agent further up
+		}
 		if err != nil {
 			return synth.Value{}, fatalIfResumable(err)
 		}

@@ -121,6 +121,8 @@ type Chunk struct {
 	Reasoning string
 	// Args is a fragment of the arguments of a call to Tool.
 	Tool, Args string
+	// Call counts that call among those of the reply, from 1.
+	Call int
 	// Reply is set on the last chunk. Its text is that of all chunks together.
 	Reply *Reply
 }

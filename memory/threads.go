@@ -34,6 +34,9 @@ type Thread struct {
 	// Messages is the whole history, whatever part of it a model is still sent.
 	// A run's messages appear when it is over.
 	Messages []*llm.Message `json:"messages,omitempty"`
+	// Unfinished holds the run that has the thread, if any, and then those in its queue.
+	// Import and Fork leave them out.
+	Unfinished []synth.UnfinishedTurn `json:"unfinished,omitempty"`
 }
 
 func fromHead(h journal.Head) *Thread {
@@ -63,7 +66,11 @@ func (t Threads) List(ctx context.Context) iter.Seq2[*Thread, error] {
 
 // Get returns a thread, or fails with [synth.ErrNotFound].
 func (t Threads) Get(ctx context.Context, id string) (*Thread, error) {
-	found, _, err := t.read(ctx, id)
+	found, whole, err := t.read(ctx, id)
+	if err != nil {
+		return nil, err
+	}
+	found.Unfinished, err = synth.UnfinishedTurns(ctx, t.Store, id, whole.Seq)
 	return found, err
 }
 

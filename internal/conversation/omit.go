@@ -29,10 +29,20 @@ func (m Marks) With(position int) Marks {
 	return m + Marks(strconv.Itoa(position)) + ","
 }
 
+func (m Marks) positions() iter.Seq[int] {
+	return func(yield func(int) bool) {
+		for field := range strings.SplitSeq(string(m), ",") {
+			if position, err := strconv.Atoi(field); err == nil && !yield(position) {
+				return
+			}
+		}
+	}
+}
+
 // filter returns the positions that keep accepts.
 func (m Marks) filter(keep func(position int) bool) (kept Marks) {
-	for field := range strings.SplitSeq(string(m), ",") {
-		if position, err := strconv.Atoi(field); err == nil && keep(position) {
+	for position := range m.positions() {
+		if keep(position) {
 			kept = kept.With(position)
 		}
 	}

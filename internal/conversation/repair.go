@@ -49,6 +49,9 @@ func resultsFor(calls []llm.Part, following []*llm.Message) *llm.Message {
 // Stopped is the note that follows the messages of a run that was cancelled or interrupted.
 const Stopped = "The work on the user's last message was stopped before it was finished. Do not go on with it unless they ask again."
 
+// Interrupted is the note that follows the messages of a run that a later message interrupted.
+const Interrupted = "The user interrupted this work with the message that follows. What was already done has not been undone."
+
 // Failed is the note that follows the messages of a run that failed.
 const Failed = "The work on the user's last message failed before it was finished. Do not go on with it unless they ask again."
 

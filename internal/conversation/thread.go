@@ -13,7 +13,8 @@ import (
 )
 
 // A thread is a log in a journal store. A run adds an "open" record when it starts, and
-// "turn" records with its messages when it is over. The last turn record says how far back
+// "turn" records with its messages when it is over. Any other change to who is in line for
+// the thread is an "open" record too, so the last record always says that. The last turn record says how far back
 // a reader must go, so loading costs what the model is sent, however long the thread is.
 const (
 	openKind = "open"
@@ -37,6 +38,11 @@ type entry struct {
 	Back int64 `json:"back,omitempty"`
 	// Nonce tells a turn from any in another store, or in a thread that once had this id.
 	Nonce string `json:"nonce,omitempty"`
+	// Route is that of the turn's [Outlook].
+	Route []string `json:"route,omitempty"`
+	// Queue and Unread are those of the thread's [Line].
+	Queue  []Place        `json:"queue,omitempty"`
+	Unread []*llm.Message `json:"unread,omitempty"`
 }
 
 func decode(r journal.Record) (entry, error) {
@@ -48,10 +54,13 @@ func decode(r journal.Record) (entry, error) {
 	return e, nil
 }
 
-// An Outlook is what a run has learnt about fitting a thread into a model's window.
+// An Outlook is what a run leaves for the next one on its thread, besides messages.
 type Outlook struct {
+	// View and Scale fit the thread into a model's window.
 	View  View
 	Scale Scale
+	// Route names the hand-off tools that lead to the agent that the thread stays with.
+	Route []string
 }
 
 // A History is the end of a thread, as much of it as its view needs.
@@ -60,6 +69,8 @@ type History struct {
 	Base     int
 	Messages []*llm.Message
 	Outlook
+	// Seq numbers the last record that was read from the store.
+	Seq   int64
 	turns []place
 }
 
@@ -160,6 +171,7 @@ func (h *History) read(ctx context.Context, store journal.Store, id string, from
 		return err
 	}
 	for _, r := range records {
+		h.Seq = r.Seq
 		if r.Kind == openKind {
 			continue
 		}
@@ -170,7 +182,8 @@ func (h *History) read(ctx context.Context, store journal.Store, id string, from
 		if h.turns == nil {
 			h.Base = e.Start
 		}
-		if h.Scale = e.Scale; e.View != nil {
+		h.Scale, h.Route = e.Scale, e.Route
+		if e.View != nil {
 			h.View = *e.View
 		}
 		h.Messages = append(h.Messages, e.Messages...)

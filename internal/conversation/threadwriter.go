@@ -19,12 +19,11 @@ type ThreadWriter struct {
 	store journal.Store
 	log   journal.Writer
 	id    string
-	// Open is the run that has begun and not added its turn, if any.
-	Open string
+	Line
 	// Last is the number of the last turn record.
 	Last int64
-	// length is the number of messages in the thread, or 0 if that has not been read.
-	length int
+	// last is that record, if it has been read.
+	last *entry
 }
 
 // claimWait outlasts a store's default lease, which a stalled writer may sit out.
@@ -50,21 +49,28 @@ func ClaimThread(ctx context.Context, store journal.Store, id string) (*ThreadWr
 		w.Release(ctx)
 		return nil, err
 	}
+	w.Line = lineOf(&tail, kind)
 	if kind == openKind {
-		w.Open, w.Last = tail.Run, tail.Back
+		w.Last = tail.Back
 	} else {
-		w.length = tail.Start + len(tail.Messages)
+		w.last = &tail
 	}
 	return w, nil
 }
 
-// Len returns the number of messages in the thread.
-func (w *ThreadWriter) Len(ctx context.Context) (int, error) {
-	if w.length > 0 || w.Last == 0 {
-		return w.length, nil
+// End returns the number of messages in the thread, and the Route of its [Outlook].
+func (w *ThreadWriter) End(ctx context.Context) (length int, route []string, _ error) {
+	if w.Last == 0 {
+		return 0, nil, nil
 	}
-	last, _, err := readOne(ctx, w.store, w.id, w.Last)
-	return last.Start + len(last.Messages), err
+	if w.last == nil {
+		last, _, err := readOne(ctx, w.store, w.id, w.Last)
+		if err != nil {
+			return 0, nil, err
+		}
+		w.last = &last
+	}
+	return w.last.Start + len(w.last.Messages), w.last.Route, nil
 }
 
 // Exists reports whether the thread has any record.
@@ -73,16 +79,13 @@ func (w *ThreadWriter) Exists() bool { return w.log.Seq() > 0 }
 // Release ends the claim. If that fails the claim lapses by itself.
 func (w *ThreadWriter) Release(ctx context.Context) { _ = w.log.Release(context.WithoutCancel(ctx)) }
 
-// Begin marks a run as the thread's one writer.
-func (w *ThreadWriter) Begin(ctx context.Context, run string) error {
-	if w.Open == run {
-		return nil
-	}
+// SaveLine stores the writer's Line, after the caller has changed it.
+func (w *ThreadWriter) SaveLine(ctx context.Context) error {
 	var head *journal.Head
-	if w.Open = run; !w.Exists() {
+	if !w.Exists() {
 		head = &journal.Head{Kind: journal.ThreadLog}
 	}
-	return w.append(ctx, openKind, []entry{{Run: run, Back: w.Last}}, head)
+	return w.append(ctx, openKind, []entry{{Run: w.Open, Back: w.Last, Queue: w.Queue, Unread: w.Unread}}, head)
 }
 
 // recordMessages bounds a record, so that a long run neither passes a store's
@@ -91,6 +94,7 @@ const recordMessages = 32
 
 // Add atomically ends the open run, if there is one, with its messages. The
 // history is the thread before them, and outlook is how to look at both from now on.
+// Set Unread first, to the messages that are left for the next run.
 func (w *ThreadWriter) Add(ctx context.Context, before *History, messages []*llm.Message, outlook Outlook) error {
 	var entries []entry
 	turns := slices.Clip(before.turns)
@@ -101,7 +105,9 @@ func (w *ThreadWriter) Add(ctx context.Context, before *History, messages []*llm
 	}
 	last := &entries[len(entries)-1]
 	last.Nonce = strconv.FormatUint(rand.Uint64(), 36)
-	if last.Scale = outlook.Scale; outlook.View != before.View {
+	last.Scale, last.Route = outlook.Scale, outlook.Route
+	last.Queue, last.Unread = w.Queue, w.Unread
+	if outlook.View != before.View {
 		last.View = &outlook.View
 	}
 	for i, turn := range turns {
@@ -120,7 +126,7 @@ func (w *ThreadWriter) Add(ctx context.Context, before *History, messages []*llm
 		}
 	}
 	w.Open, w.Last = "", turns[len(turns)-1].seq
-	w.length = before.Len() + len(messages)
+	w.last = last
 	return w.append(ctx, turnKind, entries, head)
 }
 
@@ -140,7 +146,7 @@ func (w *ThreadWriter) SetTitle(ctx context.Context, title string) error {
 }
 
 func (w *ThreadWriter) append(ctx context.Context, kind string, entries []entry, head *journal.Head) error {
-	batch := journal.Batch{Head: head, Sync: kind == turnKind}
+	batch := journal.Batch{Head: head, Sync: kind == turnKind || len(w.Queue) > 0}
 	now := time.Now().UTC().Truncate(time.Microsecond)
 	for i, e := range entries {
 		e.V = version

@@ -44,6 +44,27 @@ func (v View) UpTo(end int) View {
 	return v
 }
 
+// Without returns v for a conversation from which the message at a position has been removed.
+func (v View) Without(removed int) View {
+	shift := func(position int) int {
+		if position > removed {
+			return position - 1
+		}
+		return position
+	}
+	v.From, v.OpeningAt, v.Pruned, v.Squeezed = shift(v.From), shift(v.OpeningAt), shift(v.Pruned), shift(v.Squeezed)
+	for _, marks := range []*Marks{&v.Omitted, &v.WithoutFiles, &v.Unconfirmed} {
+		var shifted Marks
+		for position := range marks.positions() {
+			if position != removed {
+				shifted = shifted.With(shift(position))
+			}
+		}
+		*marks = shifted
+	}
+	return v
+}
+
 const stubBytes = 240
 
 // show returns m, at the given position, as v shows it.

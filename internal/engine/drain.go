@@ -51,6 +51,15 @@ func (r *Run) writeContext(ctx context.Context, p *Plan) (context.Context, func(
 
 // waitOutGrace returns when a write must be cut, or has ended. Own is its context, and cancelled is its parent's.
 func (r *Run) waitOutGrace(own, cancelled context.Context, p *Plan) {
+	r.mu.Lock()
+	patience := r.patience
+	r.mu.Unlock()
+	if patience != nil && errors.Is(context.Cause(cancelled), ErrSuperseded) {
+		select {
+		case <-own.Done():
+		case <-patience.ctx.Done():
+		}
+	}
 	var limit <-chan time.Time
 	var workerEnded <-chan struct{}
 	switch {

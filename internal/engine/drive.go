@@ -15,7 +15,7 @@ import (
 
 // A pass is the state of one call of the run's code.
 type pass struct {
-	// woken is set if a step that paused in this pass has since got its message.
+	// woken is set if a message has come in this pass that a paused step waits for, or that the code may look for.
 	woken bool
 	// cancelled lists the steps that the code has cancelled, and whose errors are not recorded.
 	cancelled []cancelledStep
@@ -95,8 +95,8 @@ func (r *Run) beginPass(next pass) {
 func (r *Run) endPass(err error, before *record.Status) *record.Status {
 	if halted := r.halted.Load(); halted != nil {
 		err = halted
-	} else if err != nil && errors.Is(context.Cause(r.Context()), ErrCancelled) {
-		err = ErrCancelled
+	} else if cause := context.Cause(r.Context()); err != nil && (errors.Is(cause, ErrCancelled) || errors.Is(cause, ErrSuperseded)) {
+		err = cause
 	}
 	var failure *fault.Error
 	if err != nil {
@@ -168,7 +168,7 @@ func (r *Run) pausedStatus() *record.Status {
 // orUndo returns status, or in its place one that queues the run to be undone, if the run
 // asked for that. The caller holds r.mu.
 func (r *Run) orUndo(status *record.Status) *record.Status {
-	if !r.tree.Header.UndoOnFailure || r.tree.Undoing {
+	if !r.tree.Header.UndoOnFailure || r.tree.Undoing || IsSuperseded(status) {
 		return status
 	}
 	return &record.Status{Status: journal.Queued, Error: status.Error, Undo: true}

@@ -14,11 +14,12 @@ import (
 )
 
 // This file holds the inbox: how others reach a run, whoever owns it. They post to the
-// store, and the owner moves each post into the journal. A post's key is cancelKey, or
-// the name of a message, followed by keySeparator and the message's key if it has one.
+// store, and the owner moves each post into the journal. A post's key is cancelKey,
+// supersedeKey, or the name of a message, followed by keySeparator and the message's key if it has one.
 
 const (
 	cancelKey    = "cancel"
+	supersedeKey = "supersede"
 	keySeparator = "\n"
 )
 
@@ -26,7 +27,7 @@ const (
 // with a name and key stands until the owner takes it. Post returns the body of that one.
 func Post(ctx context.Context, store journal.Store, runID string, message *record.Message) (json.RawMessage, error) {
 	key := message.Name
-	if key == cancelKey || strings.Contains(key, keySeparator) {
+	if key == cancelKey || key == supersedeKey || strings.Contains(key, keySeparator) {
 		return nil, fault.New(fault.Config, "run", "Choose another name.", "a message cannot be named %.100q", key)
 	}
 	if message.Key != "" {
@@ -41,10 +42,19 @@ func Post(ctx context.Context, store journal.Store, runID string, message *recor
 
 // PostCancel durably asks a run's present or next owner to cancel it.
 func PostCancel(ctx context.Context, store journal.Store, runID string) error {
-	_, err := store.Post(ctx, runID, cancelKey, []byte("{}"))
+	return postStop(ctx, store, runID, cancelKey)
+}
+
+// PostSupersede is [PostCancel] with the cause [ErrSuperseded].
+func PostSupersede(ctx context.Context, store journal.Store, runID string) error {
+	return postStop(ctx, store, runID, supersedeKey)
+}
+
+func postStop(ctx context.Context, store journal.Store, runID, key string) error {
+	_, err := store.Post(ctx, runID, key, []byte("{}"))
 	if errors.Is(err, fault.NotFound) { // the owner's first records are still buffered
 		time.Sleep(5 * batchDelay)
-		_, err = store.Post(ctx, runID, cancelKey, []byte("{}"))
+		_, err = store.Post(ctx, runID, key, []byte("{}"))
 	}
 	if err != nil {
 		return storeError(err)
@@ -55,12 +65,12 @@ func PostCancel(ctx context.Context, store journal.Store, runID string) error {
 // TakePosts applies the messages and the cancel that others have left in the store.
 // The engine calls it when the store says that there are new ones. The owner calls it
 // once after claiming a run that has records.
-func (r *Run) TakePosts() {
+func (r *Run) TakePosts() error {
 	r.mu.Lock()
 	skip := r.closed || r.log == nil || r.tree.Seq() == 0
 	r.mu.Unlock()
 	if skip {
-		return
+		return nil
 	}
 	posts, err := r.log.inbox()
 	lost := errors.Is(err, fault.Conflict)
@@ -68,15 +78,15 @@ func (r *Run) TakePosts() {
 	r.mu.Lock()
 	if r.closed {
 		r.mu.Unlock()
-		return
+		return nil
 	}
 	var messages []*record.Message
 	var taken []string
 	for _, post := range posts {
-		switch {
-		case post.Key == cancelKey && r.tree.Undoing: // the run goes no further already
-		case post.Key == cancelKey:
-			r.cancel(ErrCancelled)
+		switch stops := post.Key == cancelKey || post.Key == supersedeKey; {
+		case stops && r.tree.Undoing: // the run goes no further already
+		case stops:
+			r.stop(post.Key)
 			// The cancel stays in the inbox until the status that it leads to is stored.
 			r.cancelPosted = !r.tree.State.Status.Final()
 			if r.cancelPosted {
@@ -96,6 +106,23 @@ func (r *Run) TakePosts() {
 	r.unlock()
 	if lost {
 		r.loseJournal(err)
+	}
+	if err != nil {
+		return storeError(err)
+	}
+	return nil
+}
+
+// stop ends the run's context, as the post with this key asks. The caller holds r.mu.
+func (r *Run) stop(key string) {
+	switch {
+	case key == cancelKey && r.patience != nil:
+		r.patience.cancel(nil)
+	case key == cancelKey:
+		r.cancel(ErrCancelled)
+	case r.Context().Err() == nil:
+		r.patience = newLife(r.caller)
+		r.cancel(ErrSuperseded)
 	}
 }
 
@@ -133,5 +160,6 @@ func (r *Run) deliver(message *record.Message) {
 	}
 	if !r.tree.State.Status.Final() {
 		r.append("", message)
+		r.pass.woken = true
 	}
 }

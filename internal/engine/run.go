@@ -82,11 +82,24 @@ type Run struct {
 	unpublished bool
 	// cancelPosted is set once the inbox has been found to hold a cancel.
 	cancelPosted bool
-	closed       bool
+	// patience is set once the run is superseded. Its open writes go on until that ends.
+	patience *life
+	closed   bool
 }
 
 // ErrCancelled is the error of a run that was ended for good.
 var ErrCancelled = fault.New(fault.Cancelled, "run", "Fork the run to go on from where it was.", "the run was cancelled")
+
+// ErrSuperseded is the error of a run that was cancelled to make way for a later message
+// on its thread. Its open writes are not cut, and it is not undone.
+var ErrSuperseded = fault.New(fault.Cancelled, supersededBy, "", "a later message on its thread interrupted the run")
+
+const supersededBy = "interrupt"
+
+// IsSuperseded reports whether a status is that of a run that was superseded.
+func IsSuperseded(status *record.Status) bool {
+	return status.Status == journal.Cancelled && status.Error != nil && status.Error.Component == supersededBy
+}
 
 // Claim makes the caller the owner of a run, and loads its journal if it has one.
 // The caller must call [Run.Close].
@@ -114,7 +127,7 @@ func (r *Run) load(ctx context.Context) error {
 	var loaded atomic.Bool
 	writer, err := r.config.Store.Claim(ctx, r.ID(), func() {
 		if loaded.Load() {
-			go r.TakePosts()
+			go r.TakePosts() //nolint:errcheck // the store notifies again, and a lost claim stops the run
 		}
 	})
 	if errors.Is(err, fault.Conflict) {
@@ -176,9 +189,13 @@ func CheckID(what, id string) error {
 func (r *Run) Close() {
 	r.mu.Lock()
 	r.closed = true
+	patience := r.patience
 	r.mu.Unlock()
 	r.log.release()
 	r.cancel(nil)
+	if patience != nil {
+		patience.cancel(nil)
+	}
 }
 
 // Restart lets a run whose driving has ended be driven again under the same claim, even if
@@ -235,12 +252,23 @@ func (r *Run) Lookup(key string) Outcome {
 
 // Begin records the header of a new run.
 func (r *Run) Begin(header *record.Header) {
-	header.Version = record.Version
+	header.Version = 1
+	if header.Behind {
+		header.Version = record.Version
+	}
 	header.Nonce = rand.Text()
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.log.amend(func(b *journal.Batch) { b.Head = &journal.Head{Kind: journal.RunLog, Status: journal.Running} })
 	r.append("", header)
+}
+
+// Join durably records that a run's turn on its thread has come.
+func (r *Run) Join(join *record.Join) error {
+	r.mu.Lock()
+	r.append("", join)
+	r.mu.Unlock()
+	return r.Refresh()
 }
 
 // Adopt durably makes a copied journal that of a run that has none. A copy that was running or
@@ -404,7 +432,7 @@ func (r *Run) appendStatus(status *record.Status) {
 	r.updateHead()
 	// The undo that a cancel leads to must not be cancelled by it too.
 	if r.cancelPosted && (status.Status.Final() || status.Undo) {
-		r.log.amend(func(b *journal.Batch) { b.Taken = append(b.Taken, cancelKey) })
+		r.log.amend(func(b *journal.Batch) { b.Taken = append(b.Taken, cancelKey, supersedeKey) })
 	}
 }
 

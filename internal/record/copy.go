@@ -51,11 +51,18 @@ func (t *Tree) leftOutOfFork(r journal.Record) bool {
 	return step.End == nil
 }
 
-// HeaderOf returns the header of a journal, without folding the rest.
+// HeaderOf returns the header of a journal, with any [Join] applied, without folding the rest.
 func HeaderOf(id string, records []journal.Record) (*Header, error) {
 	t, err := Fold(id, records[:min(1, len(records))])
 	if err != nil {
 		return nil, err
+	}
+	if at := slices.IndexFunc(records, func(r journal.Record) bool { return r.Kind == new(Join).kind() }); at >= 0 {
+		join := records[at]
+		join.Seq = t.Seq() + 1
+		if _, err := t.Add(join); err != nil {
+			return nil, err
+		}
 	}
 	return &t.Header, nil
 }

@@ -18,10 +18,11 @@ import (
 	"github.com/synth/synth/llm"
 )
 
-// Version is the newest format that this package reads, and the one that it writes.
-const Version = 1
+// Version is the newest format that this package reads. A run is written in format 1
+// unless it is queued behind another on its thread, which a reader of that would not wait for.
+const Version = 2
 
-// A Body is the data of one record: a [Header], [Start], [End], [Status], [Note],
+// A Body is the data of one record: a [Header], [Join], [Start], [End], [Status], [Note],
 // [Message], [Mismatch], [Charge] or [Mark].
 type Body interface{ kind() string }
 
@@ -37,11 +38,14 @@ type Header struct {
 	Origin Origin            `json:"origin,omitzero"`
 	Labels map[string]string `json:"labels,omitempty"`
 
-	// Thread is the conversation that the run continues. When the run began, its last
-	// turn was the record numbered ThreadSeq, and it had ThreadLen messages.
-	Thread    string `json:"thread,omitempty"`
-	ThreadSeq int64  `json:"thread_seq,omitempty"`
-	ThreadLen int    `json:"thread_len,omitempty"`
+	// ClientTools are further tools, which the caller runs.
+	ClientTools []llm.ToolSpec `json:"client_tools,omitempty"`
+
+	// Thread is the conversation that the run continues, and Join is where.
+	Thread string `json:"thread,omitempty"`
+	Join
+	// Behind is set while the run waits for its turn on the thread. A [Join] record clears it.
+	Behind bool `json:"behind,omitempty"`
 	// History is read in place of the thread. Only an exported run has it.
 	History []*llm.Message `json:"history,omitempty"`
 
@@ -60,6 +64,18 @@ type Header struct {
 	UndoOnFailure bool `json:"undo_on_failure,omitempty"`
 
 	Input json.RawMessage `json:"input,omitempty"`
+}
+
+// A Join says how a run found its thread when its turn came. It is part of the header,
+// or a record of its own if the run had to wait.
+type Join struct {
+	// ThreadSeq numbers the thread's last turn record, and ThreadLen counts its messages.
+	ThreadSeq int64 `json:"thread_seq,omitempty"`
+	ThreadLen int   `json:"thread_len,omitempty"`
+	// Unread holds messages that earlier runs accepted and never read. They come before the input.
+	Unread []*llm.Message `json:"unread,omitempty"`
+	// Route names the hand-off tools that lead to the agent that the thread stays with.
+	Route []string `json:"route,omitempty"`
 }
 
 // An Origin says where a run came from. It converts to synth.Origin.
@@ -101,6 +117,8 @@ type Start struct {
 	Mark llm.Mark `json:"mark,omitempty"`
 	// Derived marks a call whose arguments may follow such text, so that its result is not trusted.
 	Derived bool `json:"derived,omitempty"`
+	// Stay marks a hand-off whose target also gets the thread's later messages.
+	Stay bool `json:"stay,omitempty"`
 	// Wait is set for a step that has no code, and waits.
 	Wait  *Wait           `json:"wait,omitempty"`
 	Input json.RawMessage `json:"input,omitempty"`
@@ -224,6 +242,7 @@ type Mismatch struct {
 }
 
 func (*Header) kind() string   { return "run" }
+func (*Join) kind() string     { return "join" }
 func (*Start) kind() string    { return "start" }
 func (*End) kind() string      { return "end" }
 func (*Status) kind() string   { return "status" }
@@ -238,6 +257,8 @@ func newBody(kind string) Body {
 	switch kind {
 	case "run":
 		return new(Header)
+	case "join":
+		return new(Join)
 	case "start":
 		return new(Start)
 	case "end":

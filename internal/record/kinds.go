@@ -19,6 +19,16 @@ const (
 	KindInDoubt    = "in_doubt"
 	KindRemote     = "a2a"
 	KindUndo       = "undo"
+	KindClientCall = "client_call"
+	KindValidation = "validation"
+	// KindMessage takes a message that was steered into a run, and KindReply holds an answer
+	// that its agent gave before it went on.
+	KindMessage = "message"
+	KindReply   = "reply"
+	// KindSetAside lists the calls that an agent went on without, since they were waiting.
+	// KindOutcome lists those whose results it was then told.
+	KindSetAside = "set_aside"
+	KindOutcome  = "outcome"
 )
 
 // UndoKey is the key of the root of the steps that undo a run. No runner's name gives it.
@@ -48,7 +58,7 @@ func RulesOf(kind string) Rules {
 		return Rules{Unpriced: true}
 	case KindGuard:
 		return Rules{Check: true}
-	case KindApproval, KindQuestion, KindInDoubt:
+	case KindApproval, KindQuestion, KindInDoubt, KindClientCall:
 		return Rules{Person: true}
 	}
 	return Rules{}

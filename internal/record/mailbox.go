@@ -24,6 +24,9 @@ func (m *mailbox) Early(name string) *Message {
 	return m.early[name][0]
 }
 
+// AllEarly returns the messages of this name that no step has taken, oldest first.
+func (m *mailbox) AllEarly(name string) []*Message { return m.early[name] }
+
 // Received reports whether the run already has a message with this name and key.
 func (m *mailbox) Received(message *Message) bool {
 	return m.seen[messageID{message.Name, message.Key}]

@@ -193,6 +193,8 @@ func (t *Tree) apply(r journal.Record, body Body) {
 	switch body := body.(type) {
 	case *Header:
 		t.Header = *body
+	case *Join:
+		t.Header.Join, t.Header.Behind = *body, false
 	case *Start:
 		t.applyStart(r, body)
 	case *End:

@@ -46,9 +46,11 @@ func (m *Model) Generate(ctx context.Context, req *llm.Request) iter.Seq2[llm.Ch
 }
 
 func streamParts(parts []llm.Part, yield func(llm.Chunk, error) bool) bool {
+	calls := 0
 	for _, part := range parts {
 		if part.Kind == llm.CallPart {
-			if !yield(llm.Chunk{Tool: part.Name, Args: string(part.Args)}, nil) {
+			calls++
+			if !yield(llm.Chunk{Tool: part.Name, Args: string(part.Args), Call: calls}, nil) {
 				return false
 			}
 			continue

@@ -107,8 +107,21 @@ func (r *Reply) Write(block *Block, text string) {
 	case llm.ReasoningPart:
 		r.emit(llm.Chunk{Reasoning: text})
 	case llm.CallPart:
-		r.emit(llm.Chunk{Tool: r.givenName(block.Name), Args: text})
+		r.emit(llm.Chunk{Tool: r.givenName(block.Name), Args: text, Call: r.callNumber(block)})
 	}
+}
+
+// callNumber counts the calls up to and including the given one.
+func (r *Reply) callNumber(call *Block) (number int) {
+	for _, block := range r.Blocks {
+		if block.Kind == llm.CallPart {
+			number++
+		}
+		if block == call {
+			break
+		}
+	}
+	return number
 }
 
 // Alive ends an event. It yields a sign of life if the event yielded nothing, and
