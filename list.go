@@ -100,7 +100,7 @@ func summarizePending(steps []*record.Step) []Pending {
 	for _, step := range steps[:min(len(steps), summaryItems)] {
 		item := decodePending(step.Input)
 		item.Prompt = shorten(item.Prompt)
-		item.Args, item.Schema, item.Default = nil, nil, nil
+		item.Args, item.Schema, item.Default, item.Untrusted = nil, nil, nil, nil
 		items = append(items, *item)
 	}
 	return items

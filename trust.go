@@ -29,9 +29,14 @@ type TrustPolicy struct {
 	Deny bool
 }
 
-func (p *TrustPolicy) isSet() bool { return p.Untrusted != nil || p.Strict || p.Deny }
+// And returns a policy that holds all that either of two does.
+func (p TrustPolicy) And(other TrustPolicy) TrustPolicy {
+	return TrustPolicy{Untrusted: slices.Concat(p.Untrusted, other.Untrusted), Strict: p.Strict || other.Strict, Deny: p.Deny || other.Deny}
+}
 
-func (p *TrustPolicy) distrusts(tool string) bool {
+func (p TrustPolicy) isSet() bool { return len(p.Untrusted) > 0 || p.Strict || p.Deny }
+
+func (p TrustPolicy) distrusts(tool string) bool {
 	return slices.ContainsFunc(p.Untrusted, func(pattern string) bool {
 		pattern, tool := strings.ToLower(strings.TrimSpace(pattern)), strings.ToLower(tool)
 		_, own, _ := strings.Cut(tool, "__")

@@ -130,7 +130,7 @@ func (l *ledger) addMessages(messages []*llm.Message, results standing) {
 		}
 		for _, part := range m.Parts {
 			l.said += 2
-			from := origin{order: math.MinInt64 + int64(l.said), source: cmp.Or(part.Name, fromConversation)}
+			from := origin{order: math.MinInt64 + int64(l.said), source: cmp.Or(part.Name, fromAttachment)}
 			text := part.Text
 			if part.IsTextFile() {
 				text = string(part.Data)

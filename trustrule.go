@@ -53,8 +53,7 @@ func (s *session) ruleOnTrust(at *scope, c *invocation) (Ruling, []UntrustedValu
 	check.readArguments()
 	var policy TrustPolicy
 	for binding := range at.bindingAgents(OnToolCall) {
-		policy.Strict = policy.Strict || binding.def.Trust.Strict
-		policy.Deny = policy.Deny || binding.def.Trust.Deny
+		policy = policy.And(binding.def.Trust)
 	}
 	reason := cmp.Or(check.reasonAfterUntrusted(policy.Strict), check.reasonAfterWeb())
 	if reason == "" {
@@ -205,6 +204,9 @@ func (k *trustCheck) reasonAfterUntrusted(strict bool) string {
 	source := k.latest(llm.MarkUntrusted)
 	if source == "" || !actsOutside(k.call.tool) {
 		return ""
+	}
+	if len(k.ungiven) > 0 && k.ungiven[0].Step != "" {
+		source = k.ungiven[0].Source + " at " + k.ungiven[0].Step
 	}
 	read := "The run has read untrusted text (" + source + "), and "
 	switch {

@@ -32,6 +32,7 @@ type definition struct {
 
 	Workdir string `key:"workdir" doc:"The root of the file tools and of commands."`
 	toolKeys
+	untrustedKeys
 	mcpKeys
 	flowKeys
 	manifestKeys
@@ -57,6 +58,8 @@ type definition struct {
 
 	// policy holds the permissions of the flows above this definition and, once it is built, its own.
 	policy synth.Policy
+	// trust is the same for the policy on untrusted text.
+	trust synth.TrustPolicy
 }
 
 type settingKeys struct {
@@ -111,6 +114,7 @@ func (b *builder) agent(def *definition) (*synth.Agent, error) {
 		b.addHandoffs,
 		b.addSkills,
 		b.addPermissions,
+		b.addTrust,
 		b.addProviderTools,
 		b.addContract,
 		b.addGuards,

@@ -51,7 +51,7 @@ func (b *builder) runner(def *definition) (synth.Runner, error) {
 
 func (b *builder) build(def *definition) (synth.Runner, error) {
 	if def.File != "" {
-		return b.member(&definition{policy: def.policy}, def, "")
+		return b.member(&definition{policy: def.policy, trust: def.trust}, def, "")
 	}
 	if def.Has("a2a") {
 		return b.remoteAgent(def)
@@ -202,7 +202,7 @@ func (d *definition) inherit(outer *definition) {
 			d.ProviderTools = outer.ProviderTools
 		}
 	}
-	d.policy = outer.policy
+	d.policy, d.trust = outer.policy, outer.trust
 }
 
 func (b *builder) agentTool(outer *definition, t toolDef) (synth.Tool, error) {

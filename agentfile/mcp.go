@@ -50,6 +50,7 @@ type mcpDef struct {
 	Only        []string      `key:"tools" doc:"Offer only these tools."`
 	Except      []string      `key:"exclude_tools" doc:"Do not offer these tools."`
 	Trusted     bool          `key:"trusted" doc:"Believe the server's read-only and idempotent hints."`
+	Untrusted   bool          `key:"untrusted" doc:"An outsider can write the results of its tools."`
 	Interactive []string      `key:"interactive" doc:"Tools whose questions pause the run. The call is sent again with the answer."`
 	Resources   bool          `key:"resources" doc:"Let the model list and read the server's resources."`
 	Prompts     bool          `key:"prompts" doc:"Let the model list and read the server's prompts."`
@@ -221,7 +222,7 @@ func (b *builder) mcpToolkit(def *definition, d mcpDef) (_ synth.Toolkit, err er
 	var v variables
 	c := &mcp.Client{
 		Name: d.Name, Dir: b.resolve(cmp.Or(d.Dir, def.Workdir)), Env: v.environment(d.Env), URL: v.expand(d.URL), SSE: d.Transport == "sse", AllowHTTP: d.AllowHTTP,
-		Only: d.Only, Except: d.Except, Trusted: d.Trusted, Interactive: d.Interactive, ResourceTools: d.Resources, PromptTools: d.Prompts, Timeout: d.Timeout,
+		Only: d.Only, Except: d.Except, Trusted: d.Trusted, Untrusted: d.Untrusted, Interactive: d.Interactive, ResourceTools: d.Resources, PromptTools: d.Prompts, Timeout: d.Timeout,
 	}
 	c.Header, c.Token = v.credentials(d.URL, d.peerKeys)
 	if len(d.Command) > 0 {

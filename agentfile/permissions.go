@@ -96,10 +96,16 @@ func (c *ruleCheck) add(from *lateToolkit, loaded []synth.Tool) {
 // checkRules warns of a definition's rules that match no tool of its runner. If the runner
 // holds late toolkits, the warning waits for their tools, and goes to [Options.Progress].
 func (b *builder) checkRules(def *definition, runner synth.Runner, late []*lateToolkit) {
-	if def.Permissions == nil {
+	if def.Permissions == nil && def.Untrusted == nil {
 		return
 	}
 	warnings := func(loaded []synth.Tool) (found []string) {
+		for _, name := range def.unmatchedSources(runner, loaded) {
+			found = append(found, fmt.Sprintf("%s, line %d: %q, under untrusted, matches no tool", b.path, def.LineOf("untrusted"), name))
+		}
+		if def.Permissions == nil {
+			return found
+		}
 		for _, rule := range def.rules().Unmatched(runner, loaded...) {
 			found = append(found, fmt.Sprintf("%s, line %d: the permission rule %q matches no tool", b.path, def.LineOf("permissions"), rule))
 		}

@@ -37,6 +37,8 @@ type toolDef struct {
 	Env         map[string]string `key:"env" doc:"Variables for the command. ${NAME} is a variable's value."`
 	Parameters  json.RawMessage   `key:"parameters" doc:"The JSON Schema of the arguments."`
 	Effect      string            `key:"effect" enum:"read,idempotent,write" doc:"What it does to the world. A write, the default, never runs again by itself."`
+	FreeText    []string          `key:"free_text" doc:"Arguments that may carry prose after untrusted text, though no new address, link or account number."`
+	Outgoing    bool              `key:"outgoing" doc:"It sends its arguments to outsiders, so after untrusted text it is judged as a write."`
 	Concurrent  bool              `key:"concurrent" doc:"Let it run beside other calls, as read tools do."`
 	Final       bool              `key:"final" doc:"Make its result the agent's answer."`
 	Timeout     time.Duration     `key:"timeout" doc:"In place of limits.tool_timeout."`

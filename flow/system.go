@@ -137,6 +137,7 @@ func (s *System) fill(a synth.Agent) *synth.Agent {
 		a.Fallback = d.Fallback
 	}
 	a.Permissions = bothPolicies(a.Permissions, d.Permissions)
+	a.Trust = a.Trust.And(d.Trust)
 	fillZeroFields(&a.Settings, d.Settings)
 	fillZeroFields(&a.Context, d.Context)
 	fillZeroFields(&a.Limits, d.Limits)

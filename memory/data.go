@@ -65,7 +65,7 @@ func (d Data) Save(ctx context.Context, scope string, k Key, value any) error {
 		return fault.New(synth.ErrLimit, "memory", "Split it over several keys.",
 			"the data has %d bytes, and a key holds at most %d", len(data), maxDataBytes)
 	}
-	return store.Put(ctx, dataSpace(scope), k.stored(), data)
+	return store.Put(ctx, dataSpace(scope), k.stored(), withMark(ctx, data))
 }
 
 // Get returns what was saved, or fails with [synth.ErrNotFound].
@@ -79,7 +79,7 @@ func (d Data) Get(ctx context.Context, scope string, k Key) (json.RawMessage, er
 		return nil, fault.New(synth.ErrNotFound, "memory", "List the namespace to see its keys.",
 			"nothing is saved under the key %q in the namespace %q", k.Key, k.Namespace)
 	}
-	return data, err
+	return takeMark(ctx, data), err
 }
 
 // Delete removes a value, if it is there.
@@ -122,6 +122,7 @@ func (d Data) keysAfter(ctx context.Context, scope, namespace string, after Key,
 	for _, e := range entries {
 		var k Key
 		if k.Namespace, k.Key, _ = strings.Cut(e.Key, separator); namespace == "" || k.Namespace == namespace {
+			takeMark(ctx, e.Value) // a model may have chosen the key's words too
 			keys = append(keys, k)
 		}
 	}

@@ -45,6 +45,8 @@ type Note struct {
 	ID   string    `json:"id"`
 	Text string    `json:"text"`
 	Time time.Time `json:"time"`
+	// Mark is that of the run that made the note. A run that recalls the note takes it on.
+	Mark llm.Mark `json:"mark,omitempty"`
 	// Score is the cosine similarity to the query, in the results of Recall.
 	Score float32 `json:"score,omitempty"`
 }
@@ -107,7 +109,7 @@ func (s *Semantic) Remember(ctx context.Context, scope string, texts ...string) 
 	notes := make([]Note, len(all))
 	for i, text := range all {
 		sum := sha256.Sum256([]byte(text))
-		notes[i] = Note{ID: hex.EncodeToString(sum[:8]), Text: text, Time: time.Now().UTC()}
+		notes[i] = Note{ID: hex.EncodeToString(sum[:8]), Text: text, Time: time.Now().UTC(), Mark: synth.MarkOf(ctx)}
 		if err := linkToThread(ctx, shelf, notes[i].ID); err != nil {
 			return notes[:i], err
 		}
@@ -134,7 +136,16 @@ func passages(text string) (all []string) {
 }
 
 // Recall returns the notes of a scope that are most like query, best first and at most limit of them.
+// Within a run, it gives their marks to that run.
 func (s *Semantic) Recall(ctx context.Context, scope, query string, limit int) ([]Note, error) {
+	notes, err := s.nearest(ctx, scope, query, limit)
+	for _, note := range notes {
+		synth.AddMark(ctx, note.Mark)
+	}
+	return notes, err
+}
+
+func (s *Semantic) nearest(ctx context.Context, scope, query string, limit int) ([]Note, error) {
 	shelf, err := s.shelf(ctx, scope)
 	if query = strings.TrimSpace(query); err != nil || query == "" || limit <= 0 {
 		return nil, err

@@ -45,7 +45,7 @@ func (s *Semantic) brief(ctx context.Context, b synth.Briefing) (string, error) 
 	if err != nil {
 		return "", err
 	}
-	notes, err := s.Recall(ctx, scope, b.Input, 4*s.limit()) // the best may be in view already
+	notes, err := s.nearest(ctx, scope, b.Input, 4*s.limit()) // the best may be in view already
 	if err != nil || len(notes) == 0 {
 		return "", err
 	}
@@ -60,6 +60,7 @@ func (s *Semantic) brief(ctx context.Context, b synth.Briefing) (string, error) 
 	var recalled []string
 	for _, note := range notes {
 		if len(recalled) < s.limit() && !shownIn(inView.String(), note) {
+			synth.AddMark(ctx, note.Mark)
 			recalled = append(recalled, fmt.Sprintf("[%s]\n%s", note.Time.Format(time.DateOnly), note.Text))
 		}
 	}

@@ -1,6 +1,8 @@
 package trace
 
 import (
+	"cmp"
+	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
@@ -20,8 +22,29 @@ type Lineage struct {
 	Answer string           `json:"answer"`
 	Calls  []synth.ToolCall `json:"calls,omitempty"`
 	// Support has an entry for each claim of the answer, if any tool gave a result. Only the top has it.
-	Support  []Support  `json:"support,omitempty"`
-	Children []*Lineage `json:"children,omitempty"`
+	Support []Support `json:"support,omitempty"`
+	// Approvals lists the calls, at any depth, that a person was asked about. Only the top has it.
+	Approvals []Approval `json:"approvals,omitempty"`
+	Children  []*Lineage `json:"children,omitempty"`
+}
+
+// An Approval says why a person was asked about a call, and what they answered.
+type Approval struct {
+	Tool   string `json:"tool"`
+	Step   string `json:"step"`
+	Reason string `json:"reason"`
+	// Untrusted lists the call's values that no trusted text gave, and where they came from.
+	Untrusted []synth.UntrustedValue `json:"untrusted,omitempty"`
+	// Action is empty while there is no answer.
+	Action synth.Action `json:"action,omitempty"`
+}
+
+func approvalOf(step *synth.Span) Approval {
+	var item synth.Pending
+	var answer synth.Answer
+	_ = json.Unmarshal(step.Input, &item)    // Synth encoded it
+	_ = json.Unmarshal(step.Output, &answer) // there may be no answer yet
+	return Approval{Tool: item.Tool, Step: item.Step, Reason: item.Prompt, Untrusted: item.Untrusted, Action: answer.Action}
 }
 
 // Support ties a claim to the tool result, at any depth, that holds most of its
@@ -37,8 +60,12 @@ type Support struct {
 // LineageOf returns the lineage of a Result.
 func LineageOf(res *synth.Result) *Lineage {
 	steps := map[string]*synth.Span{}
+	var approvals []Approval
 	for _, step := range walk(res.Steps) {
 		steps[step.Key] = step
+		if step.Kind == synth.KindApproval {
+			approvals = append(approvals, approvalOf(step))
+		}
 	}
 	var evidence []synth.ToolCall
 	var build func(*synth.Result) *Lineage
@@ -64,6 +91,7 @@ func LineageOf(res *synth.Result) *Lineage {
 		return l
 	}
 	top := build(res)
+	top.Approvals = approvals
 	if len(evidence) == 0 {
 		return top
 	}
@@ -103,6 +131,12 @@ func (l *Lineage) Cut(size int) string {
 func (l *Lineage) text(width int) string {
 	var out strings.Builder
 	l.write(&out, "", width)
+	for _, a := range l.Approvals {
+		fmt.Fprintf(&out, "%s at %s needed approval (%s): %s\n", a.Tool, a.Step, cmp.Or(a.Action, "no answer"), clip.Line(a.Reason, width))
+		for _, line := range display.Untrusted(a.Untrusted) {
+			fmt.Fprintf(&out, "  %s\n", clip.Line(line, 2*width))
+		}
+	}
 	for _, s := range l.Support {
 		source := "no tool result"
 		if s.Tool != "" {

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/synth/synth"
+	"github.com/synth/synth/internal/view/display"
 )
 
 // Person names whoever runs this process, for the record of an answer.
@@ -29,6 +30,9 @@ func (c *Console) DescribeItem(item synth.Pending) {
 	c.Say(Bold, "%s", Heading(item))
 	if args := string(item.Args); args != "" && args != "null" {
 		c.Say(Plain, "  %s", strings.TrimSpace(item.Tool+" "+args))
+	}
+	for _, line := range display.Untrusted(item.Untrusted) {
+		c.Say(Yellow, "  %s", line)
 	}
 	if !item.Deadline.IsZero() {
 		c.Say(Dim, "  at %s: %s", item.Deadline.Local().Format("2006-01-02 15:04:05"), item.OnDeadline)

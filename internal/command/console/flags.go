@@ -40,8 +40,9 @@ func (d *Display) Check() error {
 
 // RunFlags are the flags that describe a new run.
 type RunFlags struct {
-	request host.Request
-	files   []string
+	request   host.Request
+	files     []string
+	untrusted bool
 }
 
 // Bind adds the flags.
@@ -51,6 +52,7 @@ func (f *RunFlags) Bind(flags *pflag.FlagSet) {
 	flags.StringVar(&f.request.ThreadID, "thread", "", "continue the conversation with this `id`")
 	flags.StringToStringVar(&f.request.Labels, "label", nil, "label the run with `key=value`")
 	flags.StringArrayVarP(&f.files, "file", "f", nil, "attach a `file`: an image, a PDF or text")
+	flags.BoolVar(&f.untrusted, "untrusted", false, "an outsider could have written the attached files, and what is piped in")
 }
 
 // Request reads the input: the prompt, or stdin if that is left out or is "-".
@@ -85,6 +87,12 @@ func (f *RunFlags) Request(ctx context.Context, c *Console, prompt []string) (ho
 			}
 			req.Input.Files = append(req.Input.Files, part)
 		}
+	}
+	if f.untrusted && len(req.Input.Files) == 0 {
+		return req, Usage("Give the prompt as an argument, and attach the text with --file or pipe it in.", "--untrusted marks attachments, and there are none")
+	}
+	for i := range req.Input.Files {
+		req.Input.Files[i].Untrusted = f.untrusted
 	}
 	if strings.TrimSpace(text) == "" && len(req.Input.Files) == 0 {
 		return req, Usage("Give it after the target, or on stdin.", "there is no prompt")

@@ -39,10 +39,17 @@ func (x *Index[Tag]) Add(text string, tag Tag) {
 		x.places = map[uint64][]place{}
 	}
 	for w := range words(text) {
-		key := keyOf(text[w.start:w.end])
-		x.places[key] = append(x.places[key], place{int32(len(x.texts)), int32(w.start), int32(w.end)}) //nolint:gosec // a journal's texts are far below 2 GiB
+		x.addWord(text, w)
+		if address, ok := beforeRunOnSentence(text, w); ok {
+			x.addWord(text, address)
+		}
 	}
 	x.texts, x.tags = append(x.texts, text), append(x.tags, tag)
+}
+
+func (x *Index[Tag]) addWord(text string, w span) {
+	key := keyOf(text[w.start:w.end])
+	x.places[key] = append(x.places[key], place{int32(len(x.texts)), int32(w.start), int32(w.end)}) //nolint:gosec // a journal's texts are far below 2 GiB
 }
 
 // A Match is where a value stands.

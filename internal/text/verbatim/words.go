@@ -2,6 +2,7 @@ package verbatim
 
 import (
 	"iter"
+	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -71,6 +72,18 @@ func trim(text string, word span) span {
 	word.start = word.end - len(rest)
 	word.end = word.start + len(strings.TrimRight(rest, ".:!?*"))
 	return word
+}
+
+// runOn matches an address that the next sentence follows without a space.
+var runOn = regexp.MustCompile(`^\S+\.[a-z]{2,}\.[A-Z][a-z]{2,}$`)
+
+// beforeRunOnSentence returns the address in a word such as example.com.Then, if more words follow.
+func beforeRunOnSentence(text string, w span) (span, bool) {
+	word := text[w.start:w.end]
+	if strings.Count(word, ".") < 2 || !strings.HasPrefix(text[w.end:], " ") || !runOn.MatchString(word) {
+		return w, false
+	}
+	return span{w.start, w.start + strings.LastIndexByte(word, '.')}, true
 }
 
 func isDigits(text string) bool { return text != "" && strings.Trim(text, "0123456789") == "" }

@@ -9,6 +9,7 @@ import (
 	"github.com/synth/synth"
 	"github.com/synth/synth/internal/command/console"
 	"github.com/synth/synth/internal/host"
+	"github.com/synth/synth/internal/view/display"
 	"github.com/synth/synth/journal"
 	"github.com/synth/synth/llm"
 )
@@ -106,6 +107,9 @@ func (s *session) askAbout(ctx context.Context, items []synth.Pending) (answers 
 		// An approval covers all of the arguments, so none is cut short.
 		if args := string(item.Args); args != "" && args != "null" {
 			s.say(console.Plain, "  %s %s", item.Tool, args)
+		}
+		for _, line := range display.Untrusted(item.Untrusted) {
+			s.say(console.Yellow, "  %s", line)
 		}
 		if diff := proposedDiff(item.Tool, item.Args); diff != "" {
 			s.print(s.Diff(diff), false)
