@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 	"unicode/utf8"
 
@@ -34,7 +35,7 @@ type run struct {
 
 	events dispatcher
 	thread threadState
-	ledger ledger
+	trust  atomic.Pointer[ledger]
 	asking sync.Mutex // held while the approver has a question
 }
 

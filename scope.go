@@ -11,6 +11,7 @@ import (
 	"github.com/synth/synth/internal/engine"
 	"github.com/synth/synth/internal/record"
 	"github.com/synth/synth/journal"
+	"github.com/synth/synth/llm"
 )
 
 // A scope is the context of one step's body. [Step], [Ask] and [Run] find it in their context.
@@ -86,6 +87,9 @@ type RunInfo struct {
 	IdempotencyKey string
 	// Held is set if a guard has yet to pass what the step writes. Keep such text out of notes.
 	Held bool
+	// Mark is that of the text that this very step has read so far. Code that keeps the
+	// step's result passes it to [AddMark] when it gives that result again.
+	Mark llm.Mark
 }
 
 // Info describes the step that ctx belongs to. Outside a run it returns the zero value.
@@ -100,6 +104,7 @@ func Info(ctx context.Context) RunInfo {
 		RunID: s.run.ID(), ThreadID: header.Thread, Caller: header.Origin.Caller, Labels: header.Labels, Store: s.run.opts.store,
 		Step: step.Key, Depth: step.Depth, Attempt: s.Attempt(), IdempotencyKey: hex.EncodeToString(sum[:16]), Held: s.held,
 	}
+	s.run.Inspect(func(t *record.Tree) { info.Mark = t.MarkOf(step) })
 	if s.agent != nil {
 		info.Agent = s.agent.def
 	}

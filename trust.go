@@ -23,7 +23,7 @@ type TrustPolicy struct {
 	// Untrusted names tools whose results an outsider can write, as [Tool.Untrusted] does.
 	// A * matches anything, and an MCP tool also matches without its server's name.
 	Untrusted []string
-	// Strict asks for every write and outgoing request after such text, whatever its arguments.
+	// Strict asks for every write and outgoing request, whatever its arguments, after such text or web content.
 	Strict bool
 	// Deny refuses a call in place of asking, for an agent that has nobody to ask.
 	Deny bool

@@ -58,6 +58,6 @@ func benchmarkCheck(b *testing.B, untrusted bool, before func(*run)) {
 
 func BenchmarkTrust(b *testing.B) {
 	b.Run("check", func(b *testing.B) { benchmarkCheck(b, true, func(*run) {}) })
-	b.Run("index", func(b *testing.B) { benchmarkCheck(b, true, func(r *run) { r.ledger = ledger{} }) })
+	b.Run("index", func(b *testing.B) { benchmarkCheck(b, true, func(r *run) { r.trust.Store(nil) }) })
 	b.Run("no source", func(b *testing.B) { benchmarkCheck(b, false, func(*run) {}) })
 }

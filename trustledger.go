@@ -24,9 +24,10 @@ const (
 	derived
 	// outside text came from an untrusted source or the web.
 	outside
-	// sent text is the arguments of a call that were not trusted. A later result that
-	// holds one of its values may only be giving it back.
-	sent
+	// written text is the arguments of a write that were not trusted, and queried text those
+	// of a read. A later result that holds one of their values may only be giving it back.
+	written
+	queried
 )
 
 // An origin says where a text of a run came from.
@@ -42,11 +43,19 @@ type origin struct {
 // the run has a mark, and then reads each record once.
 type ledger struct {
 	mu    sync.Mutex
-	texts [sent + 1]verbatim.Index[origin]
+	texts [queried + 1]verbatim.Index[origin]
 	// read counts the records that have been sorted, and said the messages.
 	read, said int
 	// firstSteered is the number of the record that began the first write with untrusted arguments, or 0.
 	firstSteered atomic.Int64
+}
+
+// ledger returns the run's ledger, which an unmarked run never makes.
+func (r *run) ledger() *ledger {
+	if r.trust.Load() == nil {
+		r.trust.CompareAndSwap(nil, new(ledger))
+	}
+	return r.trust.Load()
 }
 
 func (l *ledger) add(s standing, text string, from origin) {
@@ -63,11 +72,12 @@ func (l *ledger) find(s standing, v verbatim.Value, limit int64) (verbatim.Match
 	if !ok || match.Tag.order >= limit {
 		return match, false
 	}
-	if s == authored {
-		return match, true
+	givenBack := func(arguments standing) bool {
+		earlier, found := l.texts[arguments].Find(v)
+		return found && earlier.Tag.order < match.Tag.order
 	}
-	earlier, wasSent := l.texts[sent].Find(v)
-	return match, !wasSent || match.Tag.order < earlier.Tag.order
+	// The result of a read with untrusted arguments is never vouched, but it may be outside text.
+	return match, s == authored || !givenBack(written) && (s == vouched || !givenBack(queried))
 }
 
 // update sorts what the run has recorded since the last call.
@@ -136,7 +146,7 @@ func (l *ledger) addMessages(messages []*llm.Message, results standing) {
 				text = string(part.Data)
 			}
 			if part.Kind == llm.ResultPart && (part.Derived || part.Untrusted) {
-				l.add(sent, calls[part.ID], origin{order: from.order - 1})
+				l.add(written, calls[part.ID], origin{order: from.order - 1})
 			}
 			switch {
 			case part.Kind == llm.CallPart:
@@ -176,7 +186,11 @@ func (l *ledger) additionOf(t *record.Tree, step *record.Step, seq int64) func()
 		if step.Effect.Mutates() {
 			l.firstSteered.CompareAndSwap(0, seq)
 		}
-		return func() { l.add(sent, string(input), from) }
+		s := written
+		if step.Effect == record.Read {
+			s = queried
+		}
+		return func() { l.add(s, string(input), from) }
 	case seq == step.StartSeq && step.Runner && input != nil:
 		s := derived
 		if beforeAnyMark(t, seq) && !inMarkedCall(step) {
@@ -209,8 +223,10 @@ func (l *ledger) additionOf(t *record.Tree, step *record.Step, seq int64) func()
 // standingOfResult returns the standing of what a step ended with.
 func standingOfResult(t *record.Tree, step *record.Step) standing {
 	switch {
-	case step.Mark != "" || step.Marked:
+	case step.Mark != "" || t.MarkOf(step) == llm.MarkUntrusted:
 		return outside
+	case step.Marked: // a model that had read the web wrote it, so an address in it was not found there
+		return derived
 	case step.End.Failed(), step.Derived, step.InCheck, inMarkedCall(step):
 		return derived
 	case beforeAnyMark(t, step.EndSeq):

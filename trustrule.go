@@ -40,13 +40,16 @@ type trustCheck struct {
 // ruleOnTrust returns the ruling on a call that follows from what the run has read, with
 // the values behind it. It also notes in the call whether its result may be trusted.
 func (s *session) ruleOnTrust(at *scope, c *invocation) (Ruling, []UntrustedValue, error) {
+	if s.run.mark() == "" || onlyDelegates(c.tool) {
+		return Ruling{}, nil, nil
+	}
 	check := trustCheck{at: at, call: c}
 	s.run.Inspect(check.findReadings)
 	if len(check.readings) == 0 {
 		return Ruling{}, nil, nil
 	}
 	for above := at; above != nil; above = above.run.parent {
-		if err := above.run.ledger.update(above); err != nil {
+		if err := above.run.ledger().update(above); err != nil {
 			return Ruling{}, nil, err
 		}
 	}
@@ -65,9 +68,6 @@ func (s *session) ruleOnTrust(at *scope, c *invocation) (Ruling, []UntrustedValu
 // findReadings sets the limit, and the readings before it. The calls of one reply share
 // a limit, so that a resume judges them as the first attempt did.
 func (k *trustCheck) findReadings(t *record.Tree) {
-	if len(t.Readings) == 0 {
-		return
-	}
 	k.limit = math.MaxInt64
 	lower := func(call string) bool {
 		steps := []*record.Step{t.Step(call), t.Step(call + approvalSuffix)}
@@ -162,7 +162,7 @@ func (k *trustCheck) refuse(argument string, v verbatim.Value) {
 func (k *trustCheck) find(s standing, v verbatim.Value) (verbatim.Match[origin], bool) {
 	limit := k.limit
 	for above := k.at; above != nil; above = above.run.parent {
-		if match, ok := above.run.ledger.find(s, v, limit); ok {
+		if match, ok := above.run.ledger().find(s, v, limit); ok {
 			return match, true
 		}
 		limit = math.MaxInt64
@@ -202,7 +202,10 @@ func (k *trustCheck) latest(mark llm.Mark) string {
 // reasonAfterUntrusted says why text from a declared source stops the call, or returns "".
 func (k *trustCheck) reasonAfterUntrusted(strict bool) string {
 	source := k.latest(llm.MarkUntrusted)
-	if source == "" || !actsOutside(k.call.tool) {
+	if strict {
+		source = cmp.Or(source, k.latest(llm.MarkWeb))
+	}
+	if source == "" || k.call.tool.Effect == Read && !k.call.tool.Outgoing {
 		return ""
 	}
 	if len(k.ungiven) > 0 && k.ungiven[0].Step != "" {
@@ -220,12 +223,9 @@ func (k *trustCheck) reasonAfterUntrusted(strict bool) string {
 	return ""
 }
 
-// actsOutside reports whether a tool's calls may write or send, other than through calls that are judged themselves.
-func actsOutside(tool *Tool) bool {
-	if tool.Outgoing || tool.Effect == Read {
-		return tool.Outgoing
-	}
-	return tool.Effect != Group || tool.Runner == nil || !actsOnlyThroughTools(tool.Runner, 0)
+// onlyDelegates reports whether a tool does nothing but run agents, whose own calls are judged.
+func onlyDelegates(tool *Tool) bool {
+	return tool.Effect == Group && !tool.Outgoing && tool.Runner != nil && actsOnlyThroughTools(tool.Runner, 0)
 }
 
 // actsOnlyThroughTools reports whether a runner is made of agents with models. A function,
@@ -273,7 +273,7 @@ func (k *trustCheck) wasFound(address verbatim.Value) bool {
 		return true
 	}
 	match, ok := k.find(vouched, address)
-	steered := k.at.run.ledger.firstSteered.Load()
+	steered := k.at.run.ledger().firstSteered.Load()
 	return ok && (steered == 0 || match.Tag.order < steered)
 }
 

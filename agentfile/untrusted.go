@@ -31,7 +31,11 @@ func (b *builder) addTrust(def *definition, agent *synth.Agent) error {
 			return b.fail(def.LineOf("untrusted"), `Write a tool's name, such as read_mail or "crm__*".`, "%q does not name tools", pattern)
 		}
 	}
-	def.trust = def.trust.And(synth.TrustPolicy{Untrusted: def.Untrusted, Strict: def.OnUntrusted.Strict, Deny: def.OnUntrusted.Action == "deny"})
+	action := strings.ToLower(def.OnUntrusted.Action)
+	if action != "" && action != "ask" && action != "deny" {
+		return b.fail(def.LineOf("on_untrusted"), "Use ask or deny, or {action: ask, strict: true}.", "on_untrusted cannot be %q", def.OnUntrusted.Action)
+	}
+	def.trust = def.trust.And(synth.TrustPolicy{Untrusted: def.Untrusted, Strict: def.OnUntrusted.Strict, Deny: action == "deny"})
 	agent.Trust = def.trust
 	for _, t := range def.Tools {
 		if err := b.describeTrust(t, agent); err != nil {

@@ -17,6 +17,7 @@ import (
 	"golang.org/x/time/rate"
 
 	"github.com/synth/synth"
+	"github.com/synth/synth/llm"
 )
 
 // around makes middleware from a function that is given the tool it wraps.
@@ -81,6 +82,7 @@ type cache struct {
 
 type cached struct {
 	value   synth.Value
+	mark    llm.Mark
 	expires time.Time
 }
 
@@ -105,13 +107,15 @@ func (c *cache) run(ctx context.Context, tool synth.Tool, args json.RawMessage) 
 	writes := c.writes
 	c.mu.Unlock()
 	if found && time.Now().Before(entry.expires) {
+		synth.AddMark(ctx, entry.mark)
 		return entry.value, nil
 	}
 	value, err := tool.Run(ctx, args)
+	mark := synth.Info(ctx).Mark
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if err == nil && writes == c.writes {
-		c.entries.Add(key, cached{value, time.Now().Add(c.lifetime)})
+		c.entries.Add(key, cached{value, mark, time.Now().Add(c.lifetime)})
 	}
 	return value, err
 }

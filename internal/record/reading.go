@@ -1,6 +1,9 @@
 package record
 
-import "github.com/synth/synth/journal"
+import (
+	"github.com/synth/synth/journal"
+	"github.com/synth/synth/llm"
+)
 
 // A Reading is one time that a run read text from outsiders. It does not change.
 type Reading struct {
@@ -30,4 +33,12 @@ func (t *Tree) MarksOf(step *Step) (marks []Mark) {
 		}
 	}
 	return marks
+}
+
+// MarkOf returns the strongest of a step's marks.
+func (t *Tree) MarkOf(step *Step) (strongest llm.Mark) {
+	for _, mark := range t.MarksOf(step) {
+		strongest = strongest.And(mark.Mark)
+	}
+	return strongest
 }

@@ -56,8 +56,20 @@ func flatten(text string) string {
 		return text
 	}
 	var flat strings.Builder
-	for _, v := range Values([]byte(text)) {
-		flat.WriteString(v.Text + "\n")
+	decoder := json.NewDecoder(strings.NewReader(text))
+	decoder.UseNumber()
+	for {
+		token, err := decoder.Token()
+		if err != nil { // the end, since the text is valid
+			return flat.String()
+		}
+		if _, isBracket := token.(json.Delim); isBracket || token == nil {
+			continue
+		}
+		fmt.Fprint(&flat, token)
+		if strings.HasPrefix(text[decoder.InputOffset():], ":") {
+			flat.WriteByte(':')
+		}
+		flat.WriteByte('\n')
 	}
-	return flat.String()
 }

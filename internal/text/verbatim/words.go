@@ -86,13 +86,18 @@ func beforeRunOnSentence(text string, w span) (span, bool) {
 	return span{w.start, w.start + strings.LastIndexByte(word, '.')}, true
 }
 
-func isDigits(text string) bool { return text != "" && strings.Trim(text, "0123456789") == "" }
+func isDigits(text string) bool {
+	return text != "" && !strings.ContainsFunc(text, func(r rune) bool { return r < '0' || r > '9' })
+}
 
 // decimal returns the shortest spelling of a number such as 1,200.50, or "" if word is not a number.
 func decimal(word string) string {
 	unsigned := strings.TrimPrefix(word, "-")
 	if unsigned == "" || !isDigits(unsigned[:1]) {
 		return ""
+	}
+	if isDigits(unsigned) && unsigned[0] != '0' {
+		return word
 	}
 	whole, fraction, hasFraction := strings.Cut(unsigned, ".")
 	groups := strings.Split(whole, ",")
