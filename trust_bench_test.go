@@ -35,8 +35,9 @@ func benchmarkCheck(b *testing.B, untrusted bool, before func(*run)) {
 			}
 		}
 		at := scopeOf(ctx)
+		var call invocation
 		check := func() {
-			call := invocation{ToolCall: ToolCall{Name: "send", Args: args, Step: "bench/send"}, tool: &send}
+			call = invocation{ToolCall: ToolCall{Name: "send", Args: args, Step: "bench/send"}, tool: &send}
 			if ruling, values, err := at.agent.ruleOnTrust(at, &call); err != nil || ruling.Ask != untrusted || untrusted && len(values) != 1 {
 				b.Errorf("got %+v, %+v, %v", ruling, values, err)
 			}
