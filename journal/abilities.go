@@ -1,5 +1,7 @@
 package journal
 
+import "strings"
+
 // Abilities are what a store may be able to do besides [Store]. A nil field is an
 // ability that it lacks.
 //
@@ -7,44 +9,68 @@ package journal
 // silently behave differently through it. It reads them with [AbilitiesOf], wraps each
 // one as it wraps the rest, and returns [WithAbilities].
 type Abilities struct {
-	Vectors Vectors
+	Vectors   Vectors
+	FullText  FullText
+	LogSearch LogSearch
+	Ledger    Ledger
+	Inventory Inventory
 	// Files are the absolute paths of the files and folders in which the store keeps its
 	// data on this machine. The built-in tools keep away from them. A store gives them
 	// with a method Files() []string.
 	Files []string
+	// Tenant is the name of the tenant whose data the store shows. See [Tenant].
+	Tenant string
 }
 
 // AbilitiesOf returns the optional interfaces that s implements.
 func AbilitiesOf(s Store) Abilities {
+	if able, ok := s.(interface{ abilities() Abilities }); ok {
+		return able.abilities()
+	}
 	var abilities Abilities
 	abilities.Vectors, _ = s.(Vectors)
+	abilities.FullText, _ = s.(FullText)
+	abilities.LogSearch, _ = s.(LogSearch)
+	abilities.Ledger, _ = s.(Ledger)
+	abilities.Inventory, _ = s.(Inventory)
 	if local, ok := s.(interface{ Files() []string }); ok {
 		abilities.Files = local.Files()
 	}
 	return abilities
 }
 
-// WithAbilities returns a store that has the methods of view, and those of the given abilities.
-func WithAbilities(view Store, abilities Abilities) Store {
-	able := ableStore{view, abilities.Files}
-	switch {
-	case abilities.Vectors != nil:
+// WithAbilities returns a store that has the methods of view, and for which [AbilitiesOf]
+// returns the given abilities.
+func WithAbilities(view Store, a Abilities) Store {
+	able := ableStore{view, a.Vectors, a.FullText, a.LogSearch, a.Ledger, a.Inventory, strings.Join(a.Files, "\x00"), a.Tenant}
+	if a.Vectors != nil {
 		return struct {
 			ableStore
 			Vectors
-		}{able, abilities.Vectors}
-	case abilities.Files != nil:
-		return able
-	default:
-		return view
+		}{able, a.Vectors}
 	}
+	return able
 }
 
-// An ableStore adds to a view the abilities whose methods can return nothing, so that
-// they need no type for each combination.
+// An ableStore is a view with its abilities. It has no slice, so that two equal views of a
+// store compare as equal, and share what is cached of them.
 type ableStore struct {
 	Store
-	files []string
+	vectors       Vectors
+	fullText      FullText
+	logSearch     LogSearch
+	ledger        Ledger
+	inventory     Inventory
+	files, tenant string
 }
 
-func (s ableStore) Files() []string { return s.files }
+func (s ableStore) abilities() Abilities {
+	return Abilities{s.vectors, s.fullText, s.logSearch, s.ledger, s.inventory, s.Files(), s.tenant}
+}
+
+func (s ableStore) Files() []string {
+	if s.files == "" {
+		return nil
+	}
+	return strings.Split(s.files, "\x00")
+}

@@ -15,23 +15,28 @@ import (
 // NewMemory returns a store that lasts as long as the process.
 func NewMemory() Store {
 	return Checked(&memory{
-		logs:   map[string]*memoryLog{},
-		claims: map[string]*memoryWriter{},
-		spaces: map[string]map[string][]byte{},
+		logs:     map[string]*memoryLog{},
+		claims:   map[string]*memoryWriter{},
+		spaces:   map[string]map[string][]byte{},
+		texts:    map[string]*memoryTexts{},
+		accounts: map[string]Account{},
 	})
 }
 
 type memory struct {
-	mu     sync.Mutex
-	logs   map[string]*memoryLog
-	claims map[string]*memoryWriter
-	spaces map[string]map[string][]byte
+	mu       sync.Mutex
+	logs     map[string]*memoryLog
+	claims   map[string]*memoryWriter
+	spaces   map[string]map[string][]byte
+	texts    map[string]*memoryTexts
+	accounts map[string]Account
 }
 
 type memoryLog struct {
 	head    Head
 	records []Record
 	posts   map[string][]byte
+	text    string
 }
 
 func stored(t time.Time) time.Time { return t.Truncate(time.Microsecond).UTC() }
@@ -92,18 +97,22 @@ func (m *memory) Read(_ context.Context, id string, from int64, limit int) ([]Re
 }
 
 func (m *memory) List(_ context.Context, q Query) ([]Head, error) {
+	return m.list(q, func(*memoryLog) bool { return true }), nil
+}
+
+func (m *memory) list(q Query, keep func(*memoryLog) bool) []Head {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	var heads []Head
 	for _, log := range m.logs {
-		if head := m.headOf(log); q.Matches(head, len(log.posts) > 0) {
+		if head := m.headOf(log); q.Matches(head, len(log.posts) > 0) && keep(log) {
 			heads = append(heads, head)
 		}
 	}
 	slices.SortFunc(heads, func(a, b Head) int {
 		return cmp.Or(b.Created.Compare(a.Created), cmp.Compare(b.ID, a.ID))
 	})
-	return heads[:min(len(heads), q.Limit)], nil
+	return heads[:min(len(heads), q.Limit)]
 }
 
 func (m *memory) Post(_ context.Context, id, key string, data []byte) ([]byte, error) {
@@ -175,6 +184,7 @@ func (w *memoryWriter) Append(_ context.Context, b Batch) error {
 	if h := b.Head; h != nil {
 		log.head.Name, log.head.Status, log.head.Wake = h.Name, h.Status, stored(h.Wake)
 		log.head.Labels, log.head.Summary = maps.Clone(h.Labels), bytes.Clone(h.Summary)
+		m.index(log, h.Index)
 	}
 	log.records = slices.Grow(log.records, len(b.Records))
 	for _, r := range b.Records {

@@ -86,6 +86,8 @@ type Head struct {
 	Wake time.Time `json:"wake,omitzero"`
 	// Summary is a small JSON object for listings, read back byte for byte.
 	Summary json.RawMessage `json:"summary,omitempty"`
+	// Index, if set in a batch, goes to the store's search and ledger. It is not read back.
+	Index *Index `json:"-"`
 
 	// The store sets these: the times of the first and last record, and the
 	// number of the last.

@@ -88,6 +88,10 @@ type Query struct {
 	BeforeID string
 	// Limit is 100 if not positive.
 	Limit int
+	// AllTenants also matches the logs of every tenant, whose ids and kinds are then
+	// qualified: see [SplitID]. It is for workers, and is fast with Due, or with the statuses
+	// Queued, Running and Interrupted. A tenant's view ignores it.
+	AllTenants bool
 }
 
 // Matches reports whether q selects a log, given whether it has posts waiting.
@@ -96,6 +100,9 @@ func (q Query) Matches(h Head, posted bool) bool {
 		if got, ok := h.Labels[key]; !ok || got != want {
 			return false
 		}
+	}
+	if q.AllTenants {
+		_, h.Kind = SplitID(h.Kind)
 	}
 	return h.Kind == cmp.Or(q.Kind, RunLog) &&
 		(q.Name == "" || h.Name == q.Name) &&

@@ -16,7 +16,8 @@ type Vectors interface {
 	Nearest(ctx context.Context, space string, vector []float32, k int) ([]Match, error)
 }
 
-// A Match is an entry with its cosine similarity to a query.
+// A Match is an entry with its score for a query: a cosine similarity from [Vectors], and
+// a positive number from [FullText].
 type Match struct {
 	Entry
 	Score float32

@@ -1,6 +1,6 @@
 // Package storetest checks that an implementation of [journal.Store] keeps the
-// contract: claims and fencing, atomic batches, posts, listing, limits and
-// key-value data. Every store that comes with Synth passes it.
+// contract: claims and fencing, atomic batches, posts, listing, limits, key-value
+// data, tenants, and whichever of [journal.Abilities] the store has. Every store that comes with Synth passes it.
 package storetest
 
 import (
@@ -51,6 +51,13 @@ func (s Suite) Run(t *testing.T) {
 		{"ValuesReadBackByteForByte", valuesReadBack},
 		{"ScanPagesInByteOrder", scanPagesInByteOrder},
 		{"OneOfManyAddsWins", oneAddWins},
+		{"TenantsAreApart", tenantsAreApart},
+		{"WorkersListAllTenants", workersListAllTenants},
+		{"TextsAreRanked", textsAreRanked},
+		{"TextsAreReplacedAndRemoved", textsAreReplacedAndRemoved},
+		{"SearchAgreesWithAFilter", searchAgreesWithAFilter},
+		{"LedgerAgreesWithItsAccounts", ledgerAgreesWithItsAccounts},
+		{"InventoryNamesEverySpace", inventoryNamesEverySpace},
 	} {
 		t.Run(test.name, func(t *testing.T) {
 			open := s.Create(t)

@@ -21,10 +21,21 @@ func (s *store) Append(ctx context.Context, c storage.Claim, b journal.Batch) er
 	if h := b.Head; h != nil {
 		head = []any{h.Kind, h.Name, string(h.Status), storage.Labels(h.Labels), storage.Wake(h), []byte(h.Summary)}
 	}
-	answer, err := one(ctx, s, c.ID, pgx.RowTo[int64], "SELECT synth_append($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16)",
-		append([]any{c.ID, s.owner, c.Token, c.Batch, c.Seq, times, kinds, steps, data, b.Taken}, head...)...)
+	const parameters = "$1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16"
+	call, args := "SELECT synth_append("+parameters+")", append([]any{c.ID, s.owner, c.Token, c.Batch, c.Seq, times, kinds, steps, data, b.Taken}, head...)
+	var account *string
+	if b.Head != nil && b.Head.Index != nil {
+		if a := b.Head.Index.Account; a != nil {
+			account = new(storage.EncodeAccount(a))
+		}
+		call, args = "SELECT synth_append_indexed("+parameters+", $17, $18)", append(args, journal.Words(b.Head.Index.Text), account)
+	}
+	answer, err := one(ctx, s, c.ID, pgx.RowTo[int64], call, args...)
 	if err != nil {
 		return err
+	}
+	if account != nil {
+		s.postNowAndThen(ctx)
 	}
 	return storage.Answer(answer, c.ID)
 }
@@ -51,7 +62,8 @@ const (
 	shownStatus = `CASE WHEN status = 'running' AND NOT EXISTS
 		(SELECT FROM synth_claims c WHERE c.id = l.id AND owner = ANY (ARRAY(SELECT name FROM synth_live_owners)))
 		THEN 'interrupted' ELSE status END`
-	selectHeads = "SELECT id, kind, name, " + shownStatus + ", labels::text, wake, summary, created, updated, seq FROM synth_logs l WHERE "
+	headColumns = "id, kind, name, " + shownStatus + ", labels::text, wake, summary, created, updated, seq"
+	selectHeads = "SELECT " + headColumns + " FROM synth_logs l WHERE "
 )
 
 func scanHead(row pgx.CollectableRow) (journal.Head, error) { return storage.ScanHead(row) }
@@ -61,17 +73,27 @@ func (s *store) Head(ctx context.Context, id string) (journal.Head, error) {
 }
 
 func (s *store) List(ctx context.Context, q journal.Query) ([]journal.Head, error) {
-	// Planned anew each time, because the best index depends on the values.
-	args := []any{pgx.QueryExecModeExec}
-	var conditions []string
+	where, args := conditions(q)
+	return collect(ctx, s, scanHead, fmt.Sprintf("%s%s ORDER BY created DESC, id DESC LIMIT %d", selectHeads, where, q.Limit), args...)
+}
+
+// conditions returns what q asks of the logs l. The first argument has the query planned anew
+// each time, because the best index depends on the values.
+func conditions(q journal.Query) (_ string, args []any) {
+	args = []any{pgx.QueryExecModeExec}
+	var all []string
 	where := func(condition string, values ...any) {
 		numbers := make([]any, len(values))
 		for i := range values {
 			numbers[i] = len(args) + i
 		}
-		args, conditions = append(args, values...), append(conditions, fmt.Sprintf(condition, numbers...))
+		args, all = append(args, values...), append(all, fmt.Sprintf(condition, numbers...))
 	}
-	where("kind = $%d", q.Kind)
+	if q.AllTenants {
+		where(storage.KindSQL("$%[1]d", "strpos"), q.Kind)
+	} else {
+		where("kind = $%d", q.Kind)
+	}
 	if q.Name != "" {
 		where("name = $%d", q.Name)
 	}
@@ -87,7 +109,7 @@ func (s *store) List(ctx context.Context, q journal.Query) ([]journal.Head, erro
 	if !q.Before.IsZero() {
 		where("(created, id) < ($%d, $%d)", q.Before.UnixMicro(), q.BeforeID)
 	}
-	return collect(ctx, s, scanHead, fmt.Sprintf("%s%s ORDER BY created DESC, id DESC LIMIT %d", selectHeads, strings.Join(conditions, " AND "), q.Limit), args...)
+	return strings.Join(all, " AND "), args
 }
 
 func texts(statuses []journal.Status) (all []string) {

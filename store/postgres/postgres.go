@@ -27,7 +27,7 @@ import (
 )
 
 const (
-	format     = 1          // the number of the last migration
+	format     = 2          // the number of the last migration
 	schemaLock = 0x53594e48 // the advisory lock held while tables are made
 	urlForm    = "postgres://user:password@host:5432/database"
 )

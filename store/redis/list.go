@@ -19,6 +19,8 @@ import (
 const (
 	pageSize   = 256 // heads to a call, so that no script keeps the server long
 	timeDigits = 16
+	// anyTenant begins the kind under which the logs of all tenants are indexed by status.
+	anyTenant = "synth.tenant//"
 )
 
 // place is a log's entry in an index, which sorts by creation and then by id.
@@ -107,7 +109,7 @@ func (s *store) List(ctx context.Context, q journal.Query) ([]journal.Head, erro
 		find = s.due
 	}
 	heads, err := find(ctx, q)
-	slices.SortFunc(heads, func(a, b journal.Head) int { return cmp.Or(b.Created.Compare(a.Created), cmp.Compare(b.ID, a.ID)) })
+	slices.SortFunc(heads, storage.NewestFirst)
 	heads = slices.CompactFunc(heads, func(a, b journal.Head) bool { return a.ID == b.ID })
 	return heads[:min(len(heads), q.Limit)], err
 }
@@ -133,14 +135,23 @@ func (s *store) indexed(ctx context.Context, q journal.Query) (heads []journal.H
 	if err != nil {
 		return nil, err
 	}
+	var indexes []string
 	for _, term := range terms {
+		indexes = append(indexes, s.index(q.Kind, term))
+	}
+	if q.AllTenants {
+		for _, status := range storage.StoredStatuses(q) {
+			indexes = append(indexes, s.index(anyTenant+q.Kind, statusTerm(status)))
+		}
+	}
+	for _, index := range indexes {
 		below := "+"
 		if !q.Before.IsZero() {
 			below = "(" + place(q.Before, q.BeforeID)
 		}
 		for found, more := 0, true; more && found < q.Limit; {
 			places, err := ask(ctx, s, nil, func(ctx context.Context) ([]string, error) {
-				return s.client.Do(ctx, "ZREVRANGEBYLEX", s.index(q.Kind, term), below, "-", "LIMIT", 0, pageSize).StringSlice()
+				return s.client.Do(ctx, "ZREVRANGEBYLEX", index, below, "-", "LIMIT", 0, pageSize).StringSlice()
 			})
 			if err != nil {
 				return nil, err

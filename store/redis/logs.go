@@ -45,6 +45,14 @@ func (s *store) damaged(id string) error {
 		"%q in %s is damaged", id, s.name)
 }
 
+// accountOf returns the stored form of an index's account, or "". The store does not index a log's text.
+func accountOf(index *journal.Index) string {
+	if index == nil || index.Account == nil {
+		return ""
+	}
+	return storage.EncodeAccount(index.Account)
+}
+
 func (s *store) Append(ctx context.Context, c storage.Claim, b journal.Batch) error {
 	args := []any{"append", c.ID, s.owner, c.Token, c.Batch, c.Seq, len(b.Records)}
 	if n := len(b.Records); n > 0 {
@@ -54,9 +62,9 @@ func (s *store) Append(ctx context.Context, c storage.Claim, b journal.Batch) er
 	}
 	if h := b.Head; h != nil {
 		terms, _ := json.Marshal(append(narrowingTerms(h.Name, h.Labels), statusTerm(h.Status))) // strings always encode
-		args = append(args, h.Kind, h.Name, string(h.Status), storage.Labels(h.Labels), storage.Wake(h), []byte(h.Summary), terms)
+		args = append(args, h.Kind, h.Name, string(h.Status), storage.Labels(h.Labels), storage.Wake(h), []byte(h.Summary), terms, accountOf(h.Index))
 	} else {
-		args = append(args, "", "", "", "", "", "", "")
+		args = append(args, "", "", "", "", "", "", "", "")
 	}
 	for _, r := range b.Records {
 		args = append(args, encodeRecord(r))

@@ -28,12 +28,22 @@ import (
 )
 
 const (
-	format  = 1
+	format  = 2
 	urlForm = "redis://:password@host:6379/0"
 )
 
-//go:embed store.lua
-var source string
+var (
+	//go:embed store.lua
+	storeSource string
+	//go:embed ledger.lua
+	ledgerSource string
+	//go:embed texts.lua
+	textsSource string
+)
+
+// source is the store's one script. Each part adds to the operations in op, and a call's first argument names one.
+var source = "local P, call, op = KEYS[1], redis.call, {}\nlocal OK, NOT_OWNER, NOT_FOUND, BEHIND = 0, 1, 2, 3\n" +
+	ledgerSource + textsSource + storeSource + "return op[ARGV[1]](unpack(ARGV, 2, math.min(#ARGV, 18)))"
 
 // Options tune a store. The zero value is the default.
 type Options struct {
@@ -119,6 +129,11 @@ func (s *store) checkServer(ctx context.Context) error {
 	if version > format {
 		return storage.Newer(s.name, version, format)
 	}
+	if version == 1 {
+		if err := s.eval(ctx, "upgrade").Err(); err != nil {
+			return err
+		}
+	}
 	info := s.client.Info(ctx, "memory").Val() // some hosts forbid INFO
 	if strings.Contains(info, "maxmemory_policy:allkeys") && !strings.Contains(info, "\nmaxmemory:0\r") {
 		return fault.New(journal.ErrConfig, "store", "Set maxmemory-policy to noeviction, or use another server.",
@@ -168,6 +183,11 @@ func (s *store) eval(ctx context.Context, args ...any) *redis.Cmd {
 // number runs an operation that answers with a number.
 func (s *store) number(ctx context.Context, args ...any) (int64, error) {
 	return ask(ctx, s, nil, func(ctx context.Context) (int64, error) { return s.eval(ctx, args...).Int64() })
+}
+
+// strings runs an operation that answers with a list of strings.
+func (s *store) strings(ctx context.Context, args ...any) ([]string, error) {
+	return ask(ctx, s, nil, func(ctx context.Context) ([]string, error) { return s.eval(ctx, args...).StringSlice() })
 }
 
 // entries runs an operation that answers with keys and values in turn.

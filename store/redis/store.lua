@@ -8,8 +8,8 @@
 --   index:KIND:TERM                logs by creation and id (sorted set, in lexical order)
 --   wake, waiting                  logs by wake time (sorted set), and those with posts (set)
 --   kv:SPACE, keys:SPACE           values (hash) and their keys in order (sorted set)
-local P, call = KEYS[1], redis.call
-local OK, NOT_OWNER, NOT_FOUND, BEHIND = 0, 1, 2, 3
+--   tenants                        the number of each tenant's logs (hash)
+local TENANT_KIND = '^synth%.tenant/([^/]+)/(.*)$'
 
 local function server_id()
   local info = redis.pcall('INFO', 'server')
@@ -47,15 +47,24 @@ local function last_seq(id)
 end
 
 -- index adds a log to the indexes that its head names (ZADD), or removes it (ZREM).
+-- The logs of all tenants also share indexes by status, under the kind of a tenant without a name.
 local function index(id, command)
   local kind, terms, place = unpack(call('HMGET', P .. 'log:' .. id, 'kind', 'terms', 'place'))
-  for _, term in ipairs(cjson.decode(terms)) do
-    local key = P .. 'index:' .. #kind .. ':' .. kind .. ':' .. term
+  local function change(under, term)
+    local key = P .. 'index:' .. #under .. ':' .. under .. ':' .. term
     if command == 'ZADD' then call('ZADD', key, 0, place) else call('ZREM', key, place) end
+  end
+  local tenant, own_kind = string.match(kind, TENANT_KIND)
+  for _, term in ipairs(cjson.decode(terms)) do
+    change(kind, term)
+    if tenant and string.match(term, '^status:') then change('synth.tenant//' .. own_kind, term) end
   end
 end
 
-local op = {}
+local function count_log(kind, change)
+  local tenant = string.match(kind, TENANT_KIND)
+  if tenant and call('HINCRBY', P .. 'tenants', tenant, change) == 0 then call('HDEL', P .. 'tenants', tenant) end
+end
 
 function op.renew(owner, lease)
   call('SET', P .. 'owner:' .. owner, connected(owner) and server_id() or '', 'PX', lease)
@@ -88,7 +97,7 @@ end
 
 -- After these arguments come the records and then the keys of the taken posts.
 -- An empty kind leaves the head as it is.
-function op.append(id, owner, token, batch, seq, count, created, updated, place, kind, name, status, labels, wake, summary, terms)
+function op.append(id, owner, token, batch, seq, count, created, updated, place, kind, name, status, labels, wake, summary, terms, account)
   local old, old_token, old_batch = holder(id)
   local ours, stored, log = old == owner and old_token == token, last_seq(id), P .. 'log:' .. id
   if ours and tonumber(old_batch) >= tonumber(batch) then return OK end
@@ -97,16 +106,20 @@ function op.append(id, owner, token, batch, seq, count, created, updated, place,
 
   -- Out of memory, Redis refuses a script's first write or none.
   call('HSET', P .. 'claim:' .. id, 'batch', batch)
-  if stored == 0 then call('HSET', log, 'kind', kind, 'created', created, 'place', place, 'terms', '[]') end
+  if stored == 0 then
+    call('HSET', log, 'kind', kind, 'created', created, 'place', place, 'terms', '[]')
+    count_log(kind, 1)
+  end
+  if account ~= '' then put_account(account) end
   if kind ~= '' then
     index(id, 'ZREM')
     call('HSET', log, 'name', name, 'status', status, 'labels', labels, 'wake', wake, 'summary', summary, 'terms', terms)
     index(id, 'ZADD')
     if wake == '' then call('ZREM', P .. 'wake', id) else call('ZADD', P .. 'wake', wake, id) end
   end
-  local last = 17 + count
-  for i = 18, last do call('RPUSH', P .. 'records:' .. id, ARGV[i]) end
-  if last > 17 then call('HSET', log, 'updated', updated, 'seq', stored + count) end
+  local last = 18 + count
+  for i = 19, last do call('RPUSH', P .. 'records:' .. id, ARGV[i]) end
+  if last > 18 then call('HSET', log, 'updated', updated, 'seq', stored + count) end
   for i = last + 1, #ARGV do call('HDEL', P .. 'posts:' .. id, ARGV[i]) end
   if #ARGV > last and call('EXISTS', P .. 'posts:' .. id) == 0 then call('SREM', P .. 'waiting', id) end
   return OK
@@ -147,6 +160,7 @@ function op.delete(id)
   if last_seq(id) == 0 then return NOT_FOUND end
   if owner then unclaim(id, owner) end
   index(id, 'ZREM')
+  count_log(call('HGET', P .. 'log:' .. id, 'kind'), -1)
   call('UNLINK', P .. 'log:' .. id, P .. 'records:' .. id, P .. 'posts:' .. id)
   call('ZREM', P .. 'wake', id)
   call('SREM', P .. 'waiting', id)
@@ -181,4 +195,24 @@ function op.scan(space, after, limit)
   return entries
 end
 
-return op[ARGV[1]](unpack(ARGV, 2, math.min(#ARGV, 17)))
+function op.drop_values(space)
+  local count = call('ZCARD', P .. 'keys:' .. space)
+  call('UNLINK', P .. 'kv:' .. space, P .. 'keys:' .. space)
+  return count
+end
+
+-- Returns the next cursor, and then the keys. As a script, it reaches the node that has the store.
+function op.find_keys(cursor, pattern)
+  local reply = call('SCAN', cursor, 'MATCH', pattern, 'COUNT', 5000)
+  table.insert(reply[2], 1, reply[1])
+  return reply[2]
+end
+
+-- The runs of format 1 have yet to be indexed: see synth.Reindex.
+function op.upgrade()
+  if call('GET', P .. 'format') == '1' then
+    op.put('synth/upgrade', 'unindexed', '')
+    call('SET', P .. 'format', 2)
+  end
+  return OK
+end

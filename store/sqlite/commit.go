@@ -176,3 +176,22 @@ func (t *tx) row(query string, args []any, into ...any) error {
 	}
 	return stmt.QueryRow(args...).Scan(into...)
 }
+
+// rows calls each for every row of a query. Each must not use the transaction.
+func (t *tx) rows(query string, args []any, each func(*sql.Rows) error) error {
+	stmt, err := t.prepare(query)
+	if err != nil {
+		return err
+	}
+	rows, err := stmt.Query(args...)
+	if err != nil {
+		return err
+	}
+	defer rows.Close()
+	for rows.Next() {
+		if err := each(rows); err != nil {
+			return err
+		}
+	}
+	return rows.Err()
+}

@@ -72,7 +72,11 @@ func (l *listing) arg(value any) string {
 
 // where returns every condition, paging on the given table's columns.
 func (l *listing) where(table string) string {
-	conditions := []string{"l.kind = " + l.arg(l.Kind)}
+	kind := l.arg(l.Kind)
+	conditions := []string{"l.kind = " + kind}
+	if l.AllTenants {
+		conditions[0] = storage.KindSQL(kind, "instr")
+	}
 	if l.Name != "" {
 		conditions = append(conditions, "l.name = "+l.arg(l.Name))
 	}
@@ -93,6 +97,9 @@ func (l *listing) where(table string) string {
 	return strings.Join(conditions, " AND ")
 }
 
+// unfinished are the statuses that the index logs_unfinished has.
+var unfinished = []journal.Status{journal.Queued, journal.Running, journal.Interrupted}
+
 // matches selects the n, created and id of matching logs, starting from the
 // label with the given key if there is one.
 func (l *listing) matches(label *string) string {
@@ -108,9 +115,16 @@ func (l *listing) matches(label *string) string {
 	if l.Name != "" {
 		index = "logs_by_name"
 	}
-	var ranges []string // SQLite merges these lazily
-	for _, status := range storage.StoredStatuses(l.Query) {
-		ranges = append(ranges, fmt.Sprintf("SELECT l.n, l.created, l.id FROM logs l INDEXED BY %s WHERE l.status = %s AND %s", index, l.arg(string(status)), where))
+	statuses := storage.StoredStatuses(l.Query)
+	if l.AllTenants {
+		index = "logs_unfinished"
+		if slices.ContainsFunc(statuses, func(s journal.Status) bool { return !slices.Contains(unfinished, s) }) {
+			return "SELECT l.n, l.created, l.id FROM logs l WHERE " + where
+		}
+	}
+	var ranges []string               // SQLite merges these lazily
+	for _, status := range statuses { // a partial index needs the status written out
+		ranges = append(ranges, fmt.Sprintf("SELECT l.n, l.created, l.id FROM logs l INDEXED BY %s WHERE l.status = '%s' AND %s", index, status, where))
 	}
 	return strings.Join(ranges, " UNION ALL ")
 }

@@ -31,7 +31,7 @@ import (
 
 const (
 	applicationID = 0x53594e48 // "SYNH"
-	format        = 1          // the user_version that the last migration sets
+	format        = 2          // the user_version that the last migration sets
 	busyTimeout   = 30 * time.Second
 	readers       = 8
 )

@@ -35,8 +35,9 @@ func (s *store) Release(_ context.Context, c storage.Claim) error {
 
 func (s *store) Append(_ context.Context, c storage.Claim, b journal.Batch) error {
 	s.keepReserve()
-	return s.write(b.Sync, func(tx *tx) error {
-		var n, seq int64
+	var n int64
+	err := s.write(b.Sync, func(tx *tx) error {
+		var seq int64
 		labels := "{}"
 		err := tx.row(`SELECT coalesce(n, 0), coalesce(seq, 0), coalesce(labels, '{}') FROM claims LEFT JOIN logs USING (id)
 			WHERE id = ? AND owner = ? AND token = ?`, []any{c.ID, s.owner.name, c.Token}, &n, &seq, &labels)
@@ -45,6 +46,9 @@ func (s *store) Append(_ context.Context, c storage.Claim, b journal.Batch) erro
 		}
 		if err == nil {
 			n, err = writeHead(tx, n, labels, c, b)
+		}
+		if err == nil && b.Head != nil {
+			err = leaveForIndex(tx, n, b.Head.Index)
 		}
 		if err != nil {
 			return err
@@ -64,6 +68,10 @@ func (s *store) Append(_ context.Context, c storage.Claim, b journal.Batch) erro
 		}
 		return nil
 	})
+	if err == nil && c.Seq == 0 && n%indexEvery == 0 {
+		s.indexSettled()
+	}
+	return err
 }
 
 const (
@@ -152,6 +160,9 @@ func (s *store) deleteLog(id string) error {
 			return false, storage.Claimed(id)
 		case n == 0:
 			return false, storage.Missing(id)
+		}
+		if err := unindexLog(tx, n); err != nil {
+			return false, err
 		}
 		for _, statement := range []string{
 			dropLabels,

@@ -3,8 +3,11 @@
 package storage
 
 import (
+	"cmp"
 	"encoding/json"
+	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/synth/synth/fault"
@@ -87,4 +90,35 @@ func StoredStatuses(q journal.Query) []journal.Status {
 		return len(q.Status) > 0 && !slices.Contains(q.Status, s) &&
 			(s != journal.Running || !slices.Contains(q.Status, journal.Interrupted))
 	})
+}
+
+// NewestFirst is the order of a listing.
+func NewestFirst(a, b journal.Head) int {
+	return cmp.Or(b.Created.Compare(a.Created), cmp.Compare(b.ID, a.ID))
+}
+
+// KindsSQL returns the query for the distinct kinds in a table of logs. It reads one entry of an index for each.
+func KindsSQL(table string) string {
+	return `WITH RECURSIVE kinds (kind) AS (SELECT min(kind) FROM ` + table + ` UNION ALL
+		SELECT (SELECT min(kind) FROM ` + table + ` WHERE kind > kinds.kind) FROM kinds WHERE kind IS NOT NULL)
+		SELECT kind FROM kinds WHERE kind IS NOT NULL`
+}
+
+// TenantsOf returns, in order, the tenants that qualified kinds belong to.
+func TenantsOf(kinds []string) (tenants []string) {
+	for _, kind := range kinds {
+		if tenant, _ := journal.SplitID(kind); tenant != "" {
+			tenants = append(tenants, tenant)
+		}
+	}
+	slices.Sort(tenants)
+	return slices.Compact(tenants)
+}
+
+// KindSQL returns the condition that the column kind has the given one, in any tenant. Position
+// names the function that finds a text within another.
+func KindSQL(kind, position string) string {
+	prefix := strings.TrimSuffix(journal.JoinID("x", ""), "x/")
+	rest := fmt.Sprintf("substr(kind, %d)", len(prefix)+1)
+	return fmt.Sprintf("(kind = %[1]s OR substr(kind, 1, %[2]d) = '%[3]s' AND substr(%[4]s, %[5]s(%[4]s, '/') + 1) = %[1]s)", kind, len(prefix), prefix, rest, position)
 }
