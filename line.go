@@ -184,6 +184,7 @@ func (r *run) openThread(id string, header *record.Header) error {
 		return err
 	}
 	header.Thread, header.Behind = id, status != ""
+	l.Labels = header.Labels // a thread belongs to whoever its first run does
 	if header.Join, err = l.join(ctx); err != nil {
 		return err
 	}

@@ -69,6 +69,8 @@ func (s *scope) within(ctx context.Context) *scope {
 // RunInfo tells a step about itself and its run.
 type RunInfo struct {
 	RunID, ThreadID string
+	// Tenant is whose run it is: see [journal.Tenant]. It is "" for the default tenant.
+	Tenant string
 	// Caller is who started the run, from its [Origin].
 	Caller string
 	// Labels are the run's. Do not change them.
@@ -105,6 +107,7 @@ func Info(ctx context.Context) RunInfo {
 		Step: step.Key, Depth: step.Depth, Attempt: s.Attempt(), IdempotencyKey: hex.EncodeToString(sum[:16]), Held: s.held,
 	}
 	s.run.Inspect(func(t *record.Tree) { info.Mark = t.MarkOf(step) })
+	info.Tenant = journal.TenantOf(info.Store)
 	if s.agent != nil {
 		info.Agent = s.agent.def
 	}

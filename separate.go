@@ -18,6 +18,8 @@ func (s *scope) runSeparately(ctx context.Context, r Runner, input any, o *optio
 	// The parent's code runs again on a resume, and must then find the same child.
 	if o.store == nil {
 		o.store = s.run.opts.store
+	} else if tenant := journal.TenantOf(s.run.opts.store); tenant != "" {
+		o.store = journal.Tenant(o.store, tenant) // the tenant binds every descendant
 	}
 	if o.runID == "" {
 		name := r.Describe().Name

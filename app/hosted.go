@@ -19,6 +19,7 @@ import (
 	"github.com/synth/synth/internal/host/hosted"
 	"github.com/synth/synth/internal/host/variant"
 	"github.com/synth/synth/internal/protocol/sse"
+	"github.com/synth/synth/journal"
 	"github.com/synth/synth/llm"
 	"github.com/synth/synth/server"
 )
@@ -111,6 +112,10 @@ func (a *attached) run(w http.ResponseWriter, r *http.Request) {
 	a.controls.Store(r.URL.Path, runControls{interrupt, drain})
 	defer a.controls.Delete(r.URL.Path)
 	target := *a.target
+	if tenant, runID := journal.SplitID(req.RunID); tenant != "" {
+		req.RunID, target.Store = runID, journal.Tenant(target.Store, tenant)
+		target.Options = append(slices.Clip(target.Options), synth.WithStore(target.Store))
+	}
 	if req.Worker != nil {
 		worker := synth.Worker{Draining: taking.Done(), RetryFor: req.Worker.RetryFor}
 		target.Options = slices.Concat(target.Options, host.WorkerOptions(ctx, target.Store, worker))

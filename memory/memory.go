@@ -66,9 +66,12 @@ func (s Scope) of(ctx context.Context) (string, error) {
 }
 
 // storeFor returns the given store or, without one, that of the run that ctx belongs to.
+// In a tenant's run it is that tenant's view of the store.
 func storeFor(ctx context.Context, store journal.Store) (journal.Store, error) {
-	if store == nil {
-		store = synth.Info(ctx).Store
+	if run := synth.Info(ctx); store == nil {
+		store = run.Store
+	} else if run.Tenant != "" {
+		store = journal.Tenant(store, run.Tenant)
 	}
 	if store == nil {
 		return nil, fault.New(synth.ErrConfig, "memory", "Set its Store, or run with synth.WithStore.", "the memory has no store")

@@ -42,7 +42,7 @@ func (s *Server) queueLength(ctx context.Context) int {
 	seemsFull := b.added > 0 && b.stored+b.added+b.arriving >= limit // workers may have taken some since
 	if seemsFull || time.Since(b.read) > time.Second {
 		// After an error the last count stands. Storing the run reports the fault.
-		if heads, err := s.store.List(ctx, journal.Query{Status: []journal.Status{journal.Queued}, Limit: limit}); err == nil {
+		if heads, err := s.shared.List(ctx, journal.Query{AllTenants: true, Status: []journal.Status{journal.Queued}, Limit: limit}); err == nil {
 			b.stored, b.added = len(heads), 0
 		}
 		b.read = time.Now()

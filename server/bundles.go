@@ -32,8 +32,8 @@ const (
 
 func (s *Server) bundleRoutes() []route {
 	return []route{
-		{pattern: "POST /v1/bundles", scope: Deploy, summary: "Deploy a bundle", request: mediaType("application/gzip"), response: client.Bundle{}, handle: s.deploy, maxBody: s.cfg.Limits.MaxBundle},
-		listing("GET /v1/bundles", "List deployed versions", s.listBundles, "agent"),
+		{pattern: "POST /v1/bundles", scope: Deploy, audience: tenants, summary: "Deploy a bundle", request: mediaType("application/gzip"), response: client.Bundle{}, handle: s.deploy, maxBody: s.cfg.Limits.MaxBundle},
+		listing("GET /v1/bundles", tenants, "List deployed versions", s.listBundles, "agent"),
 	}
 }
 
@@ -63,7 +63,10 @@ func (s *Server) deploy(w http.ResponseWriter, r *http.Request) error {
 	if stored.Digest != b.Digest {
 		return refuse(http.StatusConflict, synth.ErrConflict, "Deploy it as a new version.", "%s %s is already deployed with other content, and versions never change", b.Name, b.Version)
 	}
-	if err := s.store.Put(r.Context(), currentSpace, b.Name, []byte(b.Version)); err != nil {
+	if err := s.Store(r.Context()).Put(r.Context(), currentSpace, b.Name, []byte(b.Version)); err != nil {
+		return err
+	}
+	if err := s.noteSchedules(r.Context()); err != nil {
 		return err
 	}
 	s.log.Info("deployed", "bundle", b.Name, "version", b.Version, "key", b.By)
@@ -75,17 +78,17 @@ func (s *Server) deploy(w http.ResponseWriter, r *http.Request) error {
 // addVersion stores a version unless there is one of its name, and returns the one that stands.
 func (s *Server) addVersion(ctx context.Context, b client.Bundle, data []byte) (stored client.Bundle, _ error) {
 	id := b.Name + "@" + b.Version
-	if _, err := s.store.Get(ctx, versionSpace, id); errors.Is(err, journal.ErrNotFound) {
+	if _, err := s.Store(ctx).Get(ctx, versionSpace, id); errors.Is(err, journal.ErrNotFound) {
 		for i, piece := range slices.Collect(slices.Chunk(data, pieceBytes)) {
-			if err := s.store.Put(ctx, contentSpace, fmt.Sprint(b.Digest, "/", i), piece); err != nil {
+			if err := s.Store(ctx).Put(ctx, contentSpace, fmt.Sprint(b.Digest, "/", i), piece); err != nil {
 				return stored, err
 			}
 		}
-		if err := s.store.Add(ctx, versionSpace, id, strictjson.Must(b)); err != nil && !errors.Is(err, journal.ErrConflict) {
+		if err := s.Store(ctx).Add(ctx, versionSpace, id, strictjson.Must(b)); err != nil && !errors.Is(err, journal.ErrConflict) {
 			return stored, err
 		}
 	}
-	value, err := s.store.Get(ctx, versionSpace, id)
+	value, err := s.Store(ctx).Get(ctx, versionSpace, id)
 	if err == nil {
 		err = json.Unmarshal(value, &stored)
 	}
@@ -97,7 +100,7 @@ func (s *Server) listBundles(r *http.Request, q listQuery) (client.BundlePage, e
 	if q.Name != "" {
 		prefix = q.Name + "@"
 	}
-	entries, err := s.store.Scan(r.Context(), versionSpace, max(q.BeforeID, prefix), q.Limit+1)
+	entries, err := s.Store(r.Context()).Scan(r.Context(), versionSpace, max(q.BeforeID, prefix), q.Limit+1)
 	for i, e := range entries {
 		if !strings.HasPrefix(e.Key, prefix) {
 			break
@@ -110,7 +113,7 @@ func (s *Server) listBundles(r *http.Request, q listQuery) (client.BundlePage, e
 		if err := json.Unmarshal(e.Value, &b); err != nil {
 			return page, err
 		}
-		current, err := s.store.Get(r.Context(), currentSpace, b.Name)
+		current, err := s.Store(r.Context()).Get(r.Context(), currentSpace, b.Name)
 		if err != nil && !errors.Is(err, journal.ErrNotFound) {
 			return page, err
 		}
@@ -127,11 +130,12 @@ type version struct {
 }
 
 func (s *Server) version(ctx context.Context, id string) (*version, error) {
-	if v, ok := s.versions.Load(id); ok {
+	qualified := journal.JoinID(Caller(ctx).Tenant, id)
+	if v, ok := s.versions.Load(qualified); ok {
 		return v.(*version), nil
 	}
 	v := new(version)
-	value, err := s.store.Get(ctx, versionSpace, id)
+	value, err := s.Store(ctx).Get(ctx, versionSpace, id)
 	if err == nil {
 		err = json.Unmarshal(value, &v.Bundle)
 	}
@@ -141,14 +145,14 @@ func (s *Server) version(ctx context.Context, id string) (*version, error) {
 	if err != nil {
 		return nil, err
 	}
-	s.versions.Store(id, v)
+	s.versions.Store(qualified, v)
 	return v, nil
 }
 
 func (s *Server) content(ctx context.Context, v *version) ([]byte, error) {
 	var pieces [][]byte
 	for i := 0; i*pieceBytes < v.Size; i++ {
-		piece, err := s.store.Get(ctx, contentSpace, fmt.Sprint(v.Digest, "/", i))
+		piece, err := s.Store(ctx).Get(ctx, contentSpace, fmt.Sprint(v.Digest, "/", i))
 		if err != nil {
 			return nil, err
 		}
@@ -166,7 +170,7 @@ func (s *Server) bundled(ctx context.Context, name string) (*entry, error) {
 	var err error
 	if !strings.Contains(id, "@") {
 		var current []byte
-		current, err = s.store.Get(ctx, currentSpace, id)
+		current, err = s.Store(ctx).Get(ctx, currentSpace, id)
 		id += "@" + string(current)
 	}
 	var v *version
@@ -191,7 +195,7 @@ func (s *Server) bundledAgents(ctx context.Context) (reports []*flow.Report, _ e
 	if s.cfg.Containers == nil {
 		return nil, nil
 	}
-	current, err := s.store.Scan(ctx, currentSpace, "", 0)
+	current, err := s.Store(ctx).Scan(ctx, currentSpace, "", 0)
 	for _, e := range current {
 		v, err := s.version(ctx, e.Key+"@"+string(e.Value))
 		if err != nil {

@@ -16,9 +16,9 @@ import (
 
 func (s *Server) chatRoutes() []route {
 	return []route{
-		{pattern: "POST /v1/chat/completions", scope: Run, summary: "Run an agent for an OpenAI client", request: chatRequest{}, response: completion{}, handle: s.chat},
-		{pattern: "GET /v1/models", scope: anyScope, summary: "List the agents as OpenAI models", response: modelList{}, handle: s.listModels},
-		{pattern: "GET /v1/models/{id}", scope: anyScope, summary: "Get an agent as an OpenAI model", response: chatModel{}, handle: s.getModel},
+		{pattern: "POST /v1/chat/completions", scope: Run, audience: users, summary: "Run an agent for an OpenAI client", request: chatRequest{}, response: completion{}, handle: s.chat},
+		{pattern: "GET /v1/models", scope: anyScope, audience: users, summary: "List the agents as OpenAI models", response: modelList{}, handle: s.listModels},
+		{pattern: "GET /v1/models/{id}", scope: anyScope, audience: users, summary: "Get an agent as an OpenAI model", response: chatModel{}, handle: s.getModel},
 	}
 }
 
@@ -121,7 +121,7 @@ func (s *Server) abandon(ctx context.Context, id string) error {
 
 // dropIfQueued cancels a run whose caller has left before it began, as a quota may make it.
 func (s *Server) dropIfQueued(ctx context.Context, id string) {
-	if head, err := s.store.Head(ctx, id); err != nil || head.Status != journal.Queued {
+	if head, err := s.Store(ctx).Head(ctx, id); err != nil || head.Status != journal.Queued {
 		return
 	}
 	if _, err := s.Cancel(ctx, id); err != nil {

@@ -23,6 +23,7 @@ import (
 	"github.com/synth/synth/internal/host/bundle"
 	"github.com/synth/synth/internal/host/hosted"
 	"github.com/synth/synth/internal/text/clip"
+	"github.com/synth/synth/journal"
 	"github.com/synth/synth/llm"
 	"github.com/synth/synth/server/internal/container"
 )
@@ -57,7 +58,7 @@ var providerVariables = []string{
 func (c *Containers) environ() []string {
 	return slices.DeleteFunc(os.Environ(), func(entry string) bool {
 		name, _, _ := strings.Cut(entry, "=")
-		return name == "SYNTH_STORE" || name == "SYNTH_API_KEY" || !slices.ContainsFunc(slices.Concat(providerVariables, c.Env), func(pattern string) bool {
+		return name == "SYNTH_STORE" || name == "SYNTH_STORE_KEY" || name == "SYNTH_API_KEY" || !slices.ContainsFunc(slices.Concat(providerVariables, c.Env), func(pattern string) bool {
 			matched, _ := path.Match(pattern, name)
 			return matched
 		})
@@ -109,12 +110,12 @@ func (c *contained) Execute(context.Context, synth.Value) (synth.Value, error) {
 	return synth.Value{}, errors.New("a bundle runs only in a container")
 }
 
-func (c *contained) Resume(ctx context.Context, id string, worker synth.Worker, see func(context.Context, synth.Event)) (*synth.Result, error) {
+func (c *contained) Resume(ctx context.Context, store journal.Store, id string, worker synth.Worker, see func(context.Context, synth.Event)) (*synth.Result, error) {
 	if !c.s.dock.enter(c.s.taking) {
 		return nil, draining()
 	}
 	defer func() { <-c.s.dock.slots }()
-	before, err := synth.Load(ctx, c.s.store, id)
+	before, err := synth.Load(ctx, store, id)
 	if err != nil {
 		return nil, err
 	}
@@ -122,7 +123,7 @@ func (c *contained) Resume(ctx context.Context, id string, worker synth.Worker, 
 		return c.s.fail(ctx, c, id, misconfigured("", "the run's summary names another bundle than its journal does"))
 	}
 	cause := c.attempt(ctx, before, worker, see)
-	res, err := synth.Load(context.WithoutCancel(ctx), c.s.store, id)
+	res, err := synth.Load(context.WithoutCancel(ctx), store, id)
 	switch {
 	case errors.Is(cause, synth.ErrConflict) || err != nil:
 		return nil, cmp.Or(err, cause)
@@ -139,7 +140,7 @@ func (c *contained) Resume(ctx context.Context, id string, worker synth.Worker, 
 
 // attempt claims the run, and lends that claim to a container with a token that ends with it.
 func (c *contained) attempt(ctx context.Context, run *synth.Result, worker synth.Worker, see func(context.Context, synth.Event)) error {
-	scope, err := hosted.ClaimRun(ctx, c.s.store, run.RunID, run.ThreadID, "bundle/"+c.version.Name+"/")
+	scope, err := hosted.ClaimRun(ctx, c.s.Store(ctx), run.RunID, run.ThreadID, "bundle/"+c.version.Name+"/")
 	if err != nil {
 		return synth.AsError(err)
 	}

@@ -15,9 +15,9 @@ import (
 
 func (s *Server) controlRoutes() []route {
 	return []route{
-		{pattern: "POST /v1/runs/{id}/signals", scope: Run, summary: "Send a run a signal", request: client.SignalRequest{}, response: synth.Result{}, handle: s.signalRun},
-		{pattern: "POST /v1/runs/{id}/undo", scope: Approve, summary: "Take back a run's writes", request: client.Reply{}, response: synth.Result{}, handle: s.undoRun},
-		{pattern: "POST /v1/failed/resume", scope: Run, summary: "Resume a page of the failed runs that match a filter", request: client.FailedRuns{}, response: client.Resumed{}, handle: s.resumeFailed},
+		{pattern: "POST /v1/runs/{id}/signals", scope: Run, audience: users, summary: "Send a run a signal", request: client.SignalRequest{}, response: synth.Result{}, handle: s.signalRun},
+		{pattern: "POST /v1/runs/{id}/undo", scope: Approve, audience: users, summary: "Take back a run's writes", request: client.Reply{}, response: synth.Result{}, handle: s.undoRun},
+		{pattern: "POST /v1/failed/resume", scope: Run, audience: users, summary: "Resume a page of the failed runs that match a filter", request: client.FailedRuns{}, response: client.Resumed{}, handle: s.resumeFailed},
 	}
 }
 
@@ -36,7 +36,7 @@ func (s *Server) signalling(ctx context.Context, id string, signal synth.Signal)
 		if err := s.checkServed(ctx, id); err != nil {
 			return nil, err
 		}
-		res, err := synth.SendSignal(ctx, s.store, id, signal)
+		res, err := synth.SendSignal(ctx, s.Store(ctx), id, signal)
 		if err == nil && (res.Status == journal.Waiting || res.Status == journal.Paused) {
 			s.wake(ctx, id) // the signal is in the inbox if someone held the claim
 		}
@@ -56,7 +56,7 @@ func (s *Server) undoing(ctx context.Context, id string) submission {
 		if s.taking.Err() != nil {
 			return nil, draining()
 		}
-		return synth.QueueUndo(ctx, s.store, id)
+		return synth.QueueUndo(ctx, s.Store(ctx), id)
 	}}
 }
 
@@ -65,6 +65,12 @@ func (s *Server) signalRun(w http.ResponseWriter, r *http.Request) error {
 	req := client.SignalRequest{Signal: synth.Signal{Value: &value}}
 	if err := readJSON(w, r, &req, false); err != nil {
 		return err
+	}
+	// A signal often stands for a fact that its subject must not be able to assert, such as a payment.
+	if caller := Caller(r.Context()); caller.User != "" {
+		if err := caller.Require(Approve); err != nil {
+			return err
+		}
 	}
 	return s.answer(w, r, s.signalling(r.Context(), r.PathValue("id"), req.Signal), req.Reply)
 }
@@ -88,7 +94,7 @@ func (s *Server) resumeFailed(w http.ResponseWriter, r *http.Request) error {
 	if err := seek(&q, req.Cursor); err != nil {
 		return err
 	}
-	runs, err := synth.List(ctx, s.store, q)
+	runs, err := synth.List(ctx, s.Store(ctx), q)
 	if err != nil {
 		return err
 	}

@@ -24,13 +24,13 @@ func (s *Server) addDashboard() {
 // dashboardRoutes are those that the dashboard needs beyond runs and lists. Any client may use them.
 func (s *Server) dashboardRoutes() []route {
 	return []route{
-		{pattern: "GET /v1/setup", scope: Read, summary: "List the models and frameworks that a variant may name", response: setup{}, handle: s.getSetup},
-		{pattern: "GET /v1/runs/{id}/lineage", scope: Read, summary: "Say what a run's answer rests on", response: lineage{}, handle: s.getLineage},
-		listing("GET /v1/verdicts", "List the verdicts among a page of runs", s.listVerdicts, "agent", "label"),
-		{pattern: "POST /v1/evals", scope: Run, summary: "Start an eval, whose report is the document NAME#ID on the shelf reports", request: evalRequest{}, response: evalReceipt{}, handle: s.startEval},
-		{pattern: "GET /v1/documents/{shelf}", scope: Read, summary: "List saved prompts, suites, scenarios or reports", query: []string{"prefix"}, response: documentList{}, handle: s.listDocuments},
-		{pattern: "POST /v1/documents/{shelf}/{name}", scope: Run, summary: "Save a document over the revision that was read", request: document{}, response: document{}, handle: s.saveDocument, maxBody: maxDocument},
-		{pattern: "DELETE /v1/documents/{shelf}/{name}", scope: Run, summary: "Delete a document", response: struct{}{}, handle: s.deleteDocument},
+		{pattern: "GET /v1/setup", scope: Read, audience: users, summary: "List the models and frameworks that a variant may name", response: setup{}, handle: s.getSetup},
+		{pattern: "GET /v1/runs/{id}/lineage", scope: Read, audience: users, summary: "Say what a run's answer rests on", response: lineage{}, handle: s.getLineage},
+		listing("GET /v1/verdicts", users, "List the verdicts among a page of runs", s.listVerdicts, "agent", "label"),
+		{pattern: "POST /v1/evals", scope: Run, audience: tenants, summary: "Start an eval, whose report is the document NAME#ID on the shelf reports", request: evalRequest{}, response: evalReceipt{}, handle: s.startEval},
+		{pattern: "GET /v1/documents/{shelf}", scope: Read, audience: tenants, summary: "List saved prompts, suites, scenarios or reports", query: []string{"prefix"}, response: documentList{}, handle: s.listDocuments},
+		{pattern: "POST /v1/documents/{shelf}/{name}", scope: Run, audience: tenants, summary: "Save a document over the revision that was read", request: document{}, response: document{}, handle: s.saveDocument, maxBody: maxDocument},
+		{pattern: "DELETE /v1/documents/{shelf}/{name}", scope: Run, audience: tenants, summary: "Delete a document", response: struct{}{}, handle: s.deleteDocument},
 	}
 }
 
@@ -40,7 +40,7 @@ type lineage struct {
 }
 
 func (s *Server) getLineage(w http.ResponseWriter, r *http.Request) error {
-	res, err := synth.Load(r.Context(), s.store, r.PathValue("id"))
+	res, err := synth.Load(r.Context(), s.Store(r.Context()), r.PathValue("id"))
 	if err == nil {
 		found := trace.LineageOf(res)
 		writeJSON(w, http.StatusOK, lineage{found.String(), found})

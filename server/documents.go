@@ -51,7 +51,7 @@ func (s *Server) listDocuments(w http.ResponseWriter, r *http.Request) error {
 	prefix, list, size := r.URL.Query().Get("prefix"), documentList{Documents: []document{}}, 0
 	for after, more := prefix, true; err == nil && more; {
 		var entries []journal.Entry
-		entries, err = s.store.Scan(r.Context(), spaceOf(shelf), after, pageSize)
+		entries, err = s.Store(r.Context()).Scan(r.Context(), spaceOf(shelf), after, pageSize)
 		entries = slices.DeleteFunc(entries, func(e journal.Entry) bool { return !strings.HasPrefix(e.Key, prefix) })
 		more = len(entries) == pageSize
 		for _, e := range entries {
@@ -71,7 +71,7 @@ func (s *Server) listDocuments(w http.ResponseWriter, r *http.Request) error {
 
 // readDocument gives revision 0 for one that is not there.
 func (s *Server) readDocument(ctx context.Context, shelf, name string) (doc document, _ error) {
-	data, err := s.store.Get(ctx, spaceOf(shelf), name)
+	data, err := s.Store(ctx).Get(ctx, spaceOf(shelf), name)
 	if errors.Is(err, journal.ErrNotFound) {
 		return doc, nil
 	}
@@ -80,7 +80,7 @@ func (s *Server) readDocument(ctx context.Context, shelf, name string) (doc docu
 
 func (s *Server) writeDocument(ctx context.Context, shelf string, doc *document) error {
 	doc.Revision, doc.Updated = doc.Revision+1, time.Now().UTC()
-	return s.store.Put(ctx, spaceOf(shelf), doc.Name, strictjson.Must(doc))
+	return s.Store(ctx).Put(ctx, spaceOf(shelf), doc.Name, strictjson.Must(doc))
 }
 
 func (s *Server) saveDocument(w http.ResponseWriter, r *http.Request) error {
@@ -93,7 +93,7 @@ func (s *Server) saveDocument(w http.ResponseWriter, r *http.Request) error {
 		return badRequest(`Send {"revision": 0, "value": …}.`, "a document needs a value, and a name of at most 200 bytes")
 	}
 	// The claim keeps another replica from saving between the reading and the writing.
-	claim, err := s.store.Claim(r.Context(), "documents/"+shelf+"/"+doc.Name, nil)
+	claim, err := s.Store(r.Context()).Claim(r.Context(), "documents/"+shelf+"/"+doc.Name, nil)
 	if err != nil {
 		return err
 	}
@@ -114,7 +114,7 @@ func (s *Server) saveDocument(w http.ResponseWriter, r *http.Request) error {
 func (s *Server) deleteDocument(w http.ResponseWriter, r *http.Request) error {
 	shelf, err := shelfOf(r)
 	if err == nil {
-		err = s.store.Remove(r.Context(), spaceOf(shelf), r.PathValue("name"))
+		err = s.Store(r.Context()).Remove(r.Context(), spaceOf(shelf), r.PathValue("name"))
 	}
 	if err == nil {
 		writeJSON(w, http.StatusOK, struct{}{})

@@ -57,7 +57,7 @@ func storable(outcomes []*eval.Outcome) (all []storedOutcome) {
 }
 
 func (s *Server) suiteOf(ctx context.Context, req evalRequest) (suite eval.Suite, err error) {
-	suite = eval.Suite{Name: req.Name, ID: cmp.Or(req.ID, newID()), Store: s.store, Judge: s.serving().models[req.Judge]}
+	suite = eval.Suite{Name: req.Name, ID: cmp.Or(req.ID, newID()), Store: s.Store(ctx), Judge: s.serving().models[req.Judge]}
 	if req.Judge != "" && suite.Judge == nil {
 		return suite, badRequest("/v1/setup lists the models.", "the judge %.100q is not on offer here", req.Judge)
 	}

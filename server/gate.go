@@ -14,6 +14,8 @@ import (
 	"time"
 
 	"golang.org/x/time/rate"
+
+	"github.com/synth/synth/journal"
 )
 
 // A gate holds the keys, read afresh each second, and their rates.
@@ -24,26 +26,19 @@ type gate struct {
 	keys map[string]Key
 	// locked stays set, so that revoking the last key does not open the server.
 	locked bool
-	rates  sync.Map
+	rates  map[[3]string]*rate.Limiter
 }
 
-var mainKey = Key{Name: "api-key", Scopes: allScopes}
+var mainKey = Key{Name: "api-key", Scopes: allScopes, Operator: true}
 
-type callerKey struct{}
+// localCaller is anyone who reaches a server that needs no key.
+var localCaller = Identity{Scopes: allScopes, Operator: true}
 
-// Caller returns the key behind a request's context. Its Name is empty on a server without keys.
-func Caller(ctx context.Context) Key {
-	key, _ := ctx.Value(callerKey{}).(Key)
-	return key
-}
+// tenantHeader names the tenant that an operator works on.
+const tenantHeader = "Synth-Tenant"
 
-// Require returns an error for [WriteError] unless the key has a scope.
-func (k Key) Require(scope Scope) error {
-	if scope == anyScope || slices.Contains(k.Scopes, scope) {
-		return nil
-	}
-	return refuse(http.StatusForbidden, "auth", "Use a key that has it.", "the key %q lacks the scope %q", k.Name, scope)
-}
+// maxRates bounds how many callers' rates are remembered.
+const maxRates = 100_000
 
 func (s *Server) keys(ctx context.Context) (_ map[string]Key, locked bool, _ error) {
 	g := &s.gate
@@ -52,12 +47,12 @@ func (s *Server) keys(ctx context.Context) (_ map[string]Key, locked bool, _ err
 	if time.Since(g.read) > time.Second {
 		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), 5*time.Second)
 		defer cancel()
-		entries, err := s.store.Scan(ctx, keySpace, "", 0)
+		entries, err := s.shared.Scan(ctx, keySpace, "", 0)
 		if err != nil {
 			return nil, true, err
 		}
 		if len(entries) == 0 && !g.locked {
-			marks, err := s.store.Scan(ctx, keyStateSpace, "", 1)
+			marks, err := s.shared.Scan(ctx, keyStateSpace, "", 1)
 			if err != nil {
 				return nil, true, err
 			}
@@ -72,7 +67,7 @@ func (s *Server) keys(ctx context.Context) (_ map[string]Key, locked bool, _ err
 		if s.cfg.APIKey != "" {
 			g.keys[hashKey(s.cfg.APIKey)] = mainKey
 		}
-		g.locked = g.locked || len(g.keys) > 0
+		g.locked = g.locked || len(g.keys) > 0 || s.cfg.SignIn != nil
 	}
 	return g.keys, g.locked, nil
 }
@@ -89,32 +84,69 @@ func secretOf(r *http.Request) string {
 	return cmp.Or(r.Header.Get("X-AgentGuard-Key"), r.Header.Get("X-Api-Key"))
 }
 
-// admit checks a request's key, scope and rate.
-func (s *Server) admit(r *http.Request, scope Scope) (Key, error) {
-	if scope == Public {
-		return Key{}, nil
-	}
+// identify says who made a request: the holder of its key, or else whoever Config.SignIn names.
+func (s *Server) identify(r *http.Request) (Identity, error) {
 	keys, locked, err := s.keys(r.Context())
-	if err != nil {
-		return Key{}, err
-	}
 	key, known := keys[hashKey(secretOf(r))]
-	if !locked {
-		key = Key{Scopes: allScopes}
-	} else if len(keys) == 0 {
-		return key, refuse(http.StatusUnauthorized, "auth", "Make one with `synth keys create`. To do without keys, run `synth keys reset` and restart the server.",
+	switch {
+	case err != nil:
+		return Identity{}, err
+	case !locked:
+		return localCaller, nil
+	case known:
+		return Identity{Name: key.Name, Tenant: key.Tenant, Scopes: key.Scopes, Operator: key.Operator}, nil
+	case s.cfg.SignIn != nil:
+		return s.signIn(r)
+	case len(keys) == 0:
+		return Identity{}, refuse(http.StatusUnauthorized, "auth", "Make one with `synth keys create`. To do without keys, run `synth keys reset` and restart the server.",
 			"every API key has been revoked")
-	} else if !known {
-		return key, refuse(http.StatusUnauthorized, "auth", "Send it as Authorization: Bearer KEY.", "the request has no valid API key")
 	}
-	limiter, ok := s.gate.rates.Load(key.Name)
-	if !ok {
-		limiter, _ = s.gate.rates.LoadOrStore(key.Name, rate.NewLimiter(rate.Limit(s.cfg.Limits.MaxRate), 2*s.cfg.Limits.MaxRate))
+	return Identity{}, refuse(http.StatusUnauthorized, "auth", "Send it as Authorization: Bearer KEY.", "the request has no valid API key")
+}
+
+// signIn keeps the text of Config.SignIn's error for the log, since it is written for the operator.
+func (s *Server) signIn(r *http.Request) (Identity, error) {
+	caller, err := s.cfg.SignIn(r)
+	if err != nil || caller.person() == "" || len(caller.Scopes) == 0 {
+		s.log.Debug("a sign-in was refused", "error", err)
+		return Identity{}, refuse(http.StatusUnauthorized, "auth", "Sign in, or send an API key.", "the request is not signed in")
 	}
-	if !limiter.(*rate.Limiter).Allow() {
-		return key, refuse(http.StatusTooManyRequests, "rate_limit", "Slow down, or raise the server's limit.", "a key may make %d requests a second", s.cfg.Limits.MaxRate)
+	caller.Operator = caller.Operator && caller.User == ""
+	return caller, nil
+}
+
+// admit identifies a request's caller, and checks their rate and that the route is open to them.
+func (s *Server) admit(r *http.Request, scope Scope, open audience) (Identity, error) {
+	if scope == Public {
+		return Identity{}, nil
 	}
-	return key, key.Require(scope)
+	caller, err := s.identify(r)
+	if err != nil {
+		return caller, err
+	}
+	if !s.gate.allow(caller, s.cfg.Limits.MaxRate) {
+		return caller, refuse(http.StatusTooManyRequests, "rate_limit", "Slow down, or raise the server's limit.", "a caller may make %d requests a second", s.cfg.Limits.MaxRate)
+	}
+	if asked := r.Header.Get(tenantHeader); asked != "" && asked != caller.Tenant {
+		if !caller.Operator {
+			return caller, refuse(http.StatusForbidden, "auth", "Leave out the header "+tenantHeader+".", "only an operator may name another tenant")
+		}
+		caller.Tenant = asked
+	}
+	return caller, cmp.Or(journal.CheckTenant(caller.Tenant), caller.requireAudience(open), caller.Require(scope))
+}
+
+func (g *gate) allow(caller Identity, perSecond int) bool {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	who := [3]string{caller.Tenant, caller.Name, caller.User}
+	if g.rates[who] == nil {
+		if g.rates == nil || len(g.rates) >= maxRates {
+			g.rates = map[[3]string]*rate.Limiter{}
+		}
+		g.rates[who] = rate.NewLimiter(rate.Limit(perSecond), 2*perSecond)
+	}
+	return g.rates[who].Allow()
 }
 
 func isLoopback(host string) bool {
@@ -152,6 +184,9 @@ func (s *Server) checkSource(w http.ResponseWriter, r *http.Request) error {
 		w.Header().Set("Access-Control-Allow-Origin", origin)
 		w.Header().Set("Access-Control-Expose-Headers", runIDHeader)
 		w.Header().Add("Vary", "Origin")
+		if s.cfg.SignIn != nil { // a sign-in may be a cookie
+			w.Header().Set("Access-Control-Allow-Credentials", "true")
+		}
 	} else if page, err := url.Parse(origin); origin != "" && (err != nil || !strings.EqualFold(page.Host, r.Host)) {
 		return refuse(http.StatusForbidden, "auth", "Allow it with --allow-origin.", "pages from %.100q may not call this server", origin)
 	}

@@ -125,7 +125,9 @@ func (f *feed) see(_ context.Context, ev synth.Event) {
 	}
 }
 
-func (h *hub) watch(id string, lastOnly bool) (_ *watcher, leave func()) {
+// watch follows a run of the caller's tenant. It does not check that an end user may see the run.
+func (h *hub) watch(ctx context.Context, runID string, lastOnly bool) (_ *watcher, leave func()) {
+	id := runKey(ctx, runID)
 	f := h.hold(id, &h.watching)
 	f.mu.Lock()
 	defer f.mu.Unlock()

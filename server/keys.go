@@ -9,13 +9,14 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/synth/synth/internal/codec/strictjson"
 	"github.com/synth/synth/journal"
 )
 
-// A Scope is something that a key may do.
+// A Scope is something that a caller may do.
 type Scope string
 
 const (
@@ -41,6 +42,10 @@ type Key struct {
 	Name    string    `json:"name"`
 	Scopes  []Scope   `json:"scopes"`
 	Created time.Time `json:"created"`
+	// Tenant is whose data the key reaches. It is "" for the default tenant.
+	Tenant string `json:"tenant,omitempty"`
+	// Operator lets the key work on any tenant. See [Identity].
+	Operator bool `json:"operator,omitempty"`
 }
 
 // keySpace holds keys by the SHA-256 of their secrets, which are random and so need no salt.
@@ -60,8 +65,21 @@ func hashKey(secret string) string {
 
 var keyName = regexp.MustCompile(`^[\w.@-]{1,64}$`)
 
-// CreateKey stores a new key and returns its secret, which cannot be read again.
+// CreateKey is [AddKey] for a key of the default tenant.
 func CreateKey(ctx context.Context, store journal.KV, name string, scopes ...Scope) (string, error) {
+	return AddKey(ctx, store, Key{Name: name, Scopes: scopes})
+}
+
+// AddKey stores a new key and returns its secret, which cannot be read again. Store is the
+// server's own, and not a tenant's view of it. Names are unique within a tenant.
+func AddKey(ctx context.Context, store journal.KV, key Key) (string, error) {
+	name, scopes := key.Name, key.Scopes
+	if err := journal.CheckTenant(key.Tenant); err != nil {
+		return "", err
+	}
+	if key.Operator && key.Tenant != "" {
+		return "", misconfigured("Give it only one of the two.", "a key is either a tenant's or an operator's")
+	}
 	if !keyName.MatchString(name) || name == mainKey.Name {
 		return "", misconfigured("Use up to 64 letters, digits and . _ - @.", "%.80q cannot name a key", name)
 	}
@@ -72,11 +90,12 @@ func CreateKey(ctx context.Context, store journal.KV, name string, scopes ...Sco
 	if err != nil {
 		return "", err
 	}
-	if slices.ContainsFunc(keys, func(k Key) bool { return k.Name == name }) {
+	if slices.ContainsFunc(keys, func(k Key) bool { return k.Name == name && k.Tenant == key.Tenant }) {
 		return "", misconfigured("Revoke it first, or choose another name.", "there is already a key named %q", name)
 	}
 	secret := "synth_" + rand.Text()
-	return secret, store.Add(ctx, keySpace, hashKey(secret), strictjson.Must(Key{name, scopes, time.Now().UTC()}))
+	key.Created = time.Now().UTC()
+	return secret, store.Add(ctx, keySpace, hashKey(secret), strictjson.Must(key))
 }
 
 // Keys lists the stored keys, oldest first.
@@ -92,22 +111,39 @@ func Keys(ctx context.Context, store journal.KV) ([]Key, error) {
 	return keys, err
 }
 
-// RevokeKey removes a key. Servers refuse it within a second. They still require a key
-// after the last one is revoked, until [ResetKeys].
+// RevokeKey removes a key. A tenant's is named as TENANT/NAME. Servers refuse it within a
+// second. They still require a key after the last one is revoked, until [ResetKeys].
 func RevokeKey(ctx context.Context, store journal.KV, name string) error {
+	revoked, err := revokeKeys(ctx, store, func(key Key) bool { return strings.TrimPrefix(key.Tenant+"/"+key.Name, "/") == name })
+	if err == nil && revoked == 0 {
+		return notFound("`synth keys list` shows them, with their tenants.", "there is no key named %.80q", name)
+	}
+	return err
+}
+
+// RevokeTenant removes every key of a tenant, and returns how many there were.
+func RevokeTenant(ctx context.Context, store journal.KV, tenant string) (int, error) {
+	return revokeKeys(ctx, store, func(key Key) bool { return key.Tenant == tenant && !key.Operator })
+}
+
+func revokeKeys(ctx context.Context, store journal.KV, matches func(Key) bool) (revoked int, _ error) {
 	entries, err := store.Scan(ctx, keySpace, "", 0)
 	if err != nil {
-		return err
+		return 0, err
 	}
 	for _, e := range entries {
-		if key := (Key{}); json.Unmarshal(e.Value, &key) == nil && key.Name == name {
-			if err := store.Put(ctx, keyStateSpace, revokedMark, []byte("true")); err != nil {
-				return err
-			}
-			return store.Remove(ctx, keySpace, e.Key)
+		if key := (Key{}); json.Unmarshal(e.Value, &key) != nil || !matches(key) {
+			continue
 		}
+		if err := store.Put(ctx, keyStateSpace, revokedMark, []byte("true")); err != nil {
+			return revoked, err
+		}
+		if err := store.Remove(ctx, keySpace, e.Key); err != nil {
+			return revoked, err
+		}
+		revoked++
 	}
-	return notFound("`synth keys list` shows them.", "there is no key named %.80q", name)
+	return revoked, nil
 }
 
 // ResetKeys lets the store's servers answer on loopback without a key again, from their

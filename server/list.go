@@ -24,12 +24,12 @@ const maxPage = 1000
 
 func (s *Server) listRoutes() []route {
 	return []route{
-		listing("GET /v1/runs", "List runs, newest first", s.listRuns, "agent", "status", "label", "thread_id"),
-		listing("GET /v1/pending", "List what runs need from a person", s.listPending, "agent", "label", "thread_id", "kind"),
-		listing("GET /v1/threads", "List conversations, newest first", s.listThreads),
-		listing("GET /v1/agents", "Describe the entrypoints", s.listAgents, "agent", "kind"),
-		listing("GET /v1/tools", "List the entrypoints' tools", s.listTools, "agent"),
-		{pattern: "GET /v1/threads/{id}", scope: Read, summary: "Get a conversation", response: memory.Thread{}, handle: s.getThread},
+		listing("GET /v1/runs", users, "List runs, newest first", s.listRuns, "agent", "status", "label", "thread_id"),
+		listing("GET /v1/pending", users, "List what runs need from a person", s.listPending, "agent", "label", "thread_id", "kind"),
+		listing("GET /v1/threads", users, "List conversations, newest first", s.listThreads),
+		listing("GET /v1/agents", users, "Describe the entrypoints", s.listAgents, "agent", "kind"),
+		listing("GET /v1/tools", users, "List the entrypoints' tools", s.listTools, "agent"),
+		{pattern: "GET /v1/threads/{id}", scope: Read, audience: users, summary: "Get a conversation", response: memory.Thread{}, handle: s.getThread},
 	}
 }
 
@@ -41,9 +41,9 @@ type listQuery struct {
 
 // listing makes the route of a paged list. A filter that it does not know is an
 // error, since ignoring it would give a wrong list.
-func listing[Page any](pattern, summary string, list func(*http.Request, listQuery) (Page, error), filters ...string) route {
+func listing[Page any](pattern string, open audience, summary string, list func(*http.Request, listQuery) (Page, error), filters ...string) route {
 	filters = append(filters, "limit", "cursor")
-	return route{pattern: pattern, scope: Read, summary: summary, query: filters, response: *new(Page), handle: func(w http.ResponseWriter, r *http.Request) error {
+	return route{pattern: pattern, scope: Read, audience: open, summary: summary, query: filters, response: *new(Page), handle: func(w http.ResponseWriter, r *http.Request) error {
 		values := r.URL.Query()
 		for name := range values {
 			if !slices.Contains(filters, name) {
@@ -111,7 +111,7 @@ func cursorAt(created time.Time, id string) string {
 
 func (s *Server) listRuns(r *http.Request, q listQuery) (page client.RunPage, err error) {
 	q.Limit++ // the extra one shows whether there is a next page
-	if page.Runs, err = synth.List(r.Context(), s.store, q.Query); len(page.Runs) == q.Limit {
+	if page.Runs, err = synth.List(r.Context(), s.Store(r.Context()), q.Query); len(page.Runs) == q.Limit {
 		page.Runs = page.Runs[:q.Limit-1]
 		page.Next = cursorAt(page.Runs[q.Limit-2].Started, page.Runs[q.Limit-2].RunID)
 	}
@@ -122,11 +122,11 @@ func (s *Server) listRuns(r *http.Request, q listQuery) (page client.RunPage, er
 // so the error is the store's only. The Result is nil if the run has been deleted since,
 // or if it is unreadable.
 func (s *Server) loadListed(ctx context.Context, id string) (*synth.Result, []client.UnreadableRun, error) {
-	res, err := synth.Load(ctx, s.store, id)
+	res, err := synth.Load(ctx, s.Store(ctx), id)
 	if err == nil || errors.Is(err, synth.ErrNotFound) {
 		return res, nil, nil
 	}
-	if _, err := s.store.Head(ctx, id); err != nil {
+	if _, err := s.Store(ctx).Head(ctx, id); err != nil {
 		return nil, nil, err
 	}
 	s.log.Warn("a run cannot be read", "run", id, "error", err)
@@ -135,7 +135,7 @@ func (s *Server) loadListed(ctx context.Context, id string) (*synth.Result, []cl
 
 func (s *Server) listThreads(r *http.Request, q listQuery) (client.ThreadPage, error) {
 	q.Kind, q.Limit = journal.ThreadLog, q.Limit+1
-	heads, err := s.store.List(r.Context(), q.Query)
+	heads, err := s.Store(r.Context()).List(r.Context(), q.Query)
 	page := client.ThreadPage{Threads: []*memory.Thread{}}
 	if len(heads) == q.Limit {
 		heads = heads[:q.Limit-1]
@@ -149,7 +149,7 @@ func (s *Server) listThreads(r *http.Request, q listQuery) (client.ThreadPage, e
 }
 
 func (s *Server) getThread(w http.ResponseWriter, r *http.Request) error {
-	thread, err := memory.Threads{Store: s.store}.Get(r.Context(), r.PathValue("id"))
+	thread, err := memory.Threads{Store: s.Store(r.Context())}.Get(r.Context(), r.PathValue("id"))
 	if err == nil {
 		writeJSON(w, http.StatusOK, thread)
 	}

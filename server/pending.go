@@ -89,7 +89,7 @@ func (s *Server) pausedOrInDoubt(ctx context.Context, q journal.Query) ([]*synth
 	maps.Copy(inDoubt.Labels, q.Labels)
 	var runs []*synth.Result
 	for _, query := range []journal.Query{paused, inDoubt} {
-		found, err := synth.List(ctx, s.store, query)
+		found, err := synth.List(ctx, s.Store(ctx), query)
 		if err != nil {
 			return nil, err
 		}

@@ -12,24 +12,27 @@ import (
 	"github.com/synth/synth"
 	"github.com/synth/synth/client"
 	"github.com/synth/synth/internal/protocol/mcpserver"
+	"github.com/synth/synth/journal"
 	"github.com/synth/synth/server/internal/a2aserver"
 )
 
 // mountProtocols offers the entrypoints over MCP and A2A.
 func (s *Server) mountProtocols() {
-	s.mcp = &mcpserver.Server{Host: protocolHost{s}, AnyHost: true}
+	s.mcp = &mcpserver.Server{Host: protocolHost{s}, AnyHost: true, Owner: func(ctx context.Context) string {
+		return journal.JoinID(Caller(ctx).Tenant, Caller(ctx).User)
+	}}
 	for _, method := range []string{http.MethodPost, http.MethodGet, http.MethodDelete} {
-		s.Handle(method+" /mcp", Run, http.HandlerFunc(s.serveMCP))
+		s.HandleOpen(method+" /mcp", Run, http.HandlerFunc(s.serveMCP))
 	}
-	s.Handle("GET /.well-known/agent-card.json", Run, http.HandlerFunc(s.serveA2A))
-	s.Handle("GET /a2a/{agent}/.well-known/agent-card.json", Run, http.HandlerFunc(s.serveA2A))
-	s.Handle("POST /a2a/{agent}", Run, http.HandlerFunc(s.serveA2A))
+	s.HandleOpen("GET /.well-known/agent-card.json", Run, http.HandlerFunc(s.serveA2A))
+	s.HandleOpen("GET /a2a/{agent}/.well-known/agent-card.json", Run, http.HandlerFunc(s.serveA2A))
+	s.HandleOpen("POST /a2a/{agent}", Run, http.HandlerFunc(s.serveA2A))
 }
 
 // ServeMCP offers the entrypoints to one MCP client over a pair of streams, usually
 // stdin and stdout, until the input or ctx ends. That client needs no key.
 func (s *Server) ServeMCP(ctx context.Context, in io.Reader, out io.Writer) error {
-	return s.mcp.Serve(context.WithValue(ctx, callerKey{}, Key{Scopes: allScopes}), in, out)
+	return s.mcp.Serve(WithCaller(ctx, localCaller), in, out)
 }
 
 // vetBody holds a body that another package will decode to the server's limits.
@@ -69,7 +72,7 @@ func (s *Server) serveA2A(w http.ResponseWriter, r *http.Request) {
 		WriteError(w, err)
 		return
 	}
-	h := &a2aserver.Handler{Host: protocolHost{s}, Entrypoint: r.PathValue("agent"), Spec: e.report.Spec, Bearer: Caller(r.Context()).Name != ""}
+	h := &a2aserver.Handler{Host: protocolHost{s}, Entrypoint: r.PathValue("agent"), Spec: e.report.Spec, Bearer: Caller(r.Context()).person() != ""}
 	if h.Entrypoint == "" {
 		all, _ := s.Agents(r.Context()) // named has just read them
 		h.Path = "/a2a/" + url.PathEscape(cmp.Or(append(all, e.report)...).Name)
@@ -116,9 +119,9 @@ func (h protocolHost) Events(ctx context.Context, runID string, seq int64) iter.
 }
 
 func (h protocolHost) Load(ctx context.Context, runID string) (*synth.Result, error) {
-	return synth.Load(ctx, h.store, runID)
+	return synth.Load(ctx, h.Store(ctx), runID)
 }
 
 func (protocolHost) MayAnswer(ctx context.Context) bool { return Caller(ctx).Require(Approve) == nil }
 
-func (protocolHost) Caller(ctx context.Context) string { return Caller(ctx).Name }
+func (protocolHost) Caller(ctx context.Context) string { return Caller(ctx).withinTenant() }

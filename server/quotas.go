@@ -33,21 +33,31 @@ func (s *Server) enterQuotas(ctx context.Context, head journal.Head) (leave func
 			return nil, retry, err
 		}
 	}
-	leave, retry, err = s.quotas.Enter(ctx, run, quotas)
+	leave, retry, err = s.gateOf(Caller(ctx).Tenant).Enter(ctx, run, quotas)
 	if leave == nil && err == nil {
 		// A run asks less often the longer it has waited. A place that comes free here wakes it sooner.
 		soonest := time.Now().Add(min(max(time.Since(head.Updated)/10, 250*time.Millisecond), 30*time.Second))
 		if retry.Before(soonest) {
 			retry = soonest
 		}
-		s.wakeLater(head.ID, retry)
+		s.wakeLater(ctx, head.ID, retry)
 	}
 	return leave, retry, err
 }
 
+// gateOf returns the gate of a tenant's quotas.
+func (s *Server) gateOf(tenant string) *quota.Gate {
+	gate, ok := s.quotas.Load(tenant)
+	if !ok {
+		ctx := asTenant(s.taking, tenant)
+		gate, _ = s.quotas.LoadOrStore(tenant, quota.NewGate(s.Store(ctx), func(runID string) { s.wake(ctx, runID) }))
+	}
+	return gate.(*quota.Gate)
+}
+
 // hasNoStep reports whether a run has yet to take a step. Those that a fork has copied do not count.
 func (s *Server) hasNoStep(ctx context.Context, id string) (bool, error) {
-	first, err := s.store.Read(ctx, id, 1, 1)
+	first, err := s.Store(ctx).Read(ctx, id, 1, 1)
 	if err != nil {
 		return false, err
 	}
@@ -57,7 +67,7 @@ func (s *Server) hasNoStep(ctx context.Context, id string) (bool, error) {
 	}
 	const page = 16
 	for from := header.Inherited + 1; ; from += page {
-		records, err := s.store.Read(ctx, id, from, page)
+		records, err := s.Store(ctx).Read(ctx, id, from, page)
 		if err != nil || slices.ContainsFunc(records, func(r journal.Record) bool { return r.Step != "" }) {
 			return false, err
 		}

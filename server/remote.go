@@ -17,7 +17,7 @@ const mostCrashes = 3
 
 func (s *Server) resumeRemote(ctx context.Context, r host.Remote, id string, worker synth.Worker, see func(context.Context, synth.Event)) (*synth.Result, error) {
 	for crashes := 1; ; crashes++ {
-		res, err := r.Resume(ctx, id, worker, see)
+		res, err := r.Resume(ctx, s.Store(ctx), id, worker, see)
 		if !errors.Is(err, ErrCrash) || ctx.Err() != nil || s.taking.Err() != nil || res != nil && stopped(res.Status) {
 			return res, err
 		}
@@ -30,7 +30,7 @@ func (s *Server) resumeRemote(ctx context.Context, r host.Remote, id string, wor
 
 // fail ends a run as failed, so that it is not tried for ever and can be resumed.
 func (s *Server) fail(ctx context.Context, r host.Remote, id string, cause error) (*synth.Result, error) {
-	return synth.Resume(ctx, failing{r.Describe(), cause}, id, synth.WithStore(s.store), synth.WithTracer(s.cfg.Tracer))
+	return synth.Resume(ctx, failing{r.Describe(), cause}, id, synth.WithStore(s.Store(ctx)), synth.WithTracer(s.cfg.Tracer))
 }
 
 type failing struct {

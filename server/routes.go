@@ -1,7 +1,6 @@
 package server
 
 import (
-	"context"
 	"fmt"
 	"log/slog"
 	"net/http"
@@ -14,8 +13,10 @@ import (
 type route struct {
 	pattern string // as http.ServeMux reads it, with a method
 	scope   Scope
-	summary string
-	query   []string // names from queryParameters
+	// audience is who may call it. Unless it is set, tenants and end users may not.
+	audience audience
+	summary  string
+	query    []string // names from queryParameters
 	// request and response are values of the bodies' types, or a mediaType.
 	request, response any
 	handle            func(http.ResponseWriter, *http.Request) error
@@ -36,6 +37,7 @@ func (s *Server) routes() []route {
 		s.chatRoutes(),
 		s.verifyRoutes(),
 		s.bundleRoutes(),
+		s.callerRoutes(),
 		s.statusRoutes(),
 		s.dashboardRoutes(),
 	)
@@ -49,8 +51,20 @@ func (s *Server) addRoutes() {
 
 // Handle mounts a further handler, at a pattern as [http.ServeMux] reads it, behind
 // the server's keys, limits, and Host and Origin checks. Use [Public] for static files.
+//
+// The handler is closed to end users, and to the keys of tenants other than the default one.
 func (s *Server) Handle(pattern string, scope Scope, h http.Handler) {
-	s.add(route{pattern: pattern, scope: scope, handle: func(w http.ResponseWriter, r *http.Request) error {
+	s.mount(pattern, scope, owners, h)
+}
+
+// HandleOpen is [Server.Handle] for a handler that every tenant and end user may call.
+// It must take its data from [Server.Store], or check the [Caller] itself.
+func (s *Server) HandleOpen(pattern string, scope Scope, h http.Handler) {
+	s.mount(pattern, scope, users, h)
+}
+
+func (s *Server) mount(pattern string, scope Scope, open audience, h http.Handler) {
+	s.add(route{pattern: pattern, scope: scope, audience: open, handle: func(w http.ResponseWriter, r *http.Request) error {
 		h.ServeHTTP(w, r)
 		return nil
 	}})
@@ -60,25 +74,26 @@ func (s *Server) add(rt route) {
 	if rt.maxBody == 0 {
 		rt.maxBody = s.cfg.Limits.MaxBody
 	}
+	s.table = append(s.table, rt)
 	s.mux.HandleFunc(rt.pattern, func(w http.ResponseWriter, r *http.Request) {
 		began, seen := time.Now(), &recorder{ResponseWriter: w, status: http.StatusOK}
-		key, err := s.admit(r, rt.scope)
+		caller, err := s.admit(r, rt.scope, rt.audience)
 		if err == nil && r.ContentLength > rt.maxBody {
 			err = tooLarge(rt.maxBody)
 		}
 		if err == nil {
-			r = r.WithContext(s.withTrace(context.WithValue(r.Context(), callerKey{}, key), r.Header))
+			r = r.WithContext(s.withTrace(WithCaller(r.Context(), caller), r.Header))
 			r.Body = http.MaxBytesReader(w, r.Body, rt.maxBody)
 			err = rt.handle(seen, r)
 		}
 		level := slog.LevelDebug
 		if err != nil && r.Context().Err() == nil {
-			if WriteError(seen, err); seen.status >= http.StatusInternalServerError {
+			if WriteError(seen, caller.mayKnow(err)); seen.status >= http.StatusInternalServerError {
 				level = slog.LevelWarn
 			}
 		}
 		s.metrics.GetOrCreateCounter(fmt.Sprintf(`synth_http_requests_total{route=%q,code="%d"}`, rt.pattern, seen.status)).Inc()
-		s.log.Log(r.Context(), level, "request", "route", rt.pattern, "status", seen.status, "key", key.Name, "took", time.Since(began), "error", err)
+		s.log.Log(r.Context(), level, "request", "route", rt.pattern, "status", seen.status, "key", caller.Name, "tenant", caller.Tenant, "took", time.Since(began), "error", err)
 	})
 }
 
@@ -103,7 +118,7 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 }
 
 func (s *Server) noRoute(w http.ResponseWriter, r *http.Request) error {
-	if _, err := s.admit(r, anyScope); err != nil {
+	if _, err := s.admit(r, anyScope, users); err != nil {
 		return err
 	}
 	var allowed []string

@@ -25,12 +25,12 @@ const runIDHeader = "Synth-Run-Id"
 
 func (s *Server) runRoutes() []route {
 	return []route{
-		{pattern: "POST /v1/runs", scope: Run, summary: "Start a run", request: client.RunRequest{}, response: synth.Result{}, handle: s.startRun},
-		{pattern: "GET /v1/runs/{id}", scope: Read, summary: "Get a run", response: synth.Result{}, handle: s.getRun},
-		{pattern: "GET /v1/runs/{id}/events", scope: Read, summary: "Follow a run's events", query: []string{"after"}, response: eventStream, handle: s.runEvents},
-		{pattern: "POST /v1/runs/{id}/resume", scope: anyScope, summary: "Go on with a run: answers need the scope approve, and a plain resume run", request: client.ResumeRequest{}, response: synth.Result{}, handle: s.resumeRun},
-		{pattern: "POST /v1/runs/{id}/cancel", scope: Run, summary: "End a run for good", response: synth.Result{}, handle: s.cancelRun},
-		{pattern: "POST /v1/runs/{id}/fork", scope: Run, summary: "Copy a run up to a step, and run the copy", request: client.ForkRequest{}, response: synth.Result{}, handle: s.forkRun},
+		{pattern: "POST /v1/runs", scope: Run, audience: users, summary: "Start a run", request: client.RunRequest{}, response: synth.Result{}, handle: s.startRun},
+		{pattern: "GET /v1/runs/{id}", scope: Read, audience: users, summary: "Get a run", response: synth.Result{}, handle: s.getRun},
+		{pattern: "GET /v1/runs/{id}/events", scope: Read, audience: users, summary: "Follow a run's events", query: []string{"after"}, response: eventStream, handle: s.runEvents},
+		{pattern: "POST /v1/runs/{id}/resume", scope: anyScope, audience: users, summary: "Go on with a run: answers need the scope approve, and a plain resume run", request: client.ResumeRequest{}, response: synth.Result{}, handle: s.resumeRun},
+		{pattern: "POST /v1/runs/{id}/cancel", scope: Run, audience: users, summary: "End a run for good", response: synth.Result{}, handle: s.cancelRun},
+		{pattern: "POST /v1/runs/{id}/fork", scope: Run, audience: tenants, summary: "Copy a run up to a step, and run the copy", request: client.ForkRequest{}, response: synth.Result{}, handle: s.forkRun},
 	}
 }
 
@@ -88,9 +88,9 @@ func (s *Server) resuming(ctx context.Context, id string, answers []synth.Answer
 
 // runHead returns the head of a stored run, which costs the same however long the run is.
 func (s *Server) runHead(ctx context.Context, id string) (journal.Head, error) {
-	head, err := s.store.Head(ctx, id)
+	head, err := s.Store(ctx).Head(ctx, id)
 	if err != nil || head.Kind != journal.RunLog {
-		_, loadErr := synth.Load(ctx, s.store, id) // it says best what is wrong
+		_, loadErr := synth.Load(ctx, s.Store(ctx), id) // it says best what is wrong
 		return head, cmp.Or(loadErr, err)
 	}
 	return head, nil
@@ -117,11 +117,14 @@ func (s *Server) enqueue(ctx context.Context, req client.RunRequest) (*synth.Res
 	if err = cmp.Or(err, checkNewID("run", req.RunID), checkNewID("thread", req.ThreadID)); err != nil {
 		return nil, err
 	}
+	if req.Labels, err = s.labelsFor(ctx, e, req.ThreadID, req.Labels); err != nil {
+		return nil, err
+	}
 	origin := e.origin
 	origin.Caller = cmp.Or(Caller(ctx).Name, origin.Caller)
 	origin.Trace, _ = ctx.Value(traceKey{}).(string)
-	local := host.Host{Runners: []synth.Runner{e.runner}, Store: s.store, Options: s.serving().options}
-	return local.Enqueue(ctx, host.Request{Input: &in, RunID: req.RunID, ThreadID: req.ThreadID, Labels: req.Labels}, synth.WithOrigin(origin))
+	local := host.Host{Runners: []synth.Runner{e.runner}, Store: s.Store(ctx), Options: s.serving().options}
+	return local.Enqueue(ctx, host.Request{Input: &in, RunID: req.RunID, ThreadID: req.ThreadID, Labels: req.Labels}, synth.WithOrigin(origin), synth.WithStore(local.Store))
 }
 
 // requeue durably records answers, and that the run is to go on.
@@ -132,14 +135,14 @@ func (s *Server) requeue(ctx context.Context, id string, answers []synth.Answer)
 	answers = slices.Clone(answers)
 	for i := range answers {
 		// Only the main key, which belongs to a program, may speak for a person.
-		if name := Caller(ctx).Name; name != "" && (name != mainKey.Name || answers[i].By == "") {
+		if name := Caller(ctx).person(); name != "" && (name != mainKey.Name || answers[i].By == "") {
 			answers[i].By = name
 		}
 	}
 	if s.taking.Err() != nil {
 		return nil, draining()
 	}
-	return synth.Requeue(ctx, s.store, id, answers...)
+	return synth.Requeue(ctx, s.Store(ctx), id, answers...)
 }
 
 // submit stores work, and tells the driver unless the run has stopped.
@@ -161,7 +164,7 @@ func (s *Server) submit(ctx context.Context, work submission) (*synth.Result, er
 // launch submits work. With emit it also follows the run from there, and begun, if set,
 // is called in between. A run that is over is replayed.
 func (s *Server) launch(ctx context.Context, work submission, reply client.Reply, begun func() error, emit func([]synth.Event) error) (*synth.Result, error) {
-	w, leave := s.hub.watch(work.id, !reply.Stream)
+	w, leave := s.hub.watch(ctx, work.id, !reply.Stream)
 	defer leave()
 	res, err := s.submit(ctx, work)
 	if err != nil {
@@ -185,8 +188,8 @@ func (s *Server) launch(ctx context.Context, work submission, reply client.Reply
 }
 
 // Enqueue stores a run and has it driven, as POST /v1/runs does, for a handler of your
-// own. It does not wait for the run, and checks no key. Under [Server.Handle] the run
-// records the request's [Caller].
+// own. It does not wait for the run, and checks no key. The run belongs to the [Caller]
+// of ctx, if it has one: see [WithCaller].
 func (s *Server) Enqueue(ctx context.Context, req client.RunRequest) (*synth.Result, error) {
 	return s.submit(ctx, s.starting(ctx, req))
 }
@@ -212,21 +215,21 @@ func (s *Server) stream(ctx context.Context, work submission) iter.Seq2[synth.Ev
 
 // Cancel ends a run for good, and returns where it stands once it has stopped or a second has passed.
 func (s *Server) Cancel(ctx context.Context, runID string) (*synth.Result, error) {
-	if head, err := s.store.Head(ctx, runID); err == nil && head.Kind == journal.RunLog && !head.Status.Final() {
+	if head, err := s.Store(ctx).Head(ctx, runID); err == nil && head.Kind == journal.RunLog && !head.Status.Final() {
 		announce, err := s.expectStop(ctx, head)
 		if err != nil {
 			return nil, err
 		}
 		defer announce()
 	}
-	if err := synth.Cancel(ctx, s.store, runID); err != nil {
+	if err := synth.Cancel(ctx, s.Store(ctx), runID); err != nil {
 		return nil, err
 	}
 	if s.checkServed(ctx, runID) == nil { // the cancel may have queued the run, to be undone
 		s.wake(ctx, runID)
 	}
 	for tries := 0; ; tries++ {
-		res, err := synth.Load(ctx, s.store, runID)
+		res, err := synth.Load(ctx, s.Store(ctx), runID)
 		if err != nil || res.Status.Final() || tries == 20 || !sleep(ctx, firstPoll) {
 			return res, err
 		}
@@ -307,18 +310,18 @@ func (s *Server) forkRun(w http.ResponseWriter, r *http.Request) error {
 	}
 	ctx, at := r.Context(), synth.ForkPoint{Step: req.Step, Input: req.Input, RunID: cmp.Or(req.RunID, newID())}
 	fork := func() (*synth.Result, error) {
-		res, err := synth.Load(ctx, s.store, r.PathValue("id"))
+		res, err := synth.Load(ctx, s.Store(ctx), r.PathValue("id"))
 		if err == nil {
 			_, err = s.entryOf(ctx, res.Name, res.Origin)
 			err = cmp.Or(mayFork(ctx, res), err)
 		}
 		if err = cmp.Or(err, checkNewID("run", at.RunID)); err == nil {
-			_, err = synth.Fork(ctx, s.store, res.RunID, at)
+			_, err = synth.Fork(ctx, s.Store(ctx), res.RunID, at)
 		}
 		if err != nil {
 			return nil, err
 		}
-		return synth.Requeue(ctx, s.store, at.RunID)
+		return synth.Requeue(ctx, s.Store(ctx), at.RunID)
 	}
 	return s.answer(w, r, submission{id: at.RunID, isNew: true, store: fork}, req.Reply)
 }
@@ -332,7 +335,7 @@ func (s *Server) cancelRun(w http.ResponseWriter, r *http.Request) error {
 }
 
 func (s *Server) getRun(w http.ResponseWriter, r *http.Request) error {
-	res, err := synth.Load(r.Context(), s.store, r.PathValue("id"))
+	res, err := synth.Load(r.Context(), s.Store(r.Context()), r.PathValue("id"))
 	if err == nil {
 		writeJSON(w, http.StatusOK, res)
 	}
@@ -354,7 +357,7 @@ func (s *Server) runEvents(w http.ResponseWriter, r *http.Request) error {
 		w.WriteHeader(http.StatusNoContent) // which stops an EventSource from coming again
 		return nil
 	}
-	watcher, leave := s.hub.watch(id, false)
+	watcher, leave := s.hub.watch(ctx, id, false)
 	defer leave()
 	stream := sse.NewWriter(w)
 	f := follower{watcher: watcher, s: s, id: id, sent: after, from: after, emit: func(events []synth.Event) error { return sendEvents(stream, events) }}

@@ -13,18 +13,20 @@ import (
 
 func (s *Server) scheduleRoutes() []route {
 	return []route{
-		{pattern: "GET /v1/schedules", scope: Read, summary: "List schedules", response: client.Schedules{}, handle: s.listSchedules},
-		{pattern: "POST /v1/schedules/{agent}/{name}/pause", scope: Deploy, summary: "Stop a schedule's ticks", response: client.Schedule{}, handle: s.pausingSchedule(true)},
-		{pattern: "POST /v1/schedules/{agent}/{name}/resume", scope: Deploy, summary: "Let a schedule tick again", response: client.Schedule{}, handle: s.pausingSchedule(false)},
-		{pattern: "POST /v1/schedules/{agent}/{name}/trigger", scope: Run, summary: "Start a schedule's run now", request: client.Reply{}, response: synth.Result{}, handle: s.triggerSchedule},
+		{pattern: "GET /v1/schedules", scope: Read, audience: tenants, summary: "List schedules", response: client.Schedules{}, handle: s.listSchedules},
+		{pattern: "POST /v1/schedules/{agent}/{name}/pause", scope: Deploy, audience: tenants, summary: "Stop a schedule's ticks", response: client.Schedule{}, handle: s.pausingSchedule(true)},
+		{pattern: "POST /v1/schedules/{agent}/{name}/resume", scope: Deploy, audience: tenants, summary: "Let a schedule tick again", response: client.Schedule{}, handle: s.pausingSchedule(false)},
+		{pattern: "POST /v1/schedules/{agent}/{name}/trigger", scope: Run, audience: tenants, summary: "Start a schedule's run now", request: client.Reply{}, response: synth.Result{}, handle: s.triggerSchedule},
 	}
 }
 
 func (s *Server) keepers(ctx context.Context) (all []schedule.Keeper, _ error) {
 	agents, err := s.Agents(ctx)
 	for _, agent := range agents {
+		// The server's own schedules tick for a tenant only once that tenant has resumed them.
+		optIn := Caller(ctx).Tenant != "" && s.own(agent.Name) != nil
 		for _, sch := range agent.Schedules {
-			all = append(all, schedule.Keeper{Store: s.store, Agent: agent.Name, Schedule: sch})
+			all = append(all, schedule.Keeper{Store: s.Store(ctx), Agent: agent.Name, Schedule: sch, StartsPaused: optIn})
 		}
 	}
 	return all, err
@@ -44,18 +46,53 @@ func (s *Server) keepSchedules() {
 		}
 	}
 	for {
-		keepers, err := s.keepers(ctx)
-		report("", err)
-		for _, k := range keepers {
-			report(k.Agent+"/"+k.Schedule.Name, k.Tick(ctx, time.Now(), func(runID string, labels map[string]string) error {
-				_, err := s.Enqueue(ctx, client.RunRequest{Agent: k.Agent, Input: k.Schedule.Input, RunID: runID, Labels: labels})
-				return err
-			}))
+		s.tickSchedules(ctx, report)
+		scheduled, err := s.shared.Scan(ctx, scheduledSpace, "", 0)
+		report(scheduledSpace, err)
+		for _, tenant := range scheduled {
+			s.tickSchedules(asTenant(ctx, tenant.Key), report)
 		}
 		if !sleep(ctx, time.Until(time.Now().Truncate(time.Second).Add(time.Second))) {
 			return
 		}
 	}
+}
+
+// tickSchedules looks at the schedules of the tenant of ctx.
+func (s *Server) tickSchedules(ctx context.Context, report func(name string, err error)) {
+	keepers, err := s.keepers(ctx)
+	report(runKey(ctx, ""), err)
+	for _, k := range keepers {
+		report(runKey(ctx, k.Agent+"/"+k.Schedule.Name), k.Tick(ctx, time.Now(), func(runID string, labels map[string]string) error {
+			_, err := s.Enqueue(ctx, client.RunRequest{Agent: k.Agent, Input: k.Schedule.Input, RunID: runID, Labels: labels})
+			return err
+		}))
+	}
+}
+
+// scheduledSpace has a key for each tenant, other than the default one, that has had a schedule which was not paused.
+const scheduledSpace = "synth/scheduled-tenants"
+
+// noteSchedules brings scheduledSpace up to date for the tenant of ctx.
+func (s *Server) noteSchedules(ctx context.Context) error {
+	tenant := Caller(ctx).Tenant
+	if tenant == "" {
+		return nil
+	}
+	keepers, err := s.keepers(ctx)
+	if err != nil {
+		return err
+	}
+	for _, k := range keepers {
+		state, err := k.State(ctx)
+		if err != nil {
+			return err
+		}
+		if !state.Paused {
+			return s.shared.Put(ctx, scheduledSpace, tenant, nil)
+		}
+	}
+	return nil
 }
 
 func (s *Server) keeperFor(r *http.Request) (schedule.Keeper, error) {
@@ -113,6 +150,9 @@ func (s *Server) pausingSchedule(paused bool) func(http.ResponseWriter, *http.Re
 		err = k.SetPaused(ctx, paused, time.Now())
 		for tries := 0; errors.Is(err, synth.ErrConflict) && tries < 100 && sleep(ctx, 50*time.Millisecond); tries++ {
 			err = k.SetPaused(ctx, paused, time.Now()) // a server was busy with a tick
+		}
+		if err == nil {
+			err = s.noteSchedules(ctx)
 		}
 		if err != nil {
 			return err

@@ -21,7 +21,6 @@ import (
 	"github.com/VictoriaMetrics/metrics"
 
 	"github.com/synth/synth"
-	"github.com/synth/synth/internal/host/quota"
 	"github.com/synth/synth/internal/protocol/mcpserver"
 	"github.com/synth/synth/journal"
 	"github.com/synth/synth/llm"
@@ -69,9 +68,13 @@ type Config struct {
 	Webhooks      []string
 	WebhookSecret string
 
-	// APIKey has every scope. With it, or with any key from [CreateKey], requests need
+	// APIKey is an operator's, with every scope. With it, or with any key from [CreateKey], requests need
 	// a key. With none, they must come from this machine.
 	APIKey string
+	// SignIn says who is behind a request that has no key, as from a cookie or a token of
+	// yours. The Identity needs a User or a Name, and scopes. Otherwise, and after an error,
+	// the request is refused with 401.
+	SignIn func(*http.Request) (Identity, error)
 	// Trusted serves anyone without a key, for a program that checks callers itself.
 	Trusted bool
 	// AllowHosts are the names, beside loopback's, that the server answers to. With keys
@@ -107,20 +110,22 @@ type Limits struct {
 
 // A Server is an [http.Handler].
 type Server struct {
-	cfg      Config
-	store    journal.Store
-	log      *slog.Logger
-	mux      *http.ServeMux
-	metrics  *metrics.Set
-	verifier *entry
-	gate     gate
-	hub      hub
-	backlog  backlog
-	probe    probe
-	dock     dock
-	quotas   *quota.Gate
-	versions sync.Map // of bundles, by NAME@VERSION
-	mcp      *mcpserver.Server
+	cfg Config
+	// shared is the whole store, for what belongs to no tenant or to all. Handlers use [Server.Store].
+	shared, defaultTenant journal.Store
+	log                   *slog.Logger
+	mux                   *http.ServeMux
+	table                 []route // all that the mux serves
+	metrics               *metrics.Set
+	verifier              *entry
+	gate                  gate
+	hub                   hub
+	backlog               backlog
+	probe                 probe
+	dock                  dock
+	quotas                sync.Map // of *quota.Gate, by tenant
+	versions              sync.Map // of bundles, by NAME@VERSION, qualified with their tenant
+	mcp                   *mcpserver.Server
 
 	// webhooks and deliverer are nil unless Config.Webhooks is set.
 	webhooks  *webhook.Sender
@@ -149,11 +154,13 @@ func New(cfg Config) (*Server, error) {
 	if cfg.OnRequest && cfg.RetryFor == 0 {
 		cfg.RetryFor = -1 // such a server may not outlive its caller
 	}
+	if cfg.Trusted && cfg.SignIn != nil {
+		return nil, misconfigured("Set only one of them.", "Trusted serves anyone, and SignIn only those that it names")
+	}
 	if cfg.Driver == nil {
 		cfg.Driver = newPool(cfg.Workers)
 	}
-	s := &Server{cfg: cfg, store: cfg.Store, log: cmp.Or(cfg.Logger, slog.Default()), mux: http.NewServeMux(), metrics: metrics.NewSet()}
-	s.quotas = quota.NewGate(cfg.Store, func(runID string) { s.wake(s.taking, runID) })
+	s := &Server{cfg: cfg, shared: cfg.Store, defaultTenant: journal.Tenant(cfg.Store, ""), log: cmp.Or(cfg.Logger, slog.Default()), mux: http.NewServeMux(), metrics: metrics.NewSet()}
 	if c := cfg.Containers; c != nil {
 		s.dock.slots = make(chan struct{}, cmp.Or(max(c.Concurrency, 0), 16))
 	}

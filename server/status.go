@@ -25,7 +25,7 @@ func (s *Server) statusRoutes() []route {
 			metrics.WriteProcessMetrics(w)
 			return nil
 		}},
-		{pattern: "GET /v1/openapi.json", scope: Read, summary: "This document", response: object{}, handle: func(w http.ResponseWriter, _ *http.Request) error {
+		{pattern: "GET /v1/openapi.json", scope: Read, audience: users, summary: "This document", response: object{}, handle: func(w http.ResponseWriter, _ *http.Request) error {
 			doc, err := document()
 			if err == nil {
 				writeJSON(w, http.StatusOK, doc)
@@ -72,7 +72,7 @@ func (s *Server) tryWriting() error {
 	defer cancel()
 	value := make([]byte, probeBytes)
 	rand.Read(value) // a store may skip a write that changes nothing
-	p.err = s.store.Put(ctx, probeSpace, "probe", value)
+	p.err = s.shared.Put(ctx, probeSpace, "probe", value)
 	p.at = time.Now()
 	if p.err != nil {
 		s.log.Error("writing to the store", "error", p.err)

@@ -71,9 +71,9 @@ func (s *Server) repeat(sw sweep) {
 // wakeAll wakes the runs of this server that q selects and that last changed before a time, oldest first.
 func (s *Server) wakeAll(q journal.Query, before time.Time) error {
 	var due []string
-	q.Limit = maxPage
+	q.Limit, q.AllTenants = maxPage, true
 	for {
-		heads, err := s.store.List(s.taking, q)
+		heads, err := s.shared.List(s.taking, q)
 		if err != nil {
 			return err
 		}
@@ -82,7 +82,8 @@ func (s *Server) wakeAll(q journal.Query, before time.Time) error {
 			if head.Status == journal.Running || head.Updated.After(before) {
 				continue
 			}
-			if _, err := s.entryOfHead(s.taking, head); err == nil {
+			tenant, _ := journal.SplitID(head.ID)
+			if _, err := s.entryOfHead(asTenant(s.taking, tenant), head); err == nil {
 				due = append(due, head.ID)
 			}
 		}

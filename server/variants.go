@@ -40,7 +40,7 @@ func (s *Server) varied(ctx context.Context, e *entry, asked client.Variant) (*e
 	if len(v.Instructions) > maxInstructions {
 		return nil, tooLarge(maxInstructions)
 	}
-	changed := &entry{runner: e.runner, origin: v.In(e.origin)}
+	changed := &entry{runner: e.runner, report: e.report, origin: v.In(e.origin)}
 	if _, remote := e.runner.(host.Remote); !remote {
 		var err error
 		changed.runner, _, err = v.Apply(e.runner, s.choices())
@@ -80,11 +80,13 @@ type setup struct {
 
 const agentCorePath = "/api/agentcore/evaluations"
 
-func (s *Server) getSetup(w http.ResponseWriter, _ *http.Request) error {
+func (s *Server) getSetup(w http.ResponseWriter, r *http.Request) error {
 	l := s.serving()
 	out := setup{Models: sortedKeys(l.models), Frameworks: sortedKeys(l.frameworks), Started: l.since}
 	_, mounted := s.mux.Handler(&http.Request{Method: http.MethodGet, URL: &url.URL{Path: agentCorePath}})
-	if out.AgentCore = strings.HasSuffix(mounted, agentCorePath); s.cfg.Notice != nil {
+	isOwner := Caller(r.Context()).requireAudience(owners) == nil
+	out.AgentCore = isOwner && strings.HasSuffix(mounted, agentCorePath)
+	if isOwner && s.cfg.Notice != nil {
 		out.Notice = s.cfg.Notice()
 	}
 	writeJSON(w, http.StatusOK, out)

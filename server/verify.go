@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"maps"
 	"net/http"
 
 	"golang.org/x/sync/errgroup"
@@ -17,8 +18,8 @@ const maxBatch = 10_000
 
 func (s *Server) verifyRoutes() []route {
 	return []route{
-		{pattern: "POST /v1/verify", scope: Run, summary: "Verify an answer now, and store it as a run", request: execution{}, response: ruling{}, handle: s.verifyNow},
-		{pattern: "POST /v1/ingest/batch", scope: Run, summary: "Store answers as runs, to be verified in the background", request: batch[execution]{}, response: receipt{}, handle: s.ingest},
+		{pattern: "POST /v1/verify", scope: Run, audience: tenants, summary: "Verify an answer now, and store it as a run", request: execution{}, response: ruling{}, handle: s.verifyNow},
+		{pattern: "POST /v1/ingest/batch", scope: Run, audience: tenants, summary: "Store answers as runs, to be verified in the background", request: batch[execution]{}, response: receipt{}, handle: s.ingest},
 	}
 }
 
@@ -55,7 +56,8 @@ func (s *Server) verification(ctx context.Context, event json.RawMessage) ([]syn
 			labels[key] = value
 		}
 	}
-	return []synth.Option{synth.WithStore(s.store), synth.WithRunID(e.ID), synth.WithLabels(labels), synth.WithOrigin(synth.Origin{Caller: Caller(ctx).Name})}, nil
+	maps.Copy(labels, Caller(ctx).Labels)
+	return []synth.Option{synth.WithStore(s.Store(ctx)), synth.WithRunID(e.ID), synth.WithLabels(labels), synth.WithOrigin(synth.Origin{Caller: Caller(ctx).Name})}, nil
 }
 
 func (s *Server) verifyNow(w http.ResponseWriter, r *http.Request) error {

@@ -119,7 +119,7 @@ func (f *follower) read(ctx context.Context) error {
 	if f.reader == nil {
 		f.reader = synth.NewEventReader(f.id)
 	}
-	records, err := f.s.store.Read(ctx, f.id, f.reader.Seq()+1, 0)
+	records, err := f.s.Store(ctx).Read(ctx, f.id, f.reader.Seq()+1, 0)
 	if err != nil {
 		return err
 	}
@@ -147,7 +147,7 @@ func (f *follower) takeStored(upTo int64) []synth.Event {
 
 // poll looks for news of a run that is not being driven here.
 func (f *follower) poll(ctx context.Context) ([]synth.Event, error) {
-	head, err := f.s.store.Head(ctx, f.id)
+	head, err := f.s.Store(ctx).Head(ctx, f.id)
 	if err != nil {
 		return nil, err
 	}
@@ -167,7 +167,7 @@ func (f *follower) poll(ctx context.Context) ([]synth.Event, error) {
 	if !over || f.reader.Seq() != head.Seq && !head.Status.Final() {
 		return events, nil
 	}
-	res, err := synth.Load(ctx, f.s.store, f.id) // it has any later notes
+	res, err := synth.Load(ctx, f.s.Store(ctx), f.id) // it has any later notes
 	if err != nil || res.Status != head.Status {
 		return events, err
 	}
@@ -187,7 +187,11 @@ func (s *Server) Events(ctx context.Context, runID string, seq int64) iter.Seq2[
 // events is Events, but does not end with a pause or a failure from before the record numbered from.
 func (s *Server) events(ctx context.Context, runID string, seq, from int64) iter.Seq2[synth.Event, error] {
 	return func(yield func(synth.Event, error) bool) {
-		w, leave := s.hub.watch(runID, false)
+		if _, err := s.runHead(ctx, runID); err != nil {
+			yield(synth.Event{Type: synth.EventDone, RunID: runID}, err)
+			return
+		}
+		w, leave := s.hub.watch(ctx, runID, false)
 		defer leave()
 		f := follower{watcher: w, s: s, id: runID, sent: seq, from: from, emit: yieldEach(yield)}
 		if _, err := f.follow(ctx, false); err != nil && !errors.Is(err, errLeft) {

@@ -15,7 +15,10 @@ func (s *Server) addWebhooks() error {
 	if len(s.cfg.Webhooks) == 0 {
 		return nil
 	}
-	sender, err := webhook.New(s.store, s.cfg.Webhooks, s.cfg.WebhookSecret, s.wake)
+	sender, err := webhook.New(s.shared, s.cfg.Webhooks, s.cfg.WebhookSecret, func(ctx context.Context, key string) {
+		tenant, runID := journal.SplitID(key)
+		s.wake(asTenant(ctx, tenant), runID)
+	})
 	if err != nil {
 		return err
 	}
@@ -29,7 +32,7 @@ func (s *Server) expectStop(ctx context.Context, head journal.Head) (announce fu
 	if s.webhooks == nil || head.Name == webhook.Name || head.Name == verifierName {
 		return func() {}, nil
 	}
-	mark, err := s.webhooks.Mark(ctx, head)
+	mark, err := s.webhooks.Mark(ctx, Caller(ctx).Tenant, head)
 	if err != nil {
 		return nil, err
 	}

@@ -14,6 +14,7 @@ import (
 )
 
 // A Driver decides where and when runs are driven. Package deploy/temporal has one.
+// The run ids that it is given are qualified with their tenants: see [journal.JoinID].
 type Driver interface {
 	// Wake says that a run has work to do: it was queued, answered, signalled or cancelled.
 	// Saying so twice is harmless.
@@ -68,11 +69,12 @@ func (s *Server) entryOfHead(ctx context.Context, head journal.Head) (*entry, er
 }
 
 // drive is the server's DriveFunc.
-func (s *Server) drive(ctx context.Context, id string) (journal.Status, time.Time, error) {
-	ctx, cancel := context.WithCancel(ctx)
+func (s *Server) drive(ctx context.Context, key string) (journal.Status, time.Time, error) {
+	tenant, id := journal.SplitID(key)
+	ctx, cancel := context.WithCancel(asTenant(ctx, tenant))
 	defer cancel()
 	defer context.AfterFunc(s.running, cancel)()
-	head, err := s.store.Head(ctx, id)
+	head, err := s.Store(ctx).Head(ctx, id)
 	if errors.Is(err, journal.ErrNotFound) {
 		return journal.Cancelled, time.Time{}, nil // it was deleted
 	}
@@ -93,15 +95,15 @@ func (s *Server) drive(ctx context.Context, id string) (journal.Status, time.Tim
 	case res != nil && (res.Status.Final() || res.Status == journal.Failed):
 		return res.Status, time.Time{}, nil
 	case res != nil && stopped(res.Status):
-		head, err = s.store.Head(ctx, id)
+		head, err = s.Store(ctx).Head(ctx, id)
 		if res.Status == journal.Waiting {
-			s.wakeLater(id, head.Wake)
+			s.wakeLater(ctx, id, head.Wake)
 		}
 		return res.Status, head.Wake, err
 	case err == nil:
 		err = synth.ErrInterrupted
 	case !errors.Is(err, synth.ErrConflict) && ctx.Err() == nil && s.taking.Err() == nil:
-		s.log.Warn("the run will be tried again", "run", id, "error", err)
+		s.log.Warn("the run will be tried again", "run", key, "error", err)
 	}
 	return journal.Interrupted, time.Time{}, err
 }
@@ -116,14 +118,15 @@ func (s *Server) isDue(ctx context.Context, head journal.Head) (bool, error) {
 	}
 	// The run has posts waiting if it heads the due runs that are no newer than it.
 	// No id sorts between a run's own and that id with a space after it.
-	due, err := s.store.List(ctx, journal.Query{Due: time.Now(), Before: head.Created, BeforeID: head.ID + " ", Limit: 1})
+	due, err := s.Store(ctx).List(ctx, journal.Query{Due: time.Now(), Before: head.Created, BeforeID: head.ID + " ", Limit: 1})
 	return len(due) == 1 && due[0].ID == head.ID, err
 }
 
 // wakeLater is the timer of a waiting run on a server whose pool has no sweep.
-func (s *Server) wakeLater(id string, at time.Time) {
+func (s *Server) wakeLater(ctx context.Context, id string, at time.Time) {
 	if p, pooled := s.cfg.Driver.(*pool); pooled && s.cfg.OnRequest && !at.IsZero() {
-		time.AfterFunc(time.Until(at)+time.Millisecond, func() { _ = p.Wake(s.taking, id) }) // a pool never fails
+		key := runKey(ctx, id)
+		time.AfterFunc(time.Until(at)+time.Millisecond, func() { _ = p.Wake(s.taking, key) }) // a pool never fails
 	}
 }
 
@@ -152,27 +155,27 @@ func (s *Server) attempt(ctx context.Context, head journal.Head) (res *synth.Res
 		return nil, err
 	}
 	defer announce()
-	f := s.hub.begin(head.ID, head.Seq)
+	f := s.hub.begin(runKey(ctx, head.ID), head.Seq)
 	if f == nil {
 		return nil, synth.ErrConflict
 	}
 	began := time.Now()
 	defer func() {
 		// Watchers hear of the end only now, when the claim is free for their next request.
-		s.hub.end(head.ID, f, res)
-		s.count(res, head, began)
+		s.hub.end(runKey(ctx, head.ID), f, res)
+		s.count(ctx, res, head, began)
 	}()
 	if remote, ok := e.runner.(host.Remote); ok {
 		return s.resumeRemote(ctx, remote, head.ID, s.workerFor(head), f.see)
 	}
 	local := host.Host{
-		Runners: []synth.Runner{e.runner}, Store: s.store, Choices: s.choices(),
-		Options: slices.Concat([]synth.Option{synth.WithTracer(s.cfg.Tracer)}, l.options, host.WorkerOptions(ctx, s.store, s.workerFor(head))),
+		Runners: []synth.Runner{e.runner}, Store: s.Store(ctx), Choices: s.choices(),
+		Options: slices.Concat([]synth.Option{synth.WithTracer(s.cfg.Tracer)}, l.options, host.WorkerOptions(ctx, s.Store(ctx), s.workerFor(head))),
 	}
 	return local.Resume(ctx, head, synth.WithObserver(f.see))
 }
 
-func (s *Server) count(res *synth.Result, before journal.Head, began time.Time) {
+func (s *Server) count(ctx context.Context, res *synth.Result, before journal.Head, began time.Time) {
 	if res == nil {
 		return
 	}
@@ -187,6 +190,9 @@ func (s *Server) count(res *synth.Result, before journal.Head, began time.Time) 
 		}
 	}
 	attrs := []any{"run", res.RunID, "agent", res.Name, "status", res.Status, "took", time.Since(began).Round(time.Millisecond)}
+	if tenant := Caller(ctx).Tenant; tenant != "" {
+		attrs = append(attrs, "tenant", tenant)
+	}
 	if res.Error != nil {
 		attrs = append(attrs, "error", res.Error.Message)
 	}
@@ -199,7 +205,7 @@ var runBuckets = []float64{.01, .1, .5, 1, 2.5, 5, 10, 30, 60, 300, 600}
 func (s *Server) wake(ctx context.Context, id string) {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), 2*time.Second)
 	defer cancel()
-	if err := s.cfg.Driver.Wake(ctx, id); err != nil {
+	if err := s.cfg.Driver.Wake(ctx, runKey(ctx, id)); err != nil {
 		s.log.Warn("the run is stored, and will be scheduled later", "run", id, "error", err)
 	}
 }

@@ -123,7 +123,7 @@ func (c *cache) run(ctx context.Context, tool synth.Tool, args json.RawMessage) 
 // audienceOf describes all that a result may depend on, besides the call.
 func audienceOf(ctx context.Context, tool string) string {
 	run := synth.Info(ctx)
-	audience := fmt.Sprintf("%q %q %q", run.Caller, run.ThreadID, run.Labels)
+	audience := fmt.Sprintf("%q %q %q %q", run.Tenant, run.Caller, run.ThreadID, run.Labels)
 	if run.Agent != nil {
 		audience += fmt.Sprintf(" %q", run.Agent.Name)
 	}

@@ -90,7 +90,7 @@ func (v *Verifier) queueAnswer(ctx context.Context, check *synth.Check) error {
 	if err != nil {
 		return err
 	}
-	v.enqueue(job{c: c, debt: owed.key, attach: func(verdict *Verdict) {
+	v.enqueue(job{c: c, debt: owed.id(), attach: func(verdict *Verdict) {
 		v.repay(owed, synth.Note(ctx, NoteName, verdict))
 	}})
 	v.recoverNowAndThen(run.Store, check.Agent)

@@ -32,6 +32,9 @@ type debt struct {
 	space, key string
 }
 
+// id tells the debt from those of other tenants' runs with the same id.
+func (d debt) id() string { return journal.JoinID(journal.TenantOf(d.store), d.key) }
+
 func debtSpace(agent string) string { return "unverified/" + agent }
 
 // owe lists the answer that the guard's step in ctx is about.
@@ -61,7 +64,7 @@ func (v *Verifier) repay(owed debt, attachErr error) {
 	}
 	v.queue.mu.Lock()
 	defer v.queue.mu.Unlock()
-	delete(v.queue.debts, owed.key)
+	delete(v.queue.debts, owed.id())
 }
 
 // Recover queues the agent's answers in store that were left without a verdict, because a
@@ -74,7 +77,7 @@ func (v *Verifier) Recover(ctx context.Context, store journal.Store, agent *synt
 		return nil
 	}
 	v.queue.mu.Lock()
-	v.queue.markRecovered(agent.Describe().Name)
+	v.queue.markRecovered(journal.JoinID(journal.TenantOf(store), agent.Describe().Name))
 	v.queue.mu.Unlock()
 	return v.recoverDebts(ctx, store, Case{Name: agent.Describe().Name, Instructions: agent.Instructions}, time.Now())
 }
@@ -95,14 +98,15 @@ func (v *Verifier) recoverNowAndThen(store journal.Store, agent *synth.Agent) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	before := time.Now()
-	last, again := q.recoveredAt[base.Name]
+	whose := journal.JoinID(journal.TenantOf(store), base.Name)
+	last, again := q.recoveredAt[whose]
 	if again {
 		before = before.Add(-recoverEvery)
 	}
 	if q.closing || last.After(before) {
 		return
 	}
-	q.markRecovered(base.Name)
+	q.markRecovered(whose)
 	q.recovering.Go(func() {
 		if err := v.recoverDebts(context.Background(), store, base, before); err != nil {
 			v.logger().Warn("answers without a verdict could not be recovered", "name", base.Name, "error", err)
@@ -162,7 +166,7 @@ func (v *Verifier) recoverDebt(ctx context.Context, owed debt, base Case, before
 		}
 		c.History = v.window(turnsOf(thread.Messages))
 	}
-	v.enqueue(job{c: c, debt: owed.key, attach: func(verdict *Verdict) {
+	v.enqueue(job{c: c, debt: owed.id(), attach: func(verdict *Verdict) {
 		v.repay(owed, attachTo(context.Background(), owed.store, runID, key, verdict))
 	}})
 	return nil

@@ -22,7 +22,9 @@ type ThreadWriter struct {
 	Line
 	// Last is the number of the last turn record.
 	Last int64
-	// last is that record, if it has been read.
+	// Labels are given to the thread if SaveLine makes it.
+	Labels map[string]string
+	// last is the last turn record, if it has been read.
 	last *entry
 }
 
@@ -83,7 +85,7 @@ func (w *ThreadWriter) Release(ctx context.Context) { _ = w.log.Release(context.
 func (w *ThreadWriter) SaveLine(ctx context.Context) error {
 	var head *journal.Head
 	if !w.Exists() {
-		head = &journal.Head{Kind: journal.ThreadLog}
+		head = &journal.Head{Kind: journal.ThreadLog, Labels: w.Labels}
 	}
 	return w.append(ctx, openKind, []entry{{Run: w.Open, Back: w.Last, Queue: w.Queue, Unread: w.Unread}}, head)
 }
@@ -122,7 +124,7 @@ func (w *ThreadWriter) Add(ctx context.Context, before *History, messages []*llm
 			return err
 		}
 		if old.Name == "" {
-			head = &journal.Head{Kind: journal.ThreadLog, Name: titleOf(messages)}
+			head = &journal.Head{Kind: journal.ThreadLog, Name: titleOf(messages), Labels: old.Labels}
 		}
 	}
 	w.Open, w.Last = "", turns[len(turns)-1].seq
@@ -141,7 +143,11 @@ func titleOf(messages []*llm.Message) string {
 
 // SetTitle names a thread that exists.
 func (w *ThreadWriter) SetTitle(ctx context.Context, title string) error {
-	head := &journal.Head{Kind: journal.ThreadLog, Name: clip.Line(title, 200)}
+	old, err := w.store.Head(ctx, ThreadPrefix+w.id)
+	if err != nil {
+		return err
+	}
+	head := &journal.Head{Kind: journal.ThreadLog, Name: clip.Line(title, 200), Labels: old.Labels}
 	return w.log.Append(ctx, journal.Batch{Head: head, Sync: true})
 }
 

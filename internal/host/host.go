@@ -43,8 +43,9 @@ type Remote interface {
 	synth.Runner
 	// Inspect is [flow.Inspect] as the other process sees it.
 	Inspect() *flow.Report
-	// Resume is [synth.Resume] under a worker, with the events passed to see.
-	Resume(ctx context.Context, runID string, worker synth.Worker, see func(context.Context, synth.Event)) (*synth.Result, error)
+	// Resume is [synth.Resume] under a worker, with the events passed to see. Store is
+	// the view of the run's tenant.
+	Resume(ctx context.Context, store journal.Store, runID string, worker synth.Worker, see func(context.Context, synth.Event)) (*synth.Result, error)
 }
 
 // Entrypoints describes the runners. It never fails.

@@ -196,8 +196,8 @@ func (r *remote) Execute(context.Context, synth.Value) (synth.Value, error) {
 	return synth.Value{}, fmt.Errorf("%s runs only in its own program", r.report.Name)
 }
 
-func (r *remote) Resume(ctx context.Context, runID string, worker synth.Worker, see func(context.Context, synth.Event)) (res *synth.Result, err error) {
-	for ev, failure := range r.program.stream(ctx, host.Request{Agent: r.report.Name, RunID: runID}, &worker) {
+func (r *remote) Resume(ctx context.Context, store journal.Store, runID string, worker synth.Worker, see func(context.Context, synth.Event)) (res *synth.Result, err error) {
+	for ev, failure := range r.program.stream(ctx, store, host.Request{Agent: r.report.Name, RunID: runID}, &worker) {
 		see(ctx, ev)
 		res, err = ev.Result, failure
 	}

@@ -19,22 +19,27 @@ import (
 	"github.com/synth/synth/internal/host"
 	"github.com/synth/synth/internal/host/hosted"
 	"github.com/synth/synth/internal/protocol/sse"
+	"github.com/synth/synth/journal"
 	"github.com/synth/synth/server"
 )
 
 // Stream implements console.Target.
 func (p *Program) Stream(ctx context.Context, req host.Request) iter.Seq2[synth.Event, error] {
-	return p.stream(ctx, req, nil)
+	return p.stream(ctx, p.Store, req, nil)
 }
 
-// stream is Stream under a worker, unless that is nil.
-func (p *Program) stream(ctx context.Context, request host.Request, worker *synth.Worker) iter.Seq2[synth.Event, error] {
+// stream is Stream under a worker, unless that is nil. Store is the view of the run's tenant.
+func (p *Program) stream(ctx context.Context, store journal.Store, request host.Request, worker *synth.Worker) iter.Seq2[synth.Event, error] {
 	return func(yield func(synth.Event, error) bool) {
 		req := hosted.Attachment{Request: request}
 		if worker != nil {
 			req.Worker = &hosted.Worker{RetryFor: worker.RetryFor}
 		}
-		req.RunID = cmp.Or(req.RunID, strings.ToLower(rand.Text()[:16]))
+		runID := cmp.Or(req.RunID, strings.ToLower(rand.Text()[:16]))
+		req.RunID = runID
+		if journal.TenantOf(p.Store) == "" {
+			req.RunID = journal.JoinID(journal.TenantOf(store), runID)
+		}
 		c, err := p.running(ctx)
 		if err != nil {
 			yield(synth.Event{Type: synth.EventDone}, err)
@@ -44,7 +49,7 @@ func (p *Program) stream(ctx context.Context, request host.Request, worker *synt
 		stopping, stop := context.WithCancel(ctx)
 		defer stop()
 		ctx := context.WithoutCancel(ctx)
-		before, _ := p.Store.Head(ctx, req.RunID) // a new run has none
+		before, _ := store.Head(ctx, runID) // a new run has none
 		path, wanted := hosted.AttachedPath+rand.Text(), true
 		if body, err := c.send(ctx, http.MethodPost, path, strictjson.Must(req)); err == nil {
 			defer body.Close()
@@ -58,7 +63,7 @@ func (p *Program) stream(ctx context.Context, request host.Request, worker *synt
 					break
 				}
 				if line.Last {
-					if p.conclude(ctx, line.Event.Result, before.Seq); wanted {
+					if p.conclude(ctx, store, line.Event.Result, before.Seq); wanted {
 						yield(line.Event, line.Failure())
 					}
 					return
@@ -68,7 +73,7 @@ func (p *Program) stream(ctx context.Context, request host.Request, worker *synt
 				}
 			}
 		}
-		if last, err := p.died(ctx, c, req.RunID); wanted {
+		if last, err := died(ctx, store, c, runID); wanted {
 			yield(last, err)
 		}
 	}
@@ -104,18 +109,18 @@ func (c *child) send(ctx context.Context, method, path string, body []byte) (io.
 }
 
 // conclude gives a Result the records that JSON leaves out, and exports a run that has gone past seq.
-func (p *Program) conclude(ctx context.Context, res *synth.Result, seq int64) {
+func (p *Program) conclude(ctx context.Context, store journal.Store, res *synth.Result, seq int64) {
 	if res == nil {
 		return
 	}
-	res.Journal, _ = p.Store.Read(ctx, res.RunID, 1, 0) // the Result stands without them
+	res.Journal, _ = store.Read(ctx, res.RunID, 1, 0) // the Result stands without them
 	if p.Tracer != nil && int64(len(res.Journal)) > seq {
 		p.Tracer.Export(res)
 	}
 }
 
 // died reports a run whose stream broke off.
-func (p *Program) died(ctx context.Context, c *child, runID string) (synth.Event, error) {
+func died(ctx context.Context, store journal.Store, c *child, runID string) (synth.Event, error) {
 	how := "broke off"
 	select {
 	case <-c.process.Done():
@@ -123,7 +128,7 @@ func (p *Program) died(ctx context.Context, c *child, runID string) (synth.Event
 		c.host.Close()
 	case <-time.After(time.Second):
 	}
-	res, _ := synth.Load(ctx, p.Store, runID) // it may not have started
+	res, _ := synth.Load(ctx, store, runID) // it may not have started
 	return synth.Event{Type: synth.EventDone, RunID: runID, Result: res},
 		fault.New(server.ErrCrash, "program", "See what it printed.", "the program %s during the run", how)
 }

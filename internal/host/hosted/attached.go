@@ -13,7 +13,8 @@ const AttachedPath = "/v1/attached/"
 // ConfigPath is the route that gives a serving guest's agent_config.
 const ConfigPath = "/v1/agent-config"
 
-// An Attachment is the body of a POST to [AttachedPath].
+// An Attachment is the body of a POST to [AttachedPath]. The RunID of another tenant than the
+// guest's own is qualified, so a guest that knows no tenants refuses it.
 type Attachment struct {
 	host.Request
 	// Worker is set if a worker drives the run.

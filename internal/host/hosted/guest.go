@@ -18,7 +18,6 @@ import (
 	"github.com/synth/synth/internal/codec/strictjson"
 	"github.com/synth/synth/internal/host"
 	"github.com/synth/synth/internal/protocol/sse"
-	"github.com/synth/synth/journal"
 	"github.com/synth/synth/llm"
 )
 
@@ -97,15 +96,6 @@ func (g *Guest) tell(ctx context.Context, path string, data []byte) error {
 // Ready tells the host where this guest listens.
 func (g *Guest) Ready(ctx context.Context, url string) error {
 	return g.tell(ctx, "/ready", []byte(url))
-}
-
-// Store returns the host's store, with the abilities that it has there.
-func (g *Guest) Store() journal.Store {
-	abilities := journal.Abilities{Files: g.Brief.Files}
-	if g.Brief.Vectors {
-		abilities.Vectors = guestVectors{g}
-	}
-	return journal.WithAbilities(g, abilities)
 }
 
 // Options returns what makes a run use the host's store, and its model if it has one.

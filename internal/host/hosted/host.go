@@ -53,8 +53,7 @@ type claim struct {
 // Start serves until Close, and returns the guest's token.
 func (h *Host) Start(listener net.Listener) (token string) {
 	h.token, h.claims = rand.Text(), map[int64]*claim{}
-	h.Brief.Vectors = journal.AbilitiesOf(h.Store).Vectors != nil
-	h.Brief.Files = journal.AbilitiesOf(h.Store).Files
+	h.Brief.describeAbilities(journal.AbilitiesOf(h.Store))
 	if h.Model != nil {
 		h.Brief.Model = new(h.Model.Info())
 	}
@@ -200,7 +199,7 @@ func (h *Host) do(ctx context.Context, c call) (out reply, err error) {
 	case "put_vector", "remove_vectors", "nearest":
 		return h.doVectors(ctx, c)
 	default:
-		err = fault.New(journal.ErrConfig, "store", "Upgrade synth.", "the host does not know the operation %s", c.Op)
+		return h.doAbility(ctx, c)
 	}
 	return out, err
 }

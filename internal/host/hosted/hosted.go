@@ -23,27 +23,37 @@ const Command = "hosted"
 // A call is one operation, sent as gob so that records keep their bytes. Bundles
 // outlive releases, so fields and operations may only be added.
 type call struct {
-	Op      string
-	ID, Key string // a log's id or a space, and a key in it
-	Claim   int64
-	From    int64
-	Limit   int
-	Data    []byte
-	Batch   journal.Batch
-	Query   journal.Query
-	Vector  []float32
-	Keys    []string
+	Op           string
+	ID, Key      string // a log's id or a space, and a key in it
+	Claim        int64
+	From         int64
+	Limit        int
+	Data         []byte
+	Batch        journal.Batch
+	Query        journal.Query
+	Vector       []float32
+	Keys         []string
+	Texts        []journal.Text
+	Space        journal.Space
+	Accounts     []journal.Account
+	AccountQuery journal.AccountQuery
 }
 
 type reply struct {
-	Err     *journal.Error
-	Claim   int64
-	Seq     int64
-	Data    []byte
-	Heads   []journal.Head
-	Records []journal.Record
-	Entries []journal.Entry
-	Matches []journal.Match
+	Err      *journal.Error
+	Claim    int64
+	Seq      int64
+	Data     []byte
+	Heads    []journal.Head
+	Records  []journal.Record
+	Entries  []journal.Entry
+	Matches  []journal.Match
+	Totals   []journal.Total
+	Accounts []journal.Account
+	Names    []string
+	Spaces   []journal.Space
+	Items    []journal.Item
+	Count    int
 }
 
 // A Brief tells a guest what it is there for.
@@ -54,10 +64,14 @@ type Brief struct {
 	Worker *Worker `json:"worker,omitempty"`
 	// Model, if set, describes the host's model, which replaces the guest's.
 	Model *llm.Info `json:"model,omitempty"`
-	// Vectors is set if the host's store is a [journal.Vectors].
-	Vectors bool `json:"vectors,omitempty"`
-	// Files are those of the host's store.
-	Files []string `json:"files,omitempty"`
+	// These are the [journal.Abilities] of the host's store.
+	Vectors   bool     `json:"vectors,omitempty"`
+	FullText  bool     `json:"full_text,omitempty"`
+	LogSearch bool     `json:"log_search,omitempty"`
+	Ledger    bool     `json:"ledger,omitempty"`
+	Inventory bool     `json:"inventory,omitempty"`
+	Files     []string `json:"files,omitempty"`
+	Tenant    string   `json:"tenant,omitempty"`
 	// Target and Overrides go in the origin of the guest's runs.
 	Target    string            `json:"target,omitempty"`
 	Overrides map[string]string `json:"overrides,omitempty"`

@@ -41,7 +41,7 @@ func TestAGuestIsAStore(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			return ownHost{g, h}
+			return journal.WithAbilities(ownHost{g, h}, journal.AbilitiesOf(g.Store()))
 		}
 	}}.Run(t)
 }

@@ -33,9 +33,16 @@ func ClaimRun(ctx context.Context, store journal.Store, runID, threadID, spaces 
 			(*notify)()
 		}
 	})
-	var abilities journal.Abilities
-	if vectors := journal.AbilitiesOf(store).Vectors; vectors != nil {
-		abilities.Vectors = scopedVectors{vectors, spaces}
+	whole := journal.AbilitiesOf(store)
+	abilities := journal.Abilities{Tenant: whole.Tenant}
+	if whole.Vectors != nil {
+		abilities.Vectors = scopedVectors{whole.Vectors, spaces}
+	}
+	if whole.FullText != nil {
+		abilities.FullText = scopedTexts{whole.FullText, spaces}
+	}
+	if whole.Ledger != nil {
+		abilities.Ledger = scopedLedger{whole.Ledger}
 	}
 	return journal.WithAbilities(s, abilities), err
 }

@@ -39,6 +39,8 @@ type Keeper struct {
 	Store    journal.Store
 	Agent    string
 	Schedule synth.Schedule
+	// StartsPaused leaves the schedule paused until it is first resumed.
+	StartsPaused bool
 }
 
 func (k Keeper) key() string { return k.Agent + "/" + k.Schedule.Name }
@@ -48,6 +50,7 @@ func (k Keeper) State(ctx context.Context) (State, error) {
 	state := State{Through: map[string]time.Time{}}
 	data, err := k.Store.Get(ctx, space, k.key())
 	if errors.Is(err, journal.ErrNotFound) {
+		state.Paused = k.StartsPaused
 		return state, nil
 	}
 	if err == nil {
@@ -118,7 +121,7 @@ func (k Keeper) Tick(ctx context.Context, now time.Time, enqueue func(runID stri
 	if err != nil {
 		return err
 	}
-	if through, known := state.Through[timing.id]; known && (state.Paused || timing.Next(through).After(now)) {
+	if through, known := state.Through[timing.id]; state.Paused && (known || k.StartsPaused) || known && timing.Next(through).After(now) {
 		return nil
 	}
 	return k.update(ctx, func(state *State) error {

@@ -48,7 +48,7 @@ func newRig(t *testing.T, overlap bool) *rig {
 	return &rig{
 		t: t, store: store, started: map[string]int{},
 		agent:  synth.Func("digest", func(context.Context, string) (string, error) { return "sent", nil }),
-		keeper: Keeper{store, "digest", synth.Schedule{Name: "hourly", Cron: "0 * * * *", Input: "go", Overlap: overlap}},
+		keeper: Keeper{Store: store, Agent: "digest", Schedule: synth.Schedule{Name: "hourly", Cron: "0 * * * *", Input: "go", Overlap: overlap}},
 	}
 }
 
@@ -73,7 +73,7 @@ func TestNoTickIsLostOrDoubledThroughKills(t *testing.T) {
 	for hour := 1; hour <= kills; hour++ {
 		now = now.Add(time.Hour)
 		dying := &dyingStore{r.store, random.IntN(4)}
-		doomed := Keeper{dying, r.keeper.Agent, r.keeper.Schedule}
+		doomed := Keeper{Store: dying, Agent: r.keeper.Agent, Schedule: r.keeper.Schedule}
 		err := doomed.Tick(t.Context(), now, func(id string, labels map[string]string) error {
 			return dying.do(func() error { return r.enqueue(id, labels) })
 		})

@@ -14,6 +14,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/modelcontextprotocol/go-sdk/auth"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/synth/synth"
@@ -46,6 +47,8 @@ type Server struct {
 	Host Host
 	// AnyHost leaves it to the caller to check a request's Host header.
 	AnyHost bool
+	// Owner, if set, names whose data a request reaches. A session serves only the owner that began it.
+	Owner func(context.Context) string
 
 	once                sync.Once
 	sessions, stateless *sdk.StreamableHTTPHandler
@@ -107,8 +110,20 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	if r.Header.Get("Mcp-Protocol-Version") >= "2026-07-28" { // the first version without sessions
 		s.stateless.ServeHTTP(w, r)
 	} else {
-		s.sessions.ServeHTTP(w, r)
+		s.serveSession(w, r)
 	}
+}
+
+// serveSession names the owner as a token's user, which is what the SDK binds a session to.
+func (s *Server) serveSession(w http.ResponseWriter, r *http.Request) {
+	if s.Owner == nil {
+		s.sessions.ServeHTTP(w, r)
+		return
+	}
+	r.Header.Set("Authorization", "Bearer checked")
+	auth.RequireBearerToken(func(ctx context.Context, _ string, _ *http.Request) (*auth.TokenInfo, error) {
+		return &auth.TokenInfo{UserID: "owner " + s.Owner(ctx), Expiration: time.Now().Add(time.Hour)}, nil
+	}, nil)(s.sessions).ServeHTTP(w, r)
 }
 
 // Close ends the sessions of HTTP clients.

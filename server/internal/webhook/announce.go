@@ -29,17 +29,21 @@ const (
 
 // A Mark says that a run's stops after one of its records are yet to be announced.
 type Mark struct {
-	runID string
-	seq   int64
+	tenant, runID string
+	seq           int64
 	// made is rounded down to markGrain, so that quick tries at one run share a mark.
 	made time.Time
 }
 
 // key holds the whole mark, because a store takes much longer to erase a value than an empty key.
-func (m Mark) key() string { return fmt.Sprintf("%d/%d/%s", m.made.Unix(), m.seq, m.runID) }
+func (m Mark) key() string {
+	return fmt.Sprintf("%d/%d/%s", m.made.Unix(), m.seq, journal.JoinID(m.tenant, m.runID))
+}
 
 func parseMark(key string) (Mark, error) {
-	mark := Mark{runID: key[strings.LastIndexByte(key, '/')+1:]}
+	var mark Mark
+	parts := strings.SplitN(key, "/", 3)
+	mark.tenant, mark.runID = journal.SplitID(parts[len(parts)-1])
 	var seconds int64
 	_, err := fmt.Sscanf(key, "%d/%d/", &seconds, &mark.seq)
 	mark.made = time.Unix(seconds, 0)
@@ -54,6 +58,7 @@ type event struct {
 }
 
 type eventData struct {
+	Tenant string            `json:"tenant,omitempty"`
 	RunID  string            `json:"run_id"`
 	Agent  string            `json:"agent"`
 	Status journal.Status    `json:"status"`
@@ -61,22 +66,23 @@ type eventData struct {
 }
 
 // Mark durably notes that a run is about to be driven or cancelled.
-func (s *Sender) Mark(ctx context.Context, head journal.Head) (Mark, error) {
-	mark := Mark{runID: head.ID, seq: head.Seq, made: time.Now().Truncate(markGrain)}
+func (s *Sender) Mark(ctx context.Context, tenant string, head journal.Head) (Mark, error) {
+	mark := Mark{tenant: tenant, runID: head.ID, seq: head.Seq, made: time.Now().Truncate(markGrain)}
 	return mark, s.store.Put(ctx, markSpace, mark.key(), []byte{})
 }
 
 // Announce stores the deliveries of the stops that follow a mark, and then removes the mark.
 // The mark stays while the run has yet to stop. Announcing a stop twice delivers it once.
 func (s *Sender) Announce(ctx context.Context, mark Mark) error {
-	head, err := s.store.Head(ctx, mark.runID)
+	store := journal.Tenant(s.store, mark.tenant)
+	head, err := store.Head(ctx, mark.runID)
 	if errors.Is(err, journal.ErrNotFound) {
 		return s.store.Remove(ctx, markSpace, mark.key())
 	}
 	if err != nil || head.Status == journal.Running {
 		return err
 	}
-	records, err := s.store.Read(ctx, mark.runID, mark.seq+1, 0)
+	records, err := store.Read(ctx, mark.runID, mark.seq+1, 0)
 	if err != nil {
 		return err
 	}
@@ -84,7 +90,7 @@ func (s *Sender) Announce(ctx context.Context, mark Mark) error {
 	for _, r := range records {
 		status := statusIn(r)
 		if status.Final() || status == journal.Paused || status == journal.Failed {
-			if err := s.enqueue(ctx, head, r, status); err != nil {
+			if err := s.enqueue(ctx, mark.tenant, head, r, status); err != nil {
 				return err
 			}
 		}
@@ -106,23 +112,24 @@ func statusIn(r journal.Record) journal.Status {
 	return body.Status
 }
 
-func (s *Sender) enqueue(ctx context.Context, head journal.Head, stop journal.Record, status journal.Status) error {
+func (s *Sender) enqueue(ctx context.Context, tenant string, head journal.Head, stop journal.Record, status journal.Status) error {
+	store := journal.Tenant(s.store, tenant)
 	body := strictjson.Must(event{
 		Type: "run." + string(status), Timestamp: stop.Time,
-		Data: eventData{RunID: head.ID, Agent: head.Name, Status: status, Labels: head.Labels},
+		Data: eventData{Tenant: journal.TenantOf(store), RunID: head.ID, Agent: head.Name, Status: status, Labels: head.Labels},
 	})
 	for address := range s.addresses {
 		// The id is signed so that no caller can take it first.
-		id := fmt.Sprintf("webhook-%.12x", s.sign(fmt.Sprintf("%s/%d/%d/%s", head.ID, stop.Seq, stop.Time.UnixMicro(), address)))
-		if _, err := s.store.Head(ctx, id); err == nil {
+		id := fmt.Sprintf("webhook-%.12x", s.sign(fmt.Sprintf("%s/%d/%d/%s", journal.JoinID(tenant, head.ID), stop.Seq, stop.Time.UnixMicro(), address)))
+		if _, err := store.Head(ctx, id); err == nil {
 			continue
 		}
-		_, err := synth.Enqueue(ctx, s.Runner(), delivery{address, body}, synth.WithStore(s.store), synth.WithRunID(id),
-			synth.WithLabels(map[string]string{"webhook_for": head.ID}))
+		_, err := synth.Enqueue(ctx, s.Runner(), delivery{address, body}, synth.WithStore(store), synth.WithRunID(id),
+			synth.WithLabels(map[string]string{ForLabel: head.ID}))
 		if err != nil {
 			return err
 		}
-		s.wake(ctx, id)
+		s.wake(ctx, journal.JoinID(tenant, id))
 	}
 	return nil
 }

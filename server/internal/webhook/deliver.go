@@ -26,6 +26,9 @@ import (
 // Name is the entrypoint that deliveries are listed under.
 const Name = "synth.webhook"
 
+// ForLabel is the label of a delivery that has the id of the run that it is about.
+const ForLabel = "webhook_for"
+
 const (
 	requestTimeout = 15 * time.Second
 	minKeyBytes    = 24
@@ -34,7 +37,7 @@ const (
 // retries last for about a day.
 var retries = synth.RetryPolicy{Tries: 34, Delay: 5 * time.Second, MaxDelay: time.Hour}
 
-// A Sender makes deliveries for the runs of one store.
+// A Sender makes deliveries for the runs of one store, each in its run's tenant.
 type Sender struct {
 	store journal.Store
 	wake  func(ctx context.Context, runID string)
@@ -44,7 +47,7 @@ type Sender struct {
 	client    *http.Client
 }
 
-// New returns a sender. Wake tells a worker of a delivery that has been stored.
+// New returns a sender. Wake tells a worker of a delivery that has been stored, by its qualified id.
 func New(store journal.Store, addresses []string, secret string, wake func(context.Context, string)) (*Sender, error) {
 	key, err := base64.StdEncoding.DecodeString(strings.TrimPrefix(strings.TrimSpace(secret), "whsec_"))
 	if err != nil || len(key) < minKeyBytes {

@@ -63,7 +63,7 @@ func TestAStopThatACrashHidIsDeliveredForADay(t *testing.T) {
 		check(t, err)
 		head, err := store.Head(ctx, "a")
 		check(t, err)
-		mark, err := s.Mark(ctx, head)
+		mark, err := s.Mark(ctx, "", head)
 		check(t, err)
 		time.Sleep(time.Minute)
 		check(t, s.Recover(ctx)) // the run has not stopped, so the mark must stay
