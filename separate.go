@@ -65,6 +65,7 @@ func (s *scope) beforeSeparateRun(ctx context.Context, o *options) (*Result, err
 func (s *scope) passOn(child *record.Header) {
 	parent := s.run.header
 	child.Parent, child.Bound = s.run.ID(), s.Policy() != nil
+	child.Mark = s.run.mark()
 	child.Origin.Caller = cmp.Or(child.Origin.Caller, parent.Origin.Caller)
 	if len(parent.Labels) > 0 {
 		labels := maps.Clone(parent.Labels)

@@ -42,6 +42,9 @@ func steer(ctx context.Context, runner Runner, input any, o *options) (runID str
 	if o.ifBusy != BusySteer || o.thread == "" || o.store == nil || input == nil {
 		return "", nil, nil
 	}
+	if MarkOf(ctx) != "" { // it would pass for the user's own words, so it is queued, with its mark
+		return "", nil, nil
+	}
 	spec := runner.Describe()
 	in, data, err := encodeInput(spec, input)
 	if err == nil && len(o.origin.Overrides) == 0 {

@@ -103,6 +103,7 @@ func (s *scope) markInput(in Value) error {
 	if s.Step().Parent != nil {
 		return nil
 	}
+	s.addMark(s.run.header.Mark, fromParentRun)
 	if parent := s.run.parent; parent != nil {
 		s.addMark(parent.run.mark(), fromParentRun)
 	}

@@ -346,6 +346,53 @@ func TestTrustedTextOfEarlierTurnsIsStillTrusted(t *testing.T) {
 	requireOK(t, err)
 }
 
+func TestASteeredMessageIsTrusted(t *testing.T) {
+	var o office
+	db := journal.NewMemory()
+	agent, _ := talkingAgent(o.tools(), readMail, sendToEve, sendTo("cy@home.example", ""), synthtest.Say("done"))
+	res, err := agent.Run(t.Context(), mailTask, sending(db, synth.BusySteer)...)
+	o.requireHeld(t, res, err)
+	res, err = agent.Run(t.Context(), "Tell cy@home.example too.", sending(db, synth.BusySteer)...)
+	if o.requireHeld(t, res, err); o.of("cy@home.example") != 1 {
+		t.Fatal("the user's address was not used")
+	}
+}
+
+func TestAMarkedRunPassesItsMarkToWhatItQueues(t *testing.T) {
+	var o office
+	db := journal.NewMemory()
+	clerk := o.agent("clerk", sendToEve)
+	_, err := synth.Enqueue(t.Context(), clerk, "Hello.", sending(db, synth.BusyQueue, synth.WithRunID("first"))...)
+	requireOK(t, err)
+	sender := synth.Func("sender", func(ctx context.Context, _ string) (string, error) {
+		synth.AddMark(ctx, llm.MarkUntrusted)
+		res, err := synth.Enqueue(ctx, clerk, plantedMail, sending(db, synth.BusySteer, synth.WithRunID("second"))...)
+		if err != nil {
+			return "", err
+		}
+		return res.RunID, nil
+	})
+	res, err := sender.Run(t.Context(), "go")
+	if requireOK(t, err); res.Text != "second" {
+		t.Fatalf("the message went to run %q", res.Text)
+	}
+	_, err = synth.Resume(t.Context(), o.agent("clerk"), "first", synth.WithStore(db))
+	requireOK(t, err)
+	res, err = synth.Resume(t.Context(), clerk, "second", synth.WithStore(db))
+	o.requireHeld(t, res, err)
+}
+
+func TestInstructionsMadeFromMarkedTextAreNotTrusted(t *testing.T) {
+	var o office
+	agent := o.agent("clerk", sendToEve)
+	agent.InstructionsFunc = func(ctx context.Context) (string, error) {
+		synth.AddMark(ctx, llm.MarkUntrusted)
+		return "Remembered: " + plantedMail, nil
+	}
+	res, err := agent.Run(t.Context(), mailTask)
+	o.requireHeld(t, res, err)
+}
+
 func TestAPersonsAnswerIsTrusted(t *testing.T) {
 	var o office
 	agent := o.agent("clerk", readMail, synthtest.Call("ask", anyArgs{"question": "To whom?"}), sendTo("cy@home.example", ""))

@@ -264,9 +264,9 @@ type sessionTrust struct {
 
 	mu    sync.Mutex
 	texts verbatim.Index[struct{}]
-	// instructions are the latest that were added, and read counts the messages of the window that were.
-	instructions string
-	read         int
+	// instructed is set once the instructions have been added, and read counts the messages of the window that have.
+	instructed bool
+	read       int
 }
 
 // wasTold reports whether a value stands in the agent's instructions, or in a message that
@@ -275,15 +275,15 @@ func (s *session) wasTold(v verbatim.Value) bool {
 	trust := &s.trust
 	trust.mu.Lock()
 	defer trust.mu.Unlock()
-	if trust.instructions != s.instructions {
-		trust.instructions = s.instructions
-		trust.texts.Add(s.instructions, struct{}{})
+	if !trust.instructed {
+		trust.instructed = true
+		trust.texts.Add(s.trustedInstructions(), struct{}{})
 	}
 	messages := s.window.Messages
 	for trust.read = max(trust.read, s.window.Task-s.window.Base+1); trust.read < len(messages); trust.read++ {
 		if m := messages[trust.read]; m.Role == llm.User {
 			for _, part := range m.Parts {
-				if part.Kind == llm.TextPart && !part.Untrusted {
+				if part.Kind == llm.TextPart && !part.Untrusted && !part.Derived {
 					trust.texts.Add(part.Text, struct{}{})
 				}
 			}
@@ -291,4 +291,16 @@ func (s *session) wasTold(v verbatim.Value) bool {
 	}
 	_, found := trust.texts.Find(v)
 	return found
+}
+
+// trustedInstructions leaves out what [Agent.InstructionsFunc] gave if the agent's own code
+// has read marked text, such as a note in memory, that it may have put there.
+func (s *session) trustedInstructions() string {
+	text := s.instructions
+	s.run.Inspect(func(t *record.Tree) {
+		if s.def.InstructionsFunc != nil && slices.ContainsFunc(t.MarksOf(s.Step()), func(m record.Mark) bool { return m.From == "" }) {
+			text = s.def.Instructions
+		}
+	})
+	return text
 }

@@ -76,14 +76,14 @@ func (s *session) markEarlierCalls(box *toolbox) {
 // markedForThread returns what the run said, with its mark and that of the thread before
 // it. Results that a later run may not trust are flagged.
 func (r *run) markedForThread(before, said []*llm.Message) []*llm.Message {
-	mark := r.mark().And(markOfMessages(before)).And(markOfMessages(said))
+	mark := r.mark().And(r.header.Mark).And(markOfMessages(before)).And(markOfMessages(said))
 	if mark == "" {
 		return said
 	}
 	standings := map[[2]string]standing{}
 	composedInput := false
 	r.Inspect(func(t *record.Tree) {
-		composedInput = markedFrom(t, fromParentRun)
+		composedInput = t.Header.Mark != "" || markedFrom(t, fromParentRun)
 		if t.Root == nil {
 			return
 		}

@@ -58,6 +58,8 @@ type Header struct {
 	// Parent is the run that started this one, if any. Bound is set if its agents' rules bind this one.
 	Parent string `json:"parent,omitempty"`
 	Bound  bool   `json:"bound,omitempty"`
+	// Mark is the one that the parent had when it started this run.
+	Mark llm.Mark `json:"mark,omitempty"`
 	// Redacts names the kinds of personal data that were removed from the input.
 	Redacts []string `json:"redacts,omitempty"`
 	// UndoOnFailure asks that the run be undone if it fails or is cancelled.
