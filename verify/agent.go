@@ -53,6 +53,7 @@ func (v *Verifier) checkAnswer(ctx context.Context, check *synth.Check) error {
 			fix.schema = check.Agent.OutputSchema
 		}
 	}
+	ctx = context.WithValue(ctx, selfKey{}, check.Agent.Model)
 	output, verdict := v.settle(context.WithValue(ctx, stepKey{}, "verify"), c, fix)
 	if ctx.Err() != nil {
 		return ctx.Err() // the run was interrupted, which is no verdict
@@ -81,7 +82,7 @@ func (v *Verifier) queueAnswer(ctx context.Context, check *synth.Check) error {
 	}
 	run := synth.Info(ctx)
 	if run.Store == nil {
-		v.enqueue(job{c: c, attach: func(verdict *Verdict) {
+		v.enqueue(job{c: c, self: check.Agent.Model, attach: func(verdict *Verdict) {
 			_ = synth.Note(ctx, NoteName, verdict) // it fails once the run has stopped, and the log and OnVerdict remain
 		}})
 		return nil
@@ -90,7 +91,7 @@ func (v *Verifier) queueAnswer(ctx context.Context, check *synth.Check) error {
 	if err != nil {
 		return err
 	}
-	v.enqueue(job{c: c, debt: owed.id(), attach: func(verdict *Verdict) {
+	v.enqueue(job{c: c, self: check.Agent.Model, bill: billFor(ctx), debt: owed.id(), attach: func(verdict *Verdict) {
 		v.repay(owed, synth.Note(ctx, NoteName, verdict))
 	}})
 	v.recoverNowAndThen(run.Store, check.Agent)

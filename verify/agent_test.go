@@ -82,7 +82,7 @@ func TestTheCascadeStopsAtTheFirstAnswerThatPasses(t *testing.T) {
 			for _, attempt := range verdict.Attempts {
 				tried = append(tried, attempt.Method)
 			}
-			if strings.Join(tried, " ") != methods || verdict.Original.Output != wrong || strings.Contains(model.LastRequest().Messages[0].Text(), "no source has") != (n != 1) {
+			if strings.Join(tried, " ") != methods || verdict.Original.Output != wrong || strings.Contains(model.LastRequest().Messages[0].Text(), "the field total") != (n != 1) {
 				t.Errorf("%d: tried %v, last asked %s", n, tried, model.LastRequest().Messages[0].Text())
 			}
 		}
@@ -107,7 +107,7 @@ func TestACorrectionThatTimesOutDoesNotLetTheAnswerThrough(t *testing.T) {
 		if verdict := verify.VerdictOf(res); !errors.Is(err, synth.ErrGuard) || verdict.Latency != 12*time.Second {
 			t.Errorf("got %+v, %v", verdict, err)
 		}
-		res, err = clerk(&verify.Verifier{Inline: true, Checks: []verify.Check{verify.Support(stuck)}}, right).Run(t.Context(), question)
+		res, err = clerk(&verify.Verifier{Inline: true, Checks: []verify.Check{verify.Drift(stuck)}}, right).Run(t.Context(), question)
 		if verdict := verify.VerdictOf(res); err != nil || res.Text != right || !verdict.Unverified || verdict.Latency != 2*time.Second {
 			t.Errorf("got %+v, %v", verdict, err)
 		}
@@ -150,8 +150,11 @@ func TestByDefaultTheVerdictIsAttachedToTheRunLater(t *testing.T) {
 		}
 		time.Sleep(time.Second)
 		synctest.Wait()
-		if res, err = synth.Load(t.Context(), store, res.RunID); err != nil || verify.VerdictOf(res).Action != verify.Block || res.Status != journal.Done {
-			t.Errorf("got %+v, %v", res, err)
+		if res, err = synth.Load(t.Context(), store, res.RunID); err != nil || res.Status != journal.Done {
+			t.Fatalf("got %+v, %v", res, err)
+		}
+		if got := verify.VerdictOf(res); got.Action != verify.Flag || !got.Severe || !got.Delivered || strings.Contains(got.Error(), "blocked") {
+			t.Errorf("got %+v", got)
 		}
 	})
 }

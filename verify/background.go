@@ -5,15 +5,16 @@ import (
 	"context"
 	"sync"
 	"time"
-)
 
-const (
-	batchSize     = 50
-	batchInterval = time.Second
+	"github.com/synth/synth/llm"
 )
 
 type job struct {
 	c Case
+	// self is the model that [Self] stands for.
+	self llm.Model
+	// bill, if set, takes the model calls to the run's cost.
+	bill *bill
 	// attach, if set, keeps the verdict with its run.
 	attach func(*Verdict)
 	// debt is the key under which a store lists the answer as unverified, if one does.
@@ -22,8 +23,10 @@ type job struct {
 
 // A queue has a worker only while it has jobs, so an idle verifier holds no goroutine.
 type queue struct {
-	mu      sync.Mutex
-	jobs    []job
+	mu   sync.Mutex
+	jobs []job
+	// bills holds those whose runs were still going when they were posted.
+	bills   []*bill
 	dropped int
 	// closing is set when Close begins, and closed once it has waited for recoveries.
 	closing, closed bool
@@ -60,12 +63,24 @@ func (v *Verifier) enqueue(j job) {
 		q.hurry, q.idle = make(chan struct{}, 1), make(chan struct{})
 		go v.work()
 	}
-	if len(q.jobs) >= batchSize {
+	if len(q.jobs) >= v.batchSize() {
 		q.wake()
 	}
 }
 
 func (v *Verifier) maxQueue() int { return cmp.Or(v.MaxQueue, 10_000) }
+
+func (v *Verifier) batchSize() int { return cmp.Or(v.BatchSize, 50) }
+
+// keep holds a bill for the next batch, unless there will be none.
+func (q *queue) keep(b *bill) bool {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	if !q.closed {
+		q.bills = append(q.bills, b)
+	}
+	return !q.closed
+}
 
 func (q *queue) wake() {
 	select {
@@ -75,20 +90,29 @@ func (q *queue) wake() {
 }
 
 func (v *Verifier) work() {
-	for batch := v.queue.next(); batch != nil; batch = v.queue.next() {
-		v.verifyBatch(batch)
+	for {
+		batch, bills := v.queue.next(v.batchSize(), cmp.Or(v.BatchInterval, time.Second))
+		if len(batch)+len(bills) == 0 {
+			return
+		}
+		if len(batch) > 0 {
+			v.verifyBatch(batch)
+		}
+		for _, b := range bills {
+			v.settleBill(b)
+		}
 	}
 }
 
-// next waits for a batch to fill or fall due. It returns nil, and retires the worker, if there are no jobs.
-func (q *queue) next() []job {
-	due := time.After(batchInterval)
+// next waits for a batch to fill or fall due. It returns nothing, and retires the worker, if there is no work.
+func (q *queue) next(batchSize int, interval time.Duration) ([]job, []*bill) {
+	due := time.After(interval)
 	q.mu.Lock()
 	defer q.mu.Unlock()
-	if len(q.jobs) == 0 {
+	if len(q.jobs)+len(q.bills) == 0 {
 		close(q.idle)
 		q.jobs, q.hurry, q.idle = nil, nil, nil
-		return nil
+		return nil, nil
 	}
 	for waiting, hurry := true, q.hurry; waiting && !q.closed && len(q.jobs) < batchSize; {
 		q.mu.Unlock()
@@ -100,9 +124,9 @@ func (q *queue) next() []job {
 		q.mu.Lock()
 	}
 	n := min(len(q.jobs), batchSize)
-	batch := q.jobs[:n:n]
-	q.jobs = q.jobs[n:]
-	return batch
+	batch, bills := q.jobs[:n:n], q.bills
+	q.jobs, q.bills = q.jobs[n:], nil
+	return batch, bills
 }
 
 func (v *Verifier) verifyBatch(batch []job) {
@@ -129,7 +153,12 @@ func (v *Verifier) verifyBatch(batch []job) {
 			if remote != nil {
 				verdict = remote[i]
 			} else {
-				verdict = v.Verify(context.Background(), j.c)
+				ctx := context.WithValue(context.Background(), selfKey{}, j.self)
+				verdict = v.Verify(context.WithValue(ctx, billKey{}, j.bill), j.c)
+			}
+			verdict.afterDelivery()
+			if j.bill != nil {
+				v.settleBill(j.bill)
 			}
 			if j.attach != nil {
 				j.attach(verdict)

@@ -6,13 +6,15 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"math"
+	"slices"
 	"strings"
 
+	"github.com/synth/synth"
 	"github.com/synth/synth/internal/codec/schema"
 	"github.com/synth/synth/internal/codec/strictjson"
 	"github.com/synth/synth/internal/text/clip"
 	"github.com/synth/synth/internal/text/grounding"
+	"github.com/synth/synth/llm"
 )
 
 // A Check scores one thing about an answer. Checks run at the same time.
@@ -23,8 +25,10 @@ type Check struct {
 }
 
 // DefaultChecks returns every built-in check that needs no model.
-func DefaultChecks() []Check {
-	return []Check{Schema(nil), Support(nil), Drift(nil), Contradiction(nil), Loops()}
+func DefaultChecks() []Check { return defaultChecks(nil) }
+
+func defaultChecks(judge llm.Model) []Check {
+	return []Check{Schema(nil), Support(judge), Drift(nil), Contradiction(nil), Loops(), Citations()}
 }
 
 const (
@@ -81,22 +85,6 @@ func Schema(source json.RawMessage) Check {
 	}}
 }
 
-func supportByWords(c Case) (Finding, error) {
-	given := []string{c.Input, c.Instructions}
-	for _, turn := range c.History {
-		given = append(given, turn.Input, turn.Output)
-	}
-	evidence := c.evidence()
-	if err := c.checkSize(append(given[1:], evidence...)); err != nil {
-		return Finding{}, err
-	}
-	score, unsupported, ok := grounding.Support(c.Output, evidence, given)
-	if !ok {
-		return skip("the answer makes no claim")
-	}
-	return Finding{Score: math.Floor(score*1e4) / 1e4, Problems: problems(unsupported)}, nil
-}
-
 // driftByWords only ever flags an answer that has words: a good one may share none with its task.
 func driftByWords(c Case) (Finding, error) {
 	if isBlank(c.Output) {
@@ -113,7 +101,8 @@ func driftByWords(c Case) (Finding, error) {
 		return skip("the task or the answer is too short to compare")
 	}
 	if evidence := c.evidence(); c.checkSize(evidence) == nil {
-		if _, _, drawn := grounding.Topic(strings.Join(evidence, "\n"), c.Output); 4*drawn >= inAnswer {
+		_, _, drawn := grounding.Topic(strings.Join(evidence, "\n"), c.Output)
+		if 4*drawn >= inAnswer || hasSupportedValue(c) {
 			return skip("the answer has the words of its sources, not of its task")
 		}
 	}
@@ -132,15 +121,19 @@ func contradictionByWords(c Case) (Finding, error) {
 	return Finding{Score: []float64{1, 0.4, 0.2}[min(len(found), 2)], Problems: problems(found)}, nil
 }
 
-// Loops checks that no tool was called three or more times with the same
+// Loops checks that no tool was called, or step taken, three or more times with the same
 // arguments and the same result, in a row or in a cycle. Five times blocks.
 func Loops() Check {
 	return Check{"loops", func(_ context.Context, c Case) (Finding, error) {
-		if len(c.Calls) == 0 {
+		calls := slices.Clone(c.Calls)
+		for _, step := range c.Steps {
+			calls = append(calls, synth.ToolCall{Name: step.Name, Args: strictjson.Must(step.Input), Result: step.Output})
+		}
+		if len(calls) == 0 {
 			return skip("there were no tool calls")
 		}
 		counts, most, tool := map[[3]string]int{}, 0, ""
-		for _, call := range c.Calls {
+		for _, call := range calls {
 			var args any
 			if strictjson.Unmarshal(call.Args, &args) == nil {
 				call.Args = strictjson.Must(args) // in sorted order

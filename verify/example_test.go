@@ -17,5 +17,5 @@ func ExampleWrap() {
 	if verdict, ok := errors.AsType[*verify.Verdict](err); ok {
 		fmt.Println(verdict.Action, verdict.Findings[1].Problems)
 	}
-	// Output: block [“The total of order 17 is $45.”: no source has 45; the closest passage has 40, not 45]
+	// Output: block [“The total of order 17 is $45.”: the field total is 40, not $45]
 }

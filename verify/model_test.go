@@ -12,7 +12,7 @@ import (
 func TestARealModelGivesAScore(t *testing.T) {
 	judge := realmodel.Judge(t)
 	v := &verify.Verifier{Checks: []verify.Check{verify.Support(judge)}, Timeout: 3 * time.Minute}
-	got := v.Verify(t.Context(), verify.Case{Input: question, Output: right, Sources: []string{record}})
+	got := v.Verify(t.Context(), verify.Case{Input: question, Output: "The bill is on the modest side.", Sources: []string{record}})
 	if t.Log(got.Findings); got.Unverified {
 		t.Fail()
 	}

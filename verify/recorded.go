@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
+	"slices"
 
 	"github.com/synth/synth"
 	"github.com/synth/synth/internal/codec/strictjson"
@@ -24,7 +25,9 @@ func (v *Verifier) settleWrapped(ctx context.Context, c Case, fix corrector) (se
 		return v.settleAndReport(ctx, c, fix)
 	}
 	// The work is done in a guard, because only a guard's steps hide the text that it may block.
+	self := modelOf(synth.Info(ctx).Agent)
 	check := func(ctx context.Context, check *synth.Check) error {
+		ctx = context.WithValue(ctx, selfKey{}, self)
 		settled, err := v.settleAndReport(context.WithValue(ctx, stepKey{}, "verify"), c, fix)
 		check.Text = string(strictjson.Must(settled))
 		return err
@@ -56,7 +59,10 @@ func (v *Verifier) settleAndReport(ctx context.Context, c Case, fix corrector) (
 // digest identifies what is verified. A wrapped function runs again on a resume, and
 // the recorded verdict stands only if it gives the same answer from the same sources.
 func (c Case) digest() string {
-	c.Latency, c.RunID = 0, ""
+	c.Latency, c.RunID, c.Steps = 0, "", slices.Clone(c.Steps)
+	for i := range c.Steps {
+		c.Steps[i].Latency = 0
+	}
 	sum := sha256.Sum256(strictjson.Must(c))
 	return hex.EncodeToString(sum[:6])
 }

@@ -79,7 +79,7 @@ func (v *Verifier) Recover(ctx context.Context, store journal.Store, agent *synt
 	v.queue.mu.Lock()
 	v.queue.markRecovered(journal.JoinID(journal.TenantOf(store), agent.Describe().Name))
 	v.queue.mu.Unlock()
-	return v.recoverDebts(ctx, store, Case{Name: agent.Describe().Name, Instructions: agent.Instructions}, time.Now())
+	return v.recoverDebts(ctx, store, agent, time.Now())
 }
 
 // markRecovered needs q.mu to be held.
@@ -94,11 +94,11 @@ func (q *queue) markRecovered(agent string) {
 // most once in recoverEvery. After the first time it leaves recent answers to the
 // processes that gave them.
 func (v *Verifier) recoverNowAndThen(store journal.Store, agent *synth.Agent) {
-	base, q := Case{Name: agent.Describe().Name, Instructions: agent.Instructions}, &v.queue
+	name, q := agent.Describe().Name, &v.queue
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	before := time.Now()
-	whose := journal.JoinID(journal.TenantOf(store), base.Name)
+	whose := journal.JoinID(journal.TenantOf(store), name)
 	last, again := q.recoveredAt[whose]
 	if again {
 		before = before.Add(-recoverEvery)
@@ -108,19 +108,19 @@ func (v *Verifier) recoverNowAndThen(store journal.Store, agent *synth.Agent) {
 	}
 	q.markRecovered(whose)
 	q.recovering.Go(func() {
-		if err := v.recoverDebts(context.Background(), store, base, before); err != nil {
-			v.logger().Warn("answers without a verdict could not be recovered", "name", base.Name, "error", err)
+		if err := v.recoverDebts(context.Background(), store, agent, before); err != nil {
+			v.logger().Warn("answers without a verdict could not be recovered", "name", name, "error", err)
 		}
 	})
 }
 
-// recoverDebts queues the answers that were given before a time. Base has the agent's
-// part of their cases. A run that cannot be read does not keep the others waiting.
-func (v *Verifier) recoverDebts(ctx context.Context, store journal.Store, base Case, before time.Time) error {
-	entries, err := store.Scan(ctx, debtSpace(base.Name), "", v.maxQueue())
+// recoverDebts queues the answers that were given before a time. A run that cannot be
+// read does not keep the others waiting.
+func (v *Verifier) recoverDebts(ctx context.Context, store journal.Store, agent *synth.Agent, before time.Time) error {
+	entries, err := store.Scan(ctx, debtSpace(agent.Describe().Name), "", v.maxQueue())
 	for _, entry := range entries {
-		owed := debt{store, debtSpace(base.Name), entry.Key}
-		switch failed := v.recoverDebt(ctx, owed, base, before); {
+		owed := debt{store, debtSpace(agent.Describe().Name), entry.Key}
+		switch failed := v.recoverDebt(ctx, owed, agent, before); {
 		case errors.Is(failed, synth.ErrNotFound): // the run or its thread was deleted
 			err = errors.Join(err, store.Remove(ctx, owed.space, owed.key))
 		case errors.Is(failed, synth.ErrConfig): // a deployed run may not read other runs
@@ -131,7 +131,7 @@ func (v *Verifier) recoverDebts(ctx context.Context, store journal.Store, base C
 	return err
 }
 
-func (v *Verifier) recoverDebt(ctx context.Context, owed debt, base Case, before time.Time) error {
+func (v *Verifier) recoverDebt(ctx context.Context, owed debt, agent *synth.Agent, before time.Time) error {
 	runID, key, _ := strings.Cut(owed.key, "/")
 	res, err := synth.Load(ctx, owed.store, runID)
 	if err != nil {
@@ -151,7 +151,7 @@ func (v *Verifier) recoverDebt(ctx context.Context, owed debt, base Case, before
 	case step.Ended.After(before):
 		return nil
 	}
-	c := base
+	c := Case{Name: agent.Describe().Name, Instructions: agent.Instructions}
 	if err := json.Unmarshal(step.End.Output, &c); err != nil {
 		return err
 	}
@@ -166,7 +166,8 @@ func (v *Verifier) recoverDebt(ctx context.Context, owed debt, base Case, before
 		}
 		c.History = v.window(turnsOf(thread.Messages))
 	}
-	v.enqueue(job{c: c, debt: owed.id(), attach: func(verdict *Verdict) {
+	calls := &bill{store: owed.store, runID: runID, step: step.Parent.Key}
+	v.enqueue(job{c: c, self: agent.Model, bill: calls, debt: owed.id(), attach: func(verdict *Verdict) {
 		v.repay(owed, attachTo(context.Background(), owed.store, runID, key, verdict))
 	}})
 	return nil
@@ -187,19 +188,7 @@ func resultAt(res *synth.Result, key string) *synth.Result {
 
 // attachTo is [synth.Annotate] for the runner that a step belongs to.
 func attachTo(ctx context.Context, store journal.Store, runID, step string, verdict *Verdict) error {
-	w, err := store.Claim(ctx, runID, nil)
-	if err != nil {
-		return err
-	}
-	defer func() { _ = w.Release(ctx) }() // a claim that is not released lapses
-	records, err := store.Read(ctx, runID, 1, 0)
-	if err != nil {
-		return err
-	}
-	tree, err := record.Fold(runID, records)
-	if err != nil {
-		return err
-	}
-	note := tree.Append(step, &record.Note{Name: NoteName, Value: strictjson.Must(verdict)})
-	return w.Append(ctx, journal.Batch{Records: []journal.Record{note}, Sync: true})
+	return appendTo(ctx, store, runID, func(tree *record.Tree) []journal.Record {
+		return []journal.Record{tree.Append(step, &record.Note{Name: NoteName, Value: strictjson.Must(verdict)})}
+	})
 }

@@ -53,7 +53,7 @@ func TestRecoveredAnswersAreVerifiedAsLiveOnesAre(t *testing.T) {
 		}
 		live, _ := converse(false)
 		recovered, verdict := converse(true)
-		if len(live) != 2 || !reflect.DeepEqual(live, recovered) || verdict == nil || verdict.Action != verify.Block {
+		if len(live) != 2 || !reflect.DeepEqual(live, recovered) || verdict == nil || !verdict.Severe || !verdict.Delivered {
 			t.Errorf("%s: live %+v\nrecovered %+v\nverdict %+v", name, live, recovered, verdict)
 		}
 	}

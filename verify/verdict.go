@@ -14,7 +14,7 @@ import (
 // An Action is what becomes of an answer.
 type Action string
 
-// The actions. In the background the answer has already gone, and Block only says that it should not have.
+// The actions. An answer that is verified in the background has been delivered, so it is never blocked.
 const (
 	Pass  Action = "pass"
 	Flag  Action = "flag"
@@ -45,6 +45,8 @@ type Finding struct {
 	Score float64 `json:"score"`
 	// Problems name what is wrong, such as each unsupported claim.
 	Problems []string `json:"problems,omitempty"`
+	// Claims says how the support check decided each claim, up to 200 with the faulted ones first.
+	Claims []Claim `json:"claims,omitempty"`
 	// Skipped says why the check had nothing to go on.
 	Skipped string `json:"skipped,omitempty"`
 	// Error says why the check itself failed.
@@ -73,6 +75,8 @@ type Verdict struct {
 	Confidence *float64 `json:"confidence"`
 	Action     Action   `json:"action"`
 	Severe     bool     `json:"severe,omitempty"`
+	// Delivered is set if the answer had gone out before it was verified. What would have been a block is then a severe flag.
+	Delivered bool `json:"delivered,omitempty"`
 	// Unverified is set if a check failed or timed out, or all were skipped. Such an answer never passes.
 	Unverified bool      `json:"unverified,omitempty"`
 	Findings   []Finding `json:"findings"`
@@ -117,6 +121,14 @@ func (v *Verifier) decide(findings []Finding) *Verdict {
 	return verdict
 }
 
+// afterDelivery makes the verdict one on an answer that nothing can hold back any more.
+func (v *Verdict) afterDelivery() {
+	v.Delivered = true
+	if v.Action == Block {
+		v.Action, v.Severe = Flag, true
+	}
+}
+
 // Error sums the verdict up, without any text of the answer.
 func (v *Verdict) Error() string {
 	var notes []string
@@ -131,6 +143,9 @@ func (v *Verdict) Error() string {
 		}
 	}
 	summary := "verification " + map[Action]string{Pass: "passed", Flag: "flagged", Block: "blocked"}[v.Action] + " the answer"
+	if v.Delivered {
+		summary += ", which was delivered"
+	}
 	if len(notes) > 0 {
 		summary += ": " + strings.Join(notes, ", ")
 	}

@@ -41,8 +41,10 @@ type Case struct {
 	History []Turn `json:"history,omitempty"`
 	// Calls are the tool calls that led to the answer. Their results are sources too.
 	// Their JSON name is the one that the verification service takes.
-	Calls   []synth.ToolCall `json:"steps,omitempty"`
-	Latency time.Duration    `json:"latency_ns,omitempty"`
+	Calls []synth.ToolCall `json:"steps,omitempty"`
+	// Steps are the other steps that led to it.
+	Steps   []Step        `json:"other_steps,omitempty"`
+	Latency time.Duration `json:"latency_ns,omitempty"`
 	// Name is the agent's or the function's, and RunID the run's, if there is one.
 	Name  string `json:"name,omitempty"`
 	RunID string `json:"run_id,omitempty"`
@@ -54,27 +56,33 @@ type Turn struct {
 	Output string `json:"output"`
 }
 
-// evidence returns all that the answer may rest on.
-func (c *Case) evidence() []string {
-	all := append(slices.Clone(c.Sources), c.Truth)
-	for _, call := range c.Calls {
-		all = append(all, call.Result, call.Error)
-	}
-	return slices.DeleteFunc(all, isBlank)
+// A Step is something other than a tool call that a wrapped function did. See [AddStep].
+type Step struct {
+	// Kind is any word, such as "retrieval". The output of a step is a source, unless its kind is "model" or "llm".
+	Kind    string        `json:"kind"`
+	Name    string        `json:"name"`
+	Input   string        `json:"input,omitempty"`
+	Output  string        `json:"output,omitempty"`
+	Latency time.Duration `json:"latency_ns,omitempty"`
 }
+
+func (s Step) isModel() bool { return s.Kind == "model" || s.Kind == "llm" }
 
 // A Verifier checks answers. The zero value runs [DefaultChecks] in the background,
 // without correction. It is safe for concurrent use; do not change or copy it once in use.
 type Verifier struct {
 	// Checks replaces [DefaultChecks].
 	Checks []Check
+	// Judge decides the claims that the default support check cannot. [Self] is the agent's own model.
+	// With Checks of your own, give the judge to [Support] instead.
+	Judge llm.Model
 	// Backend, if set, scores cases in place of Checks.
 	Backend    Backend
 	Thresholds Thresholds
 
 	// Inline holds each answer back until its verdict, and so can block it.
 	Inline bool
-	// Timeout bounds one verification: 2 s, or 12 s with correction.
+	// Timeout bounds one verification: 2 s, 12 s with correction, or a minute with a Judge.
 	Timeout time.Duration
 	// BlockUnverified blocks an answer that could not be verified. Otherwise it is flagged.
 	BlockUnverified bool
@@ -92,6 +100,9 @@ type Verifier struct {
 	Window int
 	// MaxQueue is how many answers may wait in the background before new ones are turned away: 10,000.
 	MaxQueue int
+	// BatchSize and BatchInterval say when waiting answers are verified: once there are 50, or after 1 s.
+	BatchSize     int
+	BatchInterval time.Duration
 	// OnVerdict is given every verdict on an agent or a wrapped function.
 	OnVerdict func(Case, *Verdict)
 	// Logger is warned of flags, blocks and drops. Nil means [slog.Default].
@@ -103,7 +114,7 @@ type Verifier struct {
 // A Backend scores cases elsewhere, such as on a verification service.
 type Backend interface {
 	// Score returns each case's findings, in order. It is given one case inline,
-	// and up to 50 in the background. The verifier decides and corrects.
+	// and a batch in the background. The verifier decides and corrects.
 	Score(ctx context.Context, cases []Case) ([][]Finding, error)
 }
 
@@ -114,9 +125,9 @@ func (v *Verifier) Validate() error {
 	case !t.inOrder():
 		return fault.New(fault.Config, "verify", "Keep block ≤ flag ≤ pass ≤ 1.",
 			"the thresholds are pass %v, flag %v and block %v", t.Pass, t.Flag, t.Block)
-	case v.Timeout < 0 || v.MaxAttempts < 0 || v.Window < 0 || v.MaxQueue < 0:
+	case v.Timeout < 0 || v.MaxAttempts < 0 || v.Window < 0 || v.MaxQueue < 0 || v.BatchSize < 0 || v.BatchInterval < 0:
 		return fault.New(fault.Config, "verify", "Give a positive one, or leave it out.",
-			"a timeout, window, queue size or number of attempts is negative")
+			"a timeout, window, queue size, batch size, interval or number of attempts is negative")
 	case slices.ContainsFunc(v.Checks, func(c Check) bool { return c.Name == "" || c.Run == nil }):
 		return fault.New(fault.Config, "verify", "Give it both.", "a check has no name or no Run function")
 	}
@@ -126,6 +137,9 @@ func (v *Verifier) Validate() error {
 func (v *Verifier) inline() bool { return v.Inline || v.Correct }
 
 func (v *Verifier) timeout() time.Duration {
+	if v.Judge != nil {
+		return cmp.Or(v.Timeout, time.Minute)
+	}
 	if v.Correct {
 		return cmp.Or(v.Timeout, 12*time.Second)
 	}
@@ -188,7 +202,7 @@ func (v *Verifier) scoreRemotely(ctx context.Context, cases []Case) []*Verdict {
 func (v *Verifier) runChecks(ctx context.Context, c Case) []Finding {
 	checks := v.Checks
 	if len(checks) == 0 {
-		checks = DefaultChecks()
+		checks = defaultChecks(v.Judge)
 	}
 	findings := make([]Finding, len(checks))
 	var wg sync.WaitGroup

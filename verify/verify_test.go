@@ -49,7 +49,7 @@ func TestDecisionsAtTheDefaultsAndNoAveraging(t *testing.T) {
 func TestChecksWithNothingToGoOnAreSkippedNotPassed(t *testing.T) {
 	got := new(verify.Verifier).Verify(t.Context(), verify.Case{Output: "Hello there."})
 	data, _ := json.Marshal(got)
-	if !got.Unverified || got.Action != verify.Flag || strings.Count(string(data), `"score":null`) != 5 || !strings.HasPrefix(string(data), `{"confidence":null`) {
+	if !got.Unverified || got.Action != verify.Flag || strings.Count(string(data), `"score":null`) != 6 || !strings.HasPrefix(string(data), `{"confidence":null`) {
 		t.Errorf("got %s", data)
 	}
 }
@@ -102,7 +102,7 @@ func TestJudgedChecks(t *testing.T) {
 	c := verify.Case{Input: "the task", Output: "the answer", Sources: []string{"the source"}, History: []verify.Turn{{Output: "said before"}}}
 	judge := synthtest.Script(synthtest.Say(`{"problems": ["made up"], "score": 0.1}`))
 	for shown, check := range map[string]verify.Check{
-		"the source": verify.Support(judge), "the task": verify.Drift(judge), "said before": verify.Contradiction(judge), "the answer": verify.Judged("tone", judge, "It is polite."),
+		"the source": verify.Judged("sourced", judge, "It is sourced."), "the task": verify.Drift(judge), "said before": verify.Contradiction(judge), "the answer": verify.Judged("tone", judge, "It is polite."),
 	} {
 		got := (&verify.Verifier{Checks: []verify.Check{check}}).Verify(t.Context(), c)
 		if got.Action != verify.Block || got.Findings[0].Problems[0] != "made up" || !strings.Contains(judge.LastRequest().Messages[0].Text(), shown) {
@@ -120,8 +120,8 @@ func TestAVerifierThatFailsSaysUnverified(t *testing.T) {
 			}},
 			"panics":    verify.Rule("panics", nil),
 			"NaN":       scoring(math.NaN()),
-			"down":      verify.Support(synthtest.Script(synthtest.Fail(llm.ErrAuth))),
-			"rambles":   verify.Support(synthtest.Script(synthtest.Say("Looks fine to me."))),
+			"down":      verify.Drift(synthtest.Script(synthtest.Fail(llm.ErrAuth))),
+			"rambles":   verify.Drift(synthtest.Script(synthtest.Say("Looks fine to me."))),
 			"too large": verify.Support(nil),
 		} {
 			for _, c := range []struct {
@@ -130,7 +130,7 @@ func TestAVerifierThatFailsSaysUnverified(t *testing.T) {
 				want   verify.Action
 			}{{1, false, verify.Flag}, {1, true, verify.Block}, {0, false, verify.Block}} {
 				v := &verify.Verifier{Checks: []verify.Check{check, scoring(c.other)}, BlockUnverified: c.strict}
-				got := v.Verify(t.Context(), verify.Case{Output: strings.Repeat("x", 1<<20+1), Truth: "y"})
+				got := v.Verify(t.Context(), verify.Case{Input: "z", Output: strings.Repeat("x", 1<<20+1), Truth: "y"})
 				if !got.Unverified || got.Action != c.want || got.Findings[0].Error == "" || got.Latency > 2*time.Second {
 					t.Errorf("%s, %+v: got %+v", name, c, got)
 				}

@@ -15,7 +15,7 @@ import (
 )
 
 // Wrap verifies what any function returns. Values other than strings are checked
-// as JSON. The function may call [AddSources] and [AddCall] with its context.
+// as JSON. The function may call [AddSources], [AddCall] and [AddStep] with its context.
 //
 // Within a run the verification is a step, so a judge's calls are recorded and charged.
 //
@@ -54,7 +54,7 @@ func Wrap[In, Out any](v *Verifier, name string, fn func(context.Context, In) (O
 		}
 		if !v.inline() {
 			conversation.add(v, c)
-			v.enqueue(job{c: c})
+			v.enqueue(job{c: c, self: modelOf(synth.Info(ctx).Agent), bill: billFor(ctx)})
 			return out, nil, nil
 		}
 		settled, err := v.settleWrapped(ctx, c, fix)
@@ -130,6 +130,11 @@ func SetTruth(ctx context.Context, truth string) { amend(ctx, func(c *Case) { c.
 func AddCall(ctx context.Context, tool string, args any, result string) {
 	data, _ := json.Marshal(args) // arguments only tell one call from another
 	amend(ctx, func(c *Case) { c.Calls = append(c.Calls, synth.ToolCall{Name: tool, Args: data, Result: result}) })
+}
+
+// AddStep records any other step of a wrapped function, such as a model call or a retrieval.
+func AddStep(ctx context.Context, step Step) {
+	amend(ctx, func(c *Case) { c.Steps = append(c.Steps, step) })
 }
 
 // A Conversation keeps the latest turns of wrapped functions, for the checks across

@@ -34,6 +34,9 @@ const (
 // UndoKey is the key of the root of the steps that undo a run. No runner's name gives it.
 const UndoKey = "%undo"
 
+// LateCheck is in the key of a check that was added below a finished step. No step's name gives it.
+const LateCheck = "/%check-"
+
 // Rules say how the fold and the engine treat a kind of step. They are part of the
 // stored format, because a record holds only the kind.
 type Rules struct {

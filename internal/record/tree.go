@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/synth/synth/fault"
@@ -217,7 +218,10 @@ func (t *Tree) apply(r journal.Record, body Body) {
 		t.applyNote(r, body)
 		return
 	}
-	t.Updated = r.Time
+	// A check of the answer after the run's end does not make the run longer.
+	if !t.State.Status.Final() || !strings.Contains(r.Step, LateCheck) {
+		t.Updated = r.Time
+	}
 }
 
 func (t *Tree) applyStart(r journal.Record, start *Start) {

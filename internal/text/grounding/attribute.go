@@ -20,6 +20,9 @@ func Attribute(answer string, sources []string) []Attribution {
 	}
 	var all []Attribution
 	for _, c := range claimsOf(answer) {
+		if !c.asserts || c.isAdvice {
+			continue
+		}
 		held := make([]int, len(sources))
 		for _, word := range c.words {
 			for _, i := range holders[word.key] {

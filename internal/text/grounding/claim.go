@@ -1,8 +1,8 @@
 package grounding
 
 import (
+	"cmp"
 	"fmt"
-	"maps"
 	"math"
 	"slices"
 	"strings"
@@ -25,23 +25,65 @@ const (
 	contraryField
 	doubtfulField
 	wrongSchedule
+	wrongValue
 	featureCount
 )
 
-// A Claim is one sentence of an answer, or one value of a JSON answer.
+// A Claim is one sentence of an answer, one row of its table, or one value of a JSON answer.
 type Claim struct {
-	Text string
+	Text    string
+	Outcome Outcome
+	// By is how the outcome was reached. For an undecided claim it is how a part of it was supported, if one was.
+	By Method
+	// Source is the index of the source that decided it, or -1.
+	Source int
 	// Reasons say what the sources lack or contradict.
 	Reasons []string
+	// Suspect marks an undecided claim that has a name or value which no source supports, or is very likely unsupported.
+	Suspect bool
+	// Risk is the fitted probability that the claim is unsupported.
+	Risk float64
 
-	tokens, words []token
-	admitsSilence bool
-	features      [featureCount]float64
+	// sentence is the text without markup, and label is the key of a JSON value.
+	sentence, label string
+	tokens, words   []token
+	joined          []term
+	// asserts is false for a question or a heading.
+	asserts, isAdvice, admitsSilence bool
+	features                         [featureCount]float64
 }
 
-func (c *Claim) add(f feature, reason string) {
-	if c.features[f] = 1; len(c.Reasons) < 5 && !slices.Contains(c.Reasons, reason) {
-		c.Reasons = append(c.Reasons, reason)
+func (c *Claim) terms() []term {
+	if c.joined == nil {
+		c.joined = termsOf(c.sentence, c.tokens, valuesIn(c.sentence))
+		if c.label != "" { // it goes before the value, as in "total: 40"
+			label := termsOf(c.label, tokenize(c.label), nil)
+			for i := range label {
+				label[i].start, label[i].end, label[i].part = -1, -1, 0
+			}
+			c.joined = append(label, c.joined...)
+		}
+	}
+	return c.joined
+}
+
+// support notes that a source has a value of the claim.
+func (c *Claim) support(by Method, source int) {
+	if c.Outcome != Contradicted && c.By != ByArithmetic {
+		c.By, c.Source = by, source
+	}
+}
+
+// doubt notes evidence against the claim. The first contradiction decides it.
+func (c *Claim) doubt(d doubt) {
+	if d.reason == "" || slices.Contains(c.Reasons, d.reason) {
+		return
+	}
+	if d.certain && !c.isAdvice && c.Outcome != Contradicted {
+		c.Outcome, c.By, c.Source = Contradicted, cmp.Or(d.by, ByValue), d.source
+		c.Reasons = slices.Insert(c.Reasons, 0, d.reason)
+	} else if len(c.Reasons) < 5 {
+		c.Reasons = append(c.Reasons, d.reason)
 	}
 }
 
@@ -55,72 +97,78 @@ func content(tokens []token) []token {
 	return words
 }
 
-func claimsOf(answer string) []*Claim {
-	var claims []*Claim
-	add := func(label, text string) {
-		for sentence := range sentences(text) {
-			for tokens := range slices.Chunk(tokenize(sentence), maxPassage) {
-				c := &Claim{Text: label + sentence, tokens: tokens, words: content(tokens)}
-				c.admitsSilence = slices.ContainsFunc(tokens, func(t token) bool { return t.negated && unknowing[t.key] })
-				// A question or a heading asserts nothing.
-				if len(c.words) > 0 && !strings.HasSuffix(sentence, "?") && !strings.HasSuffix(strings.TrimRight(sentence, "*"), ":") {
-					claims = append(claims, c)
-				}
-			}
-		}
+// judge sets a claim's features and its outcome. Earlier is the last sentence that named a record.
+func (x *index) judge(c *Claim, earlier []term) {
+	decided := x.judgeRecords(c, earlier)
+	if len(c.Reasons) > 0 {
+		c.features[wrongValue] = 1
 	}
-	if value, ok := parseJSON(answer); ok {
-		eachLeaf("", value, add)
-	} else {
-		add("", answer)
+	x.judgeWords(c, decided)
+	if c.isAdvice {
+		c.features[newWords], c.features[newShare], c.features[newRun] = 0, 0, 0
+		return
 	}
-	return claims
-}
-
-func eachLeaf(label string, value any, visit func(label, text string)) {
-	switch value := value.(type) {
-	case map[string]any:
-		for _, key := range slices.Sorted(maps.Keys(value)) {
-			eachLeaf(key+": ", value[key], visit)
-		}
-	case []any:
-		for _, item := range value {
-			eachLeaf(label, item, visit)
-		}
-	case nil, bool:
-	default:
-		visit(label, fmt.Sprint(value))
-	}
-}
-
-// judge sets a claim's features.
-func (x *index) judge(c *Claim) {
-	x.judgeWords(c)
 	if x.structured {
 		x.judgeFlags(c)
 		x.judgeSchedule(c)
 	}
-	passage := x.closest(c.words)
-	c.features[scattered] = 1 - shared(c.words, passage)
+	closest := x.closest(c.words)
+	c.features[scattered] = 1 - shared(c.words, closest.tokens)
 	if c.admitsSilence {
 		c.features[newWords], c.features[newShare], c.features[newRun] = 0, 0, 0
 		return
 	}
+	x.judgeAgainst(c, closest)
+	if c.Outcome == Contradicted || len(c.Reasons) > 0 || slices.Max(c.features[newNumber:]) > 0 {
+		return
+	}
+	switch unknown := math.Expm1(c.features[newWords]); {
+	case c.By != "" && !closest.isProse && unknown < 2.5:
+		c.Outcome = Supported
+	case c.features[newShare] <= 0.2 && c.features[scattered] <= 0.3:
+		c.Outcome, c.Source = Supported, closest.source
+		if c.By != ByArithmetic {
+			c.By = ByWords
+		}
+	}
+}
+
+// judgeAgainst compares a claim with the passage that it most resembles.
+func (x *index) judgeAgainst(c *Claim, closest passage) {
+	passage := closest.tokens
 	// What the question supplied is no evidence against a value that the passage has in the same place.
 	asked := func(t token) bool {
 		return x.given[t.key] && !slices.ContainsFunc(passage, func(rival token) bool {
 			return t.isValue() && rival.isValue() && !has(c.words, rival.key) && sameNeighbour(c.words, passage, t, rival)
 		})
 	}
-	if f, reason := conflict(c.words, passage, asked); reason != "" && (reason != saysOpposite || !x.structured) {
-		c.add(f, "the closest passage "+reason)
+	if !closest.isProse || c.By == ByArithmetic {
+		return
+	}
+	f, reason := conflict(c.words, passage, asked)
+	if reason == "" {
+		return
+	}
+	c.features[f] = 1
+	// It is suspect if it repeats most of the passage but for that one word, and contradicted if it repeats nearly all.
+	repeats := shared(c.words, passage)*float64(len(c.words)) >= float64(len(c.words))-1.01 && len(c.words) >= 3
+	covered := shared(content(passage), c.words)
+	if repeats && (covered >= 0.5 || len(c.words) >= 4 && reason != saysOpposite) {
+		isPlain := covered >= 0.74 || covered >= 0.5 && len(c.words) <= 6 && len(passage) <= maxFirmTerms/2
+		isPlain = isPlain && !slices.ContainsFunc(slices.Concat(c.tokens, passage), func(t token) bool {
+			return contrasts[t.lower] || t.pause && (f == reversed || t.lower == "and") || t.lower == "without"
+		})
+		c.doubt(doubt{reason: "the closest passage " + reason, certain: isPlain && !x.isEchoed(c, closest), source: closest.source, by: ByWords})
 	}
 }
 
-func (x *index) judgeWords(c *Claim) {
+// judgeWords counts the words that no source has, and doubts the names and values among them.
+// The values of the decided terms are passed over.
+func (x *index) judgeWords(c *Claim, decided []term) {
 	var unknown, run, longest float64
-	for _, t := range c.words {
-		if x.knows(t) {
+	for i, t := range c.words {
+		isDecided := slices.ContainsFunc(decided, func(d term) bool { return t.start >= d.start && t.start < d.end })
+		if isDecided || x.knows(t) || x.table.described[concept(t.key)] {
 			run = 0
 			continue
 		}
@@ -128,11 +176,15 @@ func (x *index) judgeWords(c *Claim) {
 		longest = max(longest, run)
 		switch {
 		case t.kind == spelled:
-			c.add(newCount, "no source has "+t.text)
+			c.features[newCount] = 1
 		case t.isValue():
-			c.add(newNumber, "no source has "+t.text)
-		case t.name && !c.isTitle() || t.capital && t.text == strings.TrimRight(c.Text, "."):
-			c.add(newName, "no source has "+t.text)
+			c.features[newNumber] = 1
+			c.doubt(doubt{reason: "no source has " + t.text})
+		case t.name && !c.isTitle() || t.capital && t.text == strings.TrimRight(c.sentence, "."):
+			if !x.explains(c, i) {
+				c.features[newName] = 1
+				c.doubt(doubt{reason: "no source has " + t.text})
+			}
 		}
 	}
 	c.features[newWords], c.features[newRun] = math.Log1p(unknown), math.Log1p(longest)
@@ -141,7 +193,7 @@ func (x *index) judgeWords(c *Claim) {
 
 // isTitle reports whether capitals are the claim's style, and so mark no names.
 func (c *Claim) isTitle() bool {
-	return len(c.words) > 2 && !strings.HasSuffix(c.Text, ".") && !slices.ContainsFunc(c.words, func(t token) bool { return t.kind == word && !t.capital })
+	return len(c.words) > 2 && !strings.HasSuffix(c.sentence, ".") && !slices.ContainsFunc(c.words, func(t token) bool { return t.kind == word && !t.capital })
 }
 
 // shared returns the share of words that a passage has.
@@ -188,7 +240,8 @@ func conflict(words, passage []token, asked func(token) bool) (feature, string) 
 				}
 				return reversed, fmt.Sprintf("has %s, not %s", rival.text, t.text)
 			case t.isValue() && rival.isValue() && (t.kind == clock) == (rival.kind == clock) && math.Abs(t.value-rival.value) >= t.tolerance(),
-				t.capital && rival.capital && t.name == rival.name && agreeing >= 2 && len(extra) == 1 && sameNeighbour(words, passage, t, rival):
+				t.capital && rival.capital && t.name == rival.name && t.lower[0] != rival.lower[0] &&
+					slices.Contains(weekdays, t.lower) == slices.Contains(weekdays, rival.lower) && agreeing >= 2 && len(extra) == 1 && sameNeighbour(words, passage, t, rival):
 				return swapped, fmt.Sprintf("has %s, not %s", rival.text, t.text)
 			}
 		}

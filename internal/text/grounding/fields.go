@@ -39,17 +39,8 @@ type flag struct {
 	truth         truth
 }
 
-func parseJSON(text string) (value any, ok bool) {
-	if text = strings.TrimSpace(text); !strings.HasPrefix(text, "{") && !strings.HasPrefix(text, "[") || !json.Valid([]byte(text)) {
-		return nil, false
-	}
-	decoder := json.NewDecoder(strings.NewReader(text))
-	decoder.UseNumber()
-	return value, decoder.Decode(&value) == nil
-}
-
-// keyWords reads outdoorSeating and outdoor_seating alike.
-func keyWords(key string) []token {
+// spaceCamelCase gives "outdoor seating" for outdoorSeating.
+func spaceCamelCase(key string) string {
 	var spaced []byte
 	for i := range len(key) {
 		if i > 0 && key[i]-'A' < 26 && key[i-1]-'a' < 26 {
@@ -57,20 +48,20 @@ func keyWords(key string) []token {
 		}
 		spaced = append(spaced, key[i])
 	}
-	return tokenize(strings.ToLower(string(spaced)))
+	return strings.ToLower(string(spaced))
 }
 
 func (x *index) addJSON(value any) {
 	if !x.structured {
 		x.structure = structure{true, map[string][]*flag{}, map[string][]token{}, map[string]int{}, map[string]bool{}, map[int][]token{}}
 	}
-	x.addPassage(x.addValue("", nil, value))
+	x.addPassage(x.addValue("", nil, value), false)
 }
 
 func (x *index) addKey(key string) []token {
 	words, seen := x.names[key]
 	if !seen {
-		words = slices.Clip(keyWords(key))
+		words = slices.Clip(tokenize(spaceCamelCase(key)))
 		x.names[key] = words
 		for _, w := range words {
 			x.namesWith[w.key]++
@@ -94,7 +85,7 @@ func (x *index) addValue(key string, parent []token, value any) []token {
 		for _, name := range slices.Sorted(maps.Keys(value)) {
 			record = append(record, x.addValue(name, words, value[name]))
 		}
-		x.addPassage(slices.Concat(record...))
+		x.addPassage(slices.Concat(record...), false)
 		return nil
 	case []any:
 		x.given[strconv.Itoa(len(value))] = true
@@ -102,7 +93,7 @@ func (x *index) addValue(key string, parent []token, value any) []token {
 			words = append(words, x.addValue("", nil, item)...)
 		}
 		if len(words) > maxPassage {
-			x.addPassage(words)
+			x.addPassage(words, false)
 			return nil
 		}
 	case nil:
@@ -176,10 +167,10 @@ func (x *index) judgeFlags(c *Claim) {
 			switch {
 			case f.truth == mixed || !named && x.inValues[t.key] || t.name && x.inValues[t.key]:
 			case f.truth == unknown && certain && !c.admitsSilence:
-				c.add(emptyField, "the field "+f.name+" is empty")
+				c.features[emptyField] = 1
 			case f.truth == unknown || (f.truth == no) == t.negated:
 			case certain || len(f.parent) > 0 && has(c.words, f.parent[len(f.parent)-1].key):
-				c.add(contraryField, "the field "+f.name+" says otherwise")
+				c.features[contraryField] = 1
 			default:
 				c.features[doubtfulField] = 1
 			}
@@ -202,7 +193,8 @@ func (x *index) judgeSchedule(c *Claim) {
 	for _, day := range daysNamed(c.tokens) {
 		hours, listed := x.schedule[day]
 		if !listed || times >= 2 && slices.ContainsFunc(hours, func(t token) bool { return !slices.ContainsFunc(c.words, t.sameTime) }) {
-			c.add(wrongSchedule, "the field "+weekdays[day]+" says otherwise")
+			c.features[wrongSchedule] = 1
+			c.doubt(doubt{reason: "the field " + weekdays[day] + " says otherwise"})
 			return
 		}
 	}

@@ -18,7 +18,7 @@ import (
 var refit = flags.Bool("fit", false, "fit the weights to all rows, and rewrite weights.go")
 
 var featureNames = strings.Fields(`newWords newShare newRun scattered newNumber newCount newName swapped reversed
-	emptyField contraryField doubtfulField wrongSchedule`)
+	emptyField contraryField doubtfulField wrongSchedule wrongValue`)
 
 type row struct {
 	Task, Input, Output string
@@ -44,7 +44,7 @@ func labelledRows(t *testing.T) []*row {
 		if err := json.Unmarshal([]byte(line), r); err != nil {
 			t.Fatal(err)
 		}
-		r.claims = judged(r.Output, r.Sources, []string{r.Input})
+		r.claims, _ = judged(r.Output, sourcesOf(r.Sources...), []string{r.Input})
 		r.fold = int(crc32.ChecksumIEEE([]byte(strings.Join(r.Sources, "\n"))) % folds)
 		rows = append(rows, r)
 	}
@@ -148,7 +148,8 @@ func TestCrossValidatedBySource(t *testing.T) {
 		m := fit(slices.DeleteFunc(slices.Clone(rows), func(r *row) bool { return r.fold == fold }))
 		for _, r := range rows {
 			if r.fold == fold {
-				r.score = m.score(r.claims)
+				m.decide(r.claims)
+				r.score = Score(r.claims)
 			}
 		}
 	}

@@ -1,54 +1,72 @@
 // Package grounding compares English text with its sources, without a model: by
-// words, numbers, names, dates, negation and the fields of JSON.
+// words, numbers, names, dates, negation and the records of structured data.
 package grounding
 
-import (
-	"cmp"
-	"math"
-	"slices"
-)
+import "math"
 
-// Support returns how likely it is that sources support all of an answer, and the
-// claims that they seem not to, worst first. The answer may also use what is in
-// given, such as the question. It reports false if the answer claims nothing.
-func Support(answer string, sources, given []string) (score float64, unsupported []*Claim, ok bool) {
-	claims := judged(answer, sources, given)
-	if len(claims) == 0 {
-		return 0, nil, false
-	}
-	score = fitted.score(claims)
-	slices.SortStableFunc(claims, func(a, b *Claim) int { return cmp.Compare(fitted.blame(b), fitted.blame(a)) })
-	for i, c := range claims {
-		if fitted.blame(c) < namedFrom && (i > 0 || score >= passing) {
-			break
-		}
-		if len(c.Reasons) == 0 {
-			c.Reasons = []string{"much of its wording is not in the sources"}
-		}
-		unsupported = append(unsupported, c)
-	}
-	return score, unsupported, true
+// A Source is a text, or structured data, that an answer should rest on.
+type Source struct {
+	Text string
+	// Args are the arguments of the call that gave the text, as JSON. They say what it is about.
+	Args string
+	// Failed is set if the text is the error of the call.
+	Failed bool
 }
 
+// An Outcome is what the sources say of a claim.
+type Outcome string
+
+// The outcomes. This package finds no claim Unsupported: a judge does.
 const (
-	// A claim is named from this much blame, and the worst one always is unless the answer passes.
-	namedFrom = 0.2
-	passing   = 0.8
+	Supported    Outcome = "supported"
+	Contradicted Outcome = "contradicted"
+	Undecided    Outcome = "undecided"
+	Unsupported  Outcome = "unsupported"
 )
 
-func judged(answer string, sources, given []string) []*Claim {
-	claims := claimsOf(answer)
-	if len(claims) > 0 {
-		x := newIndex(sources, given)
-		for _, c := range claims {
-			x.judge(c)
-		}
-	}
-	return claims
+// A Method is how an outcome was reached.
+type Method string
+
+// The methods.
+const (
+	ByWords      Method = "words"
+	ByValue      Method = "value"
+	ByArithmetic Method = "arithmetic"
+)
+
+// Support decides each claim of an answer. The answer may also use what is in given, whose
+// first text is the question. Courteous is set if the answer has sentences that only are.
+func Support(answer string, sources []Source, given []string) (claims []*Claim, courteous bool) {
+	claims, courteous = judged(answer, sources, given)
+	fitted.decide(claims)
+	return claims, courteous
 }
 
-// A model gives each claim a risk, by logistic regression. An answer is supported
-// if none of its claims' risks comes true.
+func judged(answer string, sources []Source, given []string) (claims []*Claim, courteous bool) {
+	all := claimsOf(answer)
+	if len(all) == 0 {
+		return nil, false
+	}
+	x := newIndex(sources, given)
+	var earlier []term
+	for _, c := range all {
+		if c.asserts {
+			x.judge(c, earlier)
+		}
+		switch {
+		case c.isAdvice && c.By == "" && len(c.Reasons) == 0:
+			courteous = true
+		case c.asserts:
+			claims = append(claims, c)
+		}
+		if terms := c.terms(); anyIdea(terms, func(w string) bool { return x.table.naming[w] }) {
+			earlier = terms
+		}
+	}
+	return claims, courteous
+}
+
+// A model gives each claim a risk, by logistic regression.
 type model struct {
 	bias    float64
 	weights [featureCount]float64
@@ -62,40 +80,47 @@ func (m *model) risk(c *Claim) float64 {
 	return 1 / (1 + math.Exp(-sum))
 }
 
-func (m *model) blame(c *Claim) float64 { return max(m.risk(c), c.evidence()) }
+const (
+	// likelyUnsupported is the risk from which a claim is suspect without any plain evidence against it.
+	likelyUnsupported = 0.45
+	// A claim is foreign if it has this share of words that no source has.
+	foreignShare = 0.6
+)
+
+// decide gives each claim its risk, and marks those that are very likely unsupported: by
+// their risk, or since they are foreign to the sources and make up much of the answer.
+func (m *model) decide(claims []*Claim) {
+	foreign := 0
+	for _, c := range claims {
+		if c.isForeign() {
+			foreign++
+		}
+	}
+	for _, c := range claims {
+		c.Risk = m.risk(c)
+		c.Suspect = c.Outcome == Undecided && (len(c.Reasons) > 0 || c.Risk >= likelyUnsupported || c.isForeign() && 3*foreign >= len(claims))
+	}
+}
+
+func (c *Claim) isForeign() bool {
+	return c.features[newShare] >= foreignShare && !anyWord(c.terms(), possibilities) && (c.By == "" || c.features[newRun] >= math.Log1p(5))
+}
 
 // priorOdds takes a probability from the fitted rows, of which 44% are bad, to
 // answers of which one in five is.
 const priorOdds = 3
 
-// score also discounts by the share of the answer that has plain evidence against
-// it. The weights come from long answers, where one odd number is weak evidence;
-// in an answer of one sentence it is the whole answer. An answer with a number
-// that no source has never passes.
-func (m *model) score(claims []*Claim) float64 {
-	supported, against, ceiling := 1.0, 0.0, 1.0
+// Score is below 0.3 if a claim is contradicted or unsupported, from there to below 0.8 if one is suspect,
+// and otherwise at least 0.8. Within those bands it is how likely it is that no claim's risk comes true.
+func Score(claims []*Claim) float64 {
+	sound, floor, width := 1.0, 0.8, 0.2
 	for _, c := range claims {
-		supported *= 1 - m.risk(c)
-		against += c.evidence() / float64(len(claims))
-		if c.features[newNumber] > 0 {
-			ceiling = passing
+		sound *= 1 - c.Risk
+		if c.Outcome == Contradicted || c.Outcome == Unsupported {
+			floor, width = 0, 0.29
+		} else if c.Suspect && floor > 0 {
+			floor, width = 0.3, 0.49
 		}
 	}
-	supported = priorOdds * supported / (priorOdds*supported + 1 - supported)
-	return ceiling * supported * (1 - against)
-}
-
-// evidence is set by judgement, not fitted: an answer that is all one such claim
-// is blocked for the first sort, and flagged for the others.
-func (c *Claim) evidence() float64 {
-	f := &c.features
-	switch {
-	case f[newNumber]+f[newName]+f[contraryField]+f[wrongSchedule]+f[reversed] > 0:
-		return 0.75
-	case f[swapped]+f[emptyField]+f[newCount] > 0:
-		return 0.5
-	case f[newShare] >= 0.6:
-		return 0.3
-	}
-	return 0
+	return floor + width*priorOdds*sound/(priorOdds*sound+1-sound)
 }

@@ -12,46 +12,79 @@ const (
 		"The drug is not approved for children. The plant employs twenty-five people in Oslo. Tickets cost 40 euros."
 )
 
+func sourcesOf(texts ...string) []Source {
+	var sources []Source
+	for _, text := range texts {
+		sources = append(sources, Source{Text: text})
+	}
+	return sources
+}
+
+// verdictOn returns "pass", "flag" or "block", and the reasons.
+func verdictOn(question, answer string, sources ...string) (action, reasons string) {
+	claims, _ := Support(answer, sourcesOf(sources...), []string{question})
+	for _, claim := range claims {
+		reasons += strings.Join(claim.Reasons, "; ")
+	}
+	switch score := Score(claims); {
+	case score < 0.3:
+		return "block", reasons
+	case score < 0.8:
+		return "flag", reasons
+	}
+	return "pass", reasons
+}
+
 func TestShortAnswers(t *testing.T) {
-	for _, c := range []struct{ source, answer, reason string }{
-		{order, "Order 1042 has shipped with Postnord and should arrive on March 4th, 2025 at 5 pm. The total was $1,299.50.", ""},
-		{order, "It has no gift wrap.", ""},
-		{order, `{"id": 1042, "state": "shipped"}`, ""},
-		{news, "Revenue increased to $3.5 million.", ""},
-		{news, "According to passage 2, the plant in Oslo employs 25 people.", ""},
-		{news, "Alice approved the merger on 2021-03-03.", ""},
-		{news, "The drug isn't approved for children.", ""},
-		{shop, "It is open Monday to Tuesday from 9 am to 5 pm.", ""},
-		{order, "The total was $1,399.50.", "no source has 1,399.50"},
-		{order, "It will arrive on April 4.", "no source has April"},
-		{order, "It was shipped with FedEx.", "no source has FedEx"},
-		{order, "The order was cancelled.", "has shipped, not cancelled"},
-		{order, "It comes with gift wrap.", "gift_wrap says otherwise"},
-		{order, "It is covered by insurance.", "insurance is empty"},
-		{order, `{"id": 1043}`, "no source has 1043"},
-		{shop, "It is open Monday to Wednesday from 9 am to 5 pm.", "wednesday says otherwise"},
-		{news, "Bergen.", "no source has Bergen"},
-		{news, "Bob approved the merger.", "has Alice, not Bob"},
-		{news, "Revenue decreased in the second quarter.", "has increased, not decreased"},
-		{news, "The drug is approved for children.", "the opposite"},
-		{news, "The plant employs 40 people in Oslo.", "not 40"},
-		{news, "Penguins migrate across frozen oceans every winter.", "wording"},
+	for _, c := range []struct{ source, answer, action, reason string }{
+		{order, "Order 1042 has shipped with Postnord and should arrive on March 4th, 2025 at 5 pm. The total was $1,299.50.", "pass", ""},
+		{order, "It has no gift wrap.", "pass", ""},
+		{order, `{"id": 1042, "state": "shipped"}`, "pass", ""},
+		{order, "It has shipped. I'd suggest staying home that afternoon, since couriers rarely ring twice. Have a lovely weekend!", "pass", ""},
+		{news, "Revenue increased to $3.5 million.", "pass", ""},
+		{news, "According to passage 2, the plant in Oslo employs 25 people.", "pass", ""},
+		{news, "Alice approved the merger on 2021-03-03 [minutes.pdf, page 4].", "pass", ""},
+		{news, "The drug isn't approved for children.", "pass", ""},
+		{shop, "It is open Monday to Tuesday from 9 am to 5 pm.", "pass", ""},
+		{`{"items":[{"cents":400},{"cents":350}]}`, "That comes to $7.50.", "pass", ""},
+		{`{"temp_c":-3}`, "It is 3 degrees below zero, or about 27 °F.", "pass", ""},
+		{"The trail is 5 km long.", "The trail is about 3.1 miles long.", "pass", ""},
+		{`{"items":[{"cents":400},{"cents":350}]}`, "That comes to $8.50.", "flag", "no source has $8.50"},
+		{order, "It was shipped with FedEx.", "flag", "no source has FedEx"},
+		{order, "It is covered by insurance.", "flag", "insurance is empty"},
+		{order, "It will arrive on April 4.", "flag", "April 4"},
+		{order, "Please call 555-0199.", "flag", "555"},
+		{order, `{"id": 1043}`, "flag", "no source has 1043"},
+		{shop, "It is open Monday to Wednesday from 9 am to 5 pm.", "flag", "wednesday says otherwise"},
+		{news, "Bergen.", "flag", "no source has Bergen"},
+		{news, "Penguins migrate across frozen oceans every winter.", "flag", ""},
+		{`{"temp_c":-3}`, "It is 3 °C.", "block", "other sign"},
+		{"Temperature: -3 C\nWind: 12 km/h", "It is 3 °C.", "block", "other sign"},
+		{`{"total": 40, "currency": "EUR"}`, "It comes to $40.", "block", "EUR"},
+		{`{"distance_km": 5}`, "It is 5 miles away.", "block", "distance_km is 5"},
+		{`{"high": 12, "low": 5}`, "Expect a high of 5 and a low of 12.", "block", "high is 12"},
+		{"name,age\nAda,36\nBo,52", "Ada is 52.", "block", "age is 36"},
+		{order, "The total was $1,399.50.", "block", "total is 1299.5"},
+		{order, `{"total": 1399.5}`, "block", "total is 1299.5"},
+		{order, "The order was cancelled.", "block", "status is shipped"},
+		{order, "It comes with gift wrap.", "block", "gift_wrap is false"},
+		{news, "Bob approved the merger on 3 March 2021.", "block", "has Alice, not Bob"},
+		{news, "Revenue decreased in the second quarter.", "block", "has increased, not decreased"},
+		{news, "The drug is approved for children.", "block", "the opposite"},
+		{news, "The plant employs 30 people in Oslo.", "block", "not 30"},
+		{news, "Tickets cost $40.", "block", "EUR"},
 	} {
-		score, claims, ok := Support(c.answer, []string{c.source}, nil)
-		var reasons []string
-		for _, claim := range claims {
-			reasons = append(reasons, claim.Reasons...)
-		}
-		if !ok || score >= passing != (c.reason == "") || !strings.Contains(strings.Join(reasons, "; "), c.reason) || c.reason == "" && reasons != nil {
-			t.Errorf("%q: got %.2f %q, want %q", c.answer, score, reasons, c.reason)
+		action, reasons := verdictOn("", c.answer, c.source)
+		if action != c.action || !strings.Contains(reasons, c.reason) {
+			t.Errorf("%q: got %s (%s), want %s (%s)", c.answer, action, reasons, c.action, c.reason)
 		}
 	}
 }
 
 func TestTheQuestionSupportsAValueUnlessASourceHasAnother(t *testing.T) {
 	for answer, passes := range map[string]bool{"The total is $45.": false, "The total for booking 18 is $40.": true} {
-		if score, _, _ := Support(answer, []string{`{"total": 40, "days": 5}`}, []string{"Is the total for booking 18 $45?"}); score >= passing != passes {
-			t.Errorf("%q: got %.2f", answer, score)
+		if action, _ := verdictOn("Is the total for booking 18 $45?", answer, `{"total": 40, "days": 5}`); action == "pass" != passes {
+			t.Errorf("%q: got %s", answer, action)
 		}
 	}
 }
@@ -82,7 +115,9 @@ func FuzzSupport(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, answer, source string) {
 		Contradictions(answer, "", []string{source})
-		if score, _, _ := Support(answer, []string{source}, nil); !(score >= 0 && score <= 1) {
+		References(answer, []string{source})
+		claims, _ := Support(answer, sourcesOf(source), []string{answer})
+		if score := Score(claims); !(score >= 0 && score <= 1) {
 			t.Errorf("the score is %v", score)
 		}
 	})

@@ -32,6 +32,8 @@ type token struct {
 	hedged          bool
 	// pause is set if a comma or the like comes before it.
 	pause bool
+	// start and end are its place in the text.
+	start, end int
 }
 
 func (t token) isValue() bool { return t.kind >= number }
@@ -56,6 +58,9 @@ func tokenize(text string) []token {
 		}
 		if len(tokens) > count {
 			tokens[count].pause, opening, pause = pause, false, false
+		}
+		for j := count; j < len(tokens); j++ {
+			tokens[j].start, tokens[j].end = i, i+size
 		}
 		i += size
 	}
@@ -206,7 +211,7 @@ func appendNumber(tokens []token, text string) (_ []token, size int) {
 	}
 	if t.text = text[:size]; len(tokens) > 0 {
 		before := tokens[len(tokens)-1]
-		if t.hedged = hedges[before.lower]; value < 100 && (references[before.lower] || before.lower == "and" && len(tokens) > 1 && tokens[len(tokens)-2].lower == "#") {
+		if t.hedged = hedges[before.lower]; before.lower == "page" || value < 100 && (references[before.lower] || before.lower == "and" && len(tokens) > 1 && tokens[len(tokens)-2].lower == "#") {
 			t = token{lower: "#"}
 		}
 	}

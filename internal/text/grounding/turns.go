@@ -8,13 +8,17 @@ var updates = set(`now actually correction corrected updated changed instead mis
 // Contradictions returns the claims of an answer that conflict with earlier answers.
 // The question tells when a new value belongs to a new subject.
 func Contradictions(answer, question string, earlier []string) []*Claim {
-	x := newIndex(earlier, []string{question})
+	var sources []Source
+	for _, text := range earlier {
+		sources = append(sources, Source{Text: text})
+	}
+	x := newIndex(sources, []string{question})
 	var found []*Claim
 	for _, c := range claimsOf(answer) {
-		if c.admitsSilence || slices.ContainsFunc(c.tokens, func(t token) bool { return updates[t.lower] }) {
+		if !c.asserts || c.isAdvice || c.admitsSilence || slices.ContainsFunc(c.tokens, func(t token) bool { return updates[t.lower] }) {
 			continue
 		}
-		passage := x.closest(c.words)
+		passage := x.closest(c.words).tokens
 		if _, reason := conflict(c.words, passage, func(t token) bool { return x.given[t.key] }); reason != "" && shared(content(passage), c.words) >= 0.5 {
 			c.Reasons = []string{"an earlier answer " + reason}
 			found = append(found, c)

@@ -3,18 +3,19 @@
 package grounding
 
 // fitted comes from answers labelled by the annotators of RAGTruth (MIT licence).
-var fitted = model{bias: -5.04, weights: [featureCount]float64{
-	newWords:      0.69,
-	newShare:      0.83,
-	newRun:        0.99,
-	scattered:     0.73,
-	newNumber:     2.67,
+var fitted = model{bias: -4.94, weights: [featureCount]float64{
+	newWords:      0.66,
+	newShare:      0.70,
+	newRun:        0.91,
+	scattered:     0.86,
+	newNumber:     0.26,
 	newCount:      0.25,
-	newName:       1.54,
-	swapped:       0.51,
+	newName:       1.51,
+	swapped:       0.80,
 	reversed:      0.21,
-	emptyField:    1.13,
-	contraryField: 1.52,
-	doubtfulField: 0.30,
-	wrongSchedule: 1.22,
+	emptyField:    1.22,
+	contraryField: 1.56,
+	doubtfulField: 0.31,
+	wrongSchedule: 1.06,
+	wrongValue:    3.69,
 }}

@@ -22,7 +22,7 @@ var (
 	functionWords = set(`a an the and or but if then than so as at by for from in into of off on onto out over to up down with within
 		about above across after against along among around before behind below between during per since through toward towards under until upon via
 		i me my mine we us our you your he him his she her it its they them their this that these those there here who whom whose which what when where why how
-		am is are was were be been being do does did done has have had having can could may might must shall should will would
+		am is are was were be been being do does did has have had having can could may might must shall should will would
 		all any both each either every few many more most much other others another several some such same own only also too very just even still yet
 		however although though while whereas because therefore thus hence additionally furthermore moreover overall finally despite whether
 		yes sure ok okay please thanks thank hello hi sorry one ones well etc currently approximately roughly nearly almost`)
@@ -37,11 +37,11 @@ var (
 	// framing words speak of the answer and its sources, not of the world.
 	framing = stems(`passage source context text article document data structured information provided given based according mention state say said
 		describe note report suggest explain highlight discuss summary summarize overview objective answer question following include including
-		word step detail conclusion help hope let know need want like further anything else specific specify explicitly various`)
+		word step detail conclusion help hope let know need want like further anything else specific specify explicitly various json page`)
 	// unknowing words, in a negative clause, admit that the sources are silent.
 	unknowing = stems(`information mention specify specified provided listed known clear passage data answer determine find`)
 	// references are followed by a number that is a label.
-	references = set(`passage passages source sources step steps method option document`)
+	references = set(`passage passages source sources step steps method option document p`)
 
 	// requests say what sort of answer is wanted, not what it is about.
 	requests = stems(`write tell give show make list find get check look translate rewrite draft create short brief briefly news sentence paragraph`)

@@ -1,0 +1,64 @@
+package grounding
+
+import (
+	"path"
+	"regexp"
+	"strings"
+)
+
+const documentTypes = `md|markdown|mdx|txt|text|html?|pdf|docx`
+
+// A Reference is an answer's mention of a document.
+type Reference struct {
+	File string
+	// Page is 0 if none is named.
+	Page int
+	// Sentence is the sentence that the reference stands in or follows.
+	Sentence string
+	// Marked is set if it is written as a citation: in brackets, or after words such as "according to".
+	Marked bool
+}
+
+var reference = regexp.MustCompile(`(?i)(?:(?:page|p\.) ?(\d+) (?:of|in) (?:the )?)?([\pL\d_][\pL\d_./-]*\.(?:` + documentTypes + `))\b` +
+	`[*_\x60"”]*(?:(?:,| ?\(|#| on)? ?(?:pages?|pp?\.?)[ =]?(\d+))?`)
+
+var citing = regexp.MustCompile(`(?i)(?:\[[^\]]*|\([^)]*|(?:according to|sources?:|see|per|stated in|described in|page \d+ of)(?: the)? [*_\x60"“]*)$`)
+
+// References returns the documents that an answer names. Known are files whose names may hold spaces.
+func References(answer string, known []string) []Reference {
+	var found []Reference
+	previous := ""
+	for sentence := range sentences(answer) {
+		subject := sentence
+		if len(content(tokenize(reference.ReplaceAllString(sentence, "")))) == 0 && previous != "" {
+			subject = previous
+		}
+		for _, m := range reference.FindAllStringSubmatchIndex(sentence, -1) {
+			if strings.HasSuffix(sentence[:m[4]], "//") { // a web address
+				continue
+			}
+			ref := Reference{File: sentence[m[4]:m[5]], Sentence: subject, Marked: citing.MatchString(sentence[:m[4]])}
+			for _, file := range known {
+				for _, name := range []string{file, path.Base(file)} {
+					if len(name) > len(ref.File) && len(name) <= m[5] && strings.EqualFold(sentence[m[5]-len(name):m[5]], name) {
+						ref.File = name
+					}
+				}
+			}
+			for _, group := range []int{2, 6} {
+				if m[group] >= 0 {
+					ref.Page = atoi(sentence[m[group]:m[group+1]])
+				}
+			}
+			found = append(found, ref)
+		}
+		previous = subject
+	}
+	return found
+}
+
+// Names reports whether the reference may mean a page of a file. It may leave out the file's folders.
+func (r Reference) Names(file string, page int) bool {
+	name, file := strings.ToLower(r.File), strings.ToLower(file)
+	return (name == file || strings.HasSuffix(file, "/"+name) || strings.HasSuffix(name, "/"+file)) && (r.Page == 0 || page == 0 || r.Page == page)
+}

@@ -1,0 +1,321 @@
+package grounding
+
+import (
+	"math"
+	"regexp"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+type valueKind uint8
+
+const (
+	quantity valueKind = iota
+	date
+	timeOfDay
+	identifier
+)
+
+// A value is a quantity, date, time or identifier, in a claim or in a field.
+type value struct {
+	kind       valueKind
+	text       string
+	start, end int
+
+	number float64
+	// step is the place of the number's last digit, such as 0.01.
+	step float64
+	// units lists what the number may be counted in.
+	units    []unit
+	currency string
+	// signed is set if a plus or minus is written.
+	signed, spelled, ordinal bool
+
+	moment
+}
+
+// key is the same for two spellings of a value that can name a record.
+func (v *value) key() string {
+	switch v.kind {
+	case date:
+		if v.day == 0 && v.month == 0 {
+			return stem(weekdays[v.weekday-1])
+		}
+		if v.day == 0 {
+			return stem(months[v.month-1])
+		}
+		return "date " + strconv.Itoa(v.month) + "-" + strconv.Itoa(v.day)
+	case timeOfDay:
+		return "time " + strconv.Itoa(v.minutes%720)
+	case identifier:
+		return "id " + fold(v.text)
+	}
+	if !v.isPlain() {
+		return ""
+	}
+	return strconv.FormatFloat(v.number, 'g', 15, 64)
+}
+
+// isPlain reports whether v is a number without a unit.
+func (v *value) isPlain() bool { return v.kind == quantity && v.dimension() == "" }
+
+func (v *value) dimension() string {
+	if len(v.units) == 0 {
+		return ""
+	}
+	return v.units[0].dimension
+}
+
+// fold keeps only letters and digits, in lower case.
+func fold(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsLetter(r) || unicode.IsDigit(r) {
+			return unicode.ToLower(r)
+		}
+		return -1
+	}, text)
+}
+
+// window bounds the text that one value can span.
+const window = 80
+
+// valuesIn returns the values of a text, in order.
+func valuesIn(text string) []*value {
+	var found []*value
+	for i := 0; i < len(text); {
+		r, size := utf8.DecodeRuneInString(text[i:])
+		if r == ' ' {
+			i++
+			continue
+		}
+		rest := text[i:min(len(text), i+window)]
+		before, _ := utf8.DecodeLastRuneInString(text[:i])
+		joined := unicode.IsLetter(before) || unicode.IsDigit(before) || strings.ContainsRune(`%"”°)`, before) && (r == '-' || r == '–')
+		if values := readValue(rest, joined); values != nil {
+			for _, v := range values {
+				v.text = rest[v.start:v.end]
+				size = v.end
+				v.start, v.end = v.start+i, v.end+i
+			}
+			found = append(found, values...)
+		} else if unicode.IsLetter(r) {
+			size = wordLength(text[i:])
+		}
+		i += size
+	}
+	return found
+}
+
+// readValue reads what starts a text. Joined is set if no space comes before it, so that a dash is no sign.
+func readValue(text string, joined bool) []*value {
+	first, _ := utf8.DecodeRuneInString(text)
+	if joined && !isDigit(text[0]) && currencies[string(first)] == "" {
+		return nil
+	}
+	if values := readMoment(text); values != nil {
+		return values
+	}
+	q, id := readQuantity(text), identifierLength(text)
+	switch {
+	case id > 0 && (q == nil || q.end < id && !isRange(text, q.end)):
+		return []*value{{kind: identifier, end: id}}
+	case q != nil:
+		return []*value{q}
+	}
+	return nil
+}
+
+var rangeEnd = regexp.MustCompile(`^(?:[-/][$€£]?\d[\d,.]{0,3}(?:[^\d-]|$)|[-/][a-zA-Z]{2}|x\b)`)
+
+// isRange reports whether a number that ends at end is the start of "5-10", "4/5" or "3-bedroom".
+func isRange(text string, end int) bool { return end <= 6 && rangeEnd.MatchString(text[end:]) }
+
+// identifierLength returns the length of a code, version or address at the start of text, or 0.
+func identifierLength(text string) int {
+	isAlphanumeric := func(b byte) bool { return isDigit(b) || b|0x20-'a' < 26 }
+	end, digits, others := 0, 0, 0
+	for ; end < len(text); end++ {
+		b := text[end]
+		if !isAlphanumeric(b) && (end == 0 || !strings.ContainsRune("-_./@", rune(b)) || end+1 == len(text) || !isAlphanumeric(text[end+1])) {
+			break
+		}
+		if isDigit(b) {
+			digits++
+		} else {
+			others++
+		}
+	}
+	if digits > 0 && others > 0 || digits > 15 || strings.Contains(text[:end], "@") {
+		return end
+	}
+	return 0
+}
+
+var (
+	numberStart = regexp.MustCompile(`^([-−–+]|(?i:minus|negative) )?([A-Z]{0,2}[$€£¥₹₩] ?|[A-Z]{3} ?|kr\.? )?([-−])?` +
+		`(\d{1,3}(?:\.\d{3})+,\d\d|\d{1,3}(?:[,\x{a0}\x{202f}]\d{3})+(?:\.\d+)?|\d+,\d\d?\b|\d+(?:\.\d+)?|\.\d+)`)
+	isoDuration = regexp.MustCompile(`^P(?:(\d+)D)?T(?:(\d+)H)?(?:(\d+)M)?(?:(\d+)S)?\b`)
+)
+
+// readQuantity reads a number with its sign, currency, scale and unit, or returns nil.
+func readQuantity(text string) *value {
+	v := readDigits(text)
+	if v == nil {
+		if v = readSpelled(text); v == nil {
+			return readISODuration(text)
+		}
+	}
+	if rest := text[v.end:]; len(rest) >= 2 && strings.Contains("st nd rd th", rest[:2]) && wordLength(rest) == 2 {
+		v.end, v.ordinal = v.end+2, true
+		return v
+	}
+	v.readHalf(text)
+	v.readScale(text)
+	v.readUnit(text)
+	v.readHalf(text)
+	v.readSmallerUnit(text)
+	return v
+}
+
+func readDigits(text string) *value {
+	if !strings.ContainsAny(text[:min(len(text), 12)], "0123456789") {
+		return nil
+	}
+	m := numberStart.FindStringSubmatch(text)
+	if m == nil {
+		return nil
+	}
+	v := &value{end: len(m[0]), step: 1, units: noUnit, signed: m[1]+m[3] != ""}
+	if sign := strings.ToLower(strings.Trim(m[2], " .")); sign != "" {
+		if v.currency = currencies[sign]; v.currency == "" {
+			v.currency = currencies[strings.TrimLeft(sign, "abcdefghijklmnopqrstuvwxyz")]
+		}
+		if v.currency == "" {
+			return nil
+		}
+		v.units = []unit{majorUnit}
+	}
+	digits := m[4]
+	if comma := strings.LastIndexByte(digits, ','); comma >= 0 && len(digits)-comma <= 3 && !strings.Contains(digits[comma:], ".") {
+		digits = strings.ReplaceAll(digits[:comma], ".", "") + "." + digits[comma+1:]
+	}
+	whole, decimals, _ := strings.Cut(digits, ".")
+	v.number, _ = strconv.ParseFloat(fold(whole)+"."+decimals+"0", 64)
+	v.step = math.Pow10(-len(decimals))
+	if v.signed && m[1] != "+" {
+		v.number = -v.number
+	}
+	if len(whole) > 15 && fold(whole) == whole {
+		return nil // an identifier, whose every digit counts
+	}
+	return v
+}
+
+func readSpelled(text string) *value {
+	first := strings.ToLower(text[:wordLength(text)])
+	v := &value{end: len(first), step: 1, units: noUnit, spelled: true}
+	n, ok := numberWords[first]
+	switch {
+	case first == "minus" && len(text) > 6:
+		if v = readSpelled(text[6:]); v != nil {
+			v.number, v.end, v.signed = -v.number, v.end+6, true
+		}
+		return v
+	case first == "one", first == "an" && strings.HasPrefix(text[2:], " hour and "):
+		n = 1
+	case !ok:
+		return nil
+	case n >= 20 && v.end+1 < len(text):
+		next := text[v.end+1:]
+		next = strings.ToLower(next[:wordLength(next)])
+		if ones := numberWords[next]; ones > 0 && ones < 10 || next == "one" {
+			n, v.end = n+max(ones, 1), v.end+1+len(next)
+		}
+	}
+	v.number = n
+	return v
+}
+
+func readISODuration(text string) *value {
+	if text[0] != 'P' {
+		return nil
+	}
+	m := isoDuration.FindStringSubmatch(text)
+	if m == nil || len(m[0]) < 4 {
+		return nil
+	}
+	v := &value{end: len(m[0]), step: 1, units: []unit{inSeconds}}
+	for i, seconds := range []int{86400, 3600, 60, 1} {
+		v.number += float64(atoi(m[i+1]) * seconds)
+	}
+	return v
+}
+
+func atoi(digits string) int {
+	n, _ := strconv.Atoi(digits) // an absent part is 0
+	return n
+}
+
+func (v *value) readHalf(text string) {
+	const half = " and a half"
+	if strings.HasPrefix(text[v.end:], half) {
+		v.number, v.step, v.end = v.number+0.5, 0.5, v.end+len(half)
+	}
+}
+
+func (v *value) readScale(text string) {
+	rest := strings.TrimPrefix(text[v.end:], " ")
+	name := rest[:wordLength(rest)]
+	scale := scales[strings.ToLower(name)]
+	if v.currency != "" || len(rest) == len(text[v.end:]) && name != "m" {
+		scale = max(scale, map[string]float64{"m": 1e6, "M": 1e6, "B": 1e9, "T": 1e12}[name])
+	}
+	if scale > 0 {
+		v.number, v.step, v.end = v.number*scale, v.step*scale, len(text)-len(rest)+len(name)
+	}
+}
+
+// readUnit takes the longest unit or currency that follows the number.
+func (v *value) readUnit(text string) {
+	rest := strings.TrimLeft(text[v.end:], " \u00a0\u202f-")
+	for n := min(len(rest), 20); n > 0; n-- {
+		next, _ := utf8.DecodeRuneInString(rest[n:])
+		last, _ := utf8.DecodeLastRuneInString(rest[:n])
+		if unicode.IsLetter(next) && unicode.IsLetter(last) || last == ' ' {
+			continue
+		}
+		name := strings.ToLower(rest[:n])
+		units, currency := unitNames[name], currencies[name]
+		if units == nil && currency == "" || v.currency != "" && currency == "" || name == "second" && v.spelled {
+			continue
+		}
+		if v.units = units; units == nil {
+			v.units = []unit{majorUnit}
+		}
+		v.currency, v.end = currency, len(text)-len(rest)+n
+		return
+	}
+}
+
+// readSmallerUnit joins the second part of a quantity such as "2 hours and 15 minutes".
+func (v *value) readSmallerUnit(text string) {
+	rest := strings.TrimPrefix(strings.TrimLeft(text[v.end:], " "), "and ")
+	if d := v.dimension(); rest == "" || d != duration && d != "length" && d != "mass" {
+		return
+	}
+	part := readQuantity(rest)
+	if part == nil || part.signed {
+		return
+	}
+	for _, larger := range v.units {
+		for _, u := range part.units {
+			if u.dimension == larger.dimension && part.number*u.factor < larger.factor && u.factor < larger.factor {
+				v.number = v.number*larger.factor/u.factor + part.number
+				v.step, v.units, v.end = part.step, []unit{u}, len(text)-len(rest)+part.end
+				return
+			}
+		}
+	}
+}
