@@ -13,19 +13,21 @@ import (
 
 type verifyDef struct {
 	yamlkeys.At
-	Mode         string          `key:"mode,short" enum:"background,inline,true,false" doc:"Only inline can block. true means background, the default."`
-	Checks       []string        `key:"checks" doc:"schema, support, drift, contradiction or loops. The default is all."`
-	Schema       json.RawMessage `key:"schema" doc:"A JSON Schema for the schema check, in place of the output schema."`
-	Judge        *modelDef       `key:"judge" doc:"A model that judges support, drift, contradiction and the requirements."`
-	Requirements []string        `key:"requirements" doc:"Sentences that the judge holds the answer to."`
-	Thresholds   thresholdsDef   `key:"thresholds" doc:"The confidences at which the action changes."`
-	Timeout      time.Duration   `key:"timeout" doc:"Time for one verification: 2s, or 12s with correction."`
-	Unverified   string          `key:"unverified" enum:"flag,block" doc:"What becomes of an answer that could not be verified."`
-	Correct      bool            `key:"correct" doc:"Have a model mend an answer that does not pass. It implies inline."`
-	Model        *modelDef       `key:"model" doc:"The model that corrects, in place of the agent's."`
-	MaxAttempts  int             `key:"max_attempts" doc:"Corrections of one answer."`
-	Transparent  bool            `key:"transparent" doc:"Put the original answer and the attempts in the verdict."`
-	Window       int             `key:"window" doc:"Earlier turns that the checks see."`
+	Mode          string          `key:"mode,short" enum:"background,inline,true,false" doc:"Only inline can block. true means background, the default."`
+	Checks        []string        `key:"checks" doc:"schema, support, drift, contradiction, loops or citations. The default is all."`
+	Schema        json.RawMessage `key:"schema" doc:"A JSON Schema for the schema check, in place of the output schema."`
+	Judge         *modelDef       `key:"judge" doc:"A model, or self for the agent's own, that judges undecided claims, the requirements, and drift and contradiction if checks lists them."`
+	Requirements  []string        `key:"requirements" doc:"Sentences that the judge holds the answer to."`
+	Thresholds    thresholdsDef   `key:"thresholds" doc:"The confidences at which the action changes."`
+	Timeout       time.Duration   `key:"timeout" doc:"Time for one verification: 2s, 12s with correction, or 1m with a judge."`
+	Unverified    string          `key:"unverified" enum:"flag,block" doc:"What becomes of an answer that could not be verified."`
+	Correct       bool            `key:"correct" doc:"Have a model mend an answer that does not pass. It implies inline."`
+	Model         *modelDef       `key:"model" doc:"The model that corrects, in place of the agent's."`
+	MaxAttempts   int             `key:"max_attempts" doc:"Corrections of one answer."`
+	Transparent   bool            `key:"transparent" doc:"Put the original answer and the attempts in the verdict."`
+	Window        int             `key:"window" doc:"Earlier turns that the checks see."`
+	BatchSize     int             `key:"batch_size" doc:"Answers that are verified together in the background: 50."`
+	BatchInterval time.Duration   `key:"batch_interval" doc:"The longest that an answer waits for its batch: 1s."`
 }
 
 type thresholdsDef struct {
@@ -51,11 +53,15 @@ func (b *builder) addVerifier(def *definition, agent *synth.Agent) error {
 		Inline: modes[mode] == "inline", Timeout: d.Timeout, BlockUnverified: d.Unverified == "block", Window: d.Window,
 		Correct: d.Correct, Model: b.optionalModel(d.Model), MaxAttempts: d.MaxAttempts, Transparent: d.Transparent,
 		Thresholds: verify.Thresholds{Pass: d.Thresholds.Pass, Flag: d.Thresholds.Flag},
+		BatchSize:  d.BatchSize, BatchInterval: d.BatchInterval, Judge: verify.Self,
+	}
+	if d.Judge == nil || d.Judge.Model != "self" {
+		v.Judge = b.optionalModel(d.Judge)
 	}
 	if block := d.Thresholds.Block; block != nil {
 		v.Thresholds.Block = cmp.Or(*block, -1) // whoever writes 0 means never
 	}
-	if v.Checks, err = b.checks(d); err != nil {
+	if v.Checks, err = b.checks(d, v.Judge); err != nil {
 		return err
 	}
 	if err := v.Validate(); err != nil {
@@ -78,9 +84,13 @@ func (b *builder) optionalModel(def *modelDef) llm.Model {
 	return b.model(def.modelKeys, def.Line)
 }
 
-func (b *builder) checks(d *verifyDef) ([]verify.Check, error) {
-	judge := b.optionalModel(d.Judge)
-	all := []verify.Check{verify.Schema(d.Schema), verify.Support(judge), verify.Drift(judge), verify.Contradiction(judge), verify.Loops()}
+func (b *builder) checks(d *verifyDef, judge llm.Model) ([]verify.Check, error) {
+	// By default the judge is called at most once for an answer.
+	ifListed := judge
+	if len(d.Checks) == 0 {
+		ifListed = nil
+	}
+	all := []verify.Check{verify.Schema(d.Schema), verify.Support(judge), verify.Drift(ifListed), verify.Contradiction(ifListed), verify.Loops(), verify.Citations()}
 	var names []string
 	for _, check := range all {
 		names = append(names, check.Name)

@@ -76,7 +76,9 @@ func (e *execution) toCase() verify.Case {
 		c.Sources = append(c.Sources, textOf(source))
 	}
 	for _, step := range e.Steps {
-		if step.Type != "llm" { // a model's own words support nothing
+		if step.Type == "llm" { // a model's own words support nothing
+			c.Steps = append(c.Steps, verify.Step{Kind: step.Type, Name: step.Name, Input: textOf(step.Input), Output: textOf(step.Output)})
+		} else {
 			c.Calls = append(c.Calls, synth.ToolCall{Name: step.Name, Args: step.Input, Result: textOf(step.Output)})
 		}
 	}
@@ -89,7 +91,7 @@ func (e *execution) toCase() verify.Case {
 func (s *Server) verifierFor(e *execution) *verify.Verifier {
 	base, asked := cmp.Or(s.cfg.Verifier, new(verify.Verifier)), e.Metadata
 	return &verify.Verifier{
-		Checks: base.Checks, Timeout: base.Timeout, BlockUnverified: base.BlockUnverified, Model: base.Model, MaxAttempts: base.MaxAttempts, Window: base.Window,
+		Checks: base.Checks, Judge: base.Judge, Timeout: base.Timeout, BlockUnverified: base.BlockUnverified, Model: base.Model, MaxAttempts: base.MaxAttempts, Window: base.Window,
 		Thresholds: cmp.Or(verify.Thresholds(asked.Thresholds), base.Thresholds),
 		Correct:    e.wantsCorrection() && base.Model != nil, Transparent: asked.Transparency == "transparent",
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -180,7 +181,7 @@ func (x *index) judgeWords(c *Claim, decided []term) {
 		case t.isValue():
 			c.features[newNumber] = 1
 			c.doubt(doubt{reason: "no source has " + t.text})
-		case t.name && !c.isTitle() || t.capital && t.text == strings.TrimRight(c.sentence, "."):
+		case t.name && !c.isTitle() || t.capital && t.text == strings.TrimRight(c.sentence, "."), !x.hasProse && c.opensWithName(t):
 			if !x.explains(c, i) {
 				c.features[newName] = 1
 				c.doubt(doubt{reason: "no source has " + t.text})
@@ -189,6 +190,19 @@ func (x *index) judgeWords(c *Claim, decided []term) {
 	}
 	c.features[newWords], c.features[newRun] = math.Log1p(unknown), math.Log1p(longest)
 	c.features[newShare] = unknown / float64(len(c.words)+1)
+}
+
+var commonEnding = regexp.MustCompile(`(?:s|y|ing|ion|ment|age|ance|ence|ure|one|al|th)$`)
+
+// opensWithName reports whether t starts the claim and is likely to be a name: it has a
+// capital within it, or is followed by a verb in the past and does not end as nouns do.
+func (c *Claim) opensWithName(t token) bool {
+	if t.start > 0 || !t.capital || len(c.tokens) < 4 || c.isAdvice {
+		return false
+	}
+	inner := t.text[1:]
+	isMixed := inner != strings.ToLower(inner) && inner != strings.ToUpper(inner)
+	return isMixed || strings.HasSuffix(c.tokens[1].lower, "ed") && !prepositions[c.tokens[2].lower] && !commonEnding.MatchString(t.lower)
 }
 
 // isTitle reports whether capitals are the claim's style, and so mark no names.

@@ -493,6 +493,9 @@ func (s *search) combine(a, b operand) {
 		}
 		return
 	}
+	if slices.Contains(b.units, asFraction) && a.field != nil && a.field.has("capacity") {
+		s.try(like(a.value, a.number*b.number), source, byChance)
+	}
 	if b.dimension() == share || b.field != nil && (b.field.has("rate") || b.field.has("discount") || b.field.record.namedBy(stem("rates"))) && b.number < 1 {
 		if b.field != nil && !a.isWhole() {
 			return

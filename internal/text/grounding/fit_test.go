@@ -130,8 +130,8 @@ func auroc(good, bad []float64) float64 {
 	return wins / float64(len(good)*len(bad))
 }
 
-func outcomes(scores []float64) string {
-	var flagged, blocked float64
+// shares returns the percentages of scores that flag and that block.
+func shares(scores []float64) (flagged, blocked float64) {
 	for _, score := range scores {
 		if score < 0.3 {
 			blocked += 100 / float64(len(scores))
@@ -139,6 +139,11 @@ func outcomes(scores []float64) string {
 			flagged += 100 / float64(len(scores))
 		}
 	}
+	return flagged, blocked
+}
+
+func outcomes(scores []float64) string {
+	flagged, blocked := shares(scores)
 	return fmt.Sprintf("%3d: %2.0f%% flagged, %2.0f%% blocked", len(scores), flagged, blocked)
 }
 
@@ -156,16 +161,24 @@ func TestCrossValidatedBySource(t *testing.T) {
 	mean := 0.0
 	for _, task := range []string{"qa", "summary", "data2txt"} {
 		scores := map[bool][]float64{}
+		claims, undecided, judged := 0, 0, 0
 		for _, r := range rows {
-			if r.Task == task {
-				scores[r.Hallucinated] = append(scores[r.Hallucinated], r.score)
+			if r.Task != task {
+				continue
 			}
+			scores[r.Hallucinated] = append(scores[r.Hallucinated], r.score)
+			open := slices.DeleteFunc(slices.Clone(r.claims), func(c *Claim) bool { return c.Outcome != Undecided })
+			claims, undecided, judged = claims+len(r.claims), undecided+len(open), judged+min(1, len(open))
 		}
 		area := auroc(scores[false], scores[true])
 		mean += area / 3
+		t.Logf("%-8s %d of %d claims are undecided, in %d answers", task, undecided, claims, judged)
+		if flagged, blocked := shares(scores[false]); flagged > 15 || blocked > 1 {
+			t.Errorf("%s: over 15%% of good answers are flagged, or over 1%% blocked", task)
+		}
 		t.Logf("%-8s AUROC %.3f; good %s; bad %s", task, area, outcomes(scores[false]), outcomes(scores[true]))
 	}
-	if t.Logf("mean AUROC %.3f", mean); mean < 0.78 {
-		t.Error("the mean is below 0.78")
+	if t.Logf("mean AUROC %.3f", mean); mean < 0.802 {
+		t.Error("the mean is below 0.802")
 	}
 }

@@ -44,6 +44,9 @@ func (r *reading) judgeValue(i int) bool {
 		if !r.equals(i, f.value) || f.isID && v.kind == quantity && !v.isPlain() || counted != nil && !r.mayCount(i, f) {
 			continue
 		}
+		if f.partial && f.name != "" && f.value.isPlain() && !v.isPlain() && r.table.dimensions[v.dimension()] {
+			continue // a bare number in a name is no measure
+		}
 		d := r.faultOf(i, f)
 		if d.reason == "" {
 			r.claim.support(ByValue, f.record.source)
@@ -381,6 +384,9 @@ func (r *reading) inOtherField(i int, f *field) doubt {
 	for _, g := range f.record.fields {
 		if g.column == f.column || !r.comparable(i, g) || r.equals(i, g.value) {
 			continue
+		}
+		if d := f.value.dimension(); d != "" && d != money && d == r.terms[i].of.dimension() && d != g.value.dimension() && !anyIdea(around[:1], g.calledBy) {
+			continue // its unit says which field it is
 		}
 		onlyG := func(w string) bool { return slices.Contains(g.words, w) && !f.calledBy(w) && !f.record.namedBy(w) }
 		onlyF := func(w string) bool { return f.calledBy(w) && !slices.Contains(g.words, w) }

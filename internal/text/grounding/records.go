@@ -320,7 +320,7 @@ func (t *table) addText(c *column, r *record, text string) {
 		t.addField(&field{column: c, record: r, isTruth: true, truth: truth, text: text})
 		return
 	}
-	if c.has("unit") && len(c.words) == 1 || c.has("currency") {
+	if c.has("unit") && len(c.words) == 1 || strings.Contains(strings.ToLower(c.name), "currency") {
 		return
 	}
 	values := valuesIn(text)

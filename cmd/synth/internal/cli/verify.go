@@ -49,7 +49,7 @@ func (in *invocation) verifyCommand() *cobra.Command {
 				if closer, ok := judge.(io.Closer); ok {
 					in.cleanups = append(in.cleanups, closer.Close)
 				}
-				v.Checks = []verify.Check{verify.Schema(nil), verify.Support(judge), verify.Drift(judge), verify.Contradiction(judge)}
+				v.Judge = judge
 			}
 			if err := v.Validate(); err != nil {
 				return err
@@ -67,7 +67,7 @@ func (in *invocation) verifyCommand() *cobra.Command {
 		},
 	}
 	cmd.Flags().BoolVar(&flags.json, "json", false, "print a line of JSON for each row")
-	cmd.Flags().StringVar(&flags.judge, "judge", "", "have the model of this `name` judge support, drift and contradiction")
+	cmd.Flags().StringVar(&flags.judge, "judge", "", "have the model of this `name` judge the claims that are not decided without one")
 	cmd.Flags().StringVar(&flags.failOn, "fail-on", "", "exit with status 1 if a row gets this `action` or worse: flag or block")
 	cmd.Flags().DurationVar(&v.Timeout, "timeout", time.Minute, "time for one row")
 	return cmd
