@@ -44,8 +44,8 @@ func (r *reading) judgeValue(i int) bool {
 		if !r.equals(i, f.value) || f.isID && v.kind == quantity && !v.isPlain() || counted != nil && !r.mayCount(i, f) {
 			continue
 		}
-		if f.partial && f.name != "" && f.value.isPlain() && !v.isPlain() && r.table.dimensions[v.dimension()] {
-			continue // a bare number in a name is no measure
+		if r.measuresOther(i, f) {
+			continue
 		}
 		d := r.faultOf(i, f)
 		if d.reason == "" {
@@ -86,6 +86,15 @@ func (r *reading) judgeValue(i int) bool {
 	against.certain = against.certain && how == underived && !r.terms[i].negated
 	r.claim.doubt(against)
 	return true
+}
+
+// measuresOther reports whether f has no unit and is not named, while other fields have a unit like that of the value at i.
+func (r *reading) measuresOther(i int, f *field) bool {
+	d := r.terms[i].of.dimension()
+	if d == "" || d == money || !r.table.dimensions[d] || f.name == "" || !f.value.isPlain() {
+		return false
+	}
+	return !slices.ContainsFunc(f.value.units, func(u unit) bool { return u.dimension == d }) && !anyIdea(r.terms, f.calledBy) && (f.partial || !anyIdea(r.terms, f.record.hasLabel))
 }
 
 // isAside reports whether the value at i asserts nothing: the top of a scale, a label of a

@@ -362,6 +362,8 @@ func (r *record) namedBy(word string) bool {
 	return false
 }
 
+func (r *record) hasLabel(word string) bool { return slices.Contains(r.label, word) }
+
 // calledBy reports whether a word may stand for the column's name.
 func (c *column) calledBy(word string) bool {
 	return slices.Contains(c.words, word) || slices.Contains(c.loose, word)

@@ -63,13 +63,13 @@ var advice = regexp.MustCompile(`^(?:(?:so|also|and|but|just|otherwise|of course
 	`you(?:'ll| will| may| might|'d)(?: probably| also)? (?:want|wish|like) to|you (?:should|could|might)\b|it(?:'s| is| may be| might be| would be) (?:a good idea|worth|best|wise|advisable)|` +
 	`(?:consider|remember to|be sure to|make sure|don't (?:forget|hesitate)|do not (?:forget|hesitate)|bring|wear|pack|dress|keep an eye|reach out|talk to|speak (?:to|with)|consult|contact)\b)`)
 
-// citationMarks matches a citation in square brackets, and the address of a link.
-var citationMarks = regexp.MustCompile(` ?\[(?:\d{1,2}(?:, ?\d{1,2})*|[^\[\]]*\.(?i:` + documentTypes + `)\b[^\[\]]*)\]`)
+// citationMarks matches a citation in square brackets, and a web address.
+var citationMarks = regexp.MustCompile(` ?\[(?:\d{1,2}(?:, ?\d{1,2})*|[^\[\]]*\.(?i:` + documentTypes + `)\b[^\[\]]*)\]|https?://[^\s)]*[^\s).,]`)
 
 var emphasis = strings.NewReplacer("**", "", "__", "", "`", "")
 
 func withoutMarkup(sentence string) string {
-	if strings.Contains(sentence, "[") {
+	if strings.Contains(sentence, "[") || strings.Contains(sentence, "://") {
 		sentence = citationMarks.ReplaceAllString(sentence, "")
 	}
 	return strings.TrimSpace(emphasis.Replace(sentence))
