@@ -24,7 +24,7 @@ type Replay struct {
 // replies from a recorded run. If the code asks for anything other than what was
 // recorded, the run fails with [ErrDiverged].
 //
-// The run has the recorded labels and caller, and a nil input means the recorded one.
+// The run has the recorded labels, caller and tenant, and a nil input means the recorded one.
 func WithReplay(replay Replay) Option { return func(o *options) { o.replay = &replay } }
 
 // copyRecordedSetting gives a replay what the recorded run had, where its options do not say otherwise.

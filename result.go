@@ -133,6 +133,8 @@ type Span struct {
 	Kind   string `json:"kind"`
 	Name   string `json:"name"`
 	Effect Effect `json:"effect"`
+	// Final marks a tool call whose result is its agent's answer, as a hand-off's is.
+	Final bool `json:"final,omitempty"`
 	// Status is Done or Failed once the step has ended, and until then the run's.
 	Status journal.Status `json:"status"`
 	// Input and Output are a [Value] for a runner; arguments and a Value for a

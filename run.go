@@ -245,7 +245,7 @@ func (r *run) newHeader(spec Spec, input json.RawMessage) (*record.Header, error
 	}
 	header := &record.Header{
 		Entry: spec.Name, Input: input, Schema: o.schema, Origin: record.Origin(o.origin), Labels: o.labels, ClientTools: o.clientTools,
-		UndoOnFailure: spec.UndoOnFailure, Redacts: redactors(spec.Redactors).kinds(),
+		Tenant: journal.TenantOf(o.store), UndoOnFailure: spec.UndoOnFailure, Redacts: redactors(spec.Redactors).kinds(),
 	}
 	if r.parent != nil {
 		r.parent.passOn(header)

@@ -108,6 +108,9 @@ func Info(ctx context.Context) RunInfo {
 	}
 	s.run.Inspect(func(t *record.Tree) { info.Mark = t.MarkOf(step) })
 	info.Tenant = journal.TenantOf(info.Store)
+	if s.run.recording != nil && info.Tenant == "" {
+		info.Tenant = s.run.recording.Tree.Header.Tenant
+	}
 	if s.agent != nil {
 		info.Agent = s.agent.def
 	}

@@ -193,7 +193,7 @@ func (g *gatherer) addChild(runner *record.Step, aside bool) *Result {
 // spanOf describes a step without the steps below it.
 func spanOf(t *record.Tree, step *record.Step) *Span {
 	span := &Span{
-		Key: step.Key, Kind: step.Kind, Name: step.Label(), Effect: Effect(step.Effect), Status: t.StatusOf(step),
+		Key: step.Key, Kind: step.Kind, Name: step.Label(), Effect: Effect(step.Effect), Final: step.Final, Status: t.StatusOf(step),
 		Input: step.ShownInput(), Output: step.ShownOutput(),
 		Start: step.Started, Attempts: step.Attempts, Inherited: t.Inherited(step.StartSeq),
 	}

@@ -27,6 +27,7 @@ type definition struct {
 
 	Instructions     string `key:"instructions" doc:"The system prompt."`
 	InstructionsFile string `key:"instructions_file" doc:"A text file to add to the instructions."`
+	perRunKeys
 	settingKeys
 	ProviderTools []string `key:"provider_tools" doc:"Tools that the model's provider runs: web_search, web_fetch, code_execution."`
 
@@ -105,6 +106,7 @@ func (b *builder) agent(def *definition) (*synth.Agent, error) {
 	}
 	for _, add := range []func(*definition, *synth.Agent) error{
 		b.addInstructions,
+		b.addPerRun,
 		b.addModels,
 		b.addContext,
 		b.checkSchemas,

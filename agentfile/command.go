@@ -116,7 +116,8 @@ func (c *command) run(ctx context.Context, args json.RawMessage) (synth.Value, e
 	line.WriteByte('\n')
 	cmd.Stdin = &line
 	cmd.Env = append(proc.Environ(), "PWD="+c.dir, "SYNTH_RUN_ID="+info.RunID, "SYNTH_THREAD_ID="+info.ThreadID,
-		"SYNTH_ATTEMPT="+strconv.Itoa(info.Attempt), "SYNTH_IDEMPOTENCY_KEY="+info.IdempotencyKey)
+		"SYNTH_ATTEMPT="+strconv.Itoa(info.Attempt), "SYNTH_IDEMPOTENCY_KEY="+info.IdempotencyKey,
+		"SYNTH_RUN_LABELS="+string(strictjson.Must(labelsOf(info))), "SYNTH_RUN_CALLER="+info.Caller, "SYNTH_RUN_TENANT="+info.Tenant)
 	for name, value := range c.env {
 		value, err := expand(value)
 		if err != nil {

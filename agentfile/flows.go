@@ -14,15 +14,16 @@ import (
 )
 
 type flowKeys struct {
-	Handoffs    []*definition `key:"handoffs" doc:"Agents that this one may hand the conversation to."`
-	Team        *teamDef      `key:"team" doc:"Members that this agent leads."`
-	Pipeline    []*definition `key:"pipeline" doc:"Stages, each of which gets the answer of the one before."`
-	Parallel    []*definition `key:"parallel" doc:"Members that all get the input at once."`
-	Map         *definition   `key:"map" doc:"An agent to run on each item of a JSON array."`
-	Concurrency int           `key:"concurrency" doc:"How many items of a map run at once."`
-	Graph       *graphDef     `key:"graph" doc:"Agents as nodes, with edges between them."`
-	Entrypoints []*definition `key:"entrypoints" doc:"A system's entrypoints, each of which can be run by name."`
-	Plan        string        `key:"plan" enum:"in_turn,together" doc:"How the system as a whole runs its entrypoints."`
+	Handoffs     []*definition `key:"handoffs" doc:"Agents that this one may hand the conversation to."`
+	HandoffsStay bool          `key:"handoffs_stay" doc:"Send a thread's later messages straight to the agent that was handed it."`
+	Team         *teamDef      `key:"team" doc:"Members that this agent leads."`
+	Pipeline     []*definition `key:"pipeline" doc:"Stages, each of which gets the answer of the one before."`
+	Parallel     []*definition `key:"parallel" doc:"Members that all get the input at once."`
+	Map          *definition   `key:"map" doc:"An agent to run on each item of a JSON array."`
+	Concurrency  int           `key:"concurrency" doc:"How many items of a map run at once."`
+	Graph        *graphDef     `key:"graph" doc:"Agents as nodes, with edges between them."`
+	Entrypoints  []*definition `key:"entrypoints" doc:"A system's entrypoints, each of which can be run by name."`
+	Plan         string        `key:"plan" enum:"in_turn,together" doc:"How the system as a whole runs its entrypoints."`
 }
 
 type teamDef struct {
@@ -207,7 +208,7 @@ func (d *definition) inherit(outer *definition) {
 
 func (b *builder) agentTool(outer *definition, t toolDef) (synth.Tool, error) {
 	if i := slices.IndexFunc(t.Keys(), func(key string) bool {
-		return slices.Contains([]string{"command", "undo", "env", "parameters", "effect"}, key)
+		return slices.Contains([]string{"command", "client", "undo", "env", "parameters", "effect"}, key)
 	}); i >= 0 {
 		return synth.Tool{}, b.fail(t.Line, "Remove it.", "a tool that is an agent takes no %s", t.Keys()[i])
 	}
@@ -226,7 +227,7 @@ func (b *builder) addHandoffs(def *definition, agent *synth.Agent) error {
 	}
 	targets, err := b.members(def, "handoffs", def.Handoffs)
 	for _, target := range targets {
-		agent.Tools = append(agent.Tools, flow.Handoff(target))
+		agent.Tools = append(agent.Tools, flow.Handoff(target, flow.Delegation{Stay: def.HandoffsStay}))
 	}
 	return err
 }

@@ -31,6 +31,7 @@ type toolDef struct {
 	Description string            `key:"description" doc:"What it does. The model chooses by this."`
 	Command     []string          `key:"command" doc:"A program and its arguments. It reads JSON on stdin and prints its result."`
 	Undo        []string          `key:"undo" doc:"A program that takes a call back. It reads the call's args and result as JSON on stdin."`
+	Client      bool              `key:"client" doc:"The run's caller carries it out: the run pauses until it gives the result."`
 	Agent       *definition       `key:"agent" doc:"An agent file, or an agent, that the tool gives its input to."`
 	MaxDepth    int               `key:"max_depth" doc:"How long a chain of agent tools may be, from this one down."`
 	NoFurther   bool              `key:"no_further" doc:"Keep that agent from delegating in its turn."`
@@ -68,6 +69,12 @@ func (b *builder) addTools(def *definition, agent *synth.Agent) error {
 			agent.Tools = append(agent.Tools, tool)
 		case t.Name == "":
 			return b.fail(t.Line, "Add name: to it.", "a tool has no name")
+		case t.Client:
+			tool, err := b.clientTool(t)
+			if err != nil {
+				return err
+			}
+			agent.Tools = append(agent.Tools, tool)
 		case t.Has("command"):
 			tool, err := b.commandTool(def, t)
 			if err != nil {

@@ -33,7 +33,13 @@ type RunRequest struct {
 	RunID    string            `json:"run_id,omitempty"`
 	ThreadID string            `json:"thread_id,omitempty"`
 	Labels   map[string]string `json:"labels,omitempty"`
-	Variant  Variant           `json:"variant,omitzero"`
+	// IfBusy says what to do if the thread's last run is not over. The default is to refuse.
+	IfBusy synth.Busy `json:"if_busy,omitempty"`
+	// OutputSchema, if set, is the JSON Schema that an agent's answer must fit, in place of its own.
+	OutputSchema json.RawMessage `json:"output_schema,omitempty"`
+	// ClientTools are further tools, which the caller runs. See [synth.ClientTool].
+	ClientTools []llm.ToolSpec `json:"client_tools,omitempty"`
+	Variant     Variant        `json:"variant,omitzero"`
 	Reply
 }
 

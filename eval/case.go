@@ -54,7 +54,9 @@ type Case struct {
 	// Rubric tells the suite's judge what a good answer is.
 	Rubric string `json:"rubric,omitempty"`
 
-	// Turns makes the case a scenario: a conversation on one thread, in place of all the above.
+	// Labels are given to the case's runs, so that an agent can tell who it works for.
+	Labels map[string]string `json:"labels,omitempty"`
+	// Turns makes the case a scenario: a conversation on one thread, in place of all the above but Labels.
 	Turns []Case `json:"turns,omitempty"`
 	// Meta holds a dataset's other columns.
 	Meta map[string]string `json:"meta,omitempty"`

@@ -124,7 +124,7 @@ func (c *Case) setMeta(values record) error {
 			return fault.New(fault.Config, "eval", "Rename it to one of "+strings.Join(columns[2:], ", ")+". To keep it as a note, give it a name that is unlike a check.",
 				"column %q would not be checked", header)
 		}
-		if value.text() == "" {
+		if value.text() == "" || c.takeLabels(header, value) {
 			continue
 		}
 		if c.Meta == nil {
@@ -313,6 +313,9 @@ func cellsOf(c Case) ([]cell, error) {
 		if values[column] != nil {
 			cells = append(cells, cell{column, values[column]})
 		}
+	}
+	if len(c.Labels) > 0 {
+		cells = append(cells, cell{"labels", strictjson.Must(c.Labels)})
 	}
 	for _, name := range slices.Sorted(maps.Keys(c.Meta)) {
 		cells = append(cells, cell{name, strictjson.Must(c.Meta[name])})

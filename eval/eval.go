@@ -48,6 +48,8 @@ type Suite struct {
 	// the same ID pays only for what had not finished.
 	Store journal.Store
 	ID    string
+	// Labels are given to every run, unless its case has another value.
+	Labels map[string]string
 	// Options apply to every run, such as an approver.
 	Options []synth.Option
 	// Baseline is an earlier report to find regressions against.
@@ -227,11 +229,12 @@ func inColumn(header string, err error) error {
 }
 
 func (s *Suite) attempt(ctx context.Context, a attempt, run func(context.Context, Trial) (*synth.Result, error)) *Outcome {
-	trial := Trial{RunID: a.id, Labels: map[string]string{"eval": s.ID}}
+	trial := Trial{RunID: a.id}
 	var turns []*Outcome
 	for i, turn := range a.turns() {
 		trial.Input = turn.Input
 		trial.History = turn.History
+		trial.Labels = mergeLabels(s.Labels, a.Labels, turn.Labels, map[string]string{"eval": s.ID})
 		if len(a.Turns) > 0 {
 			trial.ThreadID, trial.RunID = a.id, fmt.Sprint(a.id, "-", i+1)
 		}

@@ -25,7 +25,7 @@ type Selection struct {
 }
 
 // FromRuns makes cases of stored runs. It passes over the runs of evals, unless the
-// labels ask for them. A case has its run's input alone, without files or a thread.
+// labels ask for them. A case has its run's input and labels alone, without files or a thread.
 // Its Meta names the run under "synth_run", which keeps a saved dataset out of bundles.
 func FromRuns(ctx context.Context, store journal.Store, s Selection) (cases []Case, _ error) {
 	const pageSize = 200
@@ -64,7 +64,7 @@ func (s Selection) matches(res *synth.Result) bool {
 }
 
 func (s Selection) caseOf(res *synth.Result) (Case, error) {
-	c := Case{Name: res.RunID, Input: res.Input.Text, Meta: map[string]string{"synth_run": res.RunID}}
+	c := Case{Name: res.RunID, Input: res.Input.Text, Labels: ownLabels(res.Labels), Meta: map[string]string{"synth_run": res.RunID}}
 	if res.Input.Text == "" && res.Input.JSON != nil {
 		c.Input = res.Input.JSON
 	}

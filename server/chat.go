@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/synth/synth"
+	"github.com/synth/synth/client"
 	"github.com/synth/synth/internal/protocol/sse"
 	"github.com/synth/synth/journal"
 	"github.com/synth/synth/llm"
@@ -74,8 +75,9 @@ type choice struct {
 }
 
 type chatText struct {
-	Role    string `json:"role,omitempty"`
-	Content string `json:"content"`
+	Role    string         `json:"role,omitempty"`
+	Content string         `json:"content"`
+	Calls   []chatToolCall `json:"tool_calls,omitempty"`
 }
 
 type chatUsage struct {
@@ -89,13 +91,16 @@ func usageOf(res *synth.Result) *chatUsage {
 }
 
 func finishOf(res *synth.Result) *string {
+	if res.Status == journal.Paused {
+		return new("tool_calls")
+	}
 	return new(cmp.Or(map[llm.Stop]string{llm.StopLength: "length", llm.StopRefusal: "content_filter"}[res.Stop], "stop"))
 }
 
 // unanswered returns the error of a run that has no answer, since this protocol has no other way to say so.
 func unanswered(res *synth.Result) error {
 	switch {
-	case res.Status == journal.Done:
+	case res.Status == journal.Done, clientCallsOf(res, false) != nil:
 		return nil
 	case res.Status == journal.Paused:
 		return refuse(http.StatusConflict, synth.ErrPaused, "Answer it at /v1/runs/"+res.RunID+"/resume.", "run %s waits for a person", res.RunID)
@@ -119,14 +124,25 @@ func (s *Server) abandon(ctx context.Context, id string) error {
 		"run %s was cancelled, since it had to wait and this protocol cannot", id)
 }
 
-// dropIfQueued cancels a run whose caller has left before it began, as a quota may make it.
-func (s *Server) dropIfQueued(ctx context.Context, id string) {
-	if head, err := s.Store(ctx).Head(ctx, id); err != nil || head.Status != journal.Queued {
-		return
+// drop cancels the run of a caller who has left, since nobody can collect its answer.
+func (s *Server) drop(ctx context.Context, id string) {
+	_, err := s.Cancel(context.WithoutCancel(ctx), id)
+	if err != nil && !errors.Is(err, synth.ErrConflict) && !errors.Is(err, synth.ErrNotFound) {
+		s.log.Warn("a completion's caller has left, and its run goes on", "run", id, "error", err)
 	}
-	if _, err := s.Cancel(ctx, id); err != nil {
-		s.log.Warn("a completion's caller has left, and its run is still queued", "run", id, "error", err)
+}
+
+// chatWork returns what a request asks for: a new run, or that one goes on with the results of its calls.
+func (s *Server) chatWork(ctx context.Context, body *chatRequest) (submission, error) {
+	runID, results, err := body.results()
+	if err != nil {
+		return submission{}, err
 	}
+	if runID != "" {
+		return s.resuming(ctx, runID, results), s.mayAnswer(ctx, runID, results)
+	}
+	req, err := body.run()
+	return s.starting(ctx, req), err
 }
 
 func (s *Server) chat(w http.ResponseWriter, r *http.Request) error {
@@ -134,27 +150,28 @@ func (s *Server) chat(w http.ResponseWriter, r *http.Request) error {
 	if err := readJSON(w, r, &body, true); err != nil {
 		return err
 	}
-	req, err := body.run()
+	ctx := r.Context()
+	work, err := s.chatWork(ctx, &body)
 	if err != nil {
 		return err
 	}
-	out := &chatStream{reply: completion{ID: req.RunID, Object: "chat.completion.chunk", Created: time.Now().Unix(), Model: body.Model}}
-	ctx := r.Context()
-	enqueue := func() (*synth.Result, error) {
-		res, err := s.enqueue(ctx, req)
-		if err == nil {
-			w.Header().Set(runIDHeader, req.RunID)
+	out := &chatStream{reply: completion{ID: work.id, Object: "chat.completion.chunk", Created: time.Now().Unix(), Model: body.Model}}
+	store, stored := work.store, false
+	work.store = func() (*synth.Result, error) {
+		res, err := store()
+		if stored = err == nil; stored {
+			w.Header().Set(runIDHeader, work.id)
 			w.Header().Set("X-Should-Retry", "false") // a client's own retry would be a second run, with its writes
 		}
 		return res, err
 	}
-	res, err := s.launch(ctx, submission{id: req.RunID, isNew: true, store: enqueue}, req.Reply, func() error {
+	res, err := s.launch(ctx, work, client.Reply{Wait: true, Stream: body.Stream}, func(string) error {
 		out.Writer = sse.NewWriter(w)
 		out.add(choice{Delta: &chatText{Role: "assistant"}})
 		return out.Flush()
 	}, out.see)
-	if ctx.Err() != nil {
-		s.dropIfQueued(context.WithoutCancel(ctx), req.RunID)
+	if stored && (ctx.Err() != nil || out.left) {
+		s.drop(ctx, work.id)
 	}
 	if err == nil && res.Status == journal.Waiting {
 		err = s.abandon(ctx, res.RunID)
@@ -170,7 +187,7 @@ func (s *Server) chat(w http.ResponseWriter, r *http.Request) error {
 	default:
 		whole := out.reply
 		whole.Object, whole.Usage = "chat.completion", usageOf(res)
-		whole.Choices = []choice{{Message: &chatText{"assistant", res.Text}, Finish: finishOf(res)}}
+		whole.Choices = []choice{{Message: &chatText{Role: "assistant", Content: res.Text, Calls: clientCallsOf(res, false)}, Finish: finishOf(res)}}
 		writeJSON(w, http.StatusOK, whole)
 	}
 	return nil
@@ -183,6 +200,8 @@ type chatStream struct {
 	// text is what has been sent of step's reply.
 	step string
 	text strings.Builder
+	// left is set once the caller could not be written to.
+	left bool
 }
 
 func (c *chatStream) add(choices ...choice) {
@@ -216,7 +235,9 @@ func (c *chatStream) see(events []synth.Event) error {
 				"the text so far was withdrawn, which this protocol cannot do")
 		}
 	}
-	return c.Flush()
+	err := c.Flush()
+	c.left = err != nil
+	return err
 }
 
 func (c *chatStream) finish(res *synth.Result, err error, withUsage bool) {
@@ -231,7 +252,11 @@ func (c *chatStream) finish(res *synth.Result, err error, withUsage bool) {
 	} else if rest != "" {
 		c.write(c.step, rest)
 	}
-	if c.add(choice{Delta: &chatText{}, Finish: finishOf(res)}); withUsage {
+	if calls := clientCallsOf(res, true); calls != nil {
+		c.add(choice{Delta: &chatText{Calls: calls}})
+	}
+	c.add(choice{Delta: &chatText{}, Finish: finishOf(res)})
+	if withUsage {
 		c.reply.Usage = usageOf(res)
 		c.add()
 	}

@@ -18,8 +18,15 @@ type chatRequest struct {
 	StreamOptions struct {
 		IncludeUsage bool `json:"include_usage,omitempty"`
 	} `json:"stream_options,omitzero"`
-	N     int               `json:"n,omitempty"`
-	Tools []json.RawMessage `json:"tools,omitempty"`
+	N              int             `json:"n,omitempty"`
+	Tools          []chatTool      `json:"tools,omitempty"`
+	ToolChoice     json.RawMessage `json:"tool_choice,omitempty"`
+	ResponseFormat struct {
+		Type       string `json:"type"`
+		JSONSchema struct {
+			Schema json.RawMessage `json:"schema,omitempty"`
+		} `json:"json_schema,omitzero"`
+	} `json:"response_format,omitzero"`
 	// User becomes the run's label "user", which keeps users' memory apart.
 	User string `json:"user,omitempty"`
 }
@@ -27,15 +34,24 @@ type chatRequest struct {
 type chatMessage struct {
 	Role string `json:"role"`
 	// Content is text, or a list of parts.
-	Content json.RawMessage `json:"content"`
+	Content    json.RawMessage `json:"content"`
+	Calls      []chatToolCall  `json:"tool_calls,omitempty"`
+	ToolCallID string          `json:"tool_call_id,omitempty"`
 }
 
 // run makes the last message the input, and the others its history. The agent keeps
 // its own instructions, so system messages go before the input as the user's words.
 func (c *chatRequest) run() (client.RunRequest, error) {
-	req := client.RunRequest{Agent: c.Model, RunID: newID(), Reply: client.Reply{Wait: true, Stream: c.Stream}}
-	if c.N > 1 || len(c.Tools) > 0 {
-		return req, badRequest(`Leave out "n" and "tools".`, "an agent gives one answer, and calls its own tools")
+	req := client.RunRequest{Agent: c.Model, RunID: newID()}
+	if c.N > 1 {
+		return req, badRequest(`Leave out "n".`, "an agent gives one answer")
+	}
+	var err error
+	if req.ClientTools, err = c.clientTools(); err != nil {
+		return req, err
+	}
+	if req.OutputSchema, err = c.outputSchema(); err != nil {
+		return req, err
 	}
 	req.Labels = map[string]string{noRetryLabel: "true"}
 	if c.User != "" {
@@ -51,12 +67,15 @@ func (c *chatRequest) run() (client.RunRequest, error) {
 		switch m.Role {
 		case "system", "developer":
 			texts = append(texts, message.Text())
+		case "tool":
+			message.Parts = []llm.Part{{Kind: llm.ResultPart, ID: m.ToolCallID, Text: message.Text()}}
+			req.History = append(req.History, message)
 		case "user", "assistant":
-			if len(parts) > 0 {
+			if message.Parts = append(parts, m.callParts()...); len(message.Parts) > 0 {
 				req.History = append(req.History, message)
 			}
 		default:
-			return req, badRequest("Send system, user and assistant messages.", "message %d has the role %.20q", i+1, m.Role)
+			return req, badRequest("Send system, user, assistant and tool messages.", "message %d has the role %.20q", i+1, m.Role)
 		}
 	}
 	last := len(req.History) - 1
@@ -72,6 +91,30 @@ func (c *chatRequest) run() (client.RunRequest, error) {
 	}
 	req.History, req.Input = req.History[:last], strings.Join(texts, "\n\n")
 	return req, nil
+}
+
+func (c *chatRequest) outputSchema() (json.RawMessage, error) {
+	switch format := &c.ResponseFormat; {
+	case format.Type == "" || format.Type == "text":
+		return nil, nil
+	case format.Type == "json_object":
+		return json.RawMessage(`{"type":"object"}`), nil
+	case format.Type == "json_schema" && format.JSONSchema.Schema != nil:
+		return format.JSONSchema.Schema, nil
+	}
+	return nil, badRequest(`Use the type "text", "json_object", or "json_schema" with a schema.`, "the response_format cannot be used")
+}
+
+// callParts returns the calls in an earlier reply.
+func (m chatMessage) callParts() (parts []llm.Part) {
+	for _, call := range m.Calls {
+		args := json.RawMessage(call.Function.Arguments)
+		if !json.Valid(args) {
+			args = json.RawMessage("{}")
+		}
+		parts = append(parts, llm.Part{Kind: llm.CallPart, ID: call.ID, Name: call.Function.Name, Args: args})
+	}
+	return parts
 }
 
 func (m chatMessage) parts() (parts []llm.Part, _ error) {

@@ -12,6 +12,7 @@ import (
 	"github.com/synth/synth/fault"
 	"github.com/synth/synth/internal/codec/strictjson"
 	"github.com/synth/synth/internal/text/utf8text"
+	"github.com/synth/synth/llm"
 )
 
 // A refusal is an error whose status its kind does not tell.
@@ -51,7 +52,7 @@ type errorBody struct {
 }
 
 var statusOfKind = map[synth.ErrorKind]int{
-	synth.ErrConfig: http.StatusBadRequest, synth.ErrNotFound: http.StatusNotFound, synth.ErrConflict: http.StatusConflict,
+	synth.ErrConfig: http.StatusBadRequest, llm.ErrBadRequest: http.StatusBadRequest, synth.ErrNotFound: http.StatusNotFound, synth.ErrConflict: http.StatusConflict,
 	synth.ErrLimit: http.StatusRequestEntityTooLarge, "store": http.StatusServiceUnavailable,
 }
 

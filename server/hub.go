@@ -9,7 +9,7 @@ import (
 )
 
 // mostBehind is how many events wait for a watcher. One that falls further behind
-// loses its deltas, and reads the rest from the journal.
+// reads the rest from the journal, and gets the open replies afresh.
 const mostBehind = 8192
 
 // A hub passes the events of runs that are driven here to their watchers.
@@ -26,14 +26,15 @@ type feed struct {
 	mu       sync.Mutex
 	live     bool
 	seq      int64 // of the last record seen
+	drafts   drafts
 	watchers map[*watcher]bool
 }
 
 // A watcher is guarded by its feed.
 type watcher struct {
-	feed     *feed
-	lastOnly bool
-	ready    chan struct{}
+	feed            *feed
+	lastOnly, again bool
+	ready           chan struct{}
 	// queue follows the record numbered base.
 	queue []synth.Event
 	base  int64
@@ -92,7 +93,7 @@ func (h *hub) end(id string, f *feed, res *synth.Result) {
 	defer h.drop(id, f, &h.live)
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	f.live = false
+	f.live, f.drafts = false, drafts{}
 	for w := range f.watchers {
 		if res != nil && stopped(res.Status) {
 			w.queue = append(w.queue, res.LastEvent())
@@ -114,26 +115,61 @@ func (f *feed) see(_ context.Context, ev synth.Event) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	f.seq = max(f.seq, ev.Seq)
+	f.drafts.see(&ev)
 	for w := range f.watchers {
 		if w.lastOnly {
 			continue
 		}
 		if w.queue = append(w.queue, ev); len(w.queue) > mostBehind {
-			w.queue, w.base = nil, f.seq
+			w.queue, w.base = f.drafts.events(true), f.seq
 		}
 		signal(w.ready)
 	}
 }
 
+// draftsOf returns the open replies of a run that is driven here, and a number that changes with them.
+func (h *hub) draftsOf(key string) (events []synth.Event, changes int) {
+	h.mu.Lock()
+	f := h.feeds[key]
+	h.mu.Unlock()
+	if f == nil {
+		return nil, 0
+	}
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	return f.drafts.events(false), f.drafts.changes
+}
+
+// An interest says what a watcher wants of a run.
+type interest int
+
+const (
+	lastEvent interest = iota
+	everyEvent
+	// everyEventAgain is for a watcher that comes back, and may have the beginning of an open reply.
+	everyEventAgain
+)
+
+// interestAfter returns the interest of a watcher that has had the events up to a record.
+func interestAfter(seq int64) interest {
+	if seq > 0 {
+		return everyEventAgain
+	}
+	return everyEvent
+}
+
 // watch follows a run of the caller's tenant. It does not check that an end user may see the run.
-func (h *hub) watch(ctx context.Context, runID string, lastOnly bool) (_ *watcher, leave func()) {
+func (h *hub) watch(ctx context.Context, runID string, wanted interest) (_ *watcher, leave func()) {
 	id := runKey(ctx, runID)
 	f := h.hold(id, &h.watching)
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	w := &watcher{feed: f, lastOnly: lastOnly, ready: make(chan struct{}, 1)}
+	w := &watcher{feed: f, lastOnly: wanted == lastEvent, again: wanted == everyEventAgain, ready: make(chan struct{}, 1)}
 	if f.watchers[w] = true; f.live {
 		w.base = f.seq
+	}
+	if !w.lastOnly {
+		w.queue = f.drafts.events(w.again)
 	}
 	return w, func() {
 		f.mu.Lock()

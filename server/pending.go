@@ -16,7 +16,7 @@ import (
 // summaryItems is the most pending items that a summary from [synth.List] has.
 const summaryItems = 20
 
-var pendingKinds = []string{synth.KindApproval, synth.KindQuestion, synth.KindInDoubt}
+var pendingKinds = []string{synth.KindApproval, synth.KindQuestion, synth.KindInDoubt, synth.KindClientCall}
 
 // listPending fills a page with the items of q.Limit runs that have an item of the kind that is asked for.
 func (s *Server) listPending(r *http.Request, q listQuery) (client.PendingPage, error) {

@@ -35,6 +35,7 @@ func (s *Server) routes() []route {
 		s.scheduleRoutes(),
 		s.listRoutes(),
 		s.chatRoutes(),
+		s.frontEndRoutes(),
 		s.verifyRoutes(),
 		s.bundleRoutes(),
 		s.callerRoutes(),

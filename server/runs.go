@@ -28,7 +28,7 @@ func (s *Server) runRoutes() []route {
 		{pattern: "POST /v1/runs", scope: Run, audience: users, summary: "Start a run", request: client.RunRequest{}, response: synth.Result{}, handle: s.startRun},
 		{pattern: "GET /v1/runs/{id}", scope: Read, audience: users, summary: "Get a run", response: synth.Result{}, handle: s.getRun},
 		{pattern: "GET /v1/runs/{id}/events", scope: Read, audience: users, summary: "Follow a run's events", query: []string{"after"}, response: eventStream, handle: s.runEvents},
-		{pattern: "POST /v1/runs/{id}/resume", scope: anyScope, audience: users, summary: "Go on with a run: answers need the scope approve, and a plain resume run", request: client.ResumeRequest{}, response: synth.Result{}, handle: s.resumeRun},
+		{pattern: "POST /v1/runs/{id}/resume", scope: anyScope, audience: users, summary: "Go on with a run: answers need the scope approve, and a client call's result or a plain resume run", request: client.ResumeRequest{}, response: synth.Result{}, handle: s.resumeRun},
 		{pattern: "POST /v1/runs/{id}/cancel", scope: Run, audience: users, summary: "End a run for good", response: synth.Result{}, handle: s.cancelRun},
 		{pattern: "POST /v1/runs/{id}/fork", scope: Run, audience: tenants, summary: "Copy a run up to a step, and run the copy", request: client.ForkRequest{}, response: synth.Result{}, handle: s.forkRun},
 	}
@@ -73,13 +73,16 @@ type submission struct {
 	id string
 	// isNew is set if the work needs a place in the queue.
 	isNew bool
+	// mayQueue is set if it may have to wait for its turn on a thread.
+	mayQueue bool
 	// store durably records the work.
 	store func() (*synth.Result, error)
 }
 
 func (s *Server) starting(ctx context.Context, req client.RunRequest) submission {
 	req.RunID = cmp.Or(req.RunID, newID())
-	return submission{id: req.RunID, isNew: true, store: func() (*synth.Result, error) { return s.enqueue(ctx, req) }}
+	store := func() (*synth.Result, error) { return s.enqueue(ctx, req) }
+	return submission{id: req.RunID, isNew: true, mayQueue: req.IfBusy != "", store: store}
 }
 
 func (s *Server) resuming(ctx context.Context, id string, answers []synth.Answer) submission {
@@ -124,7 +127,11 @@ func (s *Server) enqueue(ctx context.Context, req client.RunRequest) (*synth.Res
 	origin.Caller = cmp.Or(Caller(ctx).Name, origin.Caller)
 	origin.Trace, _ = ctx.Value(traceKey{}).(string)
 	local := host.Host{Runners: []synth.Runner{e.runner}, Store: s.Store(ctx), Options: s.serving().options}
-	return local.Enqueue(ctx, host.Request{Input: &in, RunID: req.RunID, ThreadID: req.ThreadID, Labels: req.Labels}, synth.WithOrigin(origin), synth.WithStore(local.Store))
+	run := host.Request{
+		Input: &in, RunID: req.RunID, ThreadID: req.ThreadID, Labels: req.Labels,
+		IfBusy: req.IfBusy, OutputSchema: req.OutputSchema, ClientTools: req.ClientTools,
+	}
+	return local.Enqueue(ctx, run, synth.WithOrigin(origin), synth.WithStore(local.Store))
 }
 
 // requeue durably records answers, and that the run is to go on.
@@ -156,32 +163,40 @@ func (s *Server) submit(ctx context.Context, work submission) (*synth.Result, er
 	}
 	res, err := work.store()
 	if err == nil && !stopped(res.Status) {
-		s.wake(ctx, work.id)
+		s.wake(ctx, res.RunID)
 	}
 	return res, err
 }
 
 // launch submits work. With emit it also follows the run from there, and begun, if set,
 // is called in between. A run that is over is replayed.
-func (s *Server) launch(ctx context.Context, work submission, reply client.Reply, begun func() error, emit func([]synth.Event) error) (*synth.Result, error) {
-	w, leave := s.hub.watch(ctx, work.id, !reply.Stream)
+func (s *Server) launch(ctx context.Context, work submission, reply client.Reply, begun func(runID string) error, emit func([]synth.Event) error) (*synth.Result, error) {
+	wanted := lastEvent
+	if reply.Stream {
+		wanted = everyEvent
+	}
+	w, leave := s.hub.watch(ctx, work.id, wanted)
 	defer leave()
 	res, err := s.submit(ctx, work)
 	if err != nil {
 		return nil, err
 	}
-	f := follower{watcher: w, s: s, id: work.id, emit: emit}
+	if res.RunID != work.id { // the message was steered into that run
+		w, leave = s.hub.watch(ctx, res.RunID, wanted)
+		defer leave()
+	}
+	f := follower{watcher: w, s: s, id: res.RunID, emit: emit}
 	going := !stopped(res.Status)
 	if going {
 		f.from = int64(len(res.Journal))
 		f.sent = f.from
 	}
-	if !reply.Stream && (!reply.Wait || !going) {
+	if !reply.Stream && (!reply.Wait || !going || work.mayQueue && s.isBehindAPause(ctx, res)) {
 		return res, nil
 	}
 	if !reply.Stream {
 		f.emit = func([]synth.Event) error { return nil }
-	} else if err := begun(); err != nil {
+	} else if err := begun(res.RunID); err != nil {
 		return nil, err
 	}
 	return f.follow(ctx, going)
@@ -206,7 +221,7 @@ func (s *Server) Stream(ctx context.Context, req client.RunRequest) iter.Seq2[sy
 
 func (s *Server) stream(ctx context.Context, work submission) iter.Seq2[synth.Event, error] {
 	return func(yield func(synth.Event, error) bool) {
-		_, err := s.launch(ctx, work, client.Reply{Stream: true}, func() error { return nil }, yieldEach(yield))
+		_, err := s.launch(ctx, work, client.Reply{Stream: true}, func(string) error { return nil }, yieldEach(yield))
 		if err != nil && !errors.Is(err, errLeft) {
 			yield(synth.Event{Type: synth.EventDone, RunID: work.id}, err)
 		}
@@ -230,6 +245,9 @@ func (s *Server) Cancel(ctx context.Context, runID string) (*synth.Result, error
 	}
 	for tries := 0; ; tries++ {
 		res, err := synth.Load(ctx, s.Store(ctx), runID)
+		if err == nil && res.Status.Final() {
+			s.passTurn(ctx, res)
+		}
 		if err != nil || res.Status.Final() || tries == 20 || !sleep(ctx, firstPoll) {
 			return res, err
 		}
@@ -239,8 +257,8 @@ func (s *Server) Cancel(ctx context.Context, runID string) (*synth.Result, error
 // answer is launch for a request.
 func (s *Server) answer(w http.ResponseWriter, r *http.Request, work submission, reply client.Reply) error {
 	var stream *sse.Writer
-	begun := func() error {
-		w.Header().Set(runIDHeader, work.id)
+	begun := func(runID string) error {
+		w.Header().Set(runIDHeader, runID)
 		stream = sse.NewWriter(w)
 		return stream.Flush()
 	}
@@ -251,7 +269,7 @@ func (s *Server) answer(w http.ResponseWriter, r *http.Request, work submission,
 	if err != nil {
 		return err
 	}
-	w.Header().Set(runIDHeader, work.id)
+	w.Header().Set(runIDHeader, res.RunID)
 	writeRun(w, res)
 	return nil
 }
@@ -293,11 +311,11 @@ func (s *Server) resumeRun(w http.ResponseWriter, r *http.Request) error {
 	if err := readJSON(w, r, &req, false); err != nil {
 		return err
 	}
-	scope, id := Run, r.PathValue("id")
+	id, err := r.PathValue("id"), Caller(r.Context()).Require(Run)
 	if len(req.Answers) > 0 {
-		scope = Approve
+		err = s.mayAnswer(r.Context(), id, req.Answers)
 	}
-	if err := Caller(r.Context()).Require(scope); err != nil {
+	if err != nil {
 		return err
 	}
 	return s.answer(w, r, s.resuming(r.Context(), id, req.Answers), req.Reply)
@@ -357,7 +375,7 @@ func (s *Server) runEvents(w http.ResponseWriter, r *http.Request) error {
 		w.WriteHeader(http.StatusNoContent) // which stops an EventSource from coming again
 		return nil
 	}
-	watcher, leave := s.hub.watch(ctx, id, false)
+	watcher, leave := s.hub.watch(ctx, id, interestAfter(after))
 	defer leave()
 	stream := sse.NewWriter(w)
 	f := follower{watcher: watcher, s: s, id: id, sent: after, from: after, emit: func(events []synth.Event) error { return sendEvents(stream, events) }}

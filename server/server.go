@@ -119,6 +119,7 @@ type Server struct {
 	metrics               *metrics.Set
 	verifier              *entry
 	gate                  gate
+	held                  heldRuns
 	hub                   hub
 	backlog               backlog
 	probe                 probe

@@ -79,7 +79,7 @@ func (s *Server) wakeAll(q journal.Query, before time.Time) error {
 		}
 		for _, head := range heads {
 			q.Before, q.BeforeID = head.Created, head.ID
-			if head.Status == journal.Running || head.Updated.After(before) {
+			if head.Status == journal.Running || head.Updated.After(before) || s.held.holds(head) {
 				continue
 			}
 			tenant, _ := journal.SplitID(head.ID)

@@ -27,6 +27,8 @@ type follower struct {
 	reader   *synth.EventReader
 	unsent   []synth.Event
 	lastStop synth.Event
+	// relayed follows the text of a run that another server drives.
+	relayed relayReader
 	// emit takes a batch of events. An empty one means that nothing has happened for a while.
 	emit func([]synth.Event) error
 }
@@ -40,6 +42,12 @@ const (
 func (f *follower) follow(ctx context.Context, justQueued bool) (*synth.Result, error) {
 	timer := time.NewTimer(firstPoll)
 	defer timer.Stop()
+	f.relayed.again = f.again
+	defer func() {
+		if !f.relayed.renewed.IsZero() {
+			f.s.endRelay(ctx, runKey(ctx, f.id))
+		}
+	}()
 	pause, poll, spoke := firstPoll, !justQueued, time.Now()
 	for {
 		events, live, err := f.next(ctx, poll)
@@ -52,9 +60,12 @@ func (f *follower) follow(ctx context.Context, justQueued bool) (*synth.Result, 
 		if n := len(events); n > 0 && events[n-1].Result != nil {
 			return events[n-1].Result, nil
 		}
-		if live {
+		switch {
+		case live:
 			timer.Reset(keepAlive)
-		} else {
+		case len(f.relayed.open) > 0:
+			timer.Reset(min(pause, relayEvery))
+		default:
 			timer.Reset(pause)
 		}
 		select {
@@ -91,9 +102,10 @@ func (f *follower) next(ctx context.Context, poll bool) (events []synth.Event, l
 				break
 			}
 		}
-		events = f.takeStored(base)
+		events = f.relayed.follow(f.takeStored(base))
 		f.sent = base
 	}
+	events = append(events, f.relayed.forget(f.id)...)
 	floor := f.sent
 	for _, ev := range queue {
 		if ev.Result != nil && ev.Seq > f.from {
@@ -124,6 +136,9 @@ func (f *follower) read(ctx context.Context) error {
 		return err
 	}
 	for ev, err := range f.reader.Read(records) {
+		if err == nil && !f.lastOnly {
+			f.relayed.note(&ev, ev.Seq > f.sent)
+		}
 		switch {
 		case err != nil:
 			return err
@@ -156,13 +171,17 @@ func (f *follower) poll(ctx context.Context) ([]synth.Event, error) {
 		_, err := f.s.entryOfHead(ctx, head)
 		over = err != nil || f.s.cfg.OnRequest
 	}
-	if !over && (f.lastOnly || head.Seq <= f.sent) {
+	running := head.Status == journal.Running
+	if !over && (f.lastOnly || head.Seq <= f.sent && !running) {
 		return nil, nil
 	}
 	if err := f.read(ctx); err != nil || f.fed() {
 		return nil, err
 	}
-	events, last := f.takeStored(f.reader.Seq()), f.lastStop
+	events, last := f.relayed.follow(f.takeStored(f.reader.Seq())), f.lastStop
+	if running {
+		events = append(events, f.relayed.read(ctx, f.s.shared, runKey(ctx, f.id))...)
+	}
 	f.sent = max(f.sent, f.reader.Seq())
 	if !over || f.reader.Seq() != head.Seq && !head.Status.Final() {
 		return events, nil
@@ -191,7 +210,7 @@ func (s *Server) events(ctx context.Context, runID string, seq, from int64) iter
 			yield(synth.Event{Type: synth.EventDone, RunID: runID}, err)
 			return
 		}
-		w, leave := s.hub.watch(ctx, runID, false)
+		w, leave := s.hub.watch(ctx, runID, interestAfter(seq))
 		defer leave()
 		f := follower{watcher: w, s: s, id: runID, sent: seq, from: from, emit: yieldEach(yield)}
 		if _, err := f.follow(ctx, false); err != nil && !errors.Is(err, errLeft) {

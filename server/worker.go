@@ -33,6 +33,7 @@ type DriveFunc func(ctx context.Context, runID string) (status journal.Status, w
 
 func (s *Server) startWorking() {
 	if s.cfg.Workers > 0 {
+		s.working.Go(s.relay)
 		s.working.Go(func() {
 			for {
 				if err := s.cfg.Driver.Work(s.taking, s.cfg.Workers, s.drive); err != nil {
@@ -85,6 +86,9 @@ func (s *Server) drive(ctx context.Context, key string) (journal.Status, time.Ti
 	if err != nil || !due {
 		return head.Status, head.Wake, err
 	}
+	if again, err := s.awaitTurn(ctx, head); err != nil || !again.IsZero() {
+		return journal.Waiting, again, err
+	}
 	leave, retry, err := s.enterQuotas(ctx, head)
 	if err != nil || leave == nil {
 		return journal.Waiting, retry, err
@@ -93,6 +97,7 @@ func (s *Server) drive(ctx context.Context, key string) (journal.Status, time.Ti
 	leave()
 	switch {
 	case res != nil && (res.Status.Final() || res.Status == journal.Failed):
+		s.passTurn(ctx, res)
 		return res.Status, time.Time{}, nil
 	case res != nil && stopped(res.Status):
 		head, err = s.Store(ctx).Head(ctx, id)

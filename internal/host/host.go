@@ -5,6 +5,7 @@ package host
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"iter"
 	"slices"
@@ -15,6 +16,7 @@ import (
 	"github.com/synth/synth/flow"
 	"github.com/synth/synth/internal/host/variant"
 	"github.com/synth/synth/journal"
+	"github.com/synth/synth/llm"
 )
 
 // A Request starts a run or, without an Input, resumes one.
@@ -25,6 +27,9 @@ type Request struct {
 	RunID, ThreadID string
 	Labels          map[string]string
 	Answers         []synth.Answer
+	IfBusy          synth.Busy
+	OutputSchema    json.RawMessage `json:",omitempty"`
+	ClientTools     []llm.ToolSpec
 }
 
 // A Host runs entrypoints in this process.
@@ -150,6 +155,15 @@ func (h *Host) assemble(req Request, head journal.Head, more []synth.Option) (jo
 
 func (req *Request) options() []synth.Option {
 	options := []synth.Option{synth.WithLabels(req.Labels), synth.WithAnswers(req.Answers...)}
+	if req.IfBusy != "" {
+		options = append(options, synth.WithIfBusy(req.IfBusy))
+	}
+	if req.OutputSchema != nil {
+		options = append(options, synth.WithOutputSchema(req.OutputSchema))
+	}
+	if req.ClientTools != nil {
+		options = append(options, synth.WithClientTools(req.ClientTools...))
+	}
 	if req.RunID != "" {
 		options = append(options, synth.WithRunID(req.RunID))
 	}

@@ -37,6 +37,8 @@ type Header struct {
 	Schema json.RawMessage   `json:"schema,omitempty"`
 	Origin Origin            `json:"origin,omitzero"`
 	Labels map[string]string `json:"labels,omitempty"`
+	// Tenant is whose run it was when it began. Only a replay reads it: otherwise the store decides.
+	Tenant string `json:"tenant,omitempty"`
 
 	// ClientTools are further tools, which the caller runs.
 	ClientTools []llm.ToolSpec `json:"client_tools,omitempty"`

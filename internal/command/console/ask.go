@@ -21,7 +21,7 @@ func Person() string {
 
 // Heading says what kind of item it is, and what it asks.
 func Heading(item synth.Pending) string {
-	return map[string]string{synth.KindApproval: "Approval", synth.KindQuestion: "Question", synth.KindInDoubt: "In doubt"}[item.Kind] + ": " + item.Prompt
+	return map[string]string{synth.KindApproval: "Approval", synth.KindQuestion: "Question", synth.KindInDoubt: "In doubt", synth.KindClientCall: "Client call"}[item.Kind] + ": " + item.Prompt
 }
 
 // DescribeItem shows a pending item whole, since an approval covers all of its
@@ -71,7 +71,7 @@ func (c *Console) Ask(ctx context.Context, item synth.Pending, read LineReader) 
 }
 
 func askOnce(ctx context.Context, item synth.Pending, read LineReader) (synth.Answer, bool) {
-	if item.Kind == synth.KindQuestion {
+	if item.Kind == synth.KindQuestion || item.Kind == synth.KindClientCall {
 		prompt := "Your answer (Enter leaves it for later): "
 		if item.Default != nil {
 			prompt = fmt.Sprintf("Your answer (Enter for %s): ", item.Default)

@@ -50,6 +50,7 @@ func (f *RunFlags) Bind(flags *pflag.FlagSet) {
 	flags.StringVar(&f.request.Agent, "agent", "", "the entrypoint's `name`, if the target has several")
 	flags.StringVar(&f.request.RunID, "run-id", "", "name the run; the same `id` again goes on where it stopped")
 	flags.StringVar(&f.request.ThreadID, "thread", "", "continue the conversation with this `id`")
+	flags.StringVar((*string)(&f.request.IfBusy), "if-busy", "", "if the thread's last run is not over: reject, queue, steer or interrupt (`choice`)")
 	flags.StringToStringVar(&f.request.Labels, "label", nil, "label the run with `key=value`")
 	flags.StringArrayVarP(&f.files, "file", "f", nil, "attach a `file`: an image, a PDF or text")
 	flags.BoolVar(&f.untrusted, "untrusted", false, "an outsider could have written the attached files, and what is piped in")
@@ -131,9 +132,9 @@ type AnswerFlags struct{ Answers []synth.Answer }
 // Bind adds the flags, each of which may be repeated.
 func (f *AnswerFlags) Bind(flags *pflag.FlagSet) {
 	for action, usage := range map[synth.Action]string{
-		synth.Approve: "approve the item with this `ID`, or of the step with this name",
+		synth.Approve: "approve the item with this `ID`, or of the step with this name; ID=JSON edits a call's arguments",
 		synth.Reject:  "reject an item: `ID`, or ID=REASON",
-		synth.Reply:   "answer a question: `ID=VALUE`",
+		synth.Reply:   "answer a question, or give a client call its result: `ID=VALUE`",
 		synth.Retry:   "run the step in doubt with this `ID` again",
 		synth.Settle:  "give a step in doubt its result: `ID=RESULT`",
 	} {

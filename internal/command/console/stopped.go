@@ -30,6 +30,8 @@ func answerFlags(kind string, status journal.Status) []string {
 		return []string{"--approve %s", "--reject %s"}
 	case kind == synth.KindQuestion:
 		return []string{"--answer %s=VALUE"}
+	case kind == synth.KindClientCall:
+		return []string{"--answer %s=RESULT", "--reject %s=ERROR"}
 	case status.Final():
 		return []string{"--settle %s=RESULT"}
 	}

@@ -71,7 +71,7 @@ func answersOf(said synth.Value, items []synth.Pending) ([]synth.Answer, error) 
 			answer = synth.Answer{ID: item.ID, Action: verdicts[word]}
 		case item.Kind == synth.KindInDoubt && word == string(synth.Retry):
 			answer = synth.Answer{ID: item.ID, Action: synth.Retry}
-		case item.Kind != synth.KindQuestion:
+		case item.Kind != synth.KindQuestion && item.Kind != synth.KindClientCall:
 			return nil, fmt.Errorf(`say "approve" or "reject" to an approval and "retry" to a write in doubt, or send the data {"answers": [{"id", "action", "value"}]}: %w`, sdk.ErrInvalidParams)
 		case said.JSON != nil:
 			answer.Value = said.JSON

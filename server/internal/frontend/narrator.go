@@ -57,6 +57,8 @@ type narrator struct {
 	step   string
 	said   strings.Builder
 	stands bool
+	// settled is set once a record has given those words whole, after which deltas only repeat them.
+	settled bool
 	// streamed holds the calls of that step whose arguments have been shown.
 	streamed map[string]bool
 
@@ -92,7 +94,9 @@ func (n *narrator) see(ev *synth.Event) {
 	}
 	switch ev.Type {
 	case synth.EventText:
-		n.say(ev.Text)
+		if !n.settled {
+			n.say(ev.Text)
+		}
 	case synth.EventReasoning:
 		n.write(ev.Text, true)
 	case synth.EventToolArgs:
@@ -100,7 +104,9 @@ func (n *narrator) see(ev *synth.Event) {
 		n.streamed[ev.Call.Step] = true
 		n.out.addArgs(callID(n.runID, ev.Call.Step), ev.Call.Name, ev.Text)
 	case synth.EventDiscard:
-		n.withdraw()
+		if !n.settled {
+			n.withdraw()
+		}
 	case synth.EventStepStart:
 		n.stepStarted(ev)
 	case synth.EventStepEnd:
@@ -124,7 +130,7 @@ func (n *narrator) stepStarted(ev *synth.Event) {
 			n.withdraw()
 		}
 		n.closeText()
-		n.step, n.stands = ev.Step, false
+		n.step, n.stands, n.settled = ev.Step, false, false
 		n.said.Reset()
 		clear(n.streamed)
 		if n.shows() {
@@ -156,6 +162,7 @@ func (n *narrator) stepEnded(ev *synth.Event) {
 
 // settle makes text the latest words, adding only what has not been shown.
 func (n *narrator) settle(text string) {
+	n.settled = n.settled || text != ""
 	rest, continues := strings.CutPrefix(text, n.said.String())
 	if text == "" || continues && rest == "" {
 		return

@@ -54,6 +54,7 @@ func (in *invocation) evalCommand() *cobra.Command {
 	flags := cmd.Flags()
 	flags.StringVar(&e.dataset, "dataset", "", "the cases, as a JSON, JSON Lines, YAML or CSV `file`")
 	flags.StringVar(&e.agent, "agent", "", "the entrypoint's `name`, if the target has several")
+	flags.StringToStringVar(&e.Labels, "label", nil, "label every run with `key=value`, unless its case has another value")
 	flags.IntVar(&e.Concurrency, "concurrency", 8, "how many cases run at once")
 	flags.IntVar(&e.Repeat, "repeat", 1, "how often each case runs")
 	flags.StringVar(&e.judge, "judge", "", "the `model` that grades answers which pass their exact checks")
@@ -110,7 +111,7 @@ func (in *invocation) evaluate(ctx context.Context, e *evaluation) (*eval.Report
 	if err != nil {
 		return nil, err
 	}
-	key := fingerprint(ref, e.Name, e.dataset)
+	key := fingerprint(ref, fmt.Sprint(e.Name, e.Labels), e.dataset)
 	if id, err := e.Store.Get(ctx, unfinishedEvals, key); err == nil && !e.fresh {
 		e.ID = string(id)
 		in.Say(console.Dim, "Going on with the interrupted eval %s. --fresh starts again.", id)
