@@ -5,7 +5,7 @@ FUZZTIME ?= 1m
 # Synth needs no cgo, and without it the linter, the tests and the programs that they build share one build cache.
 export CGO_ENABLED := 0
 
-.PHONY: agentcore-arm64 api bench bench-server bench-terminal chaos demo deploys dist fuzz lint lint-go lint-python lint-web prices race setup templates test web
+.PHONY: agentcore-arm64 api bench bench-server bench-terminal chaos chat-page demo deploys dist fuzz lint lint-go lint-python lint-web prices race setup templates test web
 
 # Needs no key: without a configured provider it sets up an open model on this machine.
 demo:
@@ -25,7 +25,7 @@ race:
 
 lint: lint-go lint-python lint-web
 
-MODULES = $(filter-out web/,$(dir $(shell git ls-files '*go.mod')))
+MODULES = $(filter-out %web/,$(dir $(shell git ls-files '*go.mod')))
 lint-go:
 	@unformatted=$$(gofmt -l $$(git ls-files '*.go')); [ -z "$$unformatted" ] || { echo "run gofmt on: $$unformatted"; exit 1; }
 	. .ci/env && for module in $(MODULES); do \
@@ -36,21 +36,26 @@ lint-python:
 	. .ci/env && "$$SYNTH_TOOLS/python/bin/mypy" --strict --cache-dir=/dev/null provider/internal/catalog/generate.py interop/framework/driver.py
 	. .ci/env && "$$SYNTH_TOOLS/python/bin/mypy" --strict --cache-dir=/dev/null --ignore-missing-imports --follow-imports=skip bench/contender/python/contender.py
 
-lint-web: web
+lint-web: web chat-page
 	cd web && npm run -s lint
-	web/node_modules/.bin/eslint -c web/eslint.config.js $$(git ls-files '*.cjs')
+	cd examples/chat/web && npm run -s lint
+	web/node_modules/.bin/eslint -c web/eslint.config.js $$(git ls-files '*.cjs' 'examples/*.tsx')
 	@git diff --quiet -- server/internal/dashboard/dist || { echo "the dashboard's bundle was stale: commit what make web built"; exit 1; }
 
 # Builds the dashboard into server/internal/dashboard/dist.
 web:
 	cd web && npm ci --silent --ignore-scripts --no-audit --no-fund && npm run -s build
 
+# Builds the page of examples/chat, which its test needs.
+chat-page:
+	cd examples/chat/web && npm ci --silent --ignore-scripts --no-audit --no-fund && npm run -s build
+
 # Rewrites the table of prices and context windows from the data that .ci/setup pins.
 prices:
 	. .ci/env && "$$SYNTH_TOOLS/python/bin/python" provider/internal/catalog/generate.py
 
 # The servers and the linter, in $SYNTH_TOOLS (/opt/synth-tools unless set). Needs micromamba.
-setup:
+setup: chat-page
 	.ci/setup
 
 # Two servers and three workers finish 500 runs on Postgres and Temporal, through kills, a freeze and a restart.

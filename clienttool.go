@@ -44,7 +44,14 @@ func ClientTool(name, description string, arguments json.RawMessage) Tool {
 // WithClientTools gives a new run further tools, each a [ClientTool]. They are stored with
 // the run, and are offered by its root agent and by the targets of its hand-offs.
 func WithClientTools(tools ...llm.ToolSpec) Option {
-	return func(o *options) { o.clientTools = append(o.clientTools, tools...) }
+	return func(o *options) {
+		for _, tool := range tools {
+			if string(orNull(tool.Schema)) == "null" {
+				tool.Schema = noArguments
+			}
+			o.clientTools = append(o.clientTools, tool)
+		}
+	}
 }
 
 // maxClientTools is how many tools a caller may bring.
@@ -60,9 +67,6 @@ func checkClientTools(spec Spec, tools []llm.ToolSpec) error {
 			slices.ContainsFunc(tools[:i], func(other llm.ToolSpec) bool { return other.Name == tool.Name })
 		if taken || tool.Name == "" || tool.Name == resultTool {
 			return fault.New(ErrConfig, "tool", "Give it a name that no other tool has.", "the caller's tool %.100q has no name of its own", tool.Name)
-		}
-		if tool.Schema == nil {
-			continue
 		}
 		if checker, err := schema.Compile(tool.Schema); err != nil || checker.Type() != "object" || record.TooDeep(tool.Schema) {
 			return fault.New(ErrConfig, "tool", `Give it a JSON Schema with "type": "object".`, "the parameters of the caller's tool %.100q are unusable", tool.Name)

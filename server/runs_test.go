@@ -58,7 +58,7 @@ func trail(t *testing.T, events iter.Seq2[synth.Event, error]) (stored []string,
 	for ev, err := range events {
 		if check(t, err); ev.Seq > 0 {
 			stored = append(stored, fmt.Sprint(ev.Seq, " ", ev.Type))
-		} else {
+		} else if ev.Type == synth.EventText {
 			text += ev.Text
 		}
 	}

@@ -12,6 +12,6 @@ export default ts.config(js.configs.recommended, ts.configs.recommended, {
 }, {
   // The Go tests' scripts for Node.
   files: ["**/*.cjs"],
-  languageOptions: { sourceType: "commonjs", globals: { console: "readonly", crypto: "readonly", process: "readonly", setTimeout: "readonly" } },
+  languageOptions: { sourceType: "commonjs", globals: { console: "readonly", crypto: "readonly", fetch: "readonly", process: "readonly", setTimeout: "readonly", structuredClone: "readonly" } },
   rules: { "@typescript-eslint/no-require-imports": "off" },
 });

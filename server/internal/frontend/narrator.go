@@ -66,6 +66,8 @@ type narrator struct {
 	open      string
 	reasoning bool
 	parts     int
+	// partsBefore is what parts was when the latest model step began.
+	partsBefore int
 }
 
 func newNarrator(v view, out screen) *narrator {
@@ -133,6 +135,7 @@ func (n *narrator) stepStarted(ev *synth.Event) {
 		n.step, n.stands, n.settled = ev.Step, false, false
 		n.said.Reset()
 		clear(n.streamed)
+		n.partsBefore = n.parts
 		if n.shows() {
 			n.out.turn(callID(n.runID, ev.Step))
 		}
@@ -156,7 +159,21 @@ func (n *narrator) stepEnded(ev *synth.Event) {
 		}
 		n.out.result(callID(n.runID, ev.Step), &call, errors.Is(span.Error, synth.ErrRejected) && span.Error.Component == "person")
 	case span.Error == nil && (span.Kind == record.KindModel || span.Kind == record.KindReply || isVerdict):
+		if span.Kind == record.KindModel && n.parts == n.partsBefore && n.shows() {
+			n.showReasoning(span.Output)
+		}
 		n.settle(ev.Text)
+	}
+}
+
+// showReasoning shows that of a reply whose deltas came before the watcher did.
+func (n *narrator) showReasoning(output json.RawMessage) {
+	var reply llm.Reply
+	_ = json.Unmarshal(output, &reply) // one that a guard holds has no output
+	for _, part := range reply.Message.Parts {
+		if part.Kind == llm.ReasoningPart && part.Text != "" {
+			n.write(part.Text, true)
+		}
 	}
 }
 
@@ -206,7 +223,7 @@ func (n *narrator) closeText() {
 
 // withdraw takes back the latest words, and the calls that came with them.
 func (n *narrator) withdraw() {
-	if n.said.Len() > 0 && n.parts > 0 {
+	if n.said.Len() > 0 && n.parts > n.partsBefore {
 		n.write(withdrawnNote, false)
 		n.out.withdraw(n.open)
 		n.closeText()

@@ -1,0 +1,4 @@
+// This keeps node_modules out of the Go module.
+module github.com/synth/synth/examples/chat/web
+
+go 1.26
