@@ -52,6 +52,8 @@ type Tool struct {
 	Interruptible bool `json:"-"`
 	// Runner is the agent or flow behind the tool, if there is one.
 	Runner Runner `json:"-"`
+	// Source is what else is behind the tool, such as a knowledge base, for programs that look into an agent.
+	Source any `json:"-"`
 }
 
 // NewTool makes a tool from a function. It is a [Write] unless an effect is given.
