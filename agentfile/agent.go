@@ -48,8 +48,9 @@ type definition struct {
 	OutputSchema json.RawMessage `key:"output_schema" doc:"A JSON Schema that the answer must fit."`
 	OutputMode   string          `key:"output_mode" enum:"native,tool,text" doc:"How the model is held to the output schema."`
 
-	Memory   memoryDef    `key:"memory" doc:"What the agent recalls from other runs, and whose it is."`
-	Contract *contractDef `key:"contract" doc:"What the agent must have done, reported as the result's validation."`
+	Memory    memoryDef     `key:"memory" doc:"What the agent recalls from other runs, and whose it is."`
+	Knowledge *knowledgeDef `key:"knowledge" doc:"A folder of documents that the agent searches and cites."`
+	Contract  *contractDef  `key:"contract" doc:"What the agent must have done, reported as the result's validation."`
 
 	Context contextDef `key:"context" doc:"How requests are kept within the model's window."`
 	Limits  limitsDef  `key:"limits" doc:"Bounds on one run."`
@@ -113,6 +114,7 @@ func (b *builder) agent(def *definition) (*synth.Agent, error) {
 		b.addTools,
 		b.addMCP,
 		b.addMemory,
+		b.addKnowledge,
 		b.addHandoffs,
 		b.addSkills,
 		b.addPermissions,

@@ -15,6 +15,7 @@ import (
 	"github.com/synth/synth/flow"
 	"github.com/synth/synth/internal/command/console"
 	"github.com/synth/synth/internal/host"
+	"github.com/synth/synth/internal/host/bases"
 	"github.com/synth/synth/internal/host/bundle"
 	"github.com/synth/synth/internal/host/hosted"
 	"github.com/synth/synth/internal/host/variant"
@@ -61,6 +62,7 @@ func (p *program) serveHost(ctx context.Context, guest *hosted.Guest) error {
 		Runners: flow.Entrypoints(p.runners...), Store: store, Choices: choices, Options: append(append([]synth.Option{origin}, p.Options...), guest.Options()...),
 	}}
 	srv.Handle(hosted.AttachedPath, server.Run, runs)
+	srv.Handle(bases.Path, server.Run, bases.Handler(runs.target.Runners, store))
 	srv.Handle(hosted.ConfigPath, server.Read, http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
 		_ = json.NewEncoder(w).Encode(bundle.ConfigOf(p.runners[0])) // the host has gone
 	}))

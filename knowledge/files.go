@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"os"
 	"path"
+	"path/filepath"
 	"strings"
 	"unicode/utf8"
 
@@ -23,6 +24,8 @@ const (
 	maxFiles     = 200_000
 	maxFileBytes = 100 << 20
 	tenantMark   = "{tenant}"
+	// defaultTenant is the folder of the tenant that has no name.
+	defaultTenant = "default"
 )
 
 // A file is a document that a sync has found.
@@ -40,9 +43,13 @@ func (x *index) openFiles() (_ fs.FS, release func(), _ error) {
 		return x.FS, func() {}, nil
 	}
 	before, _, perTenant := strings.Cut(x.Folder, tenantMark)
-	root, err := os.OpenRoot(strings.ReplaceAll(x.Folder, tenantMark, cmp.Or(journal.TenantOf(x.store), "default")))
+	tenant := journal.TenantOf(x.store)
+	if perTenant && (strings.HasPrefix(tenant, ".") || strings.ContainsAny(tenant, `\:`) || strings.EqualFold(tenant, defaultTenant)) {
+		return nil, nil, fault.New(fault.Config, "knowledge", "Give the tenant another name.", "the tenant %q cannot have a folder of its own", tenant)
+	}
+	root, err := os.OpenRoot(strings.ReplaceAll(x.Folder, tenantMark, cmp.Or(tenant, defaultTenant)))
 	if perTenant && errors.Is(err, fs.ErrNotExist) {
-		if _, err := os.Stat(path.Dir(before + "x")); err == nil {
+		if _, err := os.Stat(filepath.Dir(before + "x")); err == nil {
 			return nil, func() {}, nil
 		}
 	}

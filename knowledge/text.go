@@ -109,7 +109,7 @@ func (o *outline) addMarkdown(source string) *Content {
 			end = endOfLine(source, end) // it is underlined
 		}
 		o.text.WriteString(source[done:start])
-		o.heading(heading.Level, strings.Trim(string(lines.Value(data)), "*_ "))
+		o.heading(heading.Level, strings.ReplaceAll(string(lines.Value(data)), "**", ""))
 		done = end
 	}
 	o.text.WriteString(source[done:])
@@ -137,7 +137,25 @@ func readHTML(ctx context.Context, data []byte) (*Content, error) {
 	}
 	o := new(outline)
 	o.Title, o.Metadata = htmlHead(bytes.NewReader(data))
-	return o.addMarkdown(html.UnescapeString(markdown)), nil
+	hasTitle := o.Title != ""
+	content := o.addMarkdown(markdown)
+	for i, section := range content.Sections {
+		content.Sections[i].Text = unescape(section.Text)
+		for j, heading := range section.Headings {
+			section.Headings[j] = unescape(heading)
+		}
+	}
+	if !hasTitle {
+		content.Title = unescape(content.Title)
+	}
+	return content, nil
+}
+
+var markdownEscape = regexp.MustCompile("\\\\([-_*+#.!()\\[\\]>~`\\\\])")
+
+// unescape takes back what keeps a page's text from being read as Markdown.
+func unescape(markdown string) string {
+	return html.UnescapeString(markdownEscape.ReplaceAllString(markdown, "$1"))
 }
 
 // htmlHead returns a page's title, and its author, description, keywords and date.

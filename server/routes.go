@@ -37,6 +37,7 @@ func (s *Server) routes() []route {
 		s.chatRoutes(),
 		s.frontEndRoutes(),
 		s.verifyRoutes(),
+		s.knowledgeRoutes(),
 		s.bundleRoutes(),
 		s.callerRoutes(),
 		s.statusRoutes(),

@@ -46,7 +46,9 @@ func (d document) linesOf(number int) ([]line, error) {
 	for text := range strings.Lines(whole.Text) {
 		if trimmed := strings.TrimSpace(text); trimmed != "" {
 			start := offset + units(text[:strings.Index(text, trimmed)])
-			first, last := d.glyphAt(page.TextPage, start), d.glyphAt(page.TextPage, start+units(trimmed)-1)
+			trimmed = d.raiseDigits(page.TextPage, trimmed, start)
+			end := start + units(strings.TrimRight(trimmed, superscripts)) - 1
+			first, last := d.glyphAt(page.TextPage, start), d.glyphAt(page.TextPage, max(start, end))
 			lines = append(lines, line{text: trimmed, page: number, size: min(first.size, last.size), top: first.y, bottom: last.y})
 			if widths = append(widths, math.Abs(last.x-first.x)); strings.ContainsAny(trimmed, lineEndHyphens) {
 				lines[len(lines)-1].isFull = true
@@ -61,6 +63,31 @@ func (d document) linesOf(number int) ([]line, error) {
 		}
 	}
 	return lines, nil
+}
+
+const superscripts = "⁰¹²³⁴⁵⁶⁷⁸⁹"
+
+// raiseDigits writes small raised digits as superscripts, so that the mark of a footnote does not become
+// a part of the number or word before it. Start is the line's offset in the page's text.
+func (d document) raiseDigits(page references.FPDF_TEXTPAGE, text string, start int) string {
+	const longestMark = 3
+	runes, offset := []rune(text), start
+	isDigit := func(i int) bool { return i < len(runes) && runes[i] >= '0' && runes[i] <= '9' }
+	for i, r := range runes {
+		if isDigit(i) && !isDigit(i+1) && i > 0 {
+			last := d.glyphAt(page, offset)
+			for n := 1; n <= min(i, longestMark) && isDigit(i-n+1) && runes[i-n] != ' '; n++ {
+				if before := d.glyphAt(page, offset-n); last.size < 0.85*before.size && last.y > before.y {
+					for j := i - n + 1; j <= i; j++ {
+						runes[j] = []rune(superscripts)[runes[j]-'0']
+					}
+					break
+				}
+			}
+		}
+		offset += utf16.RuneLen(r)
+	}
+	return string(runes)
 }
 
 func units(text string) int { return len(utf16.Encode([]rune(text))) }
@@ -106,11 +133,12 @@ const (
 	paragraphGap = 1.65
 )
 
-func sectionsOf(lines []line) []knowledge.Section {
+// sectionsOf is told whether the program that made the file is one that keeps words whole unless it is asked not to.
+func sectionsOf(lines []line, keepsWords bool) []knowledge.Section {
 	var sections []knowledge.Section
 	var headings []line
 	var text strings.Builder
-	body, mend := bodySize(lines), hyphenMender(lines)
+	body, mend := bodySize(lines), hyphenMender(lines, keepsWords)
 	end := func(page int) {
 		if text.Len() > 0 {
 			section := knowledge.Section{Page: page, Text: mend(text.String())}
@@ -173,9 +201,9 @@ const lineEndHyphens = "\x02\ufffe"
 
 var brokenWord = regexp.MustCompile(`(\pL*)[\x02\x{fffe}]\s*(\pL*)`)
 
-// hyphenMender returns a function that joins the halves of broken words. The hyphen stays
-// if the document has a half as a word of its own, or a capital follows, and it lacks the whole.
-func hyphenMender(lines []line) func(string) string {
+// hyphenMender returns a function that joins the halves of broken words. Unless the document has the
+// whole word, the hyphen stays if words are kept whole, a capital follows, or a half is a word of its own.
+func hyphenMender(lines []line, keepsWords bool) func(string) string {
 	words := map[string]bool{}
 	for _, l := range lines {
 		for word := range strings.FieldsFuncSeq(strings.ToLower(l.text), func(r rune) bool { return !unicode.IsLetter(r) && !strings.ContainsRune(lineEndHyphens, r) }) {
@@ -190,7 +218,7 @@ func hyphenMender(lines []line) func(string) string {
 		return brokenWord.ReplaceAllStringFunc(text, func(broken string) string {
 			halves := brokenWord.FindStringSubmatch(broken)
 			first, second := strings.ToLower(halves[1]), strings.ToLower(halves[2])
-			isCompound := first == "" || second == "" || second != halves[2] || len(first) > 3 && words[first] || len(second) > 3 && words[second]
+			isCompound := keepsWords || first == "" || second == "" || second != halves[2] || len(first) > 3 && words[first] || len(second) > 3 && words[second]
 			if isCompound && !(first != "" && second != "" && words[first+second]) {
 				return halves[1] + "-" + halves[2]
 			}

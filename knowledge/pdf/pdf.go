@@ -11,6 +11,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"regexp"
 	"runtime"
 	"strconv"
 	"strings"
@@ -71,6 +72,8 @@ func Read(ctx context.Context, data []byte) (*knowledge.Content, error) {
 	return content, err
 }
 
+var wordProcessor = regexp.MustCompile(`LibreOffice|Microsoft|Skia`)
+
 // A document is an open file.
 type document struct {
 	engine pdfium.Pdfium
@@ -105,7 +108,7 @@ func (d document) read(data []byte) (*knowledge.Content, error) {
 		return nil, errors.New("it has no text, so it may be scanned; run it through OCR")
 	}
 	content := &knowledge.Content{
-		Title: d.property("Title"), Pages: count.PageCount, Sections: sectionsOf(lines),
+		Title: d.property("Title"), Pages: count.PageCount, Sections: sectionsOf(lines, wordProcessor.MatchString(d.property("Producer"))),
 		Metadata: map[string]string{"author": d.property("Author"), "subject": d.property("Subject"), "keywords": d.property("Keywords")},
 	}
 	if content.Title == "" && len(content.Sections) > 0 && len(content.Sections[0].Headings) > 0 {

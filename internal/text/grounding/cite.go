@@ -3,6 +3,7 @@ package grounding
 import (
 	"path"
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -29,15 +30,12 @@ func References(answer string, known []string) []Reference {
 	var found []Reference
 	previous := ""
 	for sentence := range sentences(answer) {
-		subject := sentence
-		if len(content(tokenize(reference.ReplaceAllString(sentence, "")))) == 0 && previous != "" {
-			subject = previous
-		}
+		rest, first := sentence, len(found)
 		for _, m := range reference.FindAllStringSubmatchIndex(sentence, -1) {
 			if strings.HasSuffix(sentence[:m[4]], "//") { // a web address
 				continue
 			}
-			ref := Reference{File: sentence[m[4]:m[5]], Sentence: subject, Marked: citing.MatchString(sentence[:m[4]])}
+			ref := Reference{File: sentence[m[4]:m[5]], Marked: citing.MatchString(sentence[:m[4]])}
 			for _, file := range known {
 				for _, name := range []string{file, path.Base(file)} {
 					if len(name) > len(ref.File) && len(name) <= m[5] && strings.EqualFold(sentence[m[5]-len(name):m[5]], name) {
@@ -50,9 +48,15 @@ func References(answer string, known []string) []Reference {
 					ref.Page = atoi(sentence[m[group]:m[group+1]])
 				}
 			}
-			found = append(found, ref)
+			found, rest = append(found, ref), strings.Replace(rest, ref.File, "", 1)
 		}
-		previous = subject
+		// A line that only cites belongs to the sentence before it.
+		if previous == "" || slices.ContainsFunc(content(tokenize(rest)), func(t token) bool { return !t.isValue() }) {
+			previous = sentence
+		}
+		for i := first; i < len(found); i++ {
+			found[i].Sentence = previous
+		}
 	}
 	return found
 }

@@ -81,6 +81,7 @@ func (in *invocation) root() *cobra.Command {
 		in.resumeCommand(),
 		in.runsCommand(),
 		in.verifyCommand(),
+		in.knowledgeCommand(),
 		in.threadsCommand(),
 		in.serveCommand(),
 		in.mcpCommand(),
