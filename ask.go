@@ -46,6 +46,8 @@ type Pending struct {
 	// Args are the tool's arguments, or a question's details.
 	Args   json.RawMessage `json:"args"`
 	Prompt string          `json:"prompt"`
+	// Dir is the tool's [Tool.Dir], so that a call can be shown as a change to the file on disk.
+	Dir string `json:"dir,omitempty"`
 	// Untrusted lists the values for which an approval is asked, if untrusted text is the cause.
 	Untrusted []UntrustedValue `json:"untrusted,omitempty"`
 	// Schema describes the value that answers a question, settles a step, or replaces an approved call's arguments.

@@ -107,6 +107,7 @@ func (s *session) permit(at *scope, c *invocation, started bool) error {
 	}
 	item := Pending{Kind: KindApproval, Step: c.Step, Tool: c.Name, Args: c.Args, Prompt: cmp.Or(ruling.Reason, "Allow the call to "+c.Name+"?")}
 	item.Untrusted = untrusted
+	item.Dir = c.tool.Dir
 	item.CallID, item.Schema = c.ID, c.tool.Schema
 	item.setDeadline(ruling.Deadline, Reject)
 	c.approval, err = raise(at, &at.Scope, key, item)

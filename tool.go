@@ -38,6 +38,8 @@ type Tool struct {
 	FreeText []string `json:"free_text,omitempty"`
 	// Stay, on a final tool with a Runner, sends the thread's later messages straight to that runner.
 	Stay bool `json:"stay,omitempty"`
+	// Dir is the absolute folder of a built-in tool that changes files. Its approvals name it.
+	Dir string `json:"-"`
 	// Rule, if set, decides on each call, besides the agent's Permissions: the stricter ruling holds.
 	Rule Policy `json:"-"`
 	// Timeout replaces [Limits.ToolTimeout]. Negative means none.

@@ -19,9 +19,9 @@ import (
 	"github.com/aymanbagabas/go-udiff"
 
 	"github.com/synth/synth"
+	"github.com/synth/synth/internal/text/edit"
 	"github.com/synth/synth/internal/text/savefile"
 	"github.com/synth/synth/internal/text/secrets"
-	"github.com/synth/synth/tools/internal/edit"
 )
 
 const maxEditedFile = 32 << 20
@@ -61,6 +61,7 @@ func writeFileTool(k Kit) synth.Tool {
 	tool := synth.NewTool("write_file", "Create a file, with its folders, or replace all of one.",
 		k.workspace().write, synth.Idempotent)
 	tool.Undo = k.workspace().undo(tool.Name)
+	tool.Dir = k.workspace().join(".")
 	return tool
 }
 
@@ -68,6 +69,7 @@ func editFileTool(k Kit) synth.Tool {
 	tool := synth.NewTool("edit_file", "Replace old_string with new_string in a file, and show the diff.",
 		k.workspace().edit, synth.Write)
 	tool.Undo = k.workspace().undo(tool.Name)
+	tool.Dir = k.workspace().join(".")
 	return tool
 }
 

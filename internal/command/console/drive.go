@@ -29,7 +29,7 @@ type Display struct {
 
 // Drive runs a request to its end, asking about pending items if someone is there.
 func (c *Console) Drive(ctx context.Context, target Target, req host.Request, d Display) error {
-	if err := checkTakesFiles(ctx, target, req); err != nil {
+	if err := CheckTakesFiles(ctx, target, req); err != nil {
 		return c.Refuse(err, d)
 	}
 	read := c.Lines()
@@ -65,8 +65,8 @@ func (c *Console) Drive(ctx context.Context, target Target, req host.Request, d 
 	}
 }
 
-// checkTakesFiles refuses files for an agent without a model, which would ignore them.
-func checkTakesFiles(ctx context.Context, target Target, req host.Request) error {
+// CheckTakesFiles refuses files for an agent without a model, which would ignore them.
+func CheckTakesFiles(ctx context.Context, target Target, req host.Request) error {
 	if req.Input == nil || len(req.Input.Files) == 0 {
 		return nil
 	}

@@ -85,6 +85,7 @@ func (in *invocation) root() *cobra.Command {
 		in.threadsCommand(),
 		in.serveCommand(),
 		in.mcpCommand(),
+		in.acpCommand(),
 		in.workerCommand(),
 		in.keysCommand(),
 		in.schedulesCommand(),
