@@ -14,7 +14,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/synth/synth"
 	"github.com/synth/synth/internal/test/testenv"
@@ -107,9 +106,7 @@ func TestShopProcess(t *testing.T) {
 	check(t, err)
 	listener, err := net.FileListener(os.NewFile(3, "listener"))
 	check(t, err)
-	web := &http.Server{Handler: srv, ReadHeaderTimeout: time.Minute}
-	web.SetKeepAlivesEnabled(false) // or a client may send its next request to a server that has been killed
-	check(t, web.Serve(listener))
+	check(t, srv.Serve(t.Context(), listener))
 }
 
 func TestOfficialWebClients(t *testing.T) {

@@ -31,6 +31,12 @@ function halfway(agent, content) {
   });
 }
 
+// kill restarts the server, and uses up the connections that were kept open to the old one.
+async function kill() {
+  await fetch(killer);
+  await Promise.allSettled(Array.from({ length: 8 }, () => fetch(`${base}/healthz`).then((reply) => reply.text())));
+}
+
 async function main() {
   let agent = new HttpAgent({ url, threadId: "plain" });
   let result;
@@ -52,14 +58,14 @@ async function main() {
   // An approval outlasts the server, and may edit the call.
   await say(agent, "refund 2");
   assert.equal(agent.messages.at(-1).toolCalls[0].function.arguments, '{"order":"refund 2"}');
-  await fetch(killer);
+  await kill();
   await decide(agent, { approved: true, editedArgs: { order: "half" } });
   assert.match(latest(agent), /paid half$/);
 
   // So does an answer: the client asks again, and gets it whole.
   agent = new HttpAgent({ url, threadId: "killed" });
   let stalled = await halfway(agent, "slow 1");
-  await fetch(killer);
+  await kill();
   assert.equal(await stalled.ended, "broken");
   await agent.runAgent();
   assert.deepEqual(

@@ -60,6 +60,12 @@ async function reload(id) {
   return [chat, chat.resumeStream()];
 }
 
+// kill restarts the server, and uses up the connections that were kept open to the old one.
+async function kill() {
+  await fetch(killer);
+  await Promise.allSettled(Array.from({ length: 8 }, () => fetch(`${base}/healthz`).then((reply) => reply.text())));
+}
+
 async function main() {
   let chat = new Chat("plain");
   await chat.sendMessage({ text: "hello", files: [{ type: "file", mediaType: "text/plain", filename: "a.txt", url: "data:text/plain;base64,aGk=" }] });
@@ -76,7 +82,7 @@ async function main() {
 
   // An approval outlasts the server.
   await chat.sendMessage({ text: "refund 2" });
-  await fetch(killer);
+  await kill();
   await chat.decide(true);
   await chat.answers("Result: paid refund 2");
   assert.deepEqual(chat.parts("tool-refund").map((part) => part.output), ["paid refund 2"]);
@@ -102,7 +108,7 @@ async function main() {
   await chat.until(() => chat.text === "Half of ");
   const [other] = await reload("killed");
   await other.until(() => other.text === "Half of ");
-  await fetch(killer);
+  await kill();
   await sent;
   assert.equal(chat.status, "error");
   await chat.regenerate();
