@@ -43,7 +43,9 @@ func drive(t *testing.T, store journal.Store, body func(*engine.Scope) error) er
 	if _, err := store.Head(t.Context(), "r"); err != nil {
 		run.Begin(&record.Header{Entry: "root"})
 	}
-	run.TakePosts()
+	if err := run.TakePosts(); err != nil {
+		t.Fatal(err)
+	}
 	_, err = run.Drive(func(top engine.Scope) error {
 		plan := &engine.Plan{Key: "root", Start: record.Start{Kind: "root", Effect: record.Group}}
 		_, err := top.Execute(top.Context, plan, func(s engine.Scope) (*record.End, error) { return nil, body(&s) })
