@@ -7,6 +7,7 @@ import (
 	"errors"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/synth/synth/internal/text/words"
 	"github.com/synth/synth/journal"
@@ -222,13 +223,17 @@ func (s *store) SearchTexts(ctx context.Context, name, query string, k int) ([]j
 	var space int64
 	c := words.Collection{Postings: func(token string, limit int) (numbers []int64, _ error) {
 		// One row for all is much faster than a row for each.
-		err := s.query(ctx, "SELECT json_group_array(rowid) FROM (SELECT rowid FROM text_index WHERE text_index MATCH ? LIMIT ?)",
+		err := s.query(ctx, "SELECT group_concat(rowid, ' ') FROM (SELECT rowid FROM text_index WHERE text_index MATCH ? LIMIT ?)",
 			[]any{quoted(tokenPrefix(space) + token), limit}, func(rows *sql.Rows) error {
 				var list sql.RawBytes
 				if err := rows.Scan(&list); err != nil {
 					return err
 				}
-				return json.Unmarshal(list, &numbers)
+				for digits := range strings.FieldsSeq(string(list)) {
+					number, _ := strconv.ParseInt(digits, 10, 64) // a rowid is an integer
+					numbers = append(numbers, number)
+				}
+				return nil
 			})
 		return numbers, err
 	}}

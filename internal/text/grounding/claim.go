@@ -120,7 +120,7 @@ func (x *index) judge(c *Claim, earlier []term) {
 		return
 	}
 	x.judgeAgainst(c, closest)
-	if c.Outcome == Contradicted || len(c.Reasons) > 0 || slices.Max(c.features[newNumber:]) > 0 {
+	if c.Outcome == Contradicted || len(c.Reasons) > 0 || slices.Max(c.features[newNumber:]) > 0 || x.table.work <= 0 {
 		return
 	}
 	switch unknown := math.Expm1(c.features[newWords]); {

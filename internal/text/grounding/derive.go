@@ -221,7 +221,7 @@ func groupSizes(records []*record) []int {
 func (s *search) subsets(records []*record, terms []term) [][]*record {
 	var tests []func(*record) bool
 	for _, t := range terms {
-		if t.start == s.terms[s.i].start {
+		if t == s.terms[s.i] {
 			continue
 		}
 		if t.of != nil && t.of.kind == quantity {
@@ -269,7 +269,7 @@ func (s *search) subsets(records []*record, terms []term) [][]*record {
 
 // boundTests returns a test for each field of the records that a term such as the 50 of "over $50" may bound.
 func (s *search) boundTests(t term, records []*record) []func(*record) bool {
-	at := slices.IndexFunc(s.terms, func(other term) bool { return other.start == t.start })
+	at := slices.Index(s.terms, t)
 	if at < 0 || len(records) == 0 {
 		return nil
 	}

@@ -483,8 +483,7 @@ func (f *field) holds(word string) bool {
 // singlesOut reports whether terms name the record of f, and not every record of its column.
 func (r *reading) singlesOut(terms []term, f *field, i int) bool {
 	return slices.ContainsFunc(terms, func(t term) bool {
-		return t.start != r.terms[i].start && t.idea != "" && !f.holds(t.idea) && f.record.namedBy(t.idea) &&
-			slices.ContainsFunc(f.column.fields, func(g *field) bool { return !g.record.namedBy(t.idea) })
+		return t != r.terms[i] && t.idea != "" && !f.holds(t.idea) && f.record.namedBy(t.idea) && f.dividedBy(t.idea)
 	})
 }
 
@@ -515,8 +514,16 @@ func (r *reading) namesOnlyItself(f *field) bool {
 
 // dividedBy reports whether a word names some of the column's records and not others.
 func (c *column) dividedBy(word string) bool {
-	first := c.fields[0].record.namedBy(word)
-	return slices.ContainsFunc(c.fields, func(f *field) bool { return f.record.namedBy(word) != first })
+	divides, known := c.dividers[word]
+	if !known {
+		first := c.fields[0].record.namedBy(word)
+		divides = slices.ContainsFunc(c.fields, func(f *field) bool { return f.record.namedBy(word) != first })
+		if c.dividers == nil {
+			c.dividers = map[string]bool{}
+		}
+		c.dividers[word] = divides
+	}
+	return divides
 }
 
 // states reports whether another part of the sentence than i's has the value of g beside a word that matches.

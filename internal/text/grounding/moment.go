@@ -38,6 +38,8 @@ var (
 
 	continuesNumber = regexp.MustCompile(`^(?:[.,:]\d|[°%]| on | by | [a-z]+s\b)`)
 
+	namedTimes = map[string]int{"noon": 720, "midday": 720, "midnight": 0}
+
 	zones = map[string]int{
 		"UTC": 0, "GMT": 0, "BST": 60, "CET": 60, "CEST": 120, "EET": 120, "IST": 330, "JST": 540, "AEST": 600,
 		"EST": -300, "EDT": -240, "CST": -360, "CDT": -300, "MST": -420, "MDT": -360, "PST": -480, "PDT": -420,
@@ -102,10 +104,10 @@ func readNamedMoment(text string) []*value {
 	if day := slices.Index(weekdays, lower); day >= 0 {
 		return []*value{{kind: date, end: len(name), moment: moment{weekday: day + 1}}}
 	}
-	if minutes, ok := map[string]int{"noon": 720, "midday": 720, "midnight": 0}[lower]; ok {
+	if minutes, ok := namedTimes[lower]; ok {
 		return []*value{{kind: timeOfDay, end: len(name), moment: moment{minutes: minutes}}}
 	}
-	if monthNumber(name) == 0 {
+	if name[0] > 'Z' || monthNumber(name) == 0 {
 		return nil
 	}
 	m := monthThenDay.FindStringSubmatch(text)

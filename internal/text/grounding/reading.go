@@ -201,7 +201,7 @@ func (r *reading) subjects(i int, c *column) []*field {
 		for _, f := range c.fields {
 			count := 0
 			for _, t := range terms {
-				if t.start != r.terms[i].start && t.idea != "" && r.table.described[t.idea] && f.record.namedBy(t.idea) {
+				if t != r.terms[i] && t.idea != "" && r.table.described[t.idea] && f.record.namedBy(t.idea) {
 					count++
 				}
 			}

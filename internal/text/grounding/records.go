@@ -46,6 +46,8 @@ type column struct {
 	// isID is set for a name such as "id" or "order_number", whose value is no amount.
 	isID   bool
 	fields []*field
+	// dividers holds the answers of dividedBy.
+	dividers map[string]bool
 }
 
 // A field is one value of a record. A text that holds values gives a field for each, and one for itself.
@@ -83,7 +85,7 @@ type table struct {
 	work int
 }
 
-// maxWork keeps the comparing of claims with fields linear. Past it, values are compared as words.
+// maxWork keeps the comparing of claims with fields linear. Past it, values are only looked up as words, and no claim is supported.
 const maxWork = 30_000_000
 
 func newTable() *table {

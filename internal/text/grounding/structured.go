@@ -3,7 +3,9 @@ package grounding
 import (
 	"encoding/csv"
 	"encoding/json"
+	"maps"
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -42,7 +44,19 @@ func parseJSON(text string) (value any, ok bool) {
 	}
 	decoder := json.NewDecoder(strings.NewReader(text))
 	decoder.UseNumber()
-	return value, decoder.Decode(&value) == nil
+	err := decoder.Decode(&value)
+	return value, err == nil && fitsDepth(value, maxDepth)
+}
+
+// maxDepth is the deepest JSON that is read as records. Deeper JSON is read as text.
+const maxDepth = 200
+
+func fitsDepth(value any, depth int) bool {
+	items, _ := value.([]any)
+	if object, ok := value.(map[string]any); ok {
+		items = slices.Collect(maps.Values(object))
+	}
+	return depth >= 0 && !slices.ContainsFunc(items, func(item any) bool { return !fitsDepth(item, depth-1) })
 }
 
 func jsonLines(lines []string) (any, bool) {

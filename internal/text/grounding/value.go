@@ -161,6 +161,16 @@ var (
 
 // readQuantity reads a number with its sign, currency, scale and unit, or returns nil.
 func readQuantity(text string) *value {
+	v := readOneUnit(text)
+	if v != nil {
+		for more := true; more; {
+			more = v.readSmallerUnit(text)
+		}
+	}
+	return v
+}
+
+func readOneUnit(text string) *value {
 	v := readDigits(text)
 	if v == nil {
 		if v = readSpelled(text); v == nil {
@@ -175,12 +185,13 @@ func readQuantity(text string) *value {
 	v.readScale(text)
 	v.readUnit(text)
 	v.readHalf(text)
-	v.readSmallerUnit(text)
 	return v
 }
 
 func readDigits(text string) *value {
-	if !strings.ContainsAny(text[:min(len(text), 12)], "0123456789") {
+	// The only words in lower case that start a number are "minus", "negative" and "kr".
+	isOtherWord := text[0] >= 'a' && text[0] <= 'z' && !strings.ContainsRune("mnk", rune(text[0]))
+	if isOtherWord || !strings.ContainsAny(text[:min(len(text), 12)], "0123456789") {
 		return nil
 	}
 	m := numberStart.FindStringSubmatch(text)
@@ -214,9 +225,13 @@ func readDigits(text string) *value {
 }
 
 func readSpelled(text string) *value {
-	first := strings.ToLower(text[:wordLength(text)])
-	v := &value{end: len(first), step: 1, units: noUnit, spelled: true}
+	size := wordLength(text)
+	first := strings.ToLower(text[:size])
 	n, ok := numberWords[first]
+	if !ok && first != "minus" && first != "one" && first != "an" || len(first) != size {
+		return nil
+	}
+	v := &value{end: size, step: 1, units: noUnit, spelled: true}
 	switch {
 	case first == "minus" && len(text) > 6:
 		if v = readSpelled(text[6:]); v != nil {
@@ -265,12 +280,14 @@ func (v *value) readHalf(text string) {
 	}
 }
 
+var scaleLetters = map[string]float64{"m": 1e6, "M": 1e6, "B": 1e9, "T": 1e12}
+
 func (v *value) readScale(text string) {
 	rest := strings.TrimPrefix(text[v.end:], " ")
 	name := rest[:wordLength(rest)]
 	scale := scales[strings.ToLower(name)]
 	if v.currency != "" || len(rest) == len(text[v.end:]) && name != "m" {
-		scale = max(scale, map[string]float64{"m": 1e6, "M": 1e6, "B": 1e9, "T": 1e12}[name])
+		scale = max(scale, scaleLetters[name])
 	}
 	if scale > 0 {
 		v.number, v.step, v.end = v.number*scale, v.step*scale, len(text)-len(rest)+len(name)
@@ -299,23 +316,24 @@ func (v *value) readUnit(text string) {
 	}
 }
 
-// readSmallerUnit joins the second part of a quantity such as "2 hours and 15 minutes".
-func (v *value) readSmallerUnit(text string) {
+// readSmallerUnit joins the second part of a quantity such as "2 hours and 15 minutes", and reports whether there was one.
+func (v *value) readSmallerUnit(text string) bool {
 	rest := strings.TrimPrefix(strings.TrimLeft(text[v.end:], " "), "and ")
 	if d := v.dimension(); rest == "" || d != duration && d != "length" && d != "mass" {
-		return
+		return false
 	}
-	part := readQuantity(rest)
+	part := readOneUnit(rest)
 	if part == nil || part.signed {
-		return
+		return false
 	}
 	for _, larger := range v.units {
 		for _, u := range part.units {
 			if u.dimension == larger.dimension && part.number*u.factor < larger.factor && u.factor < larger.factor {
 				v.number = v.number*larger.factor/u.factor + part.number
 				v.step, v.units, v.end = part.step, []unit{u}, len(text)-len(rest)+part.end
-				return
+				return true
 			}
 		}
 	}
+	return false
 }
