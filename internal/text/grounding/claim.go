@@ -51,7 +51,9 @@ type Claim struct {
 	joined          []term
 	// asserts is false for a question or a heading.
 	asserts, isAdvice, admitsSilence bool
-	features                         [featureCount]float64
+	// isConverted is set if a source has one of its numbers in another unit.
+	isConverted bool
+	features    [featureCount]float64
 }
 
 func (c *Claim) terms() []term {
@@ -143,14 +145,16 @@ func (x *index) judgeAgainst(c *Claim, closest passage) {
 			return t.isValue() && rival.isValue() && !has(c.words, rival.key) && sameNeighbour(c.words, passage, t, rival)
 		})
 	}
-	if !closest.isProse || c.By == ByArithmetic {
+	if !closest.isProse || c.By == ByArithmetic || c.isConverted {
 		return
 	}
 	f, reason := conflict(c.words, passage, asked)
 	if reason == "" {
 		return
 	}
-	c.features[f] = 1
+	if c.features[f] = 1; differInScope(c.tokens, passage) {
+		return
+	}
 	// It is suspect if it repeats most of the passage but for that one word, and contradicted if it repeats nearly all.
 	repeats := shared(c.words, passage)*float64(len(c.words)) >= float64(len(c.words))-1.01 && len(c.words) >= 3
 	covered := shared(content(passage), c.words)
@@ -161,6 +165,20 @@ func (x *index) judgeAgainst(c *Claim, closest passage) {
 		})
 		c.doubt(doubt{reason: "the closest passage " + reason, certain: isPlain && !x.isEchoed(c, closest), source: closest.source, by: ByWords})
 	}
+}
+
+// scoping words limit what a sentence holds for, or make a value relative.
+var scoping = set(`if unless except only when until with without before after within over under above below more less fewer than
+	each per total extra additional least most up both some all`)
+
+// differInScope reports whether one of two sentences has a scoping word that the other lacks.
+func differInScope(a, b []token) bool {
+	lacks := func(sentence []token) func(token) bool {
+		return func(t token) bool {
+			return scoping[t.lower] && !slices.ContainsFunc(sentence, func(other token) bool { return other.lower == t.lower })
+		}
+	}
+	return slices.ContainsFunc(a, lacks(b)) || slices.ContainsFunc(b, lacks(a))
 }
 
 // judgeWords counts the words that no source has, and doubts the names and values among them.

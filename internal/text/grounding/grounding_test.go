@@ -122,3 +122,41 @@ func FuzzSupport(f *testing.F) {
 		}
 	})
 }
+
+func TestTrueAnswersFromDocumentsAreNotBlocked(t *testing.T) {
+	const policy = `Items that were bought in a sale or made to order may not be
+returned after 14 days. Other items may be returned within 30 days.
+
+Standard shipping costs $5. Express shipping costs $15. Shipping is free for orders over $100.
+Staff get 25 days of leave. Managers get 30 days of leave. Unused leave is not paid out, unless the employee leaves the company.
+The office is open on Saturdays. The warehouse is closed on Saturdays. Store the vaccine at -20 °C. Prices fell by 4% in 2023.
+Employees cannot work remotely without approval. Gift cards do not expire.
+
+| Zone | Days | Price |
+|---|---|---|
+| Norway | 2 | €6 |
+| Greece | 7 | €19 |`
+	for _, answer := range []string{
+		"Sale items may not be returned after 14 days.",
+		"Sale items may be returned within 14 days.",
+		"Items may be returned within two weeks if they were on sale.",
+		"Express shipping costs $10 more.",
+		"Shipping costs $5 or $15.",
+		"Shipping is not free for orders under $100.",
+		"Managers get 5 more days of leave.",
+		"Managers get 6 weeks of leave.",
+		"Unused leave is paid out if the employee leaves the company.",
+		"The warehouse is not open on Saturdays.",
+		"Store the vaccine at 20 °C below zero.",
+		"Store the vaccine at -4 °F.",
+		"Prices changed by -4% in 2023.",
+		"Employees can work remotely with approval.",
+		"No, gift cards never expire.",
+		"Shipping to Greece costs €19 and takes 7 days.",
+		"Norway takes 2 days, at a price of €6.",
+	} {
+		if action, reasons := verdictOn("", answer, policy); action == "block" {
+			t.Errorf("%q: %s", answer, reasons)
+		}
+	}
+}

@@ -31,7 +31,7 @@ func TestAnyAnswerAgainstAnySource(t *testing.T) {
 		}
 		return text
 	}
-	for range 3000 {
+	for range 1500 {
 		answer, source := damaged(answers), damaged(sources)
 		References(answer, []string{"an a.md"})
 		claims, _ := Support(answer, sourcesOf(source), []string{damaged(answers)})

@@ -218,3 +218,39 @@ func (r *reading) subjects(i int, c *column) []*field {
 	}
 	return c.fields
 }
+
+// judgeRecords compares a claim with the records, and returns the terms whose values it has decided.
+func (x *index) judgeRecords(c *Claim, earlier []term) (decided []term) {
+	r := &reading{index: x, claim: c, terms: c.terms(), earlier: earlier}
+	for i, t := range r.terms {
+		if t.of == nil {
+			if !c.isAdvice {
+				r.judgeText(i)
+				r.judgeOrder(i)
+			}
+			continue
+		}
+		doubts := len(c.Reasons)
+		if r.judgeValue(i) {
+			decided = append(decided, t)
+			if t.of.kind == quantity && c.By == ByArithmetic && len(c.Reasons) == doubts {
+				x.worked = append(x.worked, t.of)
+			}
+		}
+	}
+	if c.isAdvice || !x.table.spend(len(x.table.ordered)*len(r.terms)) {
+		return decided
+	}
+	for _, column := range x.table.ordered {
+		switch {
+		case len(column.fields) == 0:
+		case column.fields[0].isTruth:
+			r.judgeTruth(column)
+		case column.fields[0].value == nil:
+			r.judgeStates(column)
+		}
+	}
+	r.judgeAbsence()
+	r.judgeSuccess()
+	return decided
+}

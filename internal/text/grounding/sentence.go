@@ -13,7 +13,7 @@ var abbreviations = set(`mr mrs ms dr st jr sr prof inc co vs no gov sen rep lt 
 // sentences splits text at stops and lines, and drops the markers of lists.
 func sentences(text string) iter.Seq[string] {
 	return func(yield func(string) bool) {
-		for line := range strings.Lines(text) {
+		for line := range strings.Lines(unwrapped(text)) {
 			for line = withoutMarker(line); line != ""; {
 				end := sentenceEnd(line)
 				if !yield(strings.TrimSpace(line[:end])) {
@@ -23,6 +23,34 @@ func sentences(text string) iter.Seq[string] {
 			}
 		}
 	}
+}
+
+// unwrapped joins the lines of a paragraph that was wrapped at a fixed width.
+func unwrapped(text string) string {
+	const shortestWrapped = 40
+	var joined []byte
+	start := 0
+	for i := range len(text) {
+		if text[i] != '\n' || i+1 == len(text) {
+			continue
+		}
+		line, next := strings.TrimRight(text[start:i], " \r"), strings.TrimLeft(text[i+1:min(len(text), i+12)], " ")
+		start = i + 1
+		if len(line) < shortestWrapped || next == "" || line[0] == '#' || strings.ContainsRune(".!?:|", rune(line[len(line)-1])) {
+			continue
+		}
+		lastWord := line[strings.LastIndexByte(line, ' ')+1:]
+		if next[0]-'a' < 26 || (functionWords[lastWord] || negations[lastWord]) && next[0] != '\n' && withoutMarker(next) == strings.TrimSpace(next) {
+			if joined == nil {
+				joined = []byte(text)
+			}
+			joined[i] = ' '
+		}
+	}
+	if joined == nil {
+		return text
+	}
+	return string(joined)
 }
 
 func withoutMarker(line string) string {

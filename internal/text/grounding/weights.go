@@ -3,19 +3,19 @@
 package grounding
 
 // fitted comes from answers labelled by the annotators of RAGTruth (MIT licence).
-var fitted = model{bias: -4.94, weights: [featureCount]float64{
-	newWords:      0.66,
+var fitted = model{bias: -4.93, weights: [featureCount]float64{
+	newWords:      0.65,
 	newShare:      0.70,
-	newRun:        0.91,
-	scattered:     0.86,
+	newRun:        0.90,
+	scattered:     0.88,
 	newNumber:     0.26,
 	newCount:      0.25,
 	newName:       1.51,
-	swapped:       0.80,
+	swapped:       0.56,
 	reversed:      0.21,
-	emptyField:    1.22,
+	emptyField:    1.23,
 	contraryField: 1.56,
 	doubtfulField: 0.31,
 	wrongSchedule: 1.06,
-	wrongValue:    3.69,
+	wrongValue:    3.72,
 }}
