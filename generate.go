@@ -83,6 +83,9 @@ func (s *session) retry(at *scope, key string, model llm.Model, req *llm.Request
 	}
 	for failures := 0; ; failures++ {
 		plan := &engine.Plan{Key: s.run.unusedKey(key), Start: start, Costly: true, Difference: requestDifference}
+		if err := at.checkBudgets(model); err != nil {
+			return engine.Outcome{}, err
+		}
 		if err := s.checkModel(at, plan.Key+"~check", model); err != nil {
 			return engine.Outcome{}, err
 		}

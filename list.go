@@ -27,15 +27,20 @@ func List(ctx context.Context, store journal.Store, q journal.Query) ([]*Result,
 	if err != nil {
 		return nil, AsError(err)
 	}
+	return summariesOf(heads), nil
+}
+
+func summariesOf(heads []journal.Head) []*Result {
 	results := make([]*Result, len(heads))
 	for i, head := range heads {
 		res := &Result{ToolCalls: []ToolCall{}, Pending: []Pending{}}
 		_ = json.Unmarshal(head.Summary, res) // without a summary the head still says enough
 		res.RunID, res.Name, res.Status = head.ID, head.Name, head.Status
 		res.Started, res.Wake, res.Labels = head.Created, head.Wake, head.Labels
+		delete(res.Labels, record.PartOfLabel)
 		results[i] = res
 	}
-	return results, nil
+	return results
 }
 
 // A summary is what List shows of a run. It is stored in the run's head, and its JSON is part of a Result's.
@@ -92,6 +97,7 @@ func headOf(t *record.Tree, input Value) *journal.Head {
 		head.Labels = labels
 	}
 	head.Summary = strictjson.Must(s)
+	addIndex(head, t, input)
 	return head
 }
 

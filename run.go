@@ -33,10 +33,11 @@ type run struct {
 	// parent is the step of another run that this one is being driven within, if any.
 	parent *scope
 
-	events dispatcher
-	thread threadState
-	trust  atomic.Pointer[ledger]
-	asking sync.Mutex // held while the approver has a question
+	events  dispatcher
+	thread  threadState
+	budgets budgetState
+	trust   atomic.Pointer[ledger]
+	asking  sync.Mutex // held while the approver has a question
 }
 
 // claim takes hold of the run that o names, which need not exist yet. The caller must close it.

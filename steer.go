@@ -32,10 +32,6 @@ type steerBody struct {
 	Message json.RawMessage `json:"message"`
 }
 
-// steeredSpace maps the run id that a message was sent with to the run that took it, so that
-// sending it again is harmless.
-const steeredSpace = "synth.steered"
-
 // steer gives an input to the latest run on a busy thread, if the options ask for that and
 // the run can take it. It returns the id of that run, or else "".
 func steer(ctx context.Context, runner Runner, input any, o *options) (runID string, _ *record.Message, _ error) {
@@ -88,7 +84,7 @@ func postToThread(ctx context.Context, spec Spec, message *record.Message, o *op
 		return "", err
 	}
 	if o.runID != "" {
-		if err := l.store.Put(ctx, steeredSpace, o.runID, []byte(taker)); err != nil {
+		if err := l.store.Put(ctx, record.SteeredSpace, o.runID, []byte(taker)); err != nil {
 			return "", err
 		}
 	}
@@ -102,7 +98,7 @@ func (l *line) earlierTaker(ctx context.Context, message *record.Message) (taker
 	if _, err := l.store.Head(ctx, message.Key); !errors.Is(err, ErrNotFound) {
 		return "", true, err
 	}
-	id, err := l.store.Get(ctx, steeredSpace, message.Key)
+	id, err := l.store.Get(ctx, record.SteeredSpace, message.Key)
 	var t *record.Tree
 	if err == nil {
 		t, err = loadTree(ctx, l.store, string(id))

@@ -220,5 +220,8 @@ func annotate(ctx context.Context, store journal.Store, runID, step string, note
 	}
 	defer r.Close()
 	r.Note(step, note.Name, note.Value)
+	if note.Name == verdictNote {
+		return r.reindex(ctx)
+	}
 	return r.Flush(true)
 }

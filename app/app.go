@@ -24,13 +24,15 @@ import (
 	"github.com/synth/synth/journal"
 	"github.com/synth/synth/llm"
 	"github.com/synth/synth/server"
+	"github.com/synth/synth/store/encrypted"
 )
 
 // Config says what a program has when it runs by itself. All of it is optional.
 // Under the synth command, the store and any --model are the command's.
 type Config struct {
 	// Store opens --store, SYNTH_STORE or .synth/runs.db: sqlite.Open, postgres.Open,
-	// or store.Open for any. Without it runs last as long as the process.
+	// or store.Open for any. Without it runs last as long as the process. If SYNTH_STORE_KEY
+	// is set, the store is encrypted with it.
 	Store func(ctx context.Context, address string) (journal.Store, error)
 	// Driver connects to --temporal or SYNTH_TEMPORAL: temporal.Dial.
 	Driver func(ctx context.Context, address string) (server.Driver, error)
@@ -112,10 +114,14 @@ func (p *program) openStore(ctx context.Context) (journal.Store, error) {
 		return journal.NewMemory(), nil
 	}
 	db, err := p.Store(ctx, cmp.Or(address, defaultStore))
-	if err == nil {
-		p.closers = append(p.closers, db)
+	if err != nil {
+		return nil, err
 	}
-	return db, err
+	p.closers = append(p.closers, db)
+	if keys := encrypted.FromEnv(); keys != nil && !journal.AbilitiesOf(db).Encrypted {
+		return encrypted.Open(ctx, db, keys)
+	}
+	return db, nil
 }
 
 // options returns the options and the origin of runs, given the --model flag.

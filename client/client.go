@@ -34,6 +34,8 @@ type Client struct {
 	URL string
 	// APIKey is sent as a bearer token.
 	APIKey string
+	// Tenant, if set, is the tenant that an operator's key works on.
+	Tenant string
 	// HTTPClient is [http.DefaultClient] if nil. A Timeout on it also cuts streams short.
 	HTTPClient *http.Client
 }
@@ -115,7 +117,7 @@ func (c *Client) Load(ctx context.Context, runID string) (*synth.Result, error) 
 	return call[synth.Result](ctx, c, http.MethodGet, runPath(runID), nil)
 }
 
-// Runs lists runs.
+// Runs lists or searches runs.
 func (c *Client) Runs(ctx context.Context, q Query) (*RunPage, error) {
 	return call[RunPage](ctx, c, http.MethodGet, "/v1/runs"+q.encode(), nil)
 }
@@ -163,20 +165,24 @@ func segment(id string) string {
 	return url.PathEscape(id)
 }
 
-func (q Query) encode() string {
+func (q Query) encode() string { return "?" + q.values().Encode() }
+
+func (q Query) values() url.Values {
 	values := url.Values{}
+	setTime(values, "from", q.From)
+	setTime(values, "to", q.To)
 	for _, status := range q.Status {
 		values.Add("status", string(status))
 	}
 	for key, value := range q.Labels {
 		values.Add("label", key+"="+value)
 	}
-	for name, value := range map[string]string{"agent": q.Agent, "kind": q.Kind, "cursor": q.Cursor, "limit": strconv.Itoa(q.Limit)} {
+	for name, value := range map[string]string{"q": q.Words, "verdict": q.Verdict, "agent": q.Agent, "kind": q.Kind, "cursor": q.Cursor, "limit": strconv.Itoa(q.Limit)} {
 		if value != "" && (name != "limit" || q.Limit != 0) {
 			values.Set(name, value)
 		}
 	}
-	return "?" + values.Encode()
+	return values
 }
 
 func (c *Client) run(ctx context.Context, path string, body any) (*synth.Result, error) {
@@ -252,6 +258,9 @@ func (c *Client) send(ctx context.Context, method, path string, body any) (*http
 	}
 	if c.APIKey != "" {
 		req.Header.Set("Authorization", "Bearer "+c.APIKey)
+	}
+	if c.Tenant != "" {
+		req.Header.Set("Synth-Tenant", c.Tenant)
 	}
 	resp, err := cmp.Or(c.HTTPClient, http.DefaultClient).Do(req)
 	if err != nil {

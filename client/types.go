@@ -2,6 +2,7 @@ package client
 
 import (
 	"encoding/json"
+	"time"
 
 	"github.com/synth/synth"
 	"github.com/synth/synth/flow"
@@ -104,6 +105,9 @@ type Query struct {
 	Agent  string
 	Status []journal.Status
 	Labels map[string]string
+	// Words, Verdict, From and To search the runs, for [Client.Runs]. See [synth.SearchQuery].
+	Words, Verdict string
+	From, To       time.Time
 	// Kind is a kind of pending item, for [Client.Pending].
 	Kind string
 	// Limit is 100 by default, and at most 1,000.
@@ -115,6 +119,10 @@ type Query struct {
 // A RunPage holds summaries of runs, newest first, as [synth.List] gives them.
 type RunPage struct {
 	Runs []*synth.Result `json:"runs"`
+	// Scanned is how many runs a search read, in a store that has no index of words. If it
+	// stopped before the oldest, ScannedBackTo says when the last of those began.
+	Scanned       int       `json:"scanned,omitempty"`
+	ScannedBackTo time.Time `json:"scanned_back_to,omitzero"`
 	// Next is empty on the last page.
 	Next string `json:"next,omitempty"`
 }

@@ -20,6 +20,8 @@ type Abilities struct {
 	Files []string
 	// Tenant is the name of the tenant whose data the store shows. See [Tenant].
 	Tenant string
+	// Encrypted is set if the store is the view from package store/encrypted.
+	Encrypted bool
 }
 
 // AbilitiesOf returns the optional interfaces that s implements.
@@ -42,7 +44,7 @@ func AbilitiesOf(s Store) Abilities {
 // WithAbilities returns a store that has the methods of view, and for which [AbilitiesOf]
 // returns the given abilities.
 func WithAbilities(view Store, a Abilities) Store {
-	able := ableStore{view, a.Vectors, a.FullText, a.LogSearch, a.Ledger, a.Inventory, strings.Join(a.Files, "\x00"), a.Tenant}
+	able := ableStore{view, a.Vectors, a.FullText, a.LogSearch, a.Ledger, a.Inventory, strings.Join(a.Files, "\x00"), a.Tenant, a.Encrypted}
 	if a.Vectors != nil {
 		return struct {
 			ableStore
@@ -62,10 +64,11 @@ type ableStore struct {
 	ledger        Ledger
 	inventory     Inventory
 	files, tenant string
+	encrypted     bool
 }
 
 func (s ableStore) abilities() Abilities {
-	return Abilities{s.vectors, s.fullText, s.logSearch, s.ledger, s.inventory, s.Files(), s.tenant}
+	return Abilities{s.vectors, s.fullText, s.logSearch, s.ledger, s.inventory, s.Files(), s.tenant, s.encrypted}
 }
 
 func (s ableStore) Files() []string {

@@ -10,6 +10,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/synth/synth/fault"
+	"github.com/synth/synth/internal/codec/keyring"
 )
 
 // Checked returns a store that refuses what breaks this package's limits and
@@ -63,8 +64,9 @@ func checkKey(space, key string) error {
 	return cmp.Or(checkText("the space", ownPart(space), MaxKey), checkName("the key", key, MaxKey))
 }
 
-func checkSize[T ~[]byte | string](what string, data T) error {
-	if len(data) > MaxData {
+// checkSize leaves it to the encrypted view to check what it has sealed, which is a little larger.
+func checkSize[T ~[]byte | string](ctx context.Context, what string, data T) error {
+	if len(data) > MaxData && !keyring.Held(ctx) {
 		return fault.New(ErrLimit, "store", "Keep large data in a file or an object store, and pass its name.", "%s has %d bytes; the limit is %d", what, len(data), MaxData)
 	}
 	return nil
@@ -151,7 +153,7 @@ func (c *checked) List(ctx context.Context, q Query) ([]Head, error) {
 }
 
 func (c *checked) Post(ctx context.Context, id, key string, data []byte) ([]byte, error) {
-	if err := c.admit(ctx, checkID(id), checkKey("", key), checkSize("the post", data)); err != nil {
+	if err := c.admit(ctx, checkID(id), checkKey("", key), checkSize(ctx, "the post", data)); err != nil {
 		return nil, err
 	}
 	return c.store.Post(ctx, id, key, data)
@@ -172,14 +174,14 @@ func (c *checked) Get(ctx context.Context, space, key string) ([]byte, error) {
 }
 
 func (c *checked) Put(ctx context.Context, space, key string, value []byte) error {
-	if err := c.admit(ctx, checkKey(space, key), checkSize("the value", value)); err != nil {
+	if err := c.admit(ctx, checkKey(space, key), checkSize(ctx, "the value", value)); err != nil {
 		return err
 	}
 	return c.store.Put(ctx, space, key, value)
 }
 
 func (c *checked) Add(ctx context.Context, space, key string, value []byte) error {
-	if err := c.admit(ctx, checkKey(space, key), checkSize("the value", value)); err != nil {
+	if err := c.admit(ctx, checkKey(space, key), checkSize(ctx, "the value", value)); err != nil {
 		return err
 	}
 	return c.store.Add(ctx, space, key, value)
@@ -212,7 +214,7 @@ func (w checkedWriter) Append(ctx context.Context, b Batch) error {
 		if want := seq + int64(i) + 1; r.Seq != want {
 			return fault.New(ErrConflict, "store", "Number records on from the writer's Seq.", "the next record of %q is number %d, not %d", w.id, want, r.Seq)
 		}
-		if err := checkSize("a record", r.Data); err != nil {
+		if err := checkSize(ctx, "a record", r.Data); err != nil {
 			return err
 		}
 	}
@@ -225,7 +227,7 @@ func (w checkedWriter) Append(ctx context.Context, b Batch) error {
 		return fault.New(ErrNotFound, "store", "Give a log's first batch a Head and a record.", "%q is not in this store", w.id)
 	}
 	if h := b.Head; h != nil {
-		if err := cmp.Or(checkListed(h.Kind, h.Name, h.Labels, h.Status), checkSize("the summary", h.Summary), checkAccount(h.Index)); err != nil {
+		if err := cmp.Or(checkListed(h.Kind, h.Name, h.Labels, h.Status), checkSize(ctx, "the summary", h.Summary), checkAccount(h.Index)); err != nil {
 			return err
 		}
 		if h.Kind == "" {

@@ -35,7 +35,7 @@ type checkedVectors struct {
 }
 
 func (c checkedVectors) PutVector(ctx context.Context, space, key string, vector []float32, value []byte) error {
-	if err := c.store.admit(ctx, checkSpace(space, key), checkSize("the value", value)); err != nil {
+	if err := c.store.admit(ctx, checkSpace(space, key), checkSize(ctx, "the value", value)); err != nil {
 		return err
 	}
 	return c.vectors.PutVector(ctx, space, key, vector, value)
@@ -66,7 +66,7 @@ func (c checkedTexts) PutTexts(ctx context.Context, space string, texts []Text) 
 	var distinct []Text
 	seen := map[string]bool{}
 	for _, t := range slices.Backward(texts) {
-		err = cmp.Or(err, checkKey(space, t.Key), checkSize("the value", t.Value), checkSize("the text", t.Text))
+		err = cmp.Or(err, checkKey(space, t.Key), checkSize(ctx, "the value", t.Value), checkSize(ctx, "the text", t.Text))
 		if !seen[t.Key] {
 			seen[t.Key] = true
 			distinct = append(distinct, t)

@@ -8,7 +8,7 @@ import (
 
 // scope returns the abilities of the underlying store as the tenant has them.
 func (v tenantView) scope(a Abilities) Abilities {
-	scoped := Abilities{Files: a.Files, Tenant: v.name}
+	scoped := Abilities{Files: a.Files, Tenant: v.name, Encrypted: a.Encrypted}
 	if a.Vectors != nil {
 		scoped.Vectors = tenantVectors{v, a.Vectors}
 	}

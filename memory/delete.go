@@ -13,6 +13,7 @@ import (
 	"github.com/synth/synth"
 	"github.com/synth/synth/fault"
 	"github.com/synth/synth/internal/conversation"
+	"github.com/synth/synth/internal/record"
 	"github.com/synth/synth/journal"
 )
 
@@ -20,8 +21,8 @@ import (
 // runs made in this store, and the notes and data of its [ByThread] scope. Threads that
 // were forked from it stay.
 //
-// While a run on it is queued, running or paused, the error is [synth.ErrConflict] and
-// nothing is removed. After any other error, call Delete again to remove the rest.
+// While a run on it is queued, running or paused, or has a write in doubt, the error is
+// [synth.ErrConflict] and nothing is removed. After any other error, call Delete again to remove the rest.
 func (t Threads) Delete(ctx context.Context, id string) error {
 	if id == "" { // it would match every run that has no thread
 		return missingThread(id, journal.ErrNotFound)
@@ -51,6 +52,9 @@ func (t Threads) deleteDependents(ctx context.Context, id, openRun string) (int,
 		if run.Status == journal.Running || run.Status == journal.Queued {
 			return 0, inUse(id, run.RunID)
 		}
+		if run.Labels[synth.InDoubtLabel] != "" {
+			return 0, inDoubt(run.RunID)
+		}
 	}
 	if openRun != "" {
 		if err := t.endRun(ctx, id, openRun); err != nil {
@@ -70,15 +74,49 @@ func (t Threads) deleteDependents(ctx context.Context, id, openRun string) (int,
 	return len(runs), deleting.Wait()
 }
 
+func inDoubt(run string) error {
+	return fault.New(synth.ErrConflict, "memory", "Settle it, and delete the thread again.", "run %q has a write in doubt", run)
+}
+
 func inUse(id, run string) error {
 	return fault.New(synth.ErrConflict, "memory", "Wait for that run, answer it or cancel it.", "thread %q is in use by run %q", id, run)
 }
 
-// runsOf returns the summaries of a thread's runs, their forks, and the separate runs that they started.
-// Its own runs are
-// found by their label. A fork has no such label, and a caller may have replaced it, so
-// every run since the thread began is looked at too.
+// runsOf returns the summaries of a thread's runs, their forks, and the runs that those led to.
 func (t Threads) runsOf(ctx context.Context, id string) (map[string]*synth.Result, error) {
+	if journal.AbilitiesOf(t.Store).Ledger == nil { // nothing has given the runs of an earlier release their labels
+		return t.scanForRuns(ctx, id)
+	}
+	if err := synth.Upgrade(ctx, t.Store); err != nil {
+		return nil, err
+	}
+	runs := map[string]*synth.Result{}
+	wanted := []map[string]string{{"thread": id}, {record.PartOfLabel: conversation.ThreadPrefix + id}}
+	for i := 0; i < len(wanted); i++ {
+		for q := (journal.Query{Labels: wanted[i], Limit: 1000}); ; {
+			page, err := synth.List(ctx, t.Store, q)
+			if err != nil {
+				return nil, err
+			}
+			for _, run := range page {
+				q.Before, q.BeforeID = run.Started, run.RunID
+				// A caller may have given the label "thread" to a run that is not on it.
+				if runs[run.RunID] == nil && (i > 0 || run.ThreadID == id) {
+					runs[run.RunID] = run
+					wanted = append(wanted, map[string]string{record.PartOfLabel: run.RunID})
+				}
+			}
+			if len(page) < q.Limit {
+				break
+			}
+		}
+	}
+	return runs, nil
+}
+
+// scanForRuns is runsOf by the label "thread" alone. A fork has no such label, and a caller may
+// have replaced it, so every run since the thread began is looked at too.
+func (t Threads) scanForRuns(ctx context.Context, id string) (map[string]*synth.Result, error) {
 	began := time.Now()
 	head, err := t.Store.Head(ctx, conversation.ThreadPrefix+id)
 	if err == nil {
@@ -145,9 +183,21 @@ func (t Threads) endRun(ctx context.Context, id, run string) error {
 	case err != nil:
 		return err
 	case head.Status == journal.Failed, head.Status == journal.Interrupted:
-		return synth.Cancel(ctx, t.Store, run)
+		return t.cancelUnlessInDoubt(ctx, run)
 	}
 	return inUse(id, run)
+}
+
+// cancelUnlessInDoubt fails if the run had crashed during a write, which the cancel puts in doubt.
+func (t Threads) cancelUnlessInDoubt(ctx context.Context, run string) error {
+	if err := synth.Cancel(ctx, t.Store, run); err != nil {
+		return err
+	}
+	head, err := t.Store.Head(ctx, run)
+	if head.Labels[synth.InDoubtLabel] != "" {
+		return inDoubt(run)
+	}
+	return err
 }
 
 // deleteRun waits a little for a run that is claimed, as one is while a note is added to it.

@@ -1,6 +1,7 @@
 package memory
 
 import (
+	"bytes"
 	"context"
 	"encoding/binary"
 	"errors"
@@ -21,6 +22,15 @@ import (
 type embedded struct {
 	store journal.KV
 	cache *indexCache
+}
+
+// VectorsOf returns the store's own [journal.Vectors] or, if it has none, the search in the process
+// that [Semantic] uses in their place. There a key has at most 255 bytes, and putting it again changes nothing.
+func VectorsOf(store journal.Store) journal.Vectors {
+	if native := journal.AbilitiesOf(store).Vectors; native != nil {
+		return native
+	}
+	return embedded{store, new(indexCache)}
 }
 
 const slotVersion = 1
@@ -66,7 +76,10 @@ func otherSize(space string, has, got int) error {
 func (e embedded) open(ctx context.Context, space string, size int) (*index, error) {
 	x := e.cache.get(e.store, space)
 	x.mu.Lock()
-	err := e.catchUp(ctx, space, x)
+	err := e.forgetIfErased(ctx, space, x)
+	if err == nil {
+		err = e.catchUp(ctx, space, x)
+	}
 	if err == nil && !x.takes(size) {
 		err = e.reload(ctx, space, x) // it may have been cleared elsewhere
 	}
@@ -78,6 +91,19 @@ func (e embedded) open(ctx context.Context, space string, size int) (*index, err
 		return nil, err
 	}
 	return x, nil
+}
+
+// forgetIfErased resets an index whose whole space was removed, which its last slot shows.
+func (e embedded) forgetIfErased(ctx context.Context, space string, x *index) error {
+	if len(x.vectors) == 0 {
+		return nil
+	}
+	data, err := e.store.Get(ctx, space, slotKey(len(x.vectors)-1))
+	if errors.Is(err, journal.ErrNotFound) || err == nil && len(data) > 0 && !bytes.Equal(data, x.last) {
+		x.reset()
+		return nil
+	}
+	return err
 }
 
 func (e embedded) reload(ctx context.Context, space string, x *index) error {
@@ -104,11 +130,15 @@ func (e embedded) catchUp(ctx context.Context, space string, x *index) error {
 				return damaged(space)
 			}
 			x.add(key, vector)
+			x.last = entry.Value
 		}
 	}
 }
 
 func (e embedded) PutVector(ctx context.Context, space, key string, vector []float32, value []byte) error {
+	if len(key) > math.MaxUint8 {
+		return fault.New(synth.ErrLimit, "memory", "Use a shorter one, such as its hash.", "the key of a vector has %d bytes; the limit is %d", len(key), math.MaxUint8)
+	}
 	x, err := e.open(ctx, space, len(vector))
 	if err != nil {
 		return err
@@ -121,9 +151,11 @@ func (e embedded) PutVector(ctx context.Context, space, key string, vector []flo
 			}
 			x.remove(key)
 		}
-		err := e.store.Add(ctx, space, slotKey(len(x.vectors)), encodeSlot(key, vector, value))
+		data := encodeSlot(key, vector, value)
+		err := e.store.Add(ctx, space, slotKey(len(x.vectors)), data)
 		if err == nil {
 			x.add(key, vector)
+			x.last = data
 		}
 		if !errors.Is(err, journal.ErrConflict) {
 			return err

@@ -15,7 +15,8 @@ type index struct {
 	mu      sync.Mutex
 	vectors [][]float32 // by slot; nil where erased
 	slots   map[string]int
-	size    int // of the latest vector
+	size    int    // of the latest vector
+	last    []byte // what the last slot held
 
 	bytes atomic.Int64 // read without mu
 	used  int64        // guarded by the cache

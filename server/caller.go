@@ -135,7 +135,14 @@ func (s *Server) labelsFor(ctx context.Context, e *entry, threadID string, asked
 	}
 	for key, value := range asked {
 		own, isFixed := fixed[key]
-		if isFixed && own != value || !isFixed && caller.User != "" && s.isReserved(ctx, e, key) {
+		refused := isFixed && own != value
+		if !isFixed && caller.User != "" {
+			var err error
+			if refused, err = s.isReserved(ctx, e, key); err != nil {
+				return nil, err
+			}
+		}
+		if refused {
 			return nil, refuse(http.StatusForbidden, "auth", "Leave it out.", "the caller may not set the label %.40q", key)
 		}
 		fixed = withLabel(fixed, key, value)
@@ -161,11 +168,17 @@ func (s *Server) userOfThread(ctx context.Context, threadID string) string {
 }
 
 // isReserved reports whether a label has a meaning to Synth, so that an end user may not choose its value.
-func (s *Server) isReserved(_ context.Context, e *entry, key string) bool {
-	if key == "thread" || key == "tenant" || key == webhook.ForLabel || strings.HasPrefix(key, "synth.") && key != noRetryLabel {
-		return true
+func (s *Server) isReserved(ctx context.Context, e *entry, key string) (bool, error) {
+	switch {
+	case key == noRetryLabel:
+		return false, nil
+	case key == "thread", key == "tenant", key == webhook.ForLabel, strings.HasPrefix(key, "synth."):
+		return true, nil
+	case slices.ContainsFunc(e.report.Quotas, func(q synth.Quota) bool { return q.Label == key }):
+		return true, nil
 	}
-	return e.report != nil && slices.ContainsFunc(e.report.Quotas, func(q synth.Quota) bool { return q.Label == key })
+	budgets, err := synth.Budgets(ctx, s.Store(ctx))
+	return slices.ContainsFunc(budgets, func(b synth.Budget) bool { return b.Label == key }), err
 }
 
 func (s *Server) callerRoutes() []route {

@@ -123,6 +123,8 @@ func (c *contained) Resume(ctx context.Context, store journal.Store, id string, 
 		return c.s.fail(ctx, c, id, misconfigured("", "the run's summary names another bundle than its journal does"))
 	}
 	cause := c.attempt(ctx, before, worker, see)
+	// The bundle may have been built before there was a ledger. Whoever has the run by now does this too.
+	_ = synth.Reindex(context.WithoutCancel(ctx), store, id)
 	res, err := synth.Load(context.WithoutCancel(ctx), store, id)
 	switch {
 	case errors.Is(cause, synth.ErrConflict) || err != nil:

@@ -24,18 +24,20 @@ const (
 	Public Scope = "public"
 	// Read lists, reads and watches.
 	Read Scope = "read"
-	// Run starts, resumes, forks and cancels runs, and sees their results.
+	// Run starts, resumes, forks, cancels and deletes runs, and sees their results.
 	Run Scope = "run"
 	// Approve answers pending items.
 	Approve Scope = "approve"
 	// Deploy uploads bundles, and runs variants of an agent.
 	Deploy Scope = "deploy"
+	// Erase erases a person, and lets an operator erase a tenant.
+	Erase Scope = "erase"
 
 	// anyScope marks a handler that checks scopes itself.
 	anyScope Scope = "any"
 )
 
-var allScopes = []Scope{Read, Run, Approve, Deploy}
+var allScopes = []Scope{Read, Run, Approve, Deploy, Erase}
 
 // A Key is an API key, without its secret. Runs and answers record its name.
 type Key struct {
@@ -121,9 +123,15 @@ func RevokeKey(ctx context.Context, store journal.KV, name string) error {
 	return err
 }
 
-// RevokeTenant removes every key of a tenant, and returns how many there were.
+// RevokeTenant stops a tenant's schedules and removes its keys. It returns how many keys there were.
 func RevokeTenant(ctx context.Context, store journal.KV, tenant string) (int, error) {
-	return revokeKeys(ctx, store, func(key Key) bool { return key.Tenant == tenant && !key.Operator })
+	if tenant == "" {
+		return 0, misconfigured("Revoke its keys one by one.", "the default tenant cannot be revoked")
+	}
+	if err := store.Remove(ctx, scheduledSpace, tenant); err != nil {
+		return 0, err
+	}
+	return revokeKeys(ctx, store, func(key Key) bool { return key.Tenant == tenant })
 }
 
 func revokeKeys(ctx context.Context, store journal.KV, matches func(Key) bool) (revoked int, _ error) {

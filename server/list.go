@@ -16,6 +16,7 @@ import (
 	"github.com/synth/synth"
 	"github.com/synth/synth/client"
 	"github.com/synth/synth/flow"
+	"github.com/synth/synth/internal/text/timespan"
 	"github.com/synth/synth/journal"
 	"github.com/synth/synth/memory"
 )
@@ -24,7 +25,7 @@ const maxPage = 1000
 
 func (s *Server) listRoutes() []route {
 	return []route{
-		listing("GET /v1/runs", users, "List runs, newest first", s.listRuns, "agent", "status", "label", "thread_id"),
+		listing("GET /v1/runs", users, "List or search runs, newest first", s.listRuns, "q", "from", "to", "verdict", "agent", "status", "label", "thread_id"),
 		listing("GET /v1/pending", users, "List what runs need from a person", s.listPending, "agent", "label", "thread_id", "kind"),
 		listing("GET /v1/threads", users, "List conversations, newest first", s.listThreads),
 		listing("GET /v1/agents", users, "Describe the entrypoints", s.listAgents, "agent", "kind"),
@@ -36,7 +37,8 @@ func (s *Server) listRoutes() []route {
 // A listQuery is a request's filters and page.
 type listQuery struct {
 	journal.Query
-	kind string
+	kind, words, verdict string
+	since                time.Time
 }
 
 // listing makes the route of a paged list. A filter that it does not know is an
@@ -45,10 +47,8 @@ func listing[Page any](pattern string, open audience, summary string, list func(
 	filters = append(filters, "limit", "cursor")
 	return route{pattern: pattern, scope: Read, audience: open, summary: summary, query: filters, response: *new(Page), handle: func(w http.ResponseWriter, r *http.Request) error {
 		values := r.URL.Query()
-		for name := range values {
-			if !slices.Contains(filters, name) {
-				return badRequest(fmt.Sprintf("Use any of %v.", filters), "this list has no parameter %.40q", name)
-			}
+		if err := checkParameters(values, filters); err != nil {
+			return err
 		}
 		q, err := parseQuery(values)
 		if err != nil {
@@ -62,6 +62,20 @@ func listing[Page any](pattern string, open audience, summary string, list func(
 	}}
 }
 
+func checkParameters(values url.Values, known []string) error {
+	for name := range values {
+		if !slices.Contains(known, name) {
+			return badRequest(fmt.Sprintf("Use any of %v.", known), "this list has no parameter %.40q", name)
+		}
+	}
+	return nil
+}
+
+// listOf returns the words of a parameter that may be repeated, or have commas.
+func listOf(values []string) []string {
+	return strings.FieldsFunc(strings.Join(values, ","), func(r rune) bool { return r == ',' || r == ' ' })
+}
+
 var statuses = journal.Statuses()
 
 func parseQuery(values url.Values) (q listQuery, err error) {
@@ -69,7 +83,7 @@ func parseQuery(values url.Values) (q listQuery, err error) {
 	if q.Limit, err = strconv.Atoi(cmp.Or(values.Get("limit"), "100")); err != nil || q.Limit < 1 || q.Limit > maxPage {
 		return q, badRequest(`Page with "cursor" for more.`, "limit must be a number from 1 to %d", maxPage)
 	}
-	for word := range strings.FieldsFuncSeq(strings.Join(values["status"], ","), func(r rune) bool { return r == ',' || r == ' ' }) {
+	for _, word := range listOf(values["status"]) {
 		status := journal.Status(strings.ToLower(word))
 		if !slices.Contains(statuses, status) {
 			return q, badRequest(fmt.Sprintf("Use any of %v.", statuses), "there is no status %.40q", word)
@@ -85,6 +99,10 @@ func parseQuery(values url.Values) (q listQuery, err error) {
 	}
 	if thread := values.Get("thread_id"); thread != "" {
 		q.Labels["thread"] = thread
+	}
+	q.words, q.verdict = values.Get("q"), strings.ToLower(values.Get("verdict"))
+	if q.since, q.Before, err = timespan.Parse(values.Get("from"), values.Get("to")); err != nil {
+		return q, err
 	}
 	err = seek(&q.Query, values.Get("cursor"))
 	return q, err
@@ -109,13 +127,25 @@ func cursorAt(created time.Time, id string) string {
 	return base64.RawURLEncoding.EncodeToString(fmt.Appendf(nil, "%d %s", created.UnixMicro(), id))
 }
 
-func (s *Server) listRuns(r *http.Request, q listQuery) (page client.RunPage, err error) {
-	q.Limit++ // the extra one shows whether there is a next page
-	if page.Runs, err = synth.List(r.Context(), s.Store(r.Context()), q.Query); len(page.Runs) == q.Limit {
-		page.Runs = page.Runs[:q.Limit-1]
-		page.Next = cursorAt(page.Runs[q.Limit-2].Started, page.Runs[q.Limit-2].RunID)
+func (s *Server) listRuns(r *http.Request, q listQuery) (client.RunPage, error) {
+	ctx := r.Context()
+	if Caller(ctx).User != "" && q.words+q.verdict != "" { // an end user's view cannot do it
+		if err := synth.Upgrade(ctx, s.wholeTenant(ctx)); err != nil {
+			return client.RunPage{}, err
+		}
 	}
-	return page, err
+	found, err := synth.Search(ctx, s.Store(ctx), synth.SearchQuery{Query: q.Query, Words: q.words, Since: q.since, Verdict: q.verdict})
+	if err != nil {
+		return client.RunPage{}, err
+	}
+	page := client.RunPage{Runs: found.Runs, Scanned: found.Scanned}
+	if next := found.Next; next != nil {
+		page.Next = cursorAt(next.Before, next.BeforeID)
+		if found.Scanned > 0 {
+			page.ScannedBackTo = next.Before
+		}
+	}
+	return page, nil
 }
 
 // loadListed loads a run that a list has named. One run must not fail the whole list,

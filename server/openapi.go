@@ -17,17 +17,23 @@ type object = map[string]any
 const eventStream mediaType = "text/event-stream"
 
 var queryParameters = map[string]string{
-	"after":     "The id of the last event that arrived, in place of the header Last-Event-ID.",
-	"agent":     "An entrypoint's name.",
-	"cursor":    `The "next" of the page before.`,
-	"kind":      "A kind of pending item, or of runner.",
-	"label":     "KEY=VALUE. It may be repeated.",
-	"limit":     "The size of a page: 100, and at most 1,000.",
-	"passages":  "How many passages to give: 5, and at most 50.",
-	"query":     "A question, or words to look for.",
-	"prefix":    "The start of the names to list.",
-	"status":    "Statuses, separated by commas.",
-	"thread_id": "A thread's id.",
+	"after":       "The id of the last event that arrived, in place of the header Last-Event-ID.",
+	"agent":       "An entrypoint's name.",
+	"all_tenants": "true sums every tenant's usage, for an operator.",
+	"from":        "The first day, as 2026-03-01 in UTC, or the first moment, in RFC 3339.",
+	"to":          "The last day, or the moment after the last.",
+	"group_by":    "Any of agent, model, day, thread, tenant and label:KEY, separated by commas.",
+	"q":           "Words that a run's input or answer must all have, or a run's id.",
+	"verdict":     "pass, flag or block.",
+	"cursor":      `The "next" of the page before.`,
+	"kind":        "A kind of pending item, or of runner.",
+	"label":       "KEY=VALUE. It may be repeated.",
+	"limit":       "The size of a page: 100, and at most 1,000.",
+	"passages":    "How many passages to give: 5, and at most 50.",
+	"query":       "A question, or words to look for.",
+	"prefix":      "The start of the names to list.",
+	"status":      "Statuses, separated by commas.",
+	"thread_id":   "A thread's id.",
 }
 
 // components are the types that contain themselves, or that many routes share.

@@ -40,6 +40,8 @@ func (s *Server) routes() []route {
 		s.knowledgeRoutes(),
 		s.bundleRoutes(),
 		s.callerRoutes(),
+		s.usageRoutes(),
+		s.eraseRoutes(),
 		s.statusRoutes(),
 		s.dashboardRoutes(),
 	)

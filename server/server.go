@@ -63,6 +63,10 @@ type Config struct {
 	// Negative means not at all.
 	RetryFor time.Duration
 
+	// Retention, if set, is how long runs are kept after they have ended or failed, and threads
+	// after they were last used, for every tenant. See [erase.Expired]. OnRequest ignores it.
+	Retention time.Duration
+
 	// Webhooks are URLs that are told whenever a run that is driven or cancelled here pauses or ends.
 	// WebhookSecret signs the requests. It is at least 24 bytes, in base64.
 	Webhooks      []string
@@ -148,7 +152,7 @@ func New(cfg Config) (*Server, error) {
 	}
 	l := &cfg.Limits
 	l.MaxBody, l.MaxBundle, l.MaxQueue, l.MaxRate = cmp.Or(l.MaxBody, 32<<20), cmp.Or(l.MaxBundle, 128<<20), cmp.Or(l.MaxQueue, 10_000), cmp.Or(l.MaxRate, 5000)
-	if min(l.MaxBody, l.MaxBundle) < 0 || min(l.MaxQueue, l.MaxRate) < 0 {
+	if min(l.MaxBody, l.MaxBundle) < 0 || min(l.MaxQueue, l.MaxRate) < 0 || cfg.Retention < 0 {
 		return nil, misconfigured("Give a positive number, or 0 for the default.", "a limit is negative")
 	}
 	cfg.Workers, cfg.Drain = cmp.Or(cfg.Workers, 5000), cmp.Or(cfg.Drain, 25*time.Second)

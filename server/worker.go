@@ -47,6 +47,10 @@ func (s *Server) startWorking() {
 	}
 	if !s.cfg.OnRequest {
 		s.startSweeps()
+		s.working.Go(s.upgradeStore)
+		if s.cfg.Retention > 0 {
+			s.working.Go(s.applyRetention)
+		}
 		if !s.cfg.NoSchedules {
 			s.working.Go(s.keepSchedules)
 		}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/synth/synth/fault"
 	"github.com/synth/synth/journal"
+	"github.com/synth/synth/store/encrypted"
 	"github.com/synth/synth/store/postgres"
 	"github.com/synth/synth/store/redis"
 	"github.com/synth/synth/store/sqlite"
@@ -21,7 +22,27 @@ import (
 //	memory:                                              this process's memory
 //	postgres://user:password@host/database               PostgreSQL (also postgresql://)
 //	redis://:password@host:6379/0                        Redis or Valkey (rediss:// for TLS)
+//
+// If SYNTH_STORE_KEY is set, the store is encrypted with it.
 func Open(ctx context.Context, address string) (journal.Store, error) {
+	return OpenWithKeys(ctx, address, encrypted.FromEnv())
+}
+
+// OpenWithKeys is [Open] with keys in place of SYNTH_STORE_KEY: see [encrypted.Open]. If keys
+// is nil, the store is not encrypted.
+func OpenWithKeys(ctx context.Context, address string, keys encrypted.Keys) (journal.Store, error) {
+	db, err := open(ctx, address)
+	if err != nil || keys == nil {
+		return db, err
+	}
+	view, err := encrypted.Open(ctx, db, keys)
+	if err != nil {
+		db.Close()
+	}
+	return view, err
+}
+
+func open(ctx context.Context, address string) (journal.Store, error) {
 	address = strings.TrimSpace(address)
 	scheme, rest, found := strings.Cut(address, ":")
 	if !found {

@@ -327,6 +327,16 @@ func (r *Run) Refresh() error {
 	return r.Flush(true)
 }
 
+// Rewrite is [Run.Refresh], with a change to the head. Change is called under the run's lock.
+func (r *Run) Rewrite(change func(*record.Tree, *journal.Head)) error {
+	r.mu.Lock()
+	head := r.config.Owner.Head(r.tree)
+	change(r.tree, head)
+	r.log.amend(func(b *journal.Batch) { b.Head = head })
+	r.mu.Unlock()
+	return r.Flush(true)
+}
+
 // Charge counts what was spent in another run towards a step of this one.
 func (r *Run) Charge(step *record.Step, spend record.Spend) {
 	r.mu.Lock()

@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"github.com/synth/synth/internal/codec/yamlkeys"
 	"github.com/synth/synth/internal/command/console"
 	"github.com/synth/synth/server"
 )
@@ -30,6 +31,10 @@ func (f *Flags) BindWorker(flags *pflag.FlagSet) {
 	flags.StringVar(&f.temporal, "temporal", "", "have the Temporal at this `HOST:PORT[/NAMESPACE]` schedule runs (default $SYNTH_TEMPORAL)")
 	flags.DurationVar(&f.set.Drain, "drain", 0, "how long open steps may go on after SIGTERM (default 25s)")
 	flags.DurationVar(&f.set.RetryFor, "retry-for", 0, "how long a run waits out a provider's or the store's outage; -1s for not at all (default 1h)")
+	flags.Func("retention", "delete runs and threads this `long` after they end, such as 30d (default never)", func(text string) (err error) {
+		f.set.Retention, err = yamlkeys.Duration(text)
+		return err
+	})
 	flags.StringArrayVar(&f.set.Webhooks, "webhook", nil, "tell this `URL` when a run pauses or ends, signed with $SYNTH_WEBHOOK_SECRET")
 	flags.BoolVar(&f.logJSON, "log-json", false, "write the log as JSON")
 	flags.BoolVarP(&f.verbose, "verbose", "v", false, "log every request")
@@ -53,7 +58,7 @@ func (f *Flags) Apply(c *console.Console, cfg server.Config) server.Config {
 	cfg.Webhooks = append(f.set.Webhooks, cfg.Webhooks...)
 	cfg.WebhookSecret = cmp.Or(cfg.WebhookSecret, os.Getenv("SYNTH_WEBHOOK_SECRET"))
 	cfg.Workers, cfg.Drain = cmp.Or(f.set.Workers, cfg.Workers), cmp.Or(f.set.Drain, cfg.Drain)
-	cfg.RetryFor = cmp.Or(f.set.RetryFor, cfg.RetryFor)
+	cfg.RetryFor, cfg.Retention = cmp.Or(f.set.RetryFor, cfg.RetryFor), cmp.Or(f.set.Retention, cfg.Retention)
 	cfg.AllowHosts, cfg.AllowOrigins = append(f.set.AllowHosts, cfg.AllowHosts...), append(f.set.AllowOrigins, cfg.AllowOrigins...)
 	l := &cfg.Limits
 	l.MaxBody, l.MaxBundle = cmp.Or(f.bodyMiB<<20, l.MaxBody), cmp.Or(f.bundleMiB<<20, l.MaxBundle)

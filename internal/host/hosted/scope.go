@@ -7,6 +7,7 @@ import (
 
 	"github.com/synth/synth/fault"
 	"github.com/synth/synth/internal/conversation"
+	"github.com/synth/synth/internal/record"
 	"github.com/synth/synth/journal"
 )
 
@@ -105,6 +106,9 @@ func (*runScope) Post(context.Context, string, string, []byte) ([]byte, error) {
 func (*runScope) Delete(context.Context, string) error { return errOutOfScope }
 
 func (s *runScope) Get(ctx context.Context, space, key string) ([]byte, error) {
+	if space == record.BudgetSpace { // the run reads its tenant's budgets, and cannot change them
+		return s.store.Get(ctx, space, key)
+	}
 	return s.store.Get(ctx, s.spaces+space, key)
 }
 

@@ -32,7 +32,7 @@ var rows = []row{
 			"internal/codec/", "internal/text/", "internal/protocol/", "internal/view/", "internal/proc", "internal/scripted", "internal/modelserver",
 		},
 	},
-	6:  {packages: []string{"knowledge"}, helpers: []string{"internal/host", "internal/host/"}},
+	6:  {packages: []string{"knowledge", "erase"}, helpers: []string{"internal/host", "internal/host/"}},
 	7:  {packages: []string{"provider/local", "eval", "synthtest", "synthtest/", "client", "interop/", "knowledge/pdf"}, helpers: []string{"internal/host/bases"}},
 	8:  {packages: []string{"provider", "store", "server"}, helpers: []string{"server/internal/"}},
 	9:  {packages: []string{"agentfile", "app", "deploy/"}, helpers: []string{"internal/command/", "internal/agentcore/"}},

@@ -9,13 +9,17 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/synth/synth/internal/command/console"
+	"github.com/synth/synth/journal"
 )
 
 // An invocation is one use of the command, with what its subcommands share.
 type invocation struct {
 	*console.Console
 	storeURL string
-	env      dotEnv
+	// tenant is whose view of the store the command has. wholeStore is the store itself, once it is open.
+	tenant     string
+	wholeStore journal.Store
+	env        dotEnv
 	// warnings are those about .env files that have been shown.
 	warnings []string
 	// offline is set for a command that can go on without an address from an untrusted .env.
@@ -66,6 +70,7 @@ func (in *invocation) root() *cobra.Command {
 	root.SetOut(in.Out)
 	root.SetErr(in.Err)
 	root.PersistentFlags().StringVar(&in.storeURL, "store", "", "where runs are kept: a SQLite file or a `URL` (default $SYNTH_STORE, or "+defaultStore+")")
+	root.PersistentFlags().StringVar(&in.tenant, "tenant", "", "work on the data of the tenant with this `name`")
 	root.AddCommand(
 		in.initCommand(),
 		in.createCommand(),
@@ -88,6 +93,10 @@ func (in *invocation) root() *cobra.Command {
 		in.acpCommand(),
 		in.workerCommand(),
 		in.keysCommand(),
+		in.usageCommand(),
+		in.budgetsCommand(),
+		in.eraseCommand(),
+		in.storeCommand(),
 		in.schedulesCommand(),
 		in.packageCommand(),
 		in.deployCommand(),

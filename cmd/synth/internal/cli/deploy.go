@@ -91,7 +91,7 @@ func (in *invocation) bundleOf(ctx context.Context, d deployment) ([]byte, error
 }
 
 func (in *invocation) toServer(cmd *cobra.Command) func(context.Context, deployment) error {
-	server := serverFlag(cmd.Flags())
+	server := in.serverFlag(cmd.Flags())
 	return func(ctx context.Context, d deployment) error {
 		data, err := in.bundleOf(ctx, d)
 		if err != nil {
@@ -107,9 +107,9 @@ func (in *invocation) toServer(cmd *cobra.Command) func(context.Context, deploym
 }
 
 // serverFlag adds --url, and returns what gives a client of that server.
-func serverFlag(flags *pflag.FlagSet) func() *client.Client {
+func (in *invocation) serverFlag(flags *pflag.FlagSet) func() *client.Client {
 	url := flags.String("url", "", "the server's `URL` (default $SYNTH_URL, or http://127.0.0.1:8080)")
 	return func() *client.Client {
-		return &client.Client{URL: cmp.Or(*url, os.Getenv("SYNTH_URL"), "http://127.0.0.1:8080"), APIKey: os.Getenv("SYNTH_API_KEY")}
+		return &client.Client{URL: cmp.Or(*url, os.Getenv("SYNTH_URL"), "http://127.0.0.1:8080"), APIKey: os.Getenv("SYNTH_API_KEY"), Tenant: in.tenant}
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/synth/synth"
 	"github.com/synth/synth/cmd/synth/internal/chat"
 	"github.com/synth/synth/internal/command/console"
+	"github.com/synth/synth/journal"
 )
 
 func (in *invocation) devCommand() *cobra.Command {
@@ -38,6 +39,9 @@ func (in *invocation) dev(ctx context.Context, ref targetRef, cfg chat.Config) e
 		return err
 	}
 	cfg.Console, cfg.Command, cfg.History = in.Console, in.commandLine, historyPath()
+	if journal.AbilitiesOf(cfg.Store).Encrypted {
+		cfg.History = "" // the file would have in the clear what the store hides
+	}
 	cfg.Load = func(ctx context.Context, c *console.Console) (console.Target, func(), error) {
 		return in.reopen(ctx, c, ref, cfg.Store)
 	}

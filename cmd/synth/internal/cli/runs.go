@@ -158,6 +158,9 @@ func undoIsUnfinished(ctx context.Context, db journal.Store, head journal.Head) 
 }
 
 func prune(ctx context.Context, db journal.Store, q journal.Query, dryRun bool) (int64, error) {
+	if err := synth.Upgrade(ctx, db); err != nil {
+		return 0, err
+	}
 	var count atomic.Int64
 	for cutoff := q.Before; ; {
 		heads, err := db.List(ctx, q)

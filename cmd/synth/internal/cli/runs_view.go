@@ -5,32 +5,42 @@ import (
 	"fmt"
 	"strings"
 	"text/tabwriter"
+	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/synth/synth"
 	"github.com/synth/synth/internal/command/console"
 	"github.com/synth/synth/internal/text/clip"
+	"github.com/synth/synth/internal/text/timespan"
 	"github.com/synth/synth/journal"
 	"github.com/synth/synth/trace"
 )
 
 func (in *invocation) listCommand() *cobra.Command {
-	var q journal.Query
+	var q synth.SearchQuery
 	var statuses []string
+	var from, to string
 	var asJSON bool
 	cmd := &cobra.Command{
-		Use: "list", Aliases: []string{"ls"}, Short: "List runs, newest first", Args: cobra.NoArgs,
-		RunE: in.withStore(func(ctx context.Context, db journal.Store, _ []string) (err error) {
+		Use: "list [WORD...]", Aliases: []string{"ls", "search"}, Short: "List runs, newest first, or those whose input or answer has some words",
+		RunE: in.withStore(func(ctx context.Context, db journal.Store, words []string) (err error) {
 			if q.Status, err = parseStatuses(statuses); err != nil {
 				return err
 			}
-			runs, err := synth.List(ctx, db, q)
+			if q.Since, q.Before, err = timespan.Parse(from, to); err != nil {
+				return err
+			}
+			q.Words, q.Verdict = strings.Join(words, " "), strings.ToLower(q.Verdict)
+			page, err := synth.Search(ctx, db, q)
 			if err != nil {
 				return err
 			}
-			if len(runs) == q.Limit {
-				defer in.Say(console.Dim, "These are the newest %d. --limit shows more.", q.Limit)
+			runs := page.Runs
+			if page.Next != nil && len(runs) < q.Limit && page.Scanned > 0 {
+				defer in.Say(console.Yellow, "Only the newest %d runs were searched. To go on, add --to %s", page.Scanned, page.Next.Before.Format(time.RFC3339Nano))
+			} else if page.Next != nil {
+				defer in.Say(console.Dim, "These are the newest %d. --limit shows more.", len(runs))
 			}
 			if asJSON {
 				return in.PrintJSON(runs)
@@ -49,6 +59,8 @@ func (in *invocation) listCommand() *cobra.Command {
 	cmd.Flags().StringSliceVar(&statuses, "status", nil, "only runs with these `statuses`")
 	cmd.Flags().StringVar(&q.Name, "agent", "", "only runs of the entrypoint with this `name`")
 	cmd.Flags().StringToStringVar(&q.Labels, "label", nil, "only runs labelled `key=value`, such as thread=ID")
+	cmd.Flags().StringVar(&q.Verdict, "verdict", "", "only runs with this `verdict`: pass, flag or block")
+	bindTimes(cmd, &from, &to)
 	cmd.Flags().IntVarP(&q.Limit, "limit", "n", 100, "the most runs to list")
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print the list as JSON")
 	return cmd

@@ -13,7 +13,7 @@ import (
 
 func (in *invocation) schedulesCommand() *cobra.Command {
 	cmd := group("schedules", "List, pause and trigger the schedules of a server")
-	server := serverFlag(cmd.PersistentFlags())
+	server := in.serverFlag(cmd.PersistentFlags())
 	asJSON := cmd.PersistentFlags().Bool("json", false, "print JSON")
 	changing := func(verb, short string, change func(*client.Client, context.Context, string, string) (*client.Schedule, error)) *cobra.Command {
 		return &cobra.Command{Use: verb + " AGENT NAME", Short: short, Args: cobra.ExactArgs(2), RunE: func(cmd *cobra.Command, args []string) error {

@@ -61,6 +61,9 @@ func (in *invocation) serveCommand() *cobra.Command {
 
 // serverConfig opens the store and the targets, until the command ends.
 func (in *invocation) serverConfig(ctx context.Context, flags *serveFlags, targets []string) (cfg server.Config, err error) {
+	if in.tenant != "" {
+		return cfg, console.Usage("Leave out --tenant, and give each tenant a key with `synth keys create`.", "a server serves every tenant")
+	}
 	refs := make([]targetRef, len(targets))
 	for i, path := range targets {
 		if refs[i], err = in.locate(targetRef{path: path, model: flags.ref.model}); err != nil {

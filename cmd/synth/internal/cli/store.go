@@ -29,15 +29,27 @@ func (in *invocation) existingStore(ctx context.Context) (journal.Store, error) 
 	if _, err := os.Stat(defaultStore); os.IsNotExist(err) && in.storeAddress() == defaultStore {
 		return in.open(ctx, "memory:")
 	}
-	if address := in.storeAddress(); !strings.Contains(address, ":") && !strings.Contains(address, "=") {
-		if _, err := os.Stat(address); os.IsNotExist(err) {
-			return nil, console.Usage("Check --store and SYNTH_STORE.", "there is no store at %s", address)
-		}
+	if err := checkExists(in.storeAddress()); err != nil {
+		return nil, err
 	}
 	return in.openStore(ctx)
 }
 
+// checkExists refuses an address that names a file which is not there.
+func checkExists(address string) error {
+	if !strings.Contains(address, ":") && !strings.Contains(address, "=") {
+		if _, err := os.Stat(address); os.IsNotExist(err) {
+			return console.Usage("Check --store and SYNTH_STORE.", "there is no store at %s", address)
+		}
+	}
+	return nil
+}
+
+// open returns the view of the tenant that --tenant names, if it names one.
 func (in *invocation) open(ctx context.Context, address string) (journal.Store, error) {
+	if err := journal.CheckTenant(in.tenant); err != nil {
+		return nil, err
+	}
 	db, err := store.Open(ctx, address)
 	if err != nil {
 		return nil, err
@@ -47,6 +59,10 @@ func (in *invocation) open(ctx context.Context, address string) (journal.Store, 
 		if _, err := os.Stat(ignore); err != nil {
 			_ = os.WriteFile(ignore, []byte("*\n"), 0o600) // a courtesy: journals hold private text
 		}
+	}
+	in.wholeStore = db
+	if in.tenant != "" {
+		return journal.Tenant(db, in.tenant), nil
 	}
 	return db, nil
 }
@@ -59,6 +75,9 @@ func (in *invocation) commandLine(command, runID string) string {
 	line := "synth " + command + " " + console.Quote(runID)
 	if in.storeURL != "" {
 		line += " --store " + console.Quote(redacted(in.storeURL))
+	}
+	if in.tenant != "" {
+		line += " --tenant " + console.Quote(in.tenant)
 	}
 	return line
 }

@@ -1,0 +1,36 @@
+package client
+
+import (
+	"context"
+	"net/http"
+
+	"github.com/synth/synth/erase"
+)
+
+// An EraseRequest names a person of the caller's tenant or, for an operator, a whole tenant.
+type EraseRequest struct {
+	erase.Who
+	Tenant string `json:"tenant,omitempty"`
+}
+
+// Erased counts what was erased.
+type Erased struct {
+	erase.Report
+	// Keys counts the API keys of an erased tenant, which are revoked.
+	Keys int `json:"keys"`
+}
+
+// Erase erases a person or a tenant. If it is cut off, call it again.
+func (c *Client) Erase(ctx context.Context, req EraseRequest) (*Erased, error) {
+	return call[Erased](ctx, c, http.MethodPost, "/v1/erase", req)
+}
+
+// DeleteRun deletes a run, as [erase.Run] does.
+func (c *Client) DeleteRun(ctx context.Context, runID string) (*erase.Report, error) {
+	return call[erase.Report](ctx, c, http.MethodDelete, runPath(runID), nil)
+}
+
+// DeleteThread deletes a conversation with its runs, as [erase.Thread] does.
+func (c *Client) DeleteThread(ctx context.Context, id string) (*erase.Report, error) {
+	return call[erase.Report](ctx, c, http.MethodDelete, "/v1/threads/"+segment(id), nil)
+}

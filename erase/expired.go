@@ -1,0 +1,73 @@
+package erase
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/synth/synth"
+	"github.com/synth/synth/internal/record"
+	"github.com/synth/synth/journal"
+)
+
+// Expired deletes the runs that ended or failed before a time, and the threads that have not
+// been used since, as [Thread] does. It passes over whatever is in use, a run with a write in
+// doubt, and one whose undo could still take back more. The notes and data of users stay.
+func Expired(ctx context.Context, store journal.Store, before time.Time) (Report, error) {
+	return perform(ctx, store, func(e *erasure) error {
+		over := []journal.Status{journal.Done, journal.Failed, journal.Cancelled, journal.Undone}
+		for _, q := range []journal.Query{{Status: over, Before: before}, {Kind: journal.ThreadLog, Before: before}} {
+			err := e.eachPage(ctx, q, func(heads []journal.Head) error {
+				return each(heads, func(head journal.Head) error { return ignoreBusy(e.expire(ctx, head, before)) })
+			})
+			if err != nil {
+				return err
+			}
+		}
+		return e.forgetSteered(ctx)
+	})
+}
+
+func ignoreBusy(err error) error {
+	if errors.Is(err, journal.ErrConflict) || errors.Is(err, journal.ErrNotFound) {
+		return nil
+	}
+	return err
+}
+
+func (e *erasure) expire(ctx context.Context, head journal.Head, before time.Time) error {
+	if !head.Updated.Before(before) {
+		return nil
+	}
+	if head.Kind == journal.ThreadLog {
+		return e.expireThread(ctx, head)
+	}
+	if head.Labels[synth.InDoubtLabel] != "" {
+		return nil
+	}
+	if head.Status == journal.Undone {
+		res, err := synth.Load(ctx, e.store, head.ID)
+		if err != nil || slices.ContainsFunc(res.Leftovers, func(left synth.Leftover) bool { return left.Reason != "no_undo" }) {
+			return err
+		}
+	}
+	// A parent that has yet to end would run its child again if that were gone.
+	if parent := summaryOf(head).ParentID; parent != "" {
+		above, err := e.store.Head(ctx, parent)
+		if err == nil && !above.Status.Final() || err != nil && !errors.Is(err, journal.ErrNotFound) {
+			return err
+		}
+	}
+	return e.store.Delete(ctx, head.ID)
+}
+
+// expireThread keeps a thread that still has a run or a fork, since those that had expired are gone.
+func (e *erasure) expireThread(ctx context.Context, head journal.Head) error {
+	for _, labels := range []map[string]string{{"thread": threadOf(head.ID)}, {record.PartOfLabel: head.ID}} {
+		if kept, err := e.store.List(ctx, journal.Query{Labels: labels, Limit: 1}); err != nil || len(kept) > 0 {
+			return err
+		}
+	}
+	return e.threads().Delete(ctx, threadOf(head.ID))
+}

@@ -1,0 +1,293 @@
+package synth
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/synth/synth/internal/codec/strictjson"
+	"github.com/synth/synth/internal/conversation"
+	"github.com/synth/synth/internal/record"
+	"github.com/synth/synth/journal"
+)
+
+// This file derives from a run's journal what its store indexes: its text, its account in
+// the ledger, and the labels that only a head has.
+
+// VerdictLabel is a label of the runs that have a verdict: "pass", "flag" or "block". Of
+// several verdicts it is the worst.
+const VerdictLabel = "synth.verdict"
+
+const (
+	// verdictNote is the name of the note that package verify attaches.
+	verdictNote = "verdict"
+	// webhookRunner makes a server's deliveries, which are not a user's runs.
+	webhookRunner = "synth.webhook"
+)
+
+// verdicts are in order from the best to the worst.
+var verdicts = []string{"pass", "flag", "block"}
+
+// addIndex gives a head its Index, and the labels that say what its run is part of and how it was judged.
+func addIndex(head *journal.Head, t *record.Tree, input Value) {
+	own := map[string]string{}
+	header, verdict := &t.Header, worstVerdict(t)
+	if verdict != "" {
+		own[VerdictLabel] = verdict
+	}
+	if header.Entry == webhookRunner {
+		own[record.PartOfLabel] = header.Labels["webhook_for"]
+	} else if header.Thread == "" && header.Parent != "" {
+		own[record.PartOfLabel] = header.Parent
+	} else if header.Thread != "" && head.Labels["thread"] != header.Thread {
+		own[record.PartOfLabel] = conversation.ThreadPrefix + header.Thread
+	}
+	if len(own) > 0 {
+		labels := make(map[string]string, len(head.Labels)+len(own))
+		maps.Copy(labels, head.Labels)
+		maps.Copy(labels, own)
+		head.Labels = labels
+	}
+	// Taking up a stored run changes neither its text nor its usage.
+	if takenUp := t.State.Status == journal.Running && t.Seq() > 2 && t.Records[t.Seq()-1].Step == ""; takenUp {
+		return
+	}
+	head.Index = indexOf(t, input, verdict)
+}
+
+func indexOf(t *record.Tree, input Value, verdict string) *journal.Index {
+	if t.Header.Entry == webhookRunner {
+		return nil
+	}
+	return &journal.Index{Text: searchedText(t, input), Account: accountOf(t, verdict)}
+}
+
+// stepsOf calls see for every step of a run.
+func stepsOf(t *record.Tree, see func(*record.Step)) {
+	for _, top := range []*record.Step{t.Root, t.Undo} {
+		if top == nil {
+			continue
+		}
+		see(top)
+		for step := range top.Descendants() {
+			see(step)
+		}
+	}
+}
+
+func worstVerdict(t *record.Tree) string {
+	worst := -1
+	consider := func(notes map[string]json.RawMessage) {
+		if note := notes[verdictNote]; note != nil {
+			var verdict struct{ Action string }
+			_ = json.Unmarshal(note, &verdict) // another note of that name has no action
+			worst = max(worst, slices.Index(verdicts, verdict.Action))
+		}
+	}
+	consider(t.Notes)
+	stepsOf(t, func(step *record.Step) { consider(step.Notes) })
+	if worst < 0 {
+		return ""
+	}
+	return verdicts[worst]
+}
+
+// searchedText returns a run's input, the messages that were steered into it, and its answer, unless a guard has yet to pass that.
+func searchedText(t *record.Tree, input Value) string {
+	texts := []string{plainText(input)}
+	for _, step := range t.Waiters(steerName) {
+		if step.End.Succeeded() {
+			texts = append(texts, plainText(steeredValue(step.End.Output)))
+		}
+	}
+	if t.Root != nil && t.Root.ShownOutput() != nil {
+		texts = append(texts, plainText(*record.OutputAs[Value](t.Root.End)))
+	}
+	return strings.Join(texts, "\n")
+}
+
+// plainText returns a value's text, and its JSON without the escapes that would join words.
+func plainText(v Value) string {
+	if len(v.JSON) == 0 {
+		return v.Text
+	}
+	text := []byte(v.Text)
+	decoder := json.NewDecoder(bytes.NewReader(v.JSON))
+	decoder.UseNumber()
+	for token, err := decoder.Token(); err == nil; token, err = decoder.Token() {
+		text = fmt.Append(append(text, ' '), token)
+	}
+	return string(text)
+}
+
+// accountOf returns what a run has used. A model call counts on the day that it ended. The
+// run itself counts on the day that it began, under the first model that replied.
+func accountOf(t *record.Tree, verdict string) *journal.Account {
+	header, began := &t.Header, t.Records[0].Time
+	account := &journal.Account{
+		Key:   fmt.Sprintf("%013x", began.UnixMicro()) + digest([]byte(header.Nonce+t.ID)),
+		Agent: shorten(header.Entry), Labels: header.Labels,
+	}
+	if header.Thread != "" {
+		account.Labels = map[string]string{}
+		maps.Copy(account.Labels, header.Labels)
+		account.Labels["thread"] = header.Thread
+	}
+	add := func(line journal.Line) {
+		at := slices.IndexFunc(account.Lines, func(l journal.Line) bool { return l.Day == line.Day && l.Model == line.Model })
+		if at < 0 {
+			account.Lines = append(account.Lines, line)
+		} else {
+			account.Lines[at].Add(line.Sums, 1)
+		}
+	}
+	var firstToReply, firstAsked string
+	stepsOf(t, func(step *record.Step) {
+		if !step.Metered || step.End == nil || step.End.Usage == nil || t.Inherited(step.EndSeq) {
+			return
+		}
+		model := shorten(step.Name)
+		firstAsked = cmp.Or(firstAsked, model)
+		if step.End.Succeeded() {
+			firstToReply = cmp.Or(firstToReply, model)
+		}
+		add(journal.Line{Day: journal.DayOf(step.Ended), Model: model, Sums: sumsOfCall(record.SpendOf(step.End))})
+	})
+	add(journal.Line{Day: journal.DayOf(began), Model: cmp.Or(firstToReply, firstAsked), Sums: sumsOfRun(t, verdict)})
+	return account
+}
+
+func sumsOfCall(spend record.Spend) journal.Sums {
+	usage := spend.Usage
+	return journal.Sums{
+		Calls: 1, Input: int64(usage.Input + spend.Estimate), Output: int64(usage.Output), Cached: int64(usage.Cached), CacheWrite: int64(usage.CacheWrite),
+		Nanodollars: int64(math.Round(spend.Cost * 1e9)),
+	}
+}
+
+func sumsOfRun(t *record.Tree, verdict string) journal.Sums {
+	count := func(is bool) int64 {
+		if is {
+			return 1
+		}
+		return 0
+	}
+	status := t.State.Status
+	sums := journal.Sums{
+		Runs: 1, Errors: count(status == journal.Failed || status == journal.Undone && t.UndoCause != nil),
+		Passed: count(verdict == "pass"), Flagged: count(verdict == "flag"), Blocked: count(verdict == "block"),
+	}
+	if t.Root != nil {
+		_, cost := t.Root.Spend.Totals()
+		sums.UnknownCost = count(cost == nil)
+	}
+	if status.Final() || status == journal.Failed {
+		sums.Ended, sums.Microseconds = 1, t.Updated.Sub(t.Records[0].Time).Microseconds()
+	}
+	return sums
+}
+
+// Reindex brings a stored run's summary, search entry and usage in line with its journal.
+// It is for code that appends to a journal by itself. While the run is being run the error
+// is [ErrConflict], and its owner does the same.
+func Reindex(ctx context.Context, store journal.Store, runID string) error {
+	r, err := claimStored(ctx, store, runID)
+	if err != nil {
+		return err
+	}
+	defer r.Close()
+	return r.reindex(ctx)
+}
+
+// reindex durably rewrites the head of a run that is not being driven, and keeps its wake time.
+func (r *run) reindex(ctx context.Context) error {
+	old, err := r.opts.store.Head(ctx, r.ID())
+	if err != nil {
+		return err
+	}
+	return r.Rewrite(func(t *record.Tree, head *journal.Head) {
+		head.Wake, head.Status = old.Wake, cmp.Or(head.Status, old.Status)
+		r.ensureIndex(t, head)
+	})
+}
+
+// ensureIndex gives a head its Index, even if the run has only just been taken up.
+func (r *run) ensureIndex(t *record.Tree, head *journal.Head) {
+	if head.Index == nil {
+		head.Index = indexOf(t, r.input, worstVerdict(t))
+	}
+}
+
+// Upgrade adds the runs that an earlier release stored to the store's search and ledger. It
+// returns at once if that has been done, and goes on where it stopped if it is cut off.
+// Whatever needs it calls it, so call it yourself only to choose the moment.
+func Upgrade(ctx context.Context, store journal.Store) error {
+	if journal.AbilitiesOf(store).Ledger == nil {
+		return nil
+	}
+	place, err := store.Get(ctx, record.UpgradeSpace, record.UpgradeKey)
+	if errors.Is(err, ErrNotFound) {
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	q := journal.Query{Limit: 256}
+	_ = json.Unmarshal(place, &q) // it is empty at first
+	for {
+		heads, err := store.List(ctx, q)
+		if err == nil {
+			err = reindexAll(ctx, store, heads)
+		}
+		if err != nil {
+			return err
+		}
+		if len(heads) < q.Limit {
+			return store.Remove(ctx, record.UpgradeSpace, record.UpgradeKey)
+		}
+		q.Before, q.BeforeID = heads[len(heads)-1].Created, heads[len(heads)-1].ID
+		if err := store.Put(ctx, record.UpgradeSpace, record.UpgradeKey, strictjson.Must(q)); err != nil {
+			return err
+		}
+	}
+}
+
+// reindexAll works on all the runs at once, so that they share the store's commits. It passes
+// over a run that is deleted, damaged or being run.
+func reindexAll(ctx context.Context, store journal.Store, heads []journal.Head) error {
+	failures := make([]error, len(heads))
+	var all sync.WaitGroup
+	for i, head := range heads {
+		all.Go(func() {
+			err := reindexPatiently(ctx, store, head)
+			if err != nil && !errors.Is(err, ErrNotFound) && !errors.Is(err, ErrConflict) && !isUnreadable(err) {
+				failures[i] = err
+			}
+		})
+	}
+	all.Wait()
+	return cmp.Or(ctx.Err(), cmp.Or(failures...))
+}
+
+// isUnreadable reports whether an error is about one run's journal, and not about its store.
+func isUnreadable(err error) bool {
+	return AsError(err).Component == "journal" && (errors.Is(err, journal.ErrStore) || errors.Is(err, ErrConfig))
+}
+
+// reindexPatiently waits out a claim that is held for a moment, as another Upgrade's is.
+func reindexPatiently(ctx context.Context, store journal.Store, head journal.Head) error {
+	r, err := claimIfStopping(ctx, store, head.ID)
+	if err != nil {
+		return err
+	}
+	defer r.Close()
+	return r.reindex(ctx)
+}
