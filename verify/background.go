@@ -7,6 +7,8 @@ import (
 	"time"
 
 	"github.com/synth/synth/llm"
+
+	"github.com/synth/synth"
 )
 
 type job struct {
@@ -100,6 +102,7 @@ func (v *Verifier) work() {
 		}
 		for _, b := range bills {
 			v.settleBill(b)
+			_ = synth.Reindex(context.Background(), b.store, b.runID) // for the ledger; whoever has the run now does the same
 		}
 	}
 }
