@@ -24,15 +24,6 @@ type embedded struct {
 	cache *indexCache
 }
 
-// VectorsOf returns the store's own [journal.Vectors] or, if it has none, the search in the process
-// that [Semantic] uses in their place. There a key has at most 255 bytes, and putting it again changes nothing.
-func VectorsOf(store journal.Store) journal.Vectors {
-	if native := journal.AbilitiesOf(store).Vectors; native != nil {
-		return native
-	}
-	return embedded{store, new(indexCache)}
-}
-
 const slotVersion = 1
 
 func slotKey(slot int) string { return fmt.Sprintf("%012d", slot) }

@@ -86,7 +86,7 @@ func (c *copier) copySpaces(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	vectors := memory.VectorsOf(c.to)
+	vectors := new(memory.Semantic).Vectors(c.to)
 	for _, space := range spaces {
 		for after := ""; ; {
 			items, err := c.source.Inventory.ReadSpace(ctx, space, after, copyPage)

@@ -23,7 +23,7 @@ type orderArgs struct {
 	Order int `json:"order" jsonschema:"the order's number"`
 }
 
-// customerOf reads the run's label, which the model cannot change and a resume keeps.
+// customerOf reads the label that the sign-in gave the run, which neither the customer nor the model can change.
 func customerOf(ctx context.Context) string { return synth.Info(ctx).Labels[customerLabel] }
 
 func newAgent(model llm.Model, shop orders) *synth.Agent {

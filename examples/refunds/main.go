@@ -3,15 +3,17 @@
 // Any number of copies may run, and any may be stopped at any time.
 //
 //	DATABASE_URL=postgres://localhost/shop go run ./examples/refunds
-//	curl -X PUT localhost:8080/refunds/a -H 'X-Customer: c1' -d '{"message": "Order 2 came broken."}'
-//	curl localhost:8080/approvals -H 'X-Staff: s1'
-//	curl localhost:8080/approvals -H 'X-Staff: s1' -d '{"run_id": "…", "id": "…", "approve": true}'
-//	curl localhost:8080/refunds/a -H 'X-Customer: c1'
+//	api=localhost:8080/agents/v1
+//	curl $api/runs -H 'X-Customer: c1' -d '{"input": "Order 2 came broken.", "wait": true}'
+//	curl $api/pending -H 'X-Staff: s1'
+//	curl $api/runs/RUN_ID/resume -H 'X-Staff: s1' -d '{"answers": [{"id": "…", "action": "approve"}]}'
+//	curl $api/runs -H 'X-Customer: c1'
 //
-// A return waits 14 days for its parcel, and then pays:
+// A return waits 14 days for its parcel, and then pays. The warehouse finds it by its customer and order:
 //
-//	curl -X PUT localhost:8080/returns/1 -H 'X-Customer: c1'
-//	curl localhost:8080/parcels -H 'X-Staff: s1' -d '{"customer": "c1", "order": 1}'
+//	curl $api/runs -H 'X-Customer: c1' -d '{"agent": "returns", "input": {"order": 1}}'
+//	curl "$api/runs?agent=returns&status=waiting&label=customer=c1&q=order+1" -H 'X-Staff: s1'
+//	curl $api/runs/RUN_ID/signals -H 'X-Staff: s1' -d '{"name": "parcel", "value": {"scanned_by": "s1"}, "key": "arrived"}'
 //
 // The two headers stand for the service's own sign-in, so it listens on loopback only.
 package main

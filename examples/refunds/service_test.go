@@ -1,9 +1,8 @@
 package main
 
 import (
-	"bytes"
 	"context"
-	"encoding/json"
+	"errors"
 	"net/http"
 	"net/http/httptest"
 	"strconv"
@@ -15,6 +14,8 @@ import (
 
 	"github.com/jackc/pgx/v5/pgxpool"
 
+	"github.com/synth/synth"
+	"github.com/synth/synth/client"
 	"github.com/synth/synth/internal/test/testenv"
 	"github.com/synth/synth/journal"
 	"github.com/synth/synth/llm"
@@ -34,66 +35,72 @@ func gullible(_ context.Context, req *llm.Request) synthtest.Reply {
 
 type shopCopy struct {
 	*service
-	t *testing.T
+	t   *testing.T
+	url string
 }
 
-func (c shopCopy) call(user, method, path string, body, reply any) int {
-	c.t.Helper()
-	data, _ := json.Marshal(body)
-	r, w := httptest.NewRequest(method, path, bytes.NewReader(data)), httptest.NewRecorder()
-	r.Header.Set(map[byte]string{'c': "X-Customer", 's': "X-Staff"}[user[0]], user)
-	if c.routes().ServeHTTP(w, r); reply != nil {
-		if err := json.Unmarshal(w.Body.Bytes(), reply); err != nil {
-			c.t.Fatalf("%s %s: %d %s", method, path, w.Code, w.Body)
-		}
-	}
-	return w.Code
+// signedIn adds the header that stands for a user's session. A customer's id begins with c.
+type signedIn string
+
+func (user signedIn) RoundTrip(r *http.Request) (*http.Response, error) {
+	r = r.Clone(r.Context())
+	r.Header.Set(map[byte]string{'c': "X-Customer", 's': "X-Staff", 'x': "X-Nobody"}[user[0]], string(user))
+	return http.DefaultTransport.RoundTrip(r)
 }
 
-// ask sends c1's message, and waits until its run has a status.
+func (c shopCopy) as(user signedIn) *client.Client {
+	return &client.Client{URL: c.url + "/agents", HTTPClient: &http.Client{Transport: user}}
+}
+
+// ask sends c1's message, and returns the reply of a run that stops with the given status.
 func (c shopCopy) ask(id, message string, want journal.Status) string {
 	c.t.Helper()
-	if code := c.call("c1", "PUT", "/refunds/"+id, map[string]string{"message": message}, nil); code != http.StatusOK {
-		c.t.Fatalf("asking gave %d", code)
-	}
-	return c.await(id, want)
+	res, err := c.as("c1").Run(c.t.Context(), client.RunRequest{Input: message, RunID: id})
+	return c.wantStatus(res, err, want).Text
 }
 
-func (c shopCopy) await(id string, want journal.Status) string {
+func (c shopCopy) wantStatus(res *synth.Result, err error, want journal.Status) *synth.Result {
 	c.t.Helper()
-	for deadline := time.Now().Add(time.Minute); ; time.Sleep(10 * time.Millisecond) {
-		var got state
-		if c.call("c1", "GET", "/refunds/"+id, nil, &got); got.Status == want {
-			return got.Reply
-		} else if got.Status.Final() || time.Now().After(deadline) {
-			c.t.Fatalf("request %s is %+v, and should be %s", id, got, want)
-		}
+	if res == nil || res.Status != want {
+		c.t.Fatalf("got %+v and %v, want a run that is %s", res, err, want)
 	}
+	return res
 }
 
-// awaitReturn asks for the return of c1's order until it has a status.
-func (c shopCopy) awaitReturn(order string, want journal.Status) {
+// startReturn returns the id of a return of c1's order, which waits for its parcel.
+func (c shopCopy) startReturn(order int) string {
 	c.t.Helper()
-	for deadline := time.Now().Add(time.Minute); ; time.Sleep(20 * time.Millisecond) {
-		var got state
-		c.call("c1", "PUT", "/returns/"+order, nil, &got)
-		if got.Status == want {
-			return
-		}
-		if got.Status.Final() || time.Now().After(deadline) {
-			c.t.Fatalf("the return of order %s is %+v, and should be %s", order, got, want)
-		}
-	}
+	res, err := c.as("c1").Run(c.t.Context(), client.RunRequest{Agent: returnsName, Input: orderArgs{order}})
+	return c.wantStatus(res, err, journal.Waiting).RunID
 }
 
-func (c shopCopy) waiting() approval {
+// scan has staff find the return of c1's order, and say that its parcel has come.
+func (c shopCopy) scan(order string, want journal.Status) {
 	c.t.Helper()
-	var all []approval
-	if c.call("s1", "GET", "/approvals", nil, &all); len(all) != 1 {
-		c.t.Fatalf("staff see %+v", all)
+	ctx, staff := c.t.Context(), c.as("s1")
+	page, err := staff.Runs(ctx, client.Query{
+		Agent: returnsName, Status: []journal.Status{journal.Waiting}, Labels: map[string]string{customerLabel: "c1"}, Words: "order " + order,
+	})
+	if err != nil || len(page.Runs) != 1 {
+		c.t.Fatalf("staff find %+v, %v", page, err)
 	}
-	return all[0]
+	res, err := staff.SendSignal(ctx, page.Runs[0].RunID, synth.Signal{Name: parcelSignal, Value: parcel{"s1"}, Key: "arrived"})
+	for deadline := time.Now().Add(time.Minute); err == nil && !res.Status.Final() && time.Now().Before(deadline); time.Sleep(10 * time.Millisecond) {
+		res, err = staff.Load(ctx, res.RunID)
+	}
+	c.wantStatus(res, err, want)
 }
+
+func (c shopCopy) waiting() client.Pending {
+	c.t.Helper()
+	page, err := c.as("s1").Pending(c.t.Context(), client.Query{})
+	if err != nil || len(page.Pending) != 1 {
+		c.t.Fatalf("staff see %+v, %v", page, err)
+	}
+	return page.Pending[0]
+}
+
+const errAuth = synth.ErrorKind("auth")
 
 func TestRefunds(t *testing.T) {
 	pool, err := pgxpool.New(t.Context(), testenv.Postgres(t).URL)
@@ -112,7 +119,9 @@ func TestRefunds(t *testing.T) {
 				t.Error(err)
 			}
 		})
-		return shopCopy{s, t}
+		web := httptest.NewServer(s.routes())
+		t.Cleanup(web.Close)
+		return shopCopy{s, t, web.URL}
 	}
 	wantRefunds := func(t *testing.T, want int) {
 		t.Helper()
@@ -140,33 +149,21 @@ func TestRefunds(t *testing.T) {
 
 	t.Run("a return outlasts a restart, and a refused one voids its label", func(t *testing.T) {
 		first := start(t, gullible)
-		first.awaitReturn("1", journal.Waiting)
-		first.awaitReturn("2", journal.Waiting)
+		first.startReturn(2)
+		if _, err := first.as("c1").SendSignal(t.Context(), first.startReturn(1), synth.Signal{Name: parcelSignal}); !errors.Is(err, errAuth) {
+			t.Errorf("the customer said that their own parcel had come: %v", err)
+		}
 		first.Close()
 		if _, err := (orders{pool}).refund(t.Context(), "c1", 2, "by other means"); err != nil {
 			t.Fatal(err)
 		}
 		c := start(t, gullible)
-		for _, order := range []int{1, 1, 2} {
-			if code := c.call("s1", "POST", "/parcels", scan{"c1", order}, nil); code != http.StatusOK {
-				t.Fatalf("the scan of order %d gave %d", order, code)
-			}
-		}
-		c.awaitReturn("1", journal.Done)
-		c.awaitReturn("2", journal.Undone)
+		c.scan("1", journal.Done)
+		c.scan("2", journal.Undone)
 		wantRefunds(t, 2)
 		var voided []int
 		if err := pool.QueryRow(t.Context(), "SELECT array_agg(order_id) FROM labels WHERE voided").Scan(&voided); err != nil || len(voided) != 1 || voided[0] != 2 {
 			t.Errorf("the labels of orders %v are void (%v)", voided, err)
-		}
-	})
-
-	t.Run("a faulty request is refused", func(t *testing.T) {
-		c := start(t, gullible)
-		empty := c.call("c1", "PUT", "/refunds/g", map[string]string{"message": " "}, nil)
-		badID := c.call("c1", "PUT", "/refunds/g%2Fh", map[string]string{"message": "Refund 1"}, nil)
-		if empty != http.StatusBadRequest || badID != http.StatusBadRequest {
-			t.Errorf("no message gave %d, and an id with a slash %d", empty, badID)
 		}
 	})
 
@@ -184,9 +181,14 @@ func TestRefunds(t *testing.T) {
 		if reply := c.ask("c", "Refund 3", journal.Done); !strings.Contains(reply, errNoOrder.Error()) {
 			t.Errorf("got %q", reply)
 		}
-		run, approvals := c.call("c2", "GET", "/refunds/c", nil, nil), c.call("c1", "GET", "/approvals", nil, nil)
-		if run != http.StatusNotFound || approvals != http.StatusUnauthorized {
-			t.Errorf("another's run gave %d, and the approvals %d", run, approvals)
+		if _, err := c.as("c2").Load(t.Context(), "c"); !errors.Is(err, synth.ErrNotFound) {
+			t.Errorf("another's run gave %v", err)
+		}
+		asAnother := client.RunRequest{Input: "Refund 3", Labels: map[string]string{customerLabel: "c2"}}
+		for _, user := range []signedIn{"c1", "x"} {
+			if _, err := c.as(user).Run(t.Context(), asAnother); !errors.Is(err, errAuth) {
+				t.Errorf("%s asked as another customer: %v", user, err)
+			}
 		}
 		wantRefunds(t, 0)
 	})
@@ -200,14 +202,19 @@ func TestRefunds(t *testing.T) {
 		}
 		c := start(t, gullible)
 		item := c.waiting()
-		if item.Prompt != "Refund $89.00 for the kettle of order 2?" || item.Message != "Refund 2" || item.Customer != "c1" {
+		if item.Prompt != "Refund $89.00 for the kettle of order 2?" {
 			t.Errorf("staff see %+v", item)
 		}
-		yes, no := decision{RunID: item.RunID, ID: item.ID, Approve: true}, decision{RunID: item.RunID, ID: item.ID}
-		c.call("s1", "POST", "/approvals", yes, nil)
-		c.await("d", journal.Done)
-		if again, changed := c.call("s1", "POST", "/approvals", yes, nil), c.call("s2", "POST", "/approvals", no, nil); again != http.StatusOK || changed != http.StatusConflict {
-			t.Errorf("repeating the answer gave %d, and changing it %d", again, changed)
+		yes, no := synth.Answer{ID: item.ID, Action: synth.Approve}, synth.Answer{ID: item.ID, Action: synth.Reject}
+		if _, err := c.as("c1").Resume(t.Context(), "d", yes); !errors.Is(err, errAuth) {
+			t.Errorf("the customer approved their own refund: %v", err)
+		}
+		for range 2 {
+			res, err := c.as("s1").Resume(t.Context(), "d", yes)
+			c.wantStatus(res, err, journal.Done)
+		}
+		if _, err := c.as("s2").Resume(t.Context(), "d", no); !errors.Is(err, synth.ErrConflict) {
+			t.Errorf("changing the answer gave %v", err)
 		}
 		wantRefunds(t, 1)
 	})
@@ -215,15 +222,14 @@ func TestRefunds(t *testing.T) {
 	t.Run("the model is told why staff refused", func(t *testing.T) {
 		c := start(t, gullible)
 		c.ask("e", "Refund 2", journal.Paused)
-		item := c.waiting()
-		c.call("s1", "POST", "/approvals", decision{RunID: item.RunID, ID: item.ID, Reason: "it was never sent back"}, nil)
-		if reply := c.await("e", journal.Done); !strings.Contains(reply, "never sent back") {
+		res, err := c.as("s1").Resume(t.Context(), "e", synth.Answer{ID: c.waiting().ID, Action: synth.Reject, Value: "it was never sent back"})
+		if reply := c.wantStatus(res, err, journal.Done).Text; !strings.Contains(reply, "never sent back") {
 			t.Errorf("got %q", reply)
 		}
 		wantRefunds(t, 0)
 	})
 
-	t.Run("asking again goes on after the provider failed", func(t *testing.T) {
+	t.Run("a customer resumes their run after the provider failed", func(t *testing.T) {
 		var calls atomic.Int32
 		c := start(t, func(ctx context.Context, req *llm.Request) synthtest.Reply {
 			if calls.Add(1) == 2 { // after the refund
@@ -232,7 +238,8 @@ func TestRefunds(t *testing.T) {
 			return gullible(ctx, req)
 		})
 		c.ask("f", "Refund 1", journal.Failed)
-		if reply := c.ask("f", "Refund 1", journal.Done); !strings.Contains(reply, `"refunded":true`) || calls.Load() != 3 {
+		res, err := c.as("c1").Resume(t.Context(), "f")
+		if reply := c.wantStatus(res, err, journal.Done).Text; !strings.Contains(reply, `"refunded":true`) || calls.Load() != 3 {
 			t.Errorf("got %q after %d calls", reply, calls.Load())
 		}
 	})
