@@ -14,7 +14,7 @@ import (
 	"github.com/synth/synth/internal/test/testenv"
 	"github.com/synth/synth/journal"
 	"github.com/synth/synth/knowledge"
-	"github.com/synth/synth/provider/ollama"
+	"github.com/synth/synth/provider/openai"
 )
 
 // TestRecall makes a file of every source in the sample of RAGTruth, and asks its questions.
@@ -58,16 +58,16 @@ func TestRecall(t *testing.T) {
 		if !*embed {
 			t.Skip("it needs -embed")
 		}
-		server := testenv.OllamaEmbedding(t)
-		measure(t, &knowledge.Base{Name: "ragtruth", FS: files, Embedder: ollama.Config{BaseURL: server.URL}.Embedder(server.Model)})
+		server := testenv.LlamaEmbedding(t)
+		measure(t, &knowledge.Base{Name: "ragtruth", FS: files, Embedder: openai.Config{BaseURL: server.URL + "/v1"}.Embedder(server.Model)})
 	})
 }
 
 var embed = flag.Bool("embed", false, "also measure recall with all-MiniLM-L6-v2")
 
 func TestARealModelFindsAParaphrase(t *testing.T) {
-	server := testenv.OllamaEmbedding(t)
-	base := &knowledge.Base{Name: "n", Embedder: ollama.Config{BaseURL: server.URL}.Embedder(server.Model), FS: fstest.MapFS{
+	server := testenv.LlamaEmbedding(t)
+	base := &knowledge.Base{Name: "n", Embedder: openai.Config{BaseURL: server.URL + "/v1"}.Embedder(server.Model), FS: fstest.MapFS{
 		"a.txt": {Data: []byte("Staff may bring their puppies to the office.")},
 		"b.txt": {Data: []byte("Invoices are paid at the end of the month.")},
 		"c.txt": {Data: []byte("The garage has chargers for electric vehicles.")},

@@ -10,6 +10,7 @@ import (
 
 	"github.com/synth/synth"
 	"github.com/synth/synth/app"
+	"github.com/synth/synth/knowledge"
 	"github.com/synth/synth/store/sqlite"
 	"github.com/synth/synth/synthtest"
 )
@@ -18,6 +19,7 @@ func main() {
 	fmt.Println("starting") // must not end up in the answer
 	greeter := &synth.Agent{Name: "greeter", Instructions: "Greet.", Model: synthtest.Script(synthtest.Say("Hello there."))}
 	greeter.Model.(*synthtest.Model).About.Name = "own"
+	greeter.Toolkits = []synth.Toolkit{(&knowledge.Base{Folder: "docs"}).Toolkit()}
 	app.Main(app.Config{Store: sqlite.Open}, greeter,
 		synth.Func("hidden", func(ctx context.Context, in string) (string, error) {
 			text, _, err := synth.RunAs[string](ctx, greeter, in)
