@@ -60,10 +60,23 @@ func (v *Verifier) checkAnswer(ctx context.Context, check *synth.Check) error {
 	}
 	check.Text, c.Output = output, output
 	v.report(ctx, c, verdict)
-	if err := synth.Note(ctx, NoteName, verdict); err != nil {
+	noted := verdict
+	if hasOtherTextGuards(check.Agent) {
+		noted = verdict.withoutSoundText()
+	}
+	if err := synth.Note(ctx, NoteName, noted); err != nil {
 		return err
 	}
 	return verdict.err()
+}
+
+// hasOtherTextGuards reports whether a guard besides the verifier's may yet block or change the agent's answer.
+func hasOtherTextGuards(agent *synth.Agent) bool {
+	guards := slices.Clone(agent.Guards)
+	for _, kit := range agent.Toolkits {
+		guards = append(guards, kit.Guards...)
+	}
+	return slices.ContainsFunc(guards, func(g synth.Guard) bool { return g.Name != "verify" && g.On&(synth.OnAnswer|synth.OnOutput) != 0 })
 }
 
 var errNoModel = fault.New(fault.Config, "verify", "Set the verifier's Model.", "correction needs a model")

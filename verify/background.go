@@ -7,8 +7,6 @@ import (
 	"time"
 
 	"github.com/synth/synth/llm"
-
-	"github.com/synth/synth"
 )
 
 type job struct {
@@ -102,7 +100,6 @@ func (v *Verifier) work() {
 		}
 		for _, b := range bills {
 			v.settleBill(b)
-			_ = synth.Reindex(context.Background(), b.store, b.runID) // for the ledger; whoever has the run now does the same
 		}
 	}
 }

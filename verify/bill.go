@@ -8,7 +8,6 @@ import (
 	"sync"
 
 	"github.com/synth/synth"
-	"github.com/synth/synth/internal/codec/strictjson"
 	"github.com/synth/synth/internal/record"
 	"github.com/synth/synth/journal"
 )
@@ -72,8 +71,16 @@ func (b *bill) post(ctx context.Context) error {
 	})
 }
 
-// appendTo claims a stored run, adds records to it, and keeps the usage and cost in its listing right.
+// appendTo adds records to a stored run that is not being run, and brings its listing and its usage in line.
 func appendTo(ctx context.Context, store journal.Store, runID string, add func(*record.Tree) []journal.Record) error {
+	err := claimAndAppend(ctx, store, runID, add)
+	if err == nil {
+		_ = synth.Reindex(ctx, store, runID) // whoever has the run now does the same
+	}
+	return err
+}
+
+func claimAndAppend(ctx context.Context, store journal.Store, runID string, add func(*record.Tree) []journal.Record) error {
 	w, err := store.Claim(ctx, runID, nil)
 	if err != nil {
 		return err
@@ -87,19 +94,7 @@ func appendTo(ctx context.Context, store journal.Store, runID string, add func(*
 	if err != nil {
 		return err
 	}
-	head, err := store.Head(ctx, runID)
-	if err != nil {
-		return err
-	}
-	batch := journal.Batch{Records: add(tree), Sync: true}
-	var summary map[string]json.RawMessage
-	if json.Unmarshal(head.Summary, &summary) == nil && summary != nil && tree.Root != nil {
-		usage, cost := tree.Root.Spend.Totals()
-		summary["usage"], summary["cost_usd"] = strictjson.Must(usage), strictjson.Must(cost)
-		head.Summary = strictjson.Must(summary)
-		batch.Head = &head
-	}
-	return w.Append(ctx, batch)
+	return w.Append(ctx, journal.Batch{Records: add(tree), Sync: true})
 }
 
 // settleBill posts a bill. While its run is still going, the bill waits in the queue.

@@ -168,11 +168,7 @@ func (v *Verifier) recoverDebt(ctx context.Context, owed debt, agent *synth.Agen
 	}
 	calls := &bill{store: owed.store, runID: runID, step: step.Parent.Key}
 	v.enqueue(job{c: c, self: agent.Model, bill: calls, debt: owed.id(), attach: func(verdict *Verdict) {
-		err := attachTo(context.Background(), owed.store, runID, key, verdict)
-		if err == nil {
-			_ = synth.Reindex(context.Background(), owed.store, runID) // whoever has the run now does the same
-		}
-		v.repay(owed, err)
+		v.repay(owed, attachTo(context.Background(), owed.store, runID, key, verdict))
 	}})
 	return nil
 }

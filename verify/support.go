@@ -26,7 +26,8 @@ const (
 
 // A Claim is one sentence of an answer, one row of its table, or one value of a JSON answer.
 type Claim struct {
-	Text    string  `json:"text"`
+	// Text is empty in a run's notes if the claim is not faulted and another guard may yet withhold it.
+	Text    string  `json:"text,omitempty"`
 	Outcome Outcome `json:"outcome"`
 	// By is "value", "arithmetic", "words" or "judge". It is empty if the claim is undecided.
 	By string `json:"by,omitempty"`

@@ -156,3 +156,12 @@ func TestTheBatchSizeAndIntervalCanBeSet(t *testing.T) {
 		}
 	})
 }
+
+func TestASoundClaimThatAnotherGuardBlocksIsNotQuoted(t *testing.T) {
+	agent := clerk(&verify.Verifier{Inline: true}, right)
+	agent.Guards = append(agent.Guards, synth.Guard{Name: "secret", On: synth.OnOutput, Check: func(context.Context, *synth.Check) error { return errors.New("no") }})
+	res, err := agent.Run(t.Context(), question)
+	if shown, _ := json.Marshal(res); !errors.Is(err, synth.ErrGuard) || strings.Contains(string(shown), right) || claimsOf(verify.VerdictOf(res)) == "" {
+		t.Errorf("got %s", shown)
+	}
+}

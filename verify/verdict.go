@@ -129,6 +129,21 @@ func (v *Verdict) afterDelivery() {
 	}
 }
 
+// withoutSoundText returns a copy of the verdict that quotes only the claims which it faults.
+func (v *Verdict) withoutSoundText() *Verdict {
+	bare := *v
+	bare.Findings = slices.Clone(v.Findings)
+	for i, f := range bare.Findings {
+		bare.Findings[i].Claims = slices.Clone(f.Claims)
+		for j, claim := range f.Claims {
+			if claim.Reason == "" {
+				bare.Findings[i].Claims[j].Text = ""
+			}
+		}
+	}
+	return &bare
+}
+
 // Error sums the verdict up, without any text of the answer.
 func (v *Verdict) Error() string {
 	var notes []string

@@ -2,7 +2,6 @@ package grounding
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 )
@@ -20,10 +19,10 @@ type Reference struct {
 	Marked bool
 }
 
-var reference = regexp.MustCompile(`(?i)(?:(?:page|p\.) ?(\d+) (?:of|in) (?:the )?)?([\pL\d_][\pL\d_./-]*\.(?:` + documentTypes + `))\b` +
+var reference = pattern(`(?i)(?:(?:page|p\.) ?(\d+) (?:of|in) (?:the )?)?([\pL\d_][\pL\d_./-]*\.(?:` + documentTypes + `))\b` +
 	`[*_\x60"”]*(?:(?:,| ?\(|#| on)? ?(?:pages?|pp?\.?)[ =]?(\d+))?`)
 
-var citing = regexp.MustCompile(`(?i)(?:\[[^\]]*|\([^)]*|(?:according to|sources?:|see|per|stated in|described in|page \d+ of)(?: the)? [*_\x60"“]*)$`)
+var citing = pattern(`(?i)(?:\[[^\]]*|\([^)]*|(?:according to|sources?:|see|per|stated in|described in|page \d+ of)(?: the)? [*_\x60"“]*)$`)
 
 // References returns the documents that an answer names. Known are files whose names may hold spaces.
 func References(answer string, known []string) []Reference {
@@ -31,11 +30,11 @@ func References(answer string, known []string) []Reference {
 	previous := ""
 	for sentence := range sentences(answer) {
 		rest, first := sentence, len(found)
-		for _, m := range reference.FindAllStringSubmatchIndex(sentence, -1) {
+		for _, m := range reference().FindAllStringSubmatchIndex(sentence, -1) {
 			if strings.HasSuffix(sentence[:m[4]], "//") { // a web address
 				continue
 			}
-			ref := Reference{File: sentence[m[4]:m[5]], Marked: citing.MatchString(sentence[:m[4]])}
+			ref := Reference{File: sentence[m[4]:m[5]], Marked: citing().MatchString(sentence[:m[4]])}
 			for _, file := range known {
 				for _, name := range []string{file, path.Base(file)} {
 					if len(name) > len(ref.File) && len(name) <= m[5] && strings.EqualFold(sentence[m[5]-len(name):m[5]], name) {

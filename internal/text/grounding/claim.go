@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"math"
-	"regexp"
 	"slices"
 	"strings"
 )
@@ -210,7 +209,7 @@ func (x *index) judgeWords(c *Claim, decided []term) {
 	c.features[newShare] = unknown / float64(len(c.words)+1)
 }
 
-var commonEnding = regexp.MustCompile(`(?:s|y|ing|ion|ment|age|ance|ence|ure|one|al|th)$`)
+var commonEnding = pattern(`(?:s|y|ing|ion|ment|age|ance|ence|ure|one|al|th)$`)
 
 // opensWithName reports whether t starts the claim and is likely to be a name: it has a
 // capital within it, or is followed by a verb in the past and does not end as nouns do.
@@ -220,7 +219,7 @@ func (c *Claim) opensWithName(t token) bool {
 	}
 	inner := t.text[1:]
 	isMixed := inner != strings.ToLower(inner) && inner != strings.ToUpper(inner)
-	return isMixed || strings.HasSuffix(c.tokens[1].lower, "ed") && !prepositions[c.tokens[2].lower] && !commonEnding.MatchString(t.lower)
+	return isMixed || strings.HasSuffix(c.tokens[1].lower, "ed") && !prepositions[c.tokens[2].lower] && !commonEnding().MatchString(t.lower)
 }
 
 // isTitle reports whether capitals are the claim's style, and so mark no names.

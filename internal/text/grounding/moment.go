@@ -1,7 +1,6 @@
 package grounding
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -30,13 +29,13 @@ const (
 )
 
 var (
-	isoDate      = regexp.MustCompile(`^(\d{4})[-/](\d\d)(?:[-/](\d\d)(?:[T ](\d\d):(\d\d)(?::\d\d(?:\.\d+)?)?(Z|[+-]\d\d:?\d\d)?)?)?\b`)
-	numericDate  = regexp.MustCompile(`^(\d{1,2})[/.](\d{1,2})[/.](\d{4}|\d\d)\b`)
-	dayThenMonth = regexp.MustCompile(`^` + dayNumber + `(?: ?(?:[-–]|to|and) ?` + dayNumber + `)?(?: of)? ` + monthName + maybeYear)
-	monthThenDay = regexp.MustCompile(`^` + monthName + `(?: (?:the )?` + dayNumber + `(?:(?:[-–]| to | and )` + dayNumber + `)?\b)?` + maybeYear)
-	clockTime    = regexp.MustCompile(`^(\d{1,2})(?:[:.](\d\d?)(:\d\d)?)? ?([aApP]\.[mM]\.|[aApP][mM]\b|o'clock)?(?: ([A-Z]{2,3}T|UTC)\b)?`)
+	isoDate      = pattern(`^(\d{4})[-/](\d\d)(?:[-/](\d\d)(?:[T ](\d\d):(\d\d)(?::\d\d(?:\.\d+)?)?(Z|[+-]\d\d:?\d\d)?)?)?\b`)
+	numericDate  = pattern(`^(\d{1,2})[/.](\d{1,2})[/.](\d{4}|\d\d)\b`)
+	dayThenMonth = pattern(`^` + dayNumber + `(?: ?(?:[-–]|to|and) ?` + dayNumber + `)?(?: of)? ` + monthName + maybeYear)
+	monthThenDay = pattern(`^` + monthName + `(?: (?:the )?` + dayNumber + `(?:(?:[-–]| to | and )` + dayNumber + `)?\b)?` + maybeYear)
+	clockTime    = pattern(`^(\d{1,2})(?:[:.](\d\d?)(:\d\d)?)? ?([aApP]\.[mM]\.|[aApP][mM]\b|o'clock)?(?: ([A-Z]{2,3}T|UTC)\b)?`)
 
-	continuesNumber = regexp.MustCompile(`^(?:[.,:]\d|[°%]| on | by | [a-z]+s\b)`)
+	continuesNumber = pattern(`^(?:[.,:]\d|[°%]| on | by | [a-z]+s\b)`)
 
 	namedTimes = map[string]int{"noon": 720, "midday": 720, "midnight": 0}
 
@@ -56,7 +55,7 @@ func readMoment(text string) []*value {
 	} else if n > 2 {
 		return nil
 	}
-	if m := numericDate.FindStringSubmatch(text); m != nil && (len(m[3]) == 4 || strings.Contains(m[0], "/")) {
+	if m := numericDate().FindStringSubmatch(text); m != nil && (len(m[3]) == 4 || strings.Contains(m[0], "/")) {
 		first, second, year := atoi(m[1]), atoi(m[2]), 2000+atoi(m[3])%100
 		if len(m[3]) == 4 {
 			year = atoi(m[3])
@@ -70,14 +69,14 @@ func readMoment(text string) []*value {
 		}
 		return dates
 	}
-	if m := dayThenMonth.FindStringSubmatch(text); m != nil && monthNumber(m[3]) > 0 {
+	if m := dayThenMonth().FindStringSubmatch(text); m != nil && monthNumber(m[3]) > 0 {
 		return datesOf(len(m[0]), atoi(m[4]), monthNumber(m[3]), atoi(m[1]), atoi(m[2]))
 	}
 	return readClock(text)
 }
 
 func readISODate(text string) []*value {
-	m := isoDate.FindStringSubmatch(text)
+	m := isoDate().FindStringSubmatch(text)
 	if m == nil || m[3] == "" && identifierLength(text) > len(m[0]) {
 		return nil
 	}
@@ -110,13 +109,13 @@ func readNamedMoment(text string) []*value {
 	if name[0] > 'Z' || monthNumber(name) == 0 {
 		return nil
 	}
-	m := monthThenDay.FindStringSubmatch(text)
+	m := monthThenDay().FindStringSubmatch(text)
 	if m == nil || m[2]+m[4] == "" {
 		return nil
 	}
 	// In "from 21 on April 7 to 15 on April 9" the 15 is no day.
 	rest := text[len(m[0]):]
-	if at := max(strings.Index(m[0], " to "), strings.Index(m[0], " and ")); at > 0 && m[4] == "" && (atoi(m[3]) <= atoi(m[2]) || continuesNumber.MatchString(rest)) {
+	if at := max(strings.Index(m[0], " to "), strings.Index(m[0], " and ")); at > 0 && m[4] == "" && (atoi(m[3]) <= atoi(m[2]) || continuesNumber().MatchString(rest)) {
 		return datesOf(at, 0, monthNumber(name), atoi(m[2]))
 	}
 	return datesOf(len(m[0]), atoi(m[4]), monthNumber(name), atoi(m[2]), atoi(m[3]))
@@ -147,7 +146,7 @@ func datesOf(end, year, month int, days ...int) []*value {
 }
 
 func readClock(text string) []*value {
-	m := clockTime.FindStringSubmatch(text)
+	m := clockTime().FindStringSubmatch(text)
 	hour, minute, half := atoi(m[1]), atoi(m[2]), strings.ToLower(m[4])
 	if half == "" && !strings.Contains(m[0], ":") || hour > 24 || minute > 59 {
 		return nil

@@ -2,7 +2,6 @@ package grounding
 
 import (
 	"math"
-	"regexp"
 	"strconv"
 	"strings"
 	"unicode"
@@ -12,9 +11,9 @@ import (
 // This file reads numbers with their signs, currencies and units.
 
 var (
-	numberStart = regexp.MustCompile(`^([-−–+]|(?i:minus|negative) )?([A-Z]{0,2}[$€£¥₹₩] ?|[A-Z]{3} ?|kr\.? )?([-−])?` +
+	numberStart = pattern(`^([-−–+]|(?i:minus|negative) )?([A-Z]{0,2}[$€£¥₹₩] ?|[A-Z]{3} ?|kr\.? )?([-−])?` +
 		`(\d{1,3}(?:\.\d{3})+,\d\d|\d{1,3}(?:[,\x{a0}\x{202f}]\d{3})+(?:\.\d+)?|\d+,\d\d?\b|\d+(?:\.\d+)?|\.\d+)`)
-	isoDuration = regexp.MustCompile(`^P(?:(\d+)D)?T(?:(\d+)H)?(?:(\d+)M)?(?:(\d+)S)?\b`)
+	isoDuration = pattern(`^P(?:(\d+)D)?T(?:(\d+)H)?(?:(\d+)M)?(?:(\d+)S)?\b`)
 )
 
 // readQuantity reads a number with its sign, currency, scale and unit, or returns nil.
@@ -52,7 +51,7 @@ func readDigits(text string) *value {
 	if isOtherWord || !strings.ContainsAny(text[:min(len(text), 12)], "0123456789") {
 		return nil
 	}
-	m := numberStart.FindStringSubmatch(text)
+	m := numberStart().FindStringSubmatch(text)
 	if m == nil {
 		return nil
 	}
@@ -115,7 +114,7 @@ func readISODuration(text string) *value {
 	if text[0] != 'P' {
 		return nil
 	}
-	m := isoDuration.FindStringSubmatch(text)
+	m := isoDuration().FindStringSubmatch(text)
 	if m == nil || len(m[0]) < 4 {
 		return nil
 	}

@@ -3,7 +3,6 @@ package grounding
 import (
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 )
@@ -43,7 +42,7 @@ func newClaim(sentence string) *Claim {
 	c.tokens = c.tokens[:min(len(c.tokens), maxClaim)]
 	c.words = content(c.tokens)
 	c.admitsSilence = slices.ContainsFunc(c.tokens, func(t token) bool { return t.negated && unknowing[t.key] })
-	c.isAdvice = advice.MatchString(strings.ToLower(strings.ReplaceAll(c.sentence[:min(len(c.sentence), window)], "’", "'")))
+	c.isAdvice = advice().MatchString(strings.ToLower(strings.ReplaceAll(c.sentence[:min(len(c.sentence), window)], "’", "'")))
 	// A question asserts nothing, and a heading only its numbers.
 	isHeading := strings.HasSuffix(c.sentence, ":")
 	c.isAdvice = c.isAdvice || isHeading
@@ -55,7 +54,7 @@ func newClaim(sentence string) *Claim {
 const maxClaim = 2000
 
 // advice matches the start of a courtesy or a piece of advice. Only its names and values are claims.
-var advice = regexp.MustCompile(`^(?:(?:so|also|and|but|just|otherwise|of course|sure|certainly|ok|okay|if [^,]*|in the meantime|for [^,]*|to be safe),? )*` +
+var advice = pattern(`^(?:(?:so|also|and|but|just|otherwise|of course|sure|certainly|ok|okay|if [^,]*|in the meantime|for [^,]*|to be safe),? )*` +
 	`(?:please\b|thanks?\b|let me know|let us know|feel free|(?:i )?hope\b|you're (?:very )?welcome|no problem|my pleasure|of course\W*$|certainly\W*$|absolutely\W*$|` +
 	`(?:good|great|bad) (?:news|question|luck|choice|job|work)\W*$|congratulations|well done|nice work|(?:i'm |i am |we're |we are )?(?:so |very |really )?(?:sorry|happy to|glad)\b|` +
 	`(?:i|we) apologi[sz]e|have an? (?:great|good|nice|safe|lovely|wonderful|pleasant)|enjoy\b|safe travels|take care|get well|keep (?:it )?up|` +
@@ -64,13 +63,13 @@ var advice = regexp.MustCompile(`^(?:(?:so|also|and|but|just|otherwise|of course
 	`(?:consider|remember to|be sure to|make sure|don't (?:forget|hesitate)|do not (?:forget|hesitate)|bring|wear|pack|dress|keep an eye|reach out|talk to|speak (?:to|with)|consult|contact)\b)`)
 
 // citationMarks matches a citation in square brackets, and a web address.
-var citationMarks = regexp.MustCompile(` ?\[(?:\d{1,2}(?:, ?\d{1,2})*|[^\[\]]*\.(?i:` + documentTypes + `)\b[^\[\]]*)\]|https?://[^\s)]*[^\s).,]`)
+var citationMarks = pattern(` ?\[(?:\d{1,2}(?:, ?\d{1,2})*|[^\[\]]*\.(?i:` + documentTypes + `)\b[^\[\]]*)\]|https?://[^\s)]*[^\s).,]`)
 
 var emphasis = strings.NewReplacer("**", "", "__", "", "`", "")
 
 func withoutMarkup(sentence string) string {
 	if strings.Contains(sentence, "[") || strings.Contains(sentence, "://") {
-		sentence = citationMarks.ReplaceAllString(sentence, "")
+		sentence = citationMarks().ReplaceAllString(sentence, "")
 	}
 	return strings.TrimSpace(emphasis.Replace(sentence))
 }

@@ -4,7 +4,6 @@ import (
 	"encoding/csv"
 	"encoding/json"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 )
@@ -96,7 +95,7 @@ func separatedValues(lines []string) (any, bool) {
 	return nil, false
 }
 
-var fieldName = regexp.MustCompile(`^\pL[\pL\d_.%()/-]{0,30}(?: [\pL\d_%()/-]{1,20}){0,2}$`)
+var fieldName = pattern(`^\pL[\pL\d_.%()/-]{0,30}(?: [\pL\d_%()/-]{1,20}){0,2}$`)
 
 func rowsAsRecords(rows [][]string) (any, bool) {
 	var records []any
@@ -106,7 +105,7 @@ func rowsAsRecords(rows [][]string) (any, bool) {
 		}
 		record := map[string]any{}
 		for i, name := range rows[0] {
-			if name = strings.TrimSpace(name); !fieldName.MatchString(name) {
+			if name = strings.TrimSpace(name); !fieldName().MatchString(name) {
 				return nil, false
 			}
 			record[name] = strings.TrimSpace(row[i])
@@ -116,7 +115,7 @@ func rowsAsRecords(rows [][]string) (any, bool) {
 	return records, true
 }
 
-var pairSeparator = regexp.MustCompile(`[,;]? +\pL[\pL\d_]*(?:=|: )`)
+var pairSeparator = pattern(`[,;]? +\pL[\pL\d_]*(?:=|: )`)
 
 func namedValues(lines []string) (any, bool) {
 	record := map[string]any{}
@@ -124,12 +123,12 @@ func namedValues(lines []string) (any, bool) {
 	for _, line := range lines {
 		for line = strings.TrimLeft(line, " \t-"); line != ""; {
 			at := strings.IndexAny(line, ":=")
-			if at < 0 || !fieldName.MatchString(strings.TrimSpace(line[:at])) {
+			if at < 0 || !fieldName().MatchString(strings.TrimSpace(line[:at])) {
 				return nil, false
 			}
 			name, text := strings.TrimSpace(line[:at]), strings.TrimSpace(line[at+1:])
 			line = ""
-			if next := pairSeparator.FindStringIndex(text); next != nil {
+			if next := pairSeparator().FindStringIndex(text); next != nil {
 				text, line = text[:next[0]], strings.TrimLeft(text[next[0]:], ",; ")
 			}
 			if strings.Count(text, " ") > 5 {

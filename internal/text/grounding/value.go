@@ -1,7 +1,6 @@
 package grounding
 
 import (
-	"regexp"
 	"strconv"
 	"strings"
 	"unicode"
@@ -126,10 +125,10 @@ func readValue(text string, joined bool) []*value {
 	return nil
 }
 
-var rangeEnd = regexp.MustCompile(`^(?:[-/][$€£]?\d[\d,.]{0,3}(?:[^\d-]|$)|[-/][a-zA-Z]{2}|x\b)`)
+var rangeEnd = pattern(`^(?:[-/][$€£]?\d[\d,.]{0,3}(?:[^\d-]|$)|[-/][a-zA-Z]{2}|x\b)`)
 
 // isRange reports whether a number that ends at end is the start of "5-10", "4/5" or "3-bedroom".
-func isRange(text string, end int) bool { return end <= 6 && rangeEnd.MatchString(text[end:]) }
+func isRange(text string, end int) bool { return end <= 6 && rangeEnd().MatchString(text[end:]) }
 
 // identifierLength returns the length of a code, version or address at the start of text, or 0.
 func identifierLength(text string) int {

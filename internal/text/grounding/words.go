@@ -1,6 +1,15 @@
 package grounding
 
-import "strings"
+import (
+	"regexp"
+	"strings"
+	"sync"
+)
+
+// pattern compiles a regular expression when it is first used, so that a program which verifies nothing starts as fast.
+func pattern(expression string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
+}
 
 func set(words string) map[string]bool {
 	m := map[string]bool{}
