@@ -45,6 +45,8 @@ type Agent struct {
 	Toolkits []Toolkit
 	// Middleware wraps every tool, the first listed outermost.
 	Middleware []Middleware
+	// ModelMiddleware wraps every turn's call of the model, the first listed outermost.
+	ModelMiddleware []ModelMiddleware
 	// Permissions decides on each call of this agent, and of everything that it runs. Nil allows all.
 	Permissions Policy
 	// Trust names untrusted tools, and says what becomes of the calls that their results could steer.
@@ -148,7 +150,7 @@ func (a *Agent) Describe() Spec {
 		Name: cmp.Or(a.Name, "agent"), Kind: "agent", Description: a.Description,
 		InputSchema: a.InputSchema, OutputSchema: a.OutputSchema, Tools: slices.Clip(a.Tools),
 		Redactors: redactorsOf(a.Guards, OnInput), UndoOnFailure: a.UndoOnFailure,
-		Schedules: a.Schedules, Quotas: a.Quotas, Steerable: a.Loop == nil && !a.isDirect(),
+		Schedules: a.Schedules, Quotas: a.Quotas, Steerable: a.Loop == nil && !a.isDirect(), ContinuesThread: a.Context.Thread,
 	}
 	for _, kit := range a.Toolkits {
 		spec.Tools = append(spec.Tools, kit.Tools...)

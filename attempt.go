@@ -21,8 +21,8 @@ import (
 type attempt struct {
 	*session
 	model llm.Model
-	// inLoop is set for a turn of the built-in loop.
-	inLoop bool
+	// turn is nil outside the built-in loop.
+	turn *turn
 	// err is the failure as the model gave it.
 	err error
 }
@@ -38,7 +38,7 @@ func (a *attempt) stream(at *scope, req *llm.Request) (*record.End, error) {
 	}
 	defer idle.stop()
 
-	gate := a.newGate(at, a.inLoop)
+	gate := a.newGate(at, a.turn)
 	var reply *llm.Reply
 	var text strings.Builder
 	begun := false
@@ -58,7 +58,7 @@ func (a *attempt) stream(at *scope, req *llm.Request) (*record.End, error) {
 		if text.Len() == 0 { // the reply came whole
 			gate.pass(&llm.Chunk{Text: reply.Message.Text()})
 		}
-		if a.inLoop {
+		if a.turn != nil {
 			a.gate = gate
 		}
 		return a.endOfReply(req, reply, info.Price)
@@ -105,6 +105,8 @@ type storedReply struct {
 	Stop    llm.Stop     `json:"stop"`
 	// Adjustments says what the adapter changed in the request so that the provider would take it.
 	Adjustments []string `json:"adjustments,omitempty"`
+	// Withheld names the tools that middleware took out of the request.
+	Withheld []string `json:"withheld,omitempty"`
 }
 
 // endOfReply returns the end of a model step. It puts the reply in the form that the
@@ -126,7 +128,7 @@ func (s *session) endOfReply(req *llm.Request, given *llm.Reply, price *llm.Pric
 		end.Estimate = estimateTokens(req, &reply.Message)
 	}
 	var err error
-	if end.Output, err = record.Marshal(storedReply{&reply.Message, reply.Stop, reply.Adjustments}, "the reply"); err == nil {
+	if end.Output, err = record.Marshal(storedReply{Message: &reply.Message, Stop: reply.Stop, Adjustments: reply.Adjustments}, "the reply"); err == nil {
 		end.SetDecoded(&reply)
 	}
 	return end, err

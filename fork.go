@@ -98,7 +98,9 @@ func addEdit(header *record.Header, step *record.Step, input any) error {
 	}
 	switch {
 	case step.Runner:
-	case step.Kind == record.KindModel:
+	case step.Kind == record.KindModel && step.Parent.Kind == record.KindMiddleware:
+		return fault.New(ErrConfig, "fork", "Fork at "+step.Parent.Key+".", "step %s takes its input from middleware", key)
+	case givesReply(step):
 		key = record.Dir(key) // the edit belongs to the turn, whichever attempt answers it
 	case !isCall:
 		return fault.New(ErrConfig, "fork", "Fork from a runner, a tool or a model call, or without an input.", "step %s takes its input from code", key)

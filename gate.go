@@ -20,8 +20,8 @@ type textGate struct {
 	// A muted gate shows nothing. A guarded one shows only what the guards are sure of,
 	// and once it is shut, nothing until it is released.
 	muted, guarded, shut bool
-	// inLoop is set for a turn of the built-in loop.
-	inLoop bool
+	// turn is nil outside the built-in loop.
+	turn *turn
 
 	waiting string          // text that the guards have not seen
 	before  string          // the end of what they have seen
@@ -34,8 +34,9 @@ type textGate struct {
 	fields strictjson.Fields
 }
 
-func (s *session) newGate(at *scope, inLoop bool) *textGate {
-	g := &textGate{s: s, at: at, inLoop: inLoop, guarded: s.holdsText(), typed: inLoop && s.output.checker != nil && !s.output.wrapped}
+func (s *session) newGate(at *scope, t *turn) *textGate {
+	inLoop := t != nil
+	g := &textGate{s: s, at: at, turn: t, guarded: s.holdsText(), typed: inLoop && s.output.checker != nil && !s.output.wrapped}
 	// Only the built-in loop releases held text, and only if its own guards hold it.
 	heldElsewhere := s.quiet || at.held && (!inLoop || !g.guarded)
 	g.muted = heldElsewhere || !s.run.events.watched.Load()
@@ -67,12 +68,12 @@ func (g *textGate) pass(chunk *llm.Chunk) {
 
 func (g *textGate) showArgs(chunk *llm.Chunk) {
 	switch {
-	case chunk.Tool == resultTool && g.inLoop && g.s.output.checker != nil:
+	case chunk.Tool == resultTool && g.turn != nil && g.s.output.checker != nil:
 		if g.typed {
 			g.feed(chunk.Args)
 		}
-	case g.inLoop && chunk.Call > 0:
-		step := record.Dir(g.at.Step().Key) + "/tool-" + strconv.Itoa(chunk.Call)
+	case g.turn != nil && chunk.Call > 0:
+		step := g.turn.key + "/tool-" + strconv.Itoa(chunk.Call)
 		g.emit(Event{Type: EventToolArgs, Text: chunk.Args, Call: &ToolCall{Name: chunk.Tool, Step: step}})
 	}
 }

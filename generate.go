@@ -38,25 +38,33 @@ func (r *run) unusedKey(key string) string {
 	}
 }
 
-// generate gets a reply from the agent's model, or else from its fallbacks.
-// T is nil outside the built-in loop.
-func (s *session) generate(at *scope, key string, req *llm.Request, t *turn) (engine.Outcome, error) {
-	s.withholdProviderWeb(req)
-	model := s.def.Model
-	out, err := s.retry(at, key, model, req, t)
+// A modelRequest is a request for one reply, whose first attempt has the given key.
+type modelRequest struct {
+	*llm.Request
+	key string
+	// turn is nil outside the built-in loop.
+	turn *turn
+	// changed is set if middleware has had the request, so that it may differ from the turn's window.
+	changed bool
+}
+
+// generate gets a reply from a model, or else from the agent's fallbacks.
+func (s *session) generate(at *scope, req *modelRequest, model llm.Model) (engine.Outcome, error) {
+	s.withholdProviderWeb(req.Request)
+	out, err := s.retry(at, req, model)
 	for _, next := range s.def.Fallback {
 		modelFailed := err != nil && out.End != nil && s.run.Stopped(at) == nil
-		// The loop answers an overflow by compacting, and a recording has the fallback's reply as a later attempt.
-		if !modelFailed || t != nil && errors.Is(err, llm.ErrContextOverflow) || s.run.recording != nil {
+		// The caller answers an overflow by compacting, and a recording has the fallback's reply as a later attempt.
+		if !modelFailed || errors.Is(err, llm.ErrContextOverflow) || s.run.recording != nil {
 			break
 		}
-		if err := at.recordFallback(key, model, next, err); err != nil {
+		if err := at.recordFallback(req.key, model, next, err); err != nil {
 			return engine.Outcome{}, err
 		}
 		s.def.Hooks.tellError(at, err)
 		earlier := err
 		model = next
-		out, err = s.retry(at, key, model, req, t)
+		out, err = s.retry(at, req, model)
 		if err != nil && out.End != nil {
 			err = fmt.Errorf("%w (before that, %s)", err, earlier.Error())
 		}
@@ -76,10 +84,11 @@ func (s *scope) recordFallback(key string, failed, next llm.Model, cause error) 
 }
 
 // retry makes attempts on one model. Beside an error, the Outcome has an End only if the failure was the model's.
-func (s *session) retry(at *scope, key string, model llm.Model, req *llm.Request, t *turn) (engine.Outcome, error) {
+func (s *session) retry(at *scope, req *modelRequest, model llm.Model) (engine.Outcome, error) {
+	key := req.key
 	start := record.Start{
 		Kind: record.KindModel, Name: model.Info().String(), Effect: record.Read,
-		Input: s.digestRequest(req, t), Held: at.held || s.checksReplies(),
+		Input: s.digestRequest(req), Held: at.held || s.checksReplies(),
 	}
 	for failures := 0; ; failures++ {
 		plan := &engine.Plan{Key: s.run.unusedKey(key), Start: start, Costly: true, Difference: requestDifference}
@@ -89,8 +98,8 @@ func (s *session) retry(at *scope, key string, model llm.Model, req *llm.Request
 		if err := s.checkModel(at, plan.Key+"~check", model); err != nil {
 			return engine.Outcome{}, err
 		}
-		a := attempt{session: s, model: model, inLoop: t != nil}
-		out, err := at.Execute(at, plan, func(inner engine.Scope) (*record.End, error) { return a.stream(at.child(inner), req) })
+		a := attempt{session: s, model: model, turn: req.turn}
+		out, err := at.Execute(at, plan, func(inner engine.Scope) (*record.End, error) { return a.stream(at.child(inner), req.Request) })
 		if out.End != nil {
 			s.chargeOtherRuns(out.End)
 		}
@@ -158,9 +167,9 @@ func (s *session) constantDigests() requestDigests {
 	return s.digests
 }
 
-// digestRequest returns the input of a model step. T is nil outside the built-in loop.
-func (s *session) digestRequest(req *llm.Request, t *turn) json.RawMessage {
-	if t == nil {
+// digestRequest returns the input of a model step.
+func (s *session) digestRequest(req *modelRequest) json.RawMessage {
+	if req.turn == nil || req.changed {
 		var window conversation.Window
 		for _, m := range req.Messages {
 			window.Add(m)
@@ -172,7 +181,7 @@ func (s *session) digestRequest(req *llm.Request, t *turn) json.RawMessage {
 	}
 	digests := s.constantDigests()
 	digests.Tools, digests.Messages = s.tools.digest, s.window.Digest()
-	if t.number == 1 {
+	if req.turn.number == 1 {
 		digests.InstructionsText, digests.ToolNames = s.instructions, s.tools.names()
 	}
 	return strictjson.Must(&digests)

@@ -26,7 +26,7 @@ func targetOf(tool *record.Step) *record.Step {
 // handoffsBelow returns the chain of hand-offs from a runner to the one that has spoken last.
 func handoffsBelow(runner *record.Step) []*record.Step {
 	for _, child := range slices.Backward(runner.Children) {
-		if child.Kind == record.KindModel {
+		if givesReply(child) {
 			break
 		}
 		if isHandoff(child) {
@@ -86,9 +86,9 @@ func (t *turn) forward() (*Value, error) {
 		return nil, nil
 	}
 	// The target is given this agent's window, which must not grow for ever.
-	compactions, err := t.replayCompactions()
+	compactions, err := t.compactor().replayCompactions()
 	if err == nil && t.live {
-		err = t.compact(&compactions, tools.tokens, false)
+		err = t.compactor().compact(&compactions, tools.tokens, false)
 	}
 	if err != nil {
 		return nil, err

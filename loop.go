@@ -33,7 +33,7 @@ func (s *session) loop() (Value, error) {
 		if answer != nil {
 			return *answer, nil
 		}
-		if s.repeatedItself() {
+		if repeatsItself(s.window.Messages) {
 			repeats++
 		} else {
 			repeats = 1
@@ -43,7 +43,8 @@ func (s *session) loop() (Value, error) {
 
 func (s *session) turnKey(number int) string { return s.Step().Key + "/turn-" + strconv.Itoa(number) }
 
-// openConversation readies the window for the first turn. Only a run's root continues its thread.
+// openConversation readies the window for the first turn. Only a run's root continues its thread,
+// and a child that it is passed on to.
 func (s *session) openConversation() error {
 	err := s.checkContextPolicy()
 	if err != nil {
@@ -55,7 +56,7 @@ func (s *session) openConversation() error {
 	if err := s.checkProviderTools(s.scope, s.def.Settings.ProviderTools); err != nil {
 		return err
 	}
-	if s.isRoot() {
+	if s.isRoot() || s.Step().Thread {
 		if s.window, err = s.run.threadSoFar(s); err != nil {
 			return err
 		}
@@ -80,6 +81,8 @@ type turn struct {
 	repeats int
 	// live is set if the reply was not in the journal.
 	live bool
+	// withheld names the tools that middleware took out of the request.
+	withheld []string
 }
 
 // take returns the agent's answer, or nil if there is to be another turn.
@@ -104,8 +107,7 @@ func (t *turn) take() (draft *Value, err error) {
 // ask returns the end of the model step that holds the turn's reply. If the provider
 // finds the request too long, ask compacts it and tries once more.
 func (t *turn) ask() (*record.End, error) {
-	key := t.key + "/model"
-	out := t.recordedReply(key)
+	out := t.replyOfTurn(t.key)
 	t.live = out.End == nil
 	if err := t.begin(); err != nil {
 		return nil, err
@@ -116,17 +118,17 @@ func (t *turn) ask() (*record.End, error) {
 	}
 	t.reconsiderRefusals(tools)
 	overhead := tools.tokens + conversation.TextTokens(t.instructions) + len(t.output.schema)/3
-	compactions, err := t.replayCompactions()
+	compactions, err := t.compactor().replayCompactions()
 	if err != nil {
 		return nil, err
 	}
 	for overflowed := false; !out.End.Succeeded(); overflowed = true {
-		if err := t.compact(&compactions, overhead, overflowed); err != nil {
+		if err := t.compactor().compact(&compactions, overhead, overflowed); err != nil {
 			return nil, err
 		}
-		out, err = t.generate(t.scope, key, t.request(tools), t)
+		out, err = t.consult(t.scope, t.key, t.request(tools), t)
 		if out.End != nil && errors.Is(err, llm.ErrBadRequest) {
-			out, err = t.askWithout(key, tools, err)
+			out, err = t.askWithout(tools, err)
 		}
 		if err != nil && (overflowed || !errors.Is(err, llm.ErrContextOverflow)) {
 			return nil, err
@@ -147,7 +149,11 @@ func (t *turn) receive(end *record.End, overhead int) error {
 	if slices.ContainsFunc(message.Parts, isProviderCall) {
 		return t.recordProviderCalls(t.key, message) // the usage sums several requests, so it says nothing of the size of one
 	}
-	t.window.Calibrate(overhead, end.Usage.Input)
+	if end.Usage == nil { // middleware gave the reply, and may have sent anything
+		t.withheld = withheldTools(end)
+	} else {
+		t.window.Calibrate(overhead, end.Usage.Input)
+	}
 	return nil
 }
 
@@ -162,7 +168,7 @@ func (t *turn) begin() error {
 		return err
 	}
 	if t.live {
-		if err := t.checkLimits(); err != nil {
+		if err := t.limits.check(t.number, t.repeats); err != nil {
 			return err
 		}
 		if t.def.Hooks.TurnStart != nil && !t.Replaying() {
@@ -222,25 +228,21 @@ func (t *turn) act(reply *llm.Reply) (*Value, error) {
 	return t.runCalls(calls)
 }
 
-func (t *turn) checkLimits() error {
+// check returns an error if a turn may not be taken, after so many in a row that did the same.
+func (l *Limits) check(turn, repeats int) error {
 	switch {
-	case t.number > t.limits.MaxTurns:
-		return t.limits.outOfTurns()
-	case t.repeats >= t.limits.MaxRepeats:
+	case turn > l.MaxTurns:
+		return fault.New(ErrLimit, "limits", "Raise limits.max_turns (Limits.MaxTurns in Go), and resume the run.",
+			"the agent had no answer after %d turns", l.MaxTurns)
+	case repeats >= l.MaxRepeats:
 		return fault.New(ErrLimit, "limits", "Make the tool's result tell the model what to do next, or raise limits.max_repeats (Limits.MaxRepeats in Go).",
-			"the model made the same call, with the same result, %d times in a row", t.repeats)
+			"the model made the same call, with the same result, %d times in a row", repeats)
 	}
 	return nil
 }
 
-func (l *Limits) outOfTurns() error {
-	return fault.New(ErrLimit, "limits", "Raise limits.max_turns (Limits.MaxTurns in Go), and resume the run.",
-		"the agent had no answer after %d turns", l.MaxTurns)
-}
-
-// repeatedItself reports whether the last two turns made the same calls and got the same results.
-func (s *session) repeatedItself() bool {
-	m := s.window.Messages
+// repeatsItself reports whether the last two turns of a conversation made the same calls and got the same results.
+func repeatsItself(m []*llm.Message) bool {
 	if len(m) < 4 || m[len(m)-1].Role != llm.Tool {
 		return false
 	}

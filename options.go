@@ -10,8 +10,8 @@ import (
 	"github.com/synth/synth/llm"
 )
 
-// An Option sets how a run is carried out. Inside a run, only [WithName] and
-// [WithObserver] apply to a child, and [WithStore] or [WithRunID] make a separate run.
+// An Option sets how a run is carried out. Inside a run, only [WithName], [WithThread],
+// [WithOutputSchema] and [WithObserver] apply to a child, and [WithStore] or [WithRunID] make a separate run.
 // The permissions and guards of the agents above it bind that run too.
 type Option func(*options)
 
@@ -56,7 +56,8 @@ func WithRunID(id string) Option { return func(o *options) { o.runID = id } }
 // Names are unique under their parent.
 func WithName(name string) Option { return func(o *options) { o.name = name } }
 
-// WithThread continues the conversation with this id in the run's store.
+// WithThread continues the conversation with this id in the run's store. A child is passed its
+// own run's thread with WithThread(Info(ctx).ThreadID).
 func WithThread(id string) Option { return func(o *options) { o.thread = id } }
 
 // WithLabels adds labels to a new run, by which runs can be listed.

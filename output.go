@@ -46,22 +46,16 @@ type outputPlan struct {
 // wantedSchema returns the schema that the agent's answer must fit, or nil.
 func (s *session) wantedSchema() json.RawMessage {
 	switch {
-	case s.output != nil:
-		return s.output.schema
 	case s.schema != nil:
 		return s.schema
+	case s.handedBy != nil && s.handedBy.wantedSchema() != nil: // this agent's answer is that agent's
+		return s.handedBy.wantedSchema()
 	}
 	return s.def.OutputSchema
 }
 
 func (s *session) planOutput() (*outputPlan, error) {
-	o := &outputPlan{schema: s.schema}
-	if o.schema == nil && s.handedBy != nil { // this agent's answer is that agent's
-		o.schema = s.handedBy.wantedSchema()
-	}
-	if o.schema == nil {
-		o.schema = s.def.OutputSchema
-	}
+	o := &outputPlan{schema: s.wantedSchema()}
 	if o.schema == nil {
 		return o, nil
 	}

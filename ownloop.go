@@ -7,8 +7,6 @@ import (
 	"slices"
 
 	"github.com/synth/synth/fault"
-	"github.com/synth/synth/internal/conversation"
-	"github.com/synth/synth/internal/engine"
 	"github.com/synth/synth/internal/record"
 	"github.com/synth/synth/llm"
 )
@@ -50,8 +48,9 @@ func CallTool(ctx context.Context, step, tool string, args any) (Value, error) {
 }
 
 // CallModel is a step that asks the model of the agent that ctx belongs to, with the
-// agent's retries, fallbacks, guards and limit on turns. Step is the step's name. The
-// agent's instructions and settings apply where the request has none.
+// agent's middleware, retries, fallbacks, guards and limits. Step is the step's name. The
+// agent's instructions and settings apply where the request has none. Long results are
+// shortened, and the messages are compacted by the agent's [ContextPolicy].
 //
 // It runs none of the calls in the reply: use [CallTool] for each.
 func CallModel(ctx context.Context, step string, req llm.Request) (*llm.Reply, error) {
@@ -63,23 +62,7 @@ func CallModel(ctx context.Context, step string, req llm.Request) (*llm.Reply, e
 	if s.def.Model == nil {
 		return nil, fault.New(ErrConfig, "agent", "Set the agent's Model.", "the loop asked for a reply, and its agent has no model")
 	}
-	out := s.recordedReply(turnKey + "/model")
-	overLimit := s.turns.Add(1) > int64(s.limits.MaxTurns)
-	switch {
-	case out.End != nil:
-		// Replaying the step finds out whether its name has been used twice.
-		out, err = at.execute(at, &engine.Plan{Key: out.Step.Key, Start: record.Start{Kind: record.KindModel}, AnyInput: true}, nil)
-	case overLimit:
-		err = s.limits.outOfTurns()
-	default:
-		req.Instructions = cmp.Or(req.Instructions, s.instructions)
-		req.Settings = cmp.Or(req.Settings, s.def.Settings)
-		req.Messages = conversation.Repair(req.Messages)
-		if err := s.checkProviderTools(at, req.ProviderTools); err != nil {
-			return nil, err
-		}
-		out, err = s.generate(at, turnKey+"/model", &req, nil)
-	}
+	out, err := s.replyTo(at, turnKey, &req)
 	if err != nil {
 		return nil, err
 	}
@@ -91,7 +74,8 @@ func CallModel(ctx context.Context, step string, req llm.Request) (*llm.Reply, e
 	if err != nil {
 		return nil, err
 	}
-	reply.Message, reply.Usage = *checked, *out.End.Usage
+	reply.Message = *checked
+	s.run.Inspect(func(*record.Tree) { reply.Usage = out.Step.Spend.Usage })
 	return &reply, nil
 }
 
@@ -107,6 +91,17 @@ func ToolSpecs(ctx context.Context) ([]llm.ToolSpec, error) {
 		return nil, err
 	}
 	return slices.Clone(box.specs), nil
+}
+
+// ToolNamed returns the tool that [CallTool] would call by this name, so that a loop can tell
+// whether it may run beside others. Do not call its Run.
+func ToolNamed(ctx context.Context, name string) (Tool, bool) {
+	if at, err := agentScope(ctx, "ToolNamed"); err == nil {
+		if box, err := at.agent.toolbox(false); err == nil && box.find(name) != nil {
+			return *box.find(name), true
+		}
+	}
+	return Tool{}, false
 }
 
 type historyKey struct{ agent *session }

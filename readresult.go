@@ -26,7 +26,7 @@ var readResultSchema = json.RawMessage(`{"type":"object","properties":{"step":{"
 // on offer from the first request, because a provider's cache and its signatures on
 // reasoning hold only while the list of tools stays the same.
 func (s *session) offersReadResult() bool {
-	return s.output != nil && s.limits.MaxResultBytes != math.MaxInt32
+	return s.def.Model != nil && !s.def.isDirect() && s.limits.MaxResultBytes != math.MaxInt32
 }
 
 // resultBytes is how much of a result the model sees. By default that is at most a quarter of its window.

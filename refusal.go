@@ -69,14 +69,14 @@ func (t *turn) reconsiderRefusals(tools *toolbox) {
 // askWithout follows a request that the provider refused. It asks again without the
 // messages and files that are most likely at fault, other than the run's own input.
 // What is left out stays so only if a request then succeeds.
-func (t *turn) askWithout(key string, tools *toolbox, refusal error) (engine.Outcome, error) {
+func (t *turn) askWithout(tools *toolbox, refusal error) (engine.Outcome, error) {
 	before := t.window.View()
 	for view := range t.window.Omissions() {
-		if t.run.recording != nil && !t.run.recording.Has(t.run.unusedKey(key)) {
+		if t.run.recording != nil && !t.run.recording.Has(t.nextReplyKey(t.key)) {
 			break
 		}
 		t.window.Apply(view)
-		out, err := t.generate(t.scope, key, t.request(tools), t)
+		out, err := t.consult(t.scope, t.key, t.request(tools), t)
 		if err == nil {
 			return out, t.omissionStep(view)
 		}
@@ -99,7 +99,7 @@ func (t *turn) replayOmission() error {
 
 // omissionStep records a view that the provider took, or replays the recorded one.
 func (t *turn) omissionStep(view conversation.View) error {
-	return t.compactionStep(t.key+"/omit", func(*scope) (*record.End, error) {
+	return t.compactor().compactionStep(t.key+"/omit", func(*scope) (*record.End, error) {
 		return &record.End{Output: strictjson.Must(view)}, nil
 	})
 }

@@ -47,6 +47,8 @@ type Spec struct {
 	Quotas    []Quota    `json:"quotas,omitempty"`
 	// Steerable is set if the runner takes messages while it works. See [BusySteer].
 	Steerable bool `json:"steerable,omitempty"`
+	// ContinuesThread is set if the runner is passed its run's thread even as a child.
+	ContinuesThread bool `json:"continues_thread,omitempty"`
 	// Members are the runners that this one arranges.
 	Members []Runner `json:"-"`
 }
@@ -89,7 +91,7 @@ func Resume(ctx context.Context, r Runner, runID string, opts ...Option) (*Resul
 // comes from the same struct tags as a tool's.
 func RunAs[T any](ctx context.Context, r Runner, input any, opts ...Option) (T, *Result, error) {
 	var answer T
-	if agent, ok := r.(*Agent); ok && agent.Loop == nil && !isUntyped(reflect.TypeFor[T]()) {
+	if agent, ok := r.(*Agent); ok && (agent.Loop == nil || agent.Model != nil) && !isUntyped(reflect.TypeFor[T]()) {
 		want, err := schema.For(reflect.TypeFor[T]())
 		if err != nil {
 			return answer, nil, fault.New(ErrConfig, "output", "Change the answer's type.", "%v", err)
@@ -110,6 +112,10 @@ func RunAs[T any](ctx context.Context, r Runner, input any, opts ...Option) (T, 
 func (s *scope) runChild(ctx context.Context, r Runner, input any, o *options) (*Result, error) {
 	spec := r.Describe()
 	key := s.Key(cmp.Or(o.name, spec.Name))
+	if o.thread != "" && o.thread != s.run.header.Thread {
+		return nil, fault.New(ErrConfig, "thread", "Give it a run of its own with synth.WithRunID, or pass on synth.Info(ctx).ThreadID.",
+			"the child %s cannot continue the thread %q, which is not its run's", spec.Name, o.thread)
+	}
 	in, err := encodeValue(input)
 	if err != nil {
 		return nil, err
@@ -144,6 +150,7 @@ func (s *scope) runRunner(ctx context.Context, key string, r Runner, spec Spec, 
 	plan := &engine.Plan{Key: key, Start: record.Start{Kind: spec.Kind, Effect: record.Group, Runner: true, Held: s.held}}
 	isRoot := s.Step() == nil
 	if !isRoot { // the root's input is in the header
+		plan.Thread = o.thread != "" || spec.ContinuesThread && !s.handoff // a hand-off brings the conversation
 		var err error
 		if plan.Input, err = record.Marshal(in, "the input"); err != nil {
 			return engine.Outcome{}, err
@@ -158,13 +165,17 @@ func (s *scope) runRunner(ctx context.Context, key string, r Runner, spec Spec, 
 		if err := inner.markInput(in); err != nil {
 			return nil, err
 		}
+		if _, isAgent := r.(*Agent); isRoot && !isAgent {
+			if err := (&session{scope: inner, def: new(Agent)}).fitThread(); err != nil {
+				return nil, err
+			}
+		}
 		answer, err := r.Execute(inner, in)
 		if err != nil {
 			return nil, err
 		}
 		if isRoot && s.run.header.Thread != "" && !inner.Paused() && s.run.Stopped(inner) == nil {
-			said := append(in.messages(), Value{Text: answer.String()}.message(llm.Assistant))
-			if _, err := s.run.addToThread(inner, &finishedTurn{said: said}); err != nil {
+			if err := inner.endPlainTurn(in, Value{Text: answer.String()}.message(llm.Assistant), false); err != nil {
 				return nil, err
 			}
 		}

@@ -80,6 +80,10 @@ type RunInfo struct {
 	// Agent is the nearest running agent, or nil. It may be a changed copy of the one that
 	// was defined, for example with another model. Do not change it.
 	Agent *Agent
+	// Instructions are that agent's in this run, with those of its InstructionsFunc and toolkits.
+	// OutputSchema is what its answer must fit, if anything.
+	Instructions string
+	OutputSchema json.RawMessage
 	// Step is the step's key, and Depth counts the runners above the one that it belongs to.
 	Step  string
 	Depth int
@@ -87,6 +91,8 @@ type RunInfo struct {
 	Attempt int
 	// IdempotencyKey is the same in every attempt at this step, and differs in a fork.
 	IdempotencyKey string
+	// HasThread is set if the runner that the step belongs to continues the run's thread, if that has one.
+	HasThread bool
 	// Held is set if a guard has yet to pass what the step writes. Keep such text out of notes.
 	Held bool
 	// Mark is that of the text that this very step has read so far. Code that keeps the
@@ -111,8 +117,9 @@ func Info(ctx context.Context) RunInfo {
 	if s.run.recording != nil && info.Tenant == "" {
 		info.Tenant = s.run.recording.Tree.Header.Tenant
 	}
+	info.HasThread = step.Owner.Parent == nil || step.Owner.Thread
 	if s.agent != nil {
-		info.Agent = s.agent.def
+		info.Agent, info.Instructions, info.OutputSchema = s.agent.def, s.agent.instructions, s.agent.wantedSchema()
 	}
 	return info
 }

@@ -49,6 +49,9 @@ type session struct {
 	// turns counts the calls of [CallModel], and calls the tool calls.
 	turns, calls atomic.Int64
 
+	// views holds how the conversations that were given to [CallModel] have been compacted.
+	views loopViews
+
 	// The other fields belong to the built-in loop.
 
 	window conversation.Window
@@ -123,7 +126,9 @@ func (s *session) answer(in Value) (answer Value, err error) {
 	}
 	switch {
 	case s.def.Loop != nil:
-		answer, err = s.def.Loop(s.scope, s.input)
+		if err = s.fitThread(); err == nil {
+			answer, err = s.def.Loop(s.scope, s.input)
+		}
 	case s.def.Model == nil:
 		err = fault.New(ErrConfig, "agent", `Set Model, for example to provider.Model("auto").`, "the agent has no model")
 	case s.def.isDirect():

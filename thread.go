@@ -1,7 +1,6 @@
 package synth
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"sync"
@@ -18,6 +17,8 @@ type threadState struct {
 	// Both are loaded when they are first needed.
 	before *conversation.History
 	sent   []*llm.Message
+	// view, if set, is how a root without the built-in loop has compacted it.
+	view *conversation.View
 	// added is set once the run's turn is in the thread.
 	added bool
 }
@@ -58,6 +59,9 @@ func (r *run) threadSoFar(ctx context.Context) (conversation.Window, error) {
 		}
 	}
 	window := before.Window()
+	if r.thread.view != nil {
+		window.Apply(*r.thread.view)
+	}
 	r.thread.sent = window.Sent()
 	return window, nil
 }
@@ -106,7 +110,12 @@ func (r *run) addToThread(ctx context.Context, turn *finishedTurn) (goesOn bool,
 	if err != nil {
 		return false, err
 	}
-	err = w.Add(ctx, before, r.markedForThread(before.Messages, turn.said), *cmp.Or(turn.outlook, &before.Outlook))
+	outlook := turn.outlook
+	if outlook == nil {
+		outlook = &conversation.Outlook{Scale: before.Scale}
+		r.Inspect(func(t *record.Tree) { outlook.View = threadViewOf(t, before) })
+	}
+	err = w.Add(ctx, before, r.markedForThread(before.Messages, turn.said), *outlook)
 	r.thread.added = err == nil
 	return false, err
 }
@@ -121,7 +130,7 @@ func (s *session) endTurn(answer *llm.Message) (goesOn bool, _ error) {
 		return false, err
 	}
 	if len(s.window.Messages) == 0 { // the agent has a loop of its own
-		return s.run.addToThread(s, &finishedTurn{said: append(s.input.messages(), answer)})
+		return false, s.endPlainTurn(s.input, answer, s.def.Model != nil && !s.def.isDirect())
 	}
 	turn := &finishedTurn{
 		said:    append(slices.Clone(s.window.Messages[s.earlier:]), answer),

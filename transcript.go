@@ -57,10 +57,8 @@ func unfinishedTurnOf(t *record.Tree, status journal.Status, before *conversatio
 
 // addWork adds the input that a run's guards passed, and what came of it.
 func (turn *unfinishedTurn) addWork(t *record.Tree, input Value, status journal.Status, before *conversation.History) {
-	if view := lastViewOf(t); view != nil {
-		// Its summary is paid for, and a limit that it learnt may be the thread's way out of an overflow.
-		turn.View = view.UpTo(before.Len())
-	}
+	// Its summary is paid for, and a limit that it learnt may be the thread's way out of an overflow.
+	turn.View = threadViewOf(t, before)
 	if len(handoffsBelow(t.Root)) > 0 {
 		turn.Route = routeOf(t.Root)
 	}
@@ -112,9 +110,9 @@ func workOf(t *record.Tree) (said []*llm.Message, lastAttempt *record.Step) {
 	}
 	for _, step := range t.Root.Children {
 		switch {
-		case step.Kind == record.KindModel && t.Step(record.Dir(step.Key)+"/reply") != nil && len(repliedCalls(step)) == 0:
+		case givesReply(step) && t.Step(record.Dir(step.Key)+"/reply") != nil && len(repliedCalls(step)) == 0:
 			lastAttempt = step // the reply step has its text as the guards passed it
-		case step.Kind == record.KindModel:
+		case givesReply(step):
 			lastAttempt = step
 			said = append(said, messagesOfTurn(t, step)...)
 		case step.Key == t.Root.Key+"/turn-0/tool-1":
@@ -268,16 +266,6 @@ func finishedWritesNote(step *record.Step) []*llm.Message {
 		return nil
 	}
 	return []*llm.Message{conversation.Note("These actions were finished before the work stopped:" + list)}
-}
-
-// lastViewOf returns the view that the root agent last recorded, or nil if it recorded none.
-func lastViewOf(t *record.Tree) *conversation.View {
-	for _, step := range slices.Backward(t.Root.Children) {
-		if step.Kind == record.KindCompaction && step.End.Succeeded() {
-			return record.OutputAs[conversation.View](step.End)
-		}
-	}
-	return nil
 }
 
 func withoutReasoning(m *llm.Message) *llm.Message {

@@ -52,7 +52,7 @@ func passedInput(t *record.Tree, in Value) (Value, inputVerdict) {
 
 // passedMessage is verdictOf for the steered message that a step has taken.
 func passedMessage(t *record.Tree, step *record.Step) (Value, inputVerdict) {
-	wentOn := t.Step(record.Dir(step.Key)+"/model") != nil
+	wentOn := t.Step(record.Dir(step.Key)+"/model") != nil || t.Step(record.Dir(step.Key)+"/middleware") != nil
 	return verdictOf(steeredValue(step.End.Output), t.Step(step.Key+messageCheckSuffix), wentOn)
 }
 

@@ -174,6 +174,9 @@ func (g *gatherer) spansBelow(step *record.Step, aside bool) []*Span {
 		}
 		goesAside := slices.Contains([]string{record.KindTool, record.KindGuard, record.KindCompaction, record.KindValidation}, child.Kind)
 		spans[i].Steps = g.spansBelow(child, aside || goesAside)
+		if !aside && child.Kind == record.KindMiddleware && child.End.Succeeded() {
+			g.lastReply = child
+		}
 	}
 	return spans
 }
@@ -227,7 +230,7 @@ func textOf(step *record.Step) string {
 	switch {
 	case step.ShownOutput() == nil:
 		return ""
-	case step.Kind == record.KindModel:
+	case givesReply(step):
 		return record.OutputAs[llm.Reply](step.End).Message.Text()
 	case step.Kind == record.KindGuard:
 		return record.OutputAs[passed](step.End).Text

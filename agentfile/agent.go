@@ -72,6 +72,7 @@ type settingKeys struct {
 }
 
 type contextDef struct {
+	Thread      bool      `key:"thread" doc:"Continue the run's thread even as a member of a flow."`
 	MaxTokens   int       `key:"max_tokens" doc:"The window, in place of the model's own."`
 	CompactAt   float64   `key:"compact_at" doc:"The share of the window at which compaction begins."`
 	Reserve     int       `key:"reserve" doc:"Tokens kept for the reply."`
@@ -165,6 +166,7 @@ func (b *builder) addContext(def *definition, agent *synth.Agent) error {
 		return b.fail(def.LineOf("context"), "Write 0.85 for 85%.", "compact_at is a share between 0 and 1")
 	}
 	agent.Context = synth.ContextPolicy{MaxTokens: c.MaxTokens, CompactAt: c.CompactAt, Reserve: c.Reserve, SummarizeAt: c.SummarizeAt, MaxMessages: c.MaxMessages}
+	agent.Context.Thread = c.Thread
 	if c.Summarizer != nil {
 		agent.Context.Summarizer = b.model(c.Summarizer.modelKeys, c.Summarizer.Line)
 	}

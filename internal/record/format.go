@@ -121,6 +121,8 @@ type Start struct {
 	Mark llm.Mark `json:"mark,omitempty"`
 	// Derived marks a call whose arguments may follow such text, so that its result is not trusted.
 	Derived bool `json:"derived,omitempty"`
+	// Thread marks a runner, other than the root, that continues the run's thread.
+	Thread bool `json:"thread,omitempty"`
 	// Stay marks a hand-off whose target also gets the thread's later messages.
 	Stay bool `json:"stay,omitempty"`
 	// Wait is set for a step that has no code, and waits.

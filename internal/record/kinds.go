@@ -21,6 +21,8 @@ const (
 	KindUndo       = "undo"
 	KindClientCall = "client_call"
 	KindValidation = "validation"
+	// KindMiddleware holds the model calls of a turn that middleware wraps, and ends with the turn's reply.
+	KindMiddleware = "middleware"
 	// KindMessage takes a message that was steered into a run, and KindReply holds an answer
 	// that its agent gave before it went on.
 	KindMessage = "message"

@@ -14,7 +14,7 @@ import (
 // conversation before it, from a thread or a handoff, goes along as text.
 func opening(ctx context.Context, in synth.Value) ([]*sdk.Part, error) {
 	history := in.History
-	if synth.Info(ctx).Depth == 0 {
+	if synth.Info(ctx).HasThread {
 		thread, err := synth.History(ctx)
 		if err != nil {
 			return nil, err

@@ -46,7 +46,8 @@ func Use(agent *synth.Agent, options ...func(*react.AgentConfig)) *synth.Agent {
 		if err != nil {
 			return "", nil, err
 		}
-		answer, err := loop.Generate(ctx, Messages(s))
+		graph, compiling := loop.ExportGraph()
+		answer, err := Invoke[[]*schema.Message, *schema.Message](ctx, s, graph, Messages(s), compiling...)
 		if err != nil {
 			return "", nil, err
 		}

@@ -8,6 +8,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/cloudwego/eino/compose"
+	"github.com/cloudwego/eino/flow/agent/react"
+
 	"github.com/synth/synth"
 	"github.com/synth/synth/internal/test/loopeval"
 	"github.com/synth/synth/interop/eino"
@@ -40,6 +43,37 @@ func TestAPauseResumesWithoutRepeatingAWrite(t *testing.T) {
 	}
 	res, err = synth.Resume(t.Context(), agent, res.RunID, db, synth.WithAnswers(synth.Answer{ID: res.Pending[0].ID, Action: synth.Approve}))
 	if err != nil || res.Text != "Paid." || paid != 3 {
+		t.Errorf("%q, paid %d, %v", res.Text, paid, err)
+	}
+}
+
+func TestTheLongEval(t *testing.T) {
+	loopeval.PassLong(t, func(agent *synth.Agent) *synth.Agent { return eino.Use(agent) })
+}
+
+func TestAnInterruptIsAQuestion(t *testing.T) {
+	confirm := func(next compose.InvokableToolEndpoint) compose.InvokableToolEndpoint {
+		return func(ctx context.Context, input *compose.ToolInput) (*compose.ToolOutput, error) {
+			if _, _, yes := compose.GetResumeContext[bool](ctx); !yes {
+				return nil, compose.Interrupt(ctx, "Go on?")
+			}
+			return next(ctx, input)
+		}
+	}
+	paid := 0
+	agent := eino.Use(&synth.Agent{
+		Model: synthtest.Script(synthtest.Call("pay", "{}"), synthtest.Say("Paid.")),
+		Tools: []synth.Tool{synth.NewTool("pay", "Pay.", func(context.Context, struct{}) (int, error) { paid++; return paid, nil })},
+	}, func(c *react.AgentConfig) {
+		c.ToolsConfig.ToolCallMiddlewares = []compose.ToolMiddleware{{Invokable: confirm}}
+	})
+	db := synth.WithStore(journal.NewMemory())
+	res, err := agent.Run(t.Context(), "Pay.", db)
+	if !errors.Is(err, synth.ErrPaused) || res.Pending[0].Prompt != "Go on?" {
+		t.Fatal(err)
+	}
+	res, err = synth.Resume(t.Context(), agent, res.RunID, db, synth.WithAnswers(synth.Answer{ID: res.Pending[0].ID, Action: synth.Reply, Value: true}))
+	if err != nil || res.Text != "Paid." || paid != 1 {
 		t.Errorf("%q, paid %d, %v", res.Text, paid, err)
 	}
 }

@@ -12,7 +12,6 @@ import (
 	"github.com/synth/synth"
 	"github.com/synth/synth/internal/codec/strictjson"
 	"github.com/synth/synth/internal/conversation"
-	"github.com/synth/synth/internal/text/clip"
 	"github.com/synth/synth/llm"
 )
 
@@ -34,7 +33,8 @@ type call struct {
 const skipAfter = 2 * time.Second
 
 // Call runs a tool, and returns what the model should read: its result, or its failure.
-// The calls of one reply run one by one in the model's order, however they arrive.
+// The calls of one reply run in the model's order however they arrive, but neighbours that only
+// read, or are marked concurrent, run together.
 func (s *Session) Call(tool string, args json.RawMessage) (string, error) {
 	s.mu.Lock()
 	if err := s.enter(); err != nil {
@@ -47,7 +47,11 @@ func (s *Session) Call(tool string, args json.RawMessage) (string, error) {
 	defer close(c.done)
 	patience, cancel := context.WithTimeout(s.ctx, skipAfter)
 	defer cancel()
-	for earlier := c.after; earlier != nil; earlier = earlier.after {
+	earlier := c.after
+	for s.runsTogether(tool) && earlier != nil && s.runsTogether(earlier.part.Name) {
+		earlier = earlier.after
+	}
+	for ; earlier != nil; earlier = earlier.after {
 		select {
 		case <-earlier.arrived:
 		case <-patience.Done():
@@ -57,6 +61,10 @@ func (s *Session) Call(tool string, args json.RawMessage) (string, error) {
 			<-earlier.done
 		default:
 		}
+	}
+	if s.slots != nil {
+		s.slots <- struct{}{}
+		defer func() { <-s.slots }()
 	}
 	s.mu.Lock()
 	stopped := s.stopped
@@ -81,16 +89,17 @@ func (s *Session) Call(tool string, args json.RawMessage) (string, error) {
 	if s.final == nil && c.reply != nil && (s.direct || err == nil && s.isFinal(tool)) {
 		s.final = c
 	}
-	if s.resultBytes > 0 {
-		text = clip.Middle(text, s.resultBytes, nil)
-	}
 	return text, nil
 }
 
 func (s *Session) isFinal(name string) bool {
-	final := func(t synth.Tool) bool { return t.Final && t.Name == name }
-	return slices.ContainsFunc(s.agent.Tools, final) ||
-		slices.ContainsFunc(s.agent.Toolkits, func(kit synth.Toolkit) bool { return slices.ContainsFunc(kit.Tools, final) })
+	tool, _ := synth.ToolNamed(s.ctx, name)
+	return tool.Final
+}
+
+func (s *Session) runsTogether(name string) bool {
+	tool, known := synth.ToolNamed(s.ctx, name)
+	return !known || tool.Effect == synth.Read || tool.Concurrent
 }
 
 // claim returns the model's call that this is, or a new one if it is the framework's own idea.

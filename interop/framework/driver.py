@@ -1,6 +1,7 @@
 """Runs one job in a Python framework, with the model and tools of the Synth process that started it."""
 
 import asyncio
+import collections
 import dataclasses
 import gc
 import json
@@ -42,6 +43,15 @@ def call(tool: str, args: Any) -> str:
     return str(post("/tool", {"name": tool, "args": args}))
 
 
+def ask(value: Any, yes_or_no: bool = False) -> Any:
+    """Returns a person's answer to an interrupt. Until there is one, Synth stops this process."""
+    prompt = value.get("question") or value.get("prompt") or value.get("message") if isinstance(value, dict) else value
+    question: Job = {"prompt": prompt if isinstance(prompt, str) else "The agent needs your answer.", "details": value}
+    if yes_or_no:
+        question["schema"] = {"type": "boolean"}
+    return post("/ask", question)
+
+
 def as_text(answer: Any) -> str:
     return answer if isinstance(answer, str) else json.dumps(answer, default=plain)
 
@@ -65,6 +75,14 @@ def run_langgraph(job: Job) -> Outcome:
     from langchain.agents import create_agent
     from langchain_core.tools import BaseTool
     from langchain_openai import ChatOpenAI
+    from langgraph.checkpoint.memory import InMemorySaver
+    from langgraph.config import get_config
+    from langgraph.types import Command
+
+    # After an interrupt LangGraph runs its task again from the start. The calls that the task
+    # had made get their results again, in order, and are not repeated.
+    results: dict[str, list[str]] = collections.defaultdict(list)
+    made: collections.Counter[str] = collections.Counter()
 
     class Tool(BaseTool):
         # Without a signature of its own, no argument's name can clash with one of LangChain's.
@@ -72,7 +90,14 @@ def run_langgraph(job: Job) -> Outcome:
             return (tool_input,), {}
 
         def _run(self, args: Any) -> str:
-            return call(self.name, args)
+            task = get_config()["metadata"].get("langgraph_checkpoint_ns")
+            key = json.dumps([task, self.name, args], default=plain, sort_keys=True)
+            made[key] += 1
+            if made[key] <= len(results[key]):
+                return results[key][made[key] - 1]
+            result = call(self.name, args)
+            results[key].append(result)
+            return result
 
     tools = [Tool(name=t["name"], description=t["description"], args_schema=t["schema"]) for t in job["tools"]]
     model = ChatOpenAI(model="synth", base_url=BASE_URL, max_retries=0, timeout=UNBOUNDED, use_responses_api=False)
@@ -80,9 +105,20 @@ def run_langgraph(job: Job) -> Outcome:
     if not hasattr(graph, "ainvoke"):
         graph = graph.compile()
     config = {"recursion_limit": UNBOUNDED, **job["run_options"].pop("config", {})}
-    state = asyncio.run(graph.ainvoke({"messages": job["messages"]}, config, **job["run_options"]))
-    if state.get("__interrupt__"):
-        raise RuntimeError("the graph called interrupt(): to wait for a person, have a Synth tool ask")
+    config["configurable"] = {"thread_id": "synth", **config.get("configurable", {})}
+    if not graph.checkpointer:  # an interrupt needs one. It is saved only when the graph stops.
+        graph.checkpointer = InMemorySaver()
+        job["run_options"].setdefault("durability", "exit")
+
+    async def finish() -> Any:
+        state = await graph.ainvoke({"messages": job["messages"]}, config, **job["run_options"])
+        while state.get("__interrupt__"):
+            answers = {raised.id: ask(raised.value) for raised in state["__interrupt__"]}
+            made.clear()
+            state = await graph.ainvoke(Command(resume=answers), config, **job["run_options"])
+        return state
+
+    state = asyncio.run(finish())
     if state.get("structured_response") is not None:
         return as_text(state["structured_response"]), state
     if not state.get("messages"):
@@ -115,8 +151,14 @@ def run_openai_agents(job: Job) -> Outcome:
     if hasattr(agents.RunConfig, "tool_not_found_behavior"):  # else a made-up name fails the run, and every resume
         run_options["run_config"] = {"tool_not_found_behavior": "return_error_to_model", **run_options.get("run_config", {})}
     result = agents.Runner.run_sync(agent, job["messages"], **run_options)
-    if result.interruptions:
-        raise RuntimeError("a tool needs the framework's approval: use Synth's permissions instead")
+    while result.interruptions:
+        state = result.to_state()
+        for item in result.interruptions:
+            if ask({"prompt": f"Allow the call to {item.name}?", "arguments": item.arguments}, yes_or_no=True):
+                state.approve(item)
+            else:
+                state.reject(item)
+        result = agents.Runner.run_sync(agent, state, **run_options)
     native = {"final_output": result.final_output, "last_agent": result.last_agent.name, "items": result.to_input_list()}
     return as_text(result.final_output), native
 
@@ -140,8 +182,9 @@ def run_strands(job: Job) -> Outcome:
     agent = build(job, model, tools, lambda: Agent(model=model, tools=tools, callback_handler=None, **job["options"]))
     messages = [{"role": m["role"], "content": [{"text": m["content"]}]} for m in job["messages"]]
     result = agent(messages, **job["run_options"])
-    if result.stop_reason == "interrupt":
-        raise RuntimeError("the agent raised an interrupt: to wait for a person, have a Synth tool ask")
+    while result.stop_reason == "interrupt":
+        answers = [{"interruptId": raised.id, "response": ask(raised.reason or raised.name)} for raised in result.interrupts]
+        result = agent([{"interruptResponse": answer} for answer in answers], **job["run_options"])
     native = {"stop_reason": result.stop_reason, "message": result.message, "messages": agent.messages}
     if result.structured_output is not None:
         return as_text(result.structured_output), native

@@ -9,13 +9,11 @@ package framework
 
 import (
 	"context"
-	"encoding/json"
 	"slices"
 	"strings"
 
 	"github.com/synth/synth"
 	"github.com/synth/synth/fault"
-	"github.com/synth/synth/internal/codec/schema"
 	"github.com/synth/synth/internal/codec/strictjson"
 )
 
@@ -107,7 +105,7 @@ func Adapt(agent *synth.Agent, name string, loop Loop) *synth.Agent {
 		defer cancel()
 		s.stopLoop = cancel
 		text, native, err := loop(loopCtx, s)
-		answer, err := s.finish(text, err)
+		answer, err := s.outcome(text, err)
 		if err != nil {
 			return synth.Value{}, err
 		}
@@ -117,23 +115,7 @@ func Adapt(agent *synth.Agent, name string, loop Loop) *synth.Agent {
 				return synth.Value{}, err
 			}
 		}
-		return typed(answer, running.OutputSchema)
+		return s.accept(answer)
 	}
 	return &adapted
-}
-
-func typed(answer synth.Value, outputSchema json.RawMessage) (synth.Value, error) {
-	if outputSchema == nil {
-		return answer, nil
-	}
-	complaint := "it is not JSON"
-	for _, candidate := range strictjson.Candidates(answer.String()) {
-		data, err := schema.Check(outputSchema, candidate)
-		if err == nil {
-			return synth.Value{JSON: data, Stop: answer.Stop}, nil
-		}
-		complaint = err.Error()
-	}
-	return synth.Value{}, fault.New(synth.ErrOutput, "framework", "Synth's own loop asks the model again; another framework's does not.",
-		"the answer does not fit its schema: %s", complaint)
 }

@@ -63,6 +63,8 @@ func (s *Session) Generate(req llm.Request) (*llm.Reply, error) {
 
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	s.latest = req
+	s.latest.Messages = append(slices.Clip(req.Messages), &reply.Message)
 	given := &llm.Reply{Message: llm.Message{Role: llm.Assistant}, Stop: reply.Stop, Usage: reply.Usage}
 	if text := reply.Message.Text(); text != "" {
 		given.Message.Parts = append(given.Message.Parts, llm.Text(text))
@@ -98,6 +100,10 @@ func (s *Session) settingsFor(req *llm.Request) llm.Settings {
 // restore returns the framework's messages with what it was not given.
 func (s *Session) restore(theirs []*llm.Message) (ours []*llm.Message) {
 	attached := false
+	sameText := func(a, b *llm.Message) bool { return a.Role == b.Role && a.Text() == b.Text() }
+	if given := len(s.Messages) - 1; len(theirs) > given && slices.EqualFunc(theirs[:given], s.Messages[:given], sameText) {
+		ours, theirs = slices.Clone(s.earlier), theirs[given:]
+	}
 	for _, m := range theirs {
 		m = &llm.Message{Role: m.Role, Parts: slices.Clone(m.Parts)}
 		if calls := m.Calls(); len(calls) > 0 && s.calls[calls[0].ID] != nil {
@@ -117,7 +123,7 @@ func (s *Session) restore(theirs []*llm.Message) (ours []*llm.Message) {
 			}
 		}
 		if last := len(ours) - 1; last >= 0 && m.Role == llm.Tool && ours[last].Role == llm.Tool {
-			ours[last].Parts = append(ours[last].Parts, m.Parts...)
+			ours[last] = &llm.Message{Role: llm.Tool, Parts: slices.Concat(ours[last].Parts, m.Parts)}
 		} else {
 			ours = append(ours, m)
 		}

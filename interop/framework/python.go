@@ -61,6 +61,12 @@ func (c Config) loop(ctx context.Context, s *Session) (string, any, error) {
 	}) (any, error) {
 		return s.Call(call.Name, call.Args)
 	}))
+	mux.Handle("POST /ask", endpoint(func(question struct {
+		Prompt          string
+		Details, Schema json.RawMessage
+	}) (any, error) {
+		return s.Ask(question.Prompt, question.Details, question.Schema)
+	}))
 	end, err := c.drive(ctx, c.Name, mux, map[string]any{"messages": messages, "instructions": s.Instructions, "tools": s.Tools})
 	return end.Text, end.Native, err
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"crypto/sha256"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
@@ -11,6 +12,7 @@ import (
 	"sync"
 
 	"github.com/synth/synth"
+	"github.com/synth/synth/internal/codec/strictjson"
 	"github.com/synth/synth/llm"
 )
 
@@ -28,11 +30,14 @@ type Session struct {
 	agent *synth.Agent
 	input synth.Value
 	// note follows the input in every request.
-	note        string
-	direct      bool
-	resultBytes int
-	stopLoop    func()
-	busy        sync.WaitGroup
+	note   string
+	direct bool
+	// earlier is the conversation before the input as the model gets it, with its calls and files.
+	earlier []*llm.Message
+	// slots bounds the calls that run at once.
+	slots    chan struct{}
+	stopLoop func()
+	busy     sync.WaitGroup
 
 	mu       sync.Mutex
 	stopped  error
@@ -42,23 +47,27 @@ type Session struct {
 	lastStop llm.Stop
 	// final is the first call that gave the answer itself.
 	final *call
+	// latest is the last request, with its reply added.
+	latest llm.Request
 }
 
 func newSession(ctx context.Context, agent *synth.Agent, in synth.Value) (_ *Session, err error) {
+	info := synth.Info(ctx)
 	s := &Session{
-		Instructions: agent.Instructions, ctx: ctx, agent: agent, input: in, resultBytes: cmp.Or(agent.Limits.MaxResultBytes, 50_000),
+		Instructions: info.Instructions, ctx: ctx, agent: agent, input: in,
 		direct: agent.Model != nil && agent.Model.Info().Provider == "direct", names: map[string]int{}, calls: map[string]*call{},
 	}
-	for _, kit := range agent.Toolkits {
-		s.Instructions = strings.TrimSpace(s.Instructions + "\n\n" + kit.Instructions)
+	if most := cmp.Or(agent.Limits.MaxConcurrency, 10); most > 0 {
+		s.slots = make(chan struct{}, most)
 	}
 	var thread []*llm.Message
-	if synth.Info(ctx).Depth == 0 {
+	if info.HasThread {
 		if thread, err = synth.History(ctx); err != nil {
 			return nil, err
 		}
 	}
-	for _, m := range slices.Concat(thread, in.History) {
+	s.earlier = slices.Concat(thread, in.History)
+	for _, m := range s.earlier {
 		if text := m.Text(); text != "" && m.Role == llm.Assistant {
 			s.Messages = append(s.Messages, llm.NewMessage(llm.Assistant, text))
 		} else if text != "" {
@@ -88,10 +97,32 @@ func (s *Session) brief() (note string, err error) {
 			return all, nil
 		}, synth.StepSpec{Effect: synth.Read})
 	}
-	if s.agent.OutputSchema != nil {
-		note += "\n\nGive your final answer as JSON alone, which fits this JSON Schema: " + string(s.agent.OutputSchema)
+	if wanted := synth.Info(s.ctx).OutputSchema; wanted != nil {
+		note += "\n\nGive your final answer as JSON alone, which fits this JSON Schema: " + string(wanted)
 	}
 	return strings.TrimSpace(note), err
+}
+
+// Ask puts a question to a person, for a framework's own interrupt. Details are shown with the
+// prompt, and the answer fits the schema unless that is nil. Until there is an answer the run pauses.
+func (s *Session) Ask(prompt string, details any, schema json.RawMessage) (json.RawMessage, error) {
+	shown, err := strictjson.Marshal(details)
+	if err != nil {
+		return nil, err
+	}
+	s.mu.Lock()
+	if err := s.enter(); err != nil {
+		s.mu.Unlock()
+		return nil, err
+	}
+	defer s.busy.Done()
+	step := s.unique("interrupt-" + digest(prompt, string(shown)))
+	s.mu.Unlock()
+	answer, err := synth.Ask[json.RawMessage](s.ctx, step, prompt, synth.Question{Details: details, Schema: schema})
+	if err != nil {
+		return nil, s.stop(err)
+	}
+	return answer, nil
 }
 
 var errOver = errors.New("the run is over")
@@ -114,8 +145,8 @@ func (s *Session) stop(err error) error {
 	return err
 }
 
-// finish waits for the steps in flight, and returns what the loop's end amounts to.
-func (s *Session) finish(text string, loopErr error) (synth.Value, error) {
+// outcome waits for the steps in flight, and returns what the loop's end amounts to.
+func (s *Session) outcome(text string, loopErr error) (synth.Value, error) {
 	s.mu.Lock()
 	s.stopped = cmp.Or(s.stopped, errOver)
 	s.mu.Unlock()

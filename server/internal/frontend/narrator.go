@@ -77,6 +77,9 @@ func newNarrator(v view, out screen) *narrator {
 // speaks reports whether a step is a speaker's own, directly or within one of its turns.
 func (n *narrator) speaks(step string) bool {
 	above := record.Dir(step)
+	if wrapper := record.Dir(above); strings.HasPrefix(path.Base(wrapper), record.KindMiddleware) {
+		above = record.Dir(wrapper)
+	}
 	return n.speakers[above] || n.speakers[record.Dir(above)]
 }
 
@@ -158,7 +161,7 @@ func (n *narrator) stepEnded(ev *synth.Event) {
 			call.Output = value.JSON
 		}
 		n.out.result(callID(n.runID, ev.Step), &call, errors.Is(span.Error, synth.ErrRejected) && span.Error.Component == "person")
-	case span.Error == nil && (span.Kind == record.KindModel || span.Kind == record.KindReply || isVerdict):
+	case span.Error == nil && (span.Kind == record.KindModel || span.Kind == record.KindReply || span.Kind == record.KindMiddleware || isVerdict):
 		if span.Kind == record.KindModel && n.parts == n.partsBefore && n.shows() {
 			n.showReasoning(span.Output)
 		}
