@@ -27,6 +27,8 @@ type Agent struct {
 	Model llm.Model
 	// Fallback models are tried in order when Model and its retries have failed.
 	Fallback []llm.Model
+	// TitleModel, if set, names a thread after the agent's first turn in it.
+	TitleModel llm.Model
 	// Instructions are the system prompt.
 	Instructions string
 	// InstructionsFunc, if set, gives further instructions for one run. It is called after
@@ -177,6 +179,9 @@ func (a *Agent) withModel(model llm.Model) *Agent {
 	if changed.Context.Summarizer != nil {
 		changed.Context.Summarizer = model
 	}
+	if changed.TitleModel != nil {
+		changed.TitleModel = model
+	}
 	return &changed
 }
 
@@ -221,6 +226,9 @@ func (a *Agent) Execute(ctx context.Context, in Value) (Value, error) {
 	s, err := newSession(ctx, a, outer, limits)
 	if err == nil {
 		answer, err = s.answer(in)
+	}
+	if err == nil {
+		err = s.nameThread(answer)
 	}
 	if err == nil && ctx.Err() != nil && outer.Err() == nil && a.Loop != nil {
 		err = outer.run.Stopped(ctx) // the loop may have passed over a step that was cut off

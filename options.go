@@ -122,15 +122,3 @@ type Worker struct {
 
 // WithWorker says that a worker drives the run, so that the run need not wait in the process.
 func WithWorker(w Worker) Option { return func(o *options) { o.worker = &w } }
-
-// A Tracer exports runs. Package trace/otlp has one for OpenTelemetry.
-type Tracer interface {
-	// Parent returns the traceparent of the span in ctx, if any, for a new run's [Origin].
-	Parent(ctx context.Context) string
-	// Export is given the Result each time that the run stops. It must not block, or
-	// change the Result, which is the caller's once Export returns.
-	Export(res *Result)
-}
-
-// WithTracer exports the run.
-func WithTracer(t Tracer) Option { return func(o *options) { o.tracer = t } }

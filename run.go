@@ -101,6 +101,9 @@ func drive(ctx context.Context, runner Runner, input any, o *options) (*Result, 
 	if res, err := r.open(runner, spec, input); res != nil || err != nil {
 		return res, err
 	}
+	if live, ok := o.tracer.(LiveTracer); ok {
+		defer live.Follow(r.ID(), r.storedRecords)()
+	}
 	forward := func(top engine.Scope) error { return r.forward(top, runner, spec) }
 	for {
 		code := forward

@@ -285,3 +285,25 @@ func BenchmarkThreadTurn(b *testing.B) {
 		})
 	}
 }
+
+func TestAModelNamesAThreadOnce(t *testing.T) {
+	db := journal.NewMemory()
+	titler := synthtest.Script(synthtest.Say(`"A late parcel."`))
+	agent, _ := scriptedAgent(nil, synthtest.Say("It is on its way."))
+	agent.TitleModel = titler
+	for range 2 {
+		res, err := agent.Run(t.Context(), "Where is it?", sending(db, "")...)
+		if err != nil || res.Text != "It is on its way." {
+			t.Fatal(res.Text, err)
+		}
+	}
+	if thread := threadOf(t, db); thread.Title != "A late parcel" || len(thread.Messages) != 4 || titler.Calls() != 1 {
+		t.Fatalf("%q, after %d requests", thread.Title, titler.Calls())
+	}
+
+	db, agent.TitleModel = journal.NewMemory(), synthtest.Script(synthtest.Fail(llm.ErrAuth))
+	_, err := agent.Run(t.Context(), "Where is it?", sending(db, "")...)
+	if title := threadOf(t, db).Title; err != nil || title != "Where is it?" {
+		t.Fatal(title, err)
+	}
+}

@@ -172,7 +172,7 @@ func (g *gatherer) spansBelow(step *record.Step, aside bool) []*Span {
 		case child.Kind == record.KindReply && child.End != nil:
 			g.lastReply = child
 		}
-		goesAside := slices.Contains([]string{record.KindTool, record.KindGuard, record.KindCompaction, record.KindValidation}, child.Kind)
+		goesAside := slices.Contains([]string{record.KindTool, record.KindGuard, record.KindCompaction, record.KindValidation, record.KindTitle}, child.Kind)
 		spans[i].Steps = g.spansBelow(child, aside || goesAside)
 		if !aside && child.Kind == record.KindMiddleware && child.End.Succeeded() {
 			g.lastReply = child

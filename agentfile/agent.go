@@ -23,7 +23,8 @@ type definition struct {
 	Description string `key:"description" doc:"What the agent does, for people and other agents."`
 
 	modelKeys
-	Fallback []modelDef `key:"fallback" doc:"Models to try in order when the model fails."`
+	TitleModel *modelDef  `key:"title_model" doc:"A model that names each thread after its first turn."`
+	Fallback   []modelDef `key:"fallback" doc:"Models to try in order when the model fails."`
 
 	Instructions     string `key:"instructions" doc:"The system prompt."`
 	InstructionsFile string `key:"instructions_file" doc:"A text file to add to the instructions."`
@@ -167,6 +168,9 @@ func (b *builder) addContext(def *definition, agent *synth.Agent) error {
 	}
 	agent.Context = synth.ContextPolicy{MaxTokens: c.MaxTokens, CompactAt: c.CompactAt, Reserve: c.Reserve, SummarizeAt: c.SummarizeAt, MaxMessages: c.MaxMessages}
 	agent.Context.Thread = c.Thread
+	if def.TitleModel != nil {
+		agent.TitleModel = b.model(def.TitleModel.modelKeys, def.TitleModel.Line)
+	}
 	if c.Summarizer != nil {
 		agent.Context.Summarizer = b.model(c.Summarizer.modelKeys, c.Summarizer.Line)
 	}

@@ -20,6 +20,7 @@ import (
 	"github.com/synth/synth"
 	"github.com/synth/synth/fault"
 	"github.com/synth/synth/flow"
+	"github.com/synth/synth/internal/host"
 	"github.com/synth/synth/internal/host/bundle"
 	"github.com/synth/synth/internal/host/hosted"
 	"github.com/synth/synth/internal/text/clip"
@@ -122,6 +123,7 @@ func (c *contained) Resume(ctx context.Context, store journal.Store, id string, 
 	if before.Origin.Target != bundleTarget+c.version.Name+"@"+c.version.Version {
 		return c.s.fail(ctx, c, id, misconfigured("", "the run's summary names another bundle than its journal does"))
 	}
+	defer host.Follow(ctx, c.s.cfg.Tracer, store, id)()
 	cause := c.attempt(ctx, before, worker, see)
 	// The bundle may have been built before there was a ledger. Whoever has the run by now does this too.
 	_ = synth.Reindex(context.WithoutCancel(ctx), store, id)

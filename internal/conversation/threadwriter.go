@@ -124,21 +124,12 @@ func (w *ThreadWriter) Add(ctx context.Context, before *History, messages []*llm
 			return err
 		}
 		if old.Name == "" {
-			head = &journal.Head{Kind: journal.ThreadLog, Name: titleOf(messages), Labels: old.Labels}
+			head = &journal.Head{Kind: journal.ThreadLog, Name: FirstTitle(messages), Labels: old.Labels}
 		}
 	}
 	w.Open, w.Last = "", turns[len(turns)-1].seq
 	w.last = last
 	return w.append(ctx, turnKind, entries, head)
-}
-
-func titleOf(messages []*llm.Message) string {
-	for _, m := range messages {
-		if m.Role == llm.User {
-			return clip.Line(m.Text(), 60)
-		}
-	}
-	return ""
 }
 
 // SetTitle names a thread that exists.

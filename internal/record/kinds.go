@@ -20,6 +20,7 @@ const (
 	KindRemote     = "a2a"
 	KindUndo       = "undo"
 	KindClientCall = "client_call"
+	KindTitle      = "title"
 	KindValidation = "validation"
 	// KindMiddleware holds the model calls of a turn that middleware wraps, and ends with the turn's reply.
 	KindMiddleware = "middleware"

@@ -6,7 +6,7 @@
 //	res, err := agent.Run(ctx, prompt, synth.WithTracer(tracer))
 //
 // A run joins the trace of the span in its context, and stays in it when it resumes
-// elsewhere. Its spans are made from the journal when it stops, in the background,
+// elsewhere. Its spans are made from the journal as its steps end, in the background,
 // so a dead collector never slows or fails a run.
 package otlp
 
@@ -48,7 +48,7 @@ type Config struct {
 // maxWaiting is how many runs may wait to be sent. Further ones are dropped, and counted.
 const maxWaiting = 1024
 
-// A Tracer is a [synth.Tracer]. Without an endpoint it does nothing.
+// A Tracer is a [synth.LiveTracer]. Without an endpoint it does nothing.
 type Tracer struct {
 	provider *sdk.TracerProvider
 	content  bool
@@ -56,6 +56,8 @@ type Tracer struct {
 
 	mu      sync.Mutex
 	waiting chan stoppedRun // nil once closed
+	// arrived holds the followers that the tracer's goroutine has yet to take.
+	arrived []*follower
 	lost    int
 	lastErr error
 }
@@ -82,9 +84,7 @@ func New(ctx context.Context, c Config) (*Tracer, error) {
 	t.waiting, t.done = waiting, make(chan struct{})
 	go func() {
 		defer close(t.done)
-		for run := range waiting {
-			t.send(run)
-		}
+		t.work(waiting)
 	}()
 	return t, nil
 }

@@ -263,3 +263,27 @@ func TestADeadCollectorNeverHoldsUpARun(t *testing.T) {
 		t.Error("Close does not say that spans were lost")
 	}
 }
+
+func TestSpansAreSentAsTheirStepsEnd(t *testing.T) {
+	received, address := listen(t)
+	count := func() int {
+		received.mu.Lock()
+		defer received.mu.Unlock()
+		return len(received.spans)
+	}
+	job := synth.Func("job", func(ctx context.Context, _ string) (int, error) {
+		if _, err := synth.Step(ctx, "first", func(context.Context) (int, error) { return 1, nil }); err != nil {
+			return 0, err
+		}
+		return synth.Step(ctx, "long", func(context.Context) (int, error) {
+			for deadline := time.Now().Add(time.Minute); count() == 0 && time.Now().Before(deadline); {
+				time.Sleep(10 * time.Millisecond)
+			}
+			return count(), nil
+		})
+	})
+	res := traced(t.Context(), t, otlp.Config{Endpoint: address}, job, "go", synth.WithStore(journal.NewMemory()))
+	if res.Text != "1" || count() != 3 {
+		t.Errorf("%s spans came while it ran, and %d in all:\n%s", res.Text, count(), received.tree(nil))
+	}
+}

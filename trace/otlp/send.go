@@ -28,12 +28,8 @@ func (g givenIDs) NewSpanID(ctx context.Context, _ trace.TraceID) trace.SpanID {
 	return span
 }
 
-func (t *Tracer) send(run stoppedRun) {
-	built, err := genai.Build(run.id, run.records, t.content)
-	if err != nil {
-		t.fail(err)
-		return
-	}
+// send sends the spans that have ended, and have not been sent.
+func (t *Tracer) send(built *genai.Trace) {
 	tracer := t.provider.Tracer("github.com/synth/synth")
 	start := func(s *genai.Span, sampled bool) trace.Span {
 		ctx := context.WithValue(context.Background(), givenIDs{}, ids{built.ID, trace.SpanID(s.ID)})
@@ -54,6 +50,10 @@ func (t *Tracer) send(run stoppedRun) {
 		return
 	}
 	for _, s := range built.Spans[built.Unsent:] {
+		if s.Sent || s.End.IsZero() {
+			continue
+		}
+		s.Sent = true
 		span := start(s, s.ID != built.Root || built.Sampled)
 		if s.Failed {
 			span.SetStatus(codes.Error, "")

@@ -50,6 +50,7 @@ func (p *Program) stream(ctx context.Context, store journal.Store, request host.
 		defer stop()
 		ctx := context.WithoutCancel(ctx)
 		before, _ := store.Head(ctx, runID) // a new run has none
+		defer host.Follow(ctx, p.Tracer, store, runID)()
 		path, wanted := hosted.AttachedPath+rand.Text(), true
 		if body, err := c.send(ctx, http.MethodPost, path, strictjson.Must(req)); err == nil {
 			defer body.Close()

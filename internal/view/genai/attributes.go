@@ -29,7 +29,7 @@ func (s *Span) set(key string, value any) {
 }
 
 // describe is the one place where anything of a step gets into a span.
-func (b *builder) describe(p *Span, step *record.Step, status journal.Status) {
+func (b *Builder) describe(p *Span, step *record.Step, status journal.Status) {
 	operation, subject := step.Kind, cut(step.Label())
 	p.set("synth.run.id", b.tree.ID)
 	p.set("synth.step", cut(step.Key))
@@ -77,7 +77,7 @@ func valueText(data json.RawMessage) string {
 	return value.String()
 }
 
-func (b *builder) describeRunner(p *Span, step *record.Step) {
+func (b *Builder) describeRunner(p *Span, step *record.Step) {
 	if !b.content {
 		return
 	}
@@ -92,7 +92,7 @@ func (b *builder) describeRunner(p *Span, step *record.Step) {
 }
 
 // describeReply puts usage on model spans alone, so that no backend counts it twice.
-func (b *builder) describeReply(p *Span, step *record.Step) {
+func (b *Builder) describeReply(p *Span, step *record.Step) {
 	if step.End == nil {
 		return
 	}

@@ -28,6 +28,8 @@ type Span struct {
 	Client, Failed bool
 	Start, End     time.Time
 	Attributes     []Attribute
+	// Sent is for an exporter to set. It begins as set if a process that then crashed had ample time to send the span.
+	Sent bool
 }
 
 // An Attribute's value is a string, an int, a float64 or a []string.
@@ -55,21 +57,45 @@ func Build(runID string, records []journal.Record, content bool) (*Trace, error)
 	if len(records) == 0 {
 		return nil, fault.New(fault.NotFound, "trace", "", "the journal of run %q is empty", runID)
 	}
-	b := &builder{tree: record.NewTree(runID), content: content, open: map[*record.Step]*Span{}}
+	b := NewBuilder(runID, content)
+	if err := b.Add(records); err != nil {
+		return nil, err
+	}
+	return b.Finish(), nil
+}
+
+// NewBuilder returns a builder that expects the first record of a run.
+func NewBuilder(runID string, content bool) *Builder {
+	return &Builder{tree: record.NewTree(runID), content: content, open: map[*record.Step]*Span{}}
+}
+
+// Seq returns the number of the last record that was added.
+func (b *Builder) Seq() int64 { return b.tree.Seq() }
+
+// Running reports whether the run was working as of that record.
+func (b *Builder) Running() bool { return b.running }
+
+// Add takes the next records. A span that is still open afterwards has no End.
+func (b *Builder) Add(records []journal.Record) error {
 	for _, next := range records {
 		b.latest = b.tree.Updated
 		body, err := b.tree.Add(next)
 		if err != nil {
-			return nil, err
+			return err
 		}
 		b.add(next, body)
 	}
-	b.endPass(b.tree.Updated, journal.Running)
-	return &b.Trace, nil
+	return nil
 }
 
-// A builder makes spans while the journal is folded.
-type builder struct {
+// Finish ends the spans that are open.
+func (b *Builder) Finish() *Trace {
+	b.endPass(b.tree.Updated, journal.Running)
+	return &b.Trace
+}
+
+// A Builder makes spans while the journal is folded.
+type Builder struct {
 	Trace
 	tree    *record.Tree
 	content bool
@@ -82,7 +108,7 @@ type builder struct {
 	began, latest time.Time
 }
 
-func (b *builder) add(r journal.Record, body record.Body) {
+func (b *Builder) add(r journal.Record, body record.Body) {
 	if header, ok := body.(*record.Header); ok {
 		b.begin(header)
 	}
@@ -99,7 +125,7 @@ func (b *builder) add(r journal.Record, body record.Body) {
 	}
 }
 
-func (b *builder) begin(header *record.Header) {
+func (b *Builder) begin(header *record.Header) {
 	sum := sha256.Sum256([]byte(b.tree.ID + header.Nonce))
 	copy(b.ID[:], sum[:])
 	if caller := traceparent.Parse(header.Origin.Trace); caller.IsValid() {
@@ -107,12 +133,18 @@ func (b *builder) begin(header *record.Header) {
 	}
 }
 
-func (b *builder) status(status journal.Status, at time.Time) {
+// sendingTime is longer than an exporter takes to send a span that has ended.
+const sendingTime = 10 * time.Second
+
+func (b *Builder) status(status journal.Status, at time.Time) {
 	switch {
 	case status != journal.Running:
 		b.endPass(at, status)
 		b.running, b.began = false, time.Time{}
 	case b.running: // the last pass ended in a crash
+		for _, span := range b.Spans[b.Unsent:] {
+			span.Sent = span.Sent || !span.End.IsZero() && b.latest.Sub(span.End) > sendingTime
+		}
 		b.endPass(b.latest, journal.Interrupted)
 		b.began = at
 	default:
@@ -122,13 +154,13 @@ func (b *builder) status(status journal.Status, at time.Time) {
 }
 
 // startPass notes the first record after a stop, which may be an answer.
-func (b *builder) startPass(at time.Time) {
+func (b *Builder) startPass(at time.Time) {
 	if b.began.IsZero() {
 		b.began, b.Unsent = at, len(b.Spans)
 	}
 }
 
-func (b *builder) startStep(step *record.Step, at time.Time) {
+func (b *Builder) startStep(step *record.Step, at time.Time) {
 	b.startPass(at)
 	if step.Wait != nil {
 		return // its one span covers the whole wait, in the pass that ends it
@@ -139,7 +171,7 @@ func (b *builder) startStep(step *record.Step, at time.Time) {
 	b.spanOf(step)
 }
 
-func (b *builder) endStep(step *record.Step) {
+func (b *Builder) endStep(step *record.Step) {
 	b.startPass(step.Ended)
 	span := b.spanOf(step)
 	if step.Wait != nil {
@@ -149,7 +181,7 @@ func (b *builder) endStep(step *record.Step) {
 }
 
 // spanOf returns the step's span in this pass, opening those above it too.
-func (b *builder) spanOf(step *record.Step) *Span {
+func (b *Builder) spanOf(step *record.Step) *Span {
 	if span := b.open[step]; span != nil {
 		return span
 	}
@@ -170,14 +202,14 @@ func (b *builder) spanOf(step *record.Step) *Span {
 	return span
 }
 
-func (b *builder) end(step *record.Step, at time.Time, status journal.Status) {
+func (b *Builder) end(step *record.Step, at time.Time, status journal.Status) {
 	span := b.open[step]
 	delete(b.open, step)
 	span.End = at
 	b.describe(span, step, status)
 }
 
-func (b *builder) endPass(at time.Time, status journal.Status) {
+func (b *Builder) endPass(at time.Time, status journal.Status) {
 	if status == journal.Done || status == journal.Failed {
 		status = journal.Interrupted // of a step that the run left open
 	}

@@ -94,7 +94,8 @@ func (n *narrator) see(ev *synth.Event) {
 		}
 	}
 	// The call of turn 0 is the hand-off that a thread stays with, which no model made.
-	if !n.speaks(ev.Step) || path.Base(record.Dir(ev.Step)) == "turn-0" {
+	turn := path.Base(record.Dir(ev.Step))
+	if !n.speaks(ev.Step) || turn == "turn-0" || turn == "~title" {
 		return
 	}
 	switch ev.Type {
