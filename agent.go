@@ -159,7 +159,9 @@ func (a *Agent) Describe() Spec {
 		spec.Redactors = append(spec.Redactors, redactorsOf(kit.Guards, OnInput)...)
 	}
 	if a.Model != nil {
-		spec.Model = a.Model.Info().String()
+		info := a.Model.Info()
+		spec.Model = info.String()
+		spec.Window = cmp.Or(a.Context.MaxTokens, info.Window, defaultWindow)
 	}
 	switch {
 	case a.Loop != nil && a.Model == nil:

@@ -88,6 +88,9 @@ func (c *compactor) budget(overhead int) conversation.Budget {
 		b.Trigger = c.window.Scale.Correct(overhead) + policy.SummarizeAt
 		b.Summarize, b.SkipPruning = true, true
 	}
+	if c.window.View().SummaryDue && cmp.Or(policy.Summarizer, c.def.Model) != nil {
+		b.Messages, b.Summarize = 1, true
+	}
 	return b
 }
 

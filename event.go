@@ -13,7 +13,7 @@ import (
 // EventType says what an [Event] reports.
 type EventType string
 
-// The types of event. The first six are not stored: a step's end carries its whole text.
+// The types of event. The first seven are not stored: a step's end carries its whole text.
 const (
 	// EventText carries a piece of a model's reply in Text.
 	EventText EventType = "text"
@@ -25,6 +25,8 @@ const (
 	EventFieldText EventType = "field_text"
 	// EventToolArgs carries a piece of a call's arguments in Text. Its Call has only a Name and a Step.
 	EventToolArgs EventType = "tool_args"
+	// EventToolOutput carries whole lines that a running call has printed in Text. See [Progress].
+	EventToolOutput EventType = "tool_output"
 	// EventDiscard says to drop the text, fields and arguments of this Step: another attempt may follow.
 	EventDiscard EventType = "discard"
 

@@ -295,6 +295,18 @@ func AdvanceThread(ctx context.Context, store journal.Store, threadID string) (T
 	return Turn{RunID: l.Open, Status: status, Queued: l.Runs()[1:]}, nil
 }
 
+// CloseTurn adds the unfinished turn of a run that has failed, or was cancelled or undone, to
+// its thread, as the next message would. A run that may still go on keeps its turn.
+func CloseTurn(ctx context.Context, store journal.Store, threadID string) error {
+	l, err := claimLine(ctx, &options{store: store, queuing: true}, threadID, "")
+	if err != nil {
+		return err
+	}
+	defer l.Release(ctx)
+	_, err = l.advance(ctx, true)
+	return err
+}
+
 // An UnfinishedTurn is a run on a thread whose messages have not been added to it yet.
 type UnfinishedTurn struct {
 	RunID  string         `json:"run_id"`

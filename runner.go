@@ -34,6 +34,8 @@ type Spec struct {
 	Description string `json:"description,omitempty"`
 	// Model names the model that the runner calls, if any.
 	Model string `json:"model,omitempty"`
+	// Window is how many tokens that model's requests are kept within.
+	Window int `json:"window,omitempty"`
 	// InputSchema, if set, is checked before Execute is called. OutputSchema only describes.
 	InputSchema  json.RawMessage `json:"input_schema,omitempty"`
 	OutputSchema json.RawMessage `json:"output_schema,omitempty"`

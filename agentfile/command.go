@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -108,7 +109,7 @@ func (b *builder) program(words []string, dir string, line int) ([]string, error
 func (c *command) run(ctx context.Context, args json.RawMessage) (synth.Value, error) {
 	stdout, stderr := &proc.Output{Limit: maxCommandOutput}, &proc.Output{Limit: maxCommandErrors}
 	cmd, info := exec.Command(c.args[0], c.args[1:]...), synth.Info(ctx)
-	cmd.Dir, cmd.Stdout, cmd.Stderr = c.dir, stdout, stderr
+	cmd.Dir, cmd.Stdout, cmd.Stderr = c.dir, stdout, io.MultiWriter(stderr, synth.Progress(ctx))
 	var line bytes.Buffer // one line, for scripts that read one
 	if err := json.Compact(&line, args); err != nil {
 		return synth.Value{}, err

@@ -20,6 +20,7 @@ import (
 
 	"github.com/synth/synth"
 	"github.com/synth/synth/internal/command/console"
+	"github.com/synth/synth/internal/command/usage"
 	"github.com/synth/synth/internal/scripted"
 	"github.com/synth/synth/journal"
 	"github.com/synth/synth/llm"
@@ -72,9 +73,13 @@ func (p *program) execute(ctx context.Context, args []string) int {
 	parsed := false
 	root := &cobra.Command{
 		Use: p.name, SilenceErrors: true, SilenceUsage: true, CompletionOptions: cobra.CompletionOptions{DisableDefaultCmd: true},
-		PersistentPreRun: func(*cobra.Command, []string) { parsed = true },
+		PersistentPreRunE: func(cmd *cobra.Command, args []string) error {
+			parsed = true
+			return console.ExpandRunIDs(cmd.Context(), cmd.Use, args, p.openStore)
+		},
 	}
-	root.PersistentFlags().StringVar(&p.storeURL, "store", "", "where runs are kept (default $SYNTH_STORE, or "+defaultStore+")")
+	usage.Tidy(root)
+	root.PersistentFlags().StringVar(&p.storeURL, "store", "", "where runs are kept (default $SYNTH_STORE, or "+console.DefaultStore+")")
 	root.PersistentFlags().StringVar(&p.model, "model", "", "use the model of this `name` in place of the program's")
 	root.AddCommand(p.runCommand(), p.resumeCommand(), p.serveCommand(), p.workerCommand(), p.hostedCommand())
 	root.AddCommand(p.signalCommand(), p.undoCommand(), p.checkCommand(), p.hostedCheckCommand())
@@ -101,8 +106,6 @@ func (p *program) execute(ctx context.Context, args []string) int {
 	return p.Report(err)
 }
 
-const defaultStore = ".synth/runs.db"
-
 func (p *program) openStore(ctx context.Context) (journal.Store, error) {
 	address := cmp.Or(p.storeURL, os.Getenv("SYNTH_STORE"))
 	switch {
@@ -113,7 +116,7 @@ func (p *program) openStore(ctx context.Context) (journal.Store, error) {
 	case p.Store == nil:
 		return journal.NewMemory(), nil
 	}
-	db, err := p.Store(ctx, cmp.Or(address, defaultStore))
+	db, err := p.Store(ctx, cmp.Or(address, console.FindStore()))
 	if err != nil {
 		return nil, err
 	}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os/exec"
 	"strings"
 	"time"
@@ -99,7 +100,8 @@ func (s Shell) run(ctx context.Context, g *gate, command string) (output string,
 	}
 	text := &proc.Output{Limit: 32_000}
 	cmd := exec.Command(argv[0], argv[1:]...)
-	cmd.Dir, cmd.Stdout, cmd.Stderr = dir, text, text
+	printed := io.MultiWriter(text, synth.Progress(ctx))
+	cmd.Dir, cmd.Stdout, cmd.Stderr = dir, printed, printed
 	cmd.Env = append(append(proc.ModelEnviron(), unattended...), s.Env...)
 
 	limited, cancel := context.WithTimeout(ctx, s.timeout())

@@ -94,6 +94,7 @@ func (c *Window) plan(b Budget) (Plan, error) {
 	// The summary and the opening may each take about an eighth of the room.
 	share := min(max((b.Trigger-fixed)/2, 1000), (b.Limit-fixed)/2)
 	p := Plan{View: c.view, SummaryBytes: min(share, 16_000), talk: c, budget: b}
+	p.SummaryDue = false
 	latest := c.latestTurn()
 	p.From = c.slide(b, latest)
 	if c.measure(b.Overhead, p.View) > b.Trigger {

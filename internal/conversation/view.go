@@ -14,6 +14,8 @@ type View struct {
 	// From is the first message kept. Summary stands for those before it.
 	From    int    `json:"from,omitempty"`
 	Summary string `json:"summary,omitempty"`
+	// SummaryDue is set by [RequestSummary], until the next compaction.
+	SummaryDue bool `json:"summary_due,omitempty"`
 	// Opening quotes the user's first message, at OpeningAt, once that is dropped.
 	Opening   string `json:"opening,omitempty"`
 	OpeningAt int    `json:"opening_at,omitempty"`

@@ -131,6 +131,7 @@ func inferStruct(t reflect.Type, path string, within []reflect.Type) (*jsonschem
 		optional := strings.Contains(options, "omit") || field.Type.Kind() == reflect.Pointer || property.Default != nil
 		add(name, property, !optional)
 	}
+	describe(object, t, fieldDocs(t), "")
 	return object, nil
 }
 

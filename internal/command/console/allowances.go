@@ -2,6 +2,7 @@ package console
 
 import (
 	"encoding/json"
+	"regexp"
 
 	"github.com/synth/synth"
 )
@@ -15,8 +16,11 @@ type Allowances struct{ given map[allowance]bool }
 // For the shell, which can do anything, it covers one command line.
 type allowance struct{ tool, dir, reason, command string }
 
+// subject matches what a reason quotes of one call, as in: "a.txt" matches the rule ask: write_file.
+var subject = regexp.MustCompile(`"(\\.|[^"\\])*"`)
+
 func allowanceFor(item synth.Pending) allowance {
-	a := allowance{tool: item.Tool, dir: item.Dir, reason: item.Prompt}
+	a := allowance{tool: item.Tool, dir: item.Dir, reason: subject.ReplaceAllString(item.Prompt, "")}
 	if item.Tool == "shell" {
 		var args struct{ Command string }
 		a.command = string(item.Args)

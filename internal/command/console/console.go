@@ -102,10 +102,12 @@ func (c *Console) Say(style Style, format string, args ...any) {
 	fmt.Fprintln(c.Err, Paint(c.Err, style, fmt.Sprintf(format, args...)))
 }
 
-// Print writes a line of the answer: unchanged for a program, and safe for a terminal.
+// Print writes a line of the answer: without escape codes, and for a terminal also safe.
 func (c *Console) Print(text string) error {
 	if IsTerminal(c.Out) {
 		text = Safe(text)
+	} else {
+		text = display.Plain(text)
 	}
 	_, err := fmt.Fprintln(c.Out, strings.TrimSuffix(text, "\n"))
 	return err

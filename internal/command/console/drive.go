@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 
 	"github.com/synth/synth"
@@ -32,7 +33,7 @@ func (c *Console) Drive(ctx context.Context, target Target, req host.Request, d 
 	if err := CheckTakesFiles(ctx, target, req); err != nil {
 		return c.Refuse(err, d)
 	}
-	read := c.Lines()
+	asker := &Asker{Show: func(text string) { fmt.Fprintln(c.Err, text) }, Painter: PainterFor(c.Err), Read: c.Lines(), Allowed: new(Allowances)}
 	for {
 		progress := &progress{Console: c, live: !d.JSON && !d.Events && IsTerminal(c.Out), quiet: d.Quiet || d.Events}
 		var last synth.Event
@@ -50,7 +51,7 @@ func (c *Console) Drive(ctx context.Context, target Target, req host.Request, d 
 		stopped()
 		progress.endLine()
 		if errors.Is(err, synth.ErrPaused) && c.Interactive() && !d.NoInput && !d.Events {
-			if answers := c.askAll(ctx, last.Result.Pending, read); len(answers) > 0 {
+			if answers := asker.Ask(ctx, last.Result.Pending); len(answers) > 0 {
 				req = host.Request{Agent: last.Result.Name, RunID: last.Result.RunID, Answers: answers}
 				continue
 			}

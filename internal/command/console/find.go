@@ -6,6 +6,7 @@ import (
 	"errors"
 	"iter"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 
@@ -131,4 +132,28 @@ func Entrypoint(ctx context.Context, target Target, name string) (synth.Spec, er
 		names = append(names, spec.Name)
 	}
 	return synth.Spec{}, cmp.Or(err, Usage("Its entrypoints are: "+strings.Join(names, ", ")+".", "the target has no entrypoint %q", name))
+}
+
+// ExpandRunIDs applies [FindRun], in place, to the arguments that a command's usage line calls RUN_ID.
+func ExpandRunIDs(ctx context.Context, usage string, args []string, open func(context.Context) (journal.Store, error)) error {
+	words := strings.Fields(usage)
+	switch {
+	case len(words) < 2 || len(args) == 0 || !strings.HasPrefix(words[1], "RUN_ID"):
+		return nil
+	case words[1] == "RUN_ID":
+		args = args[:1]
+	}
+	if !slices.ContainsFunc(args, shortened.MatchString) {
+		return nil
+	}
+	db, err := open(ctx)
+	if err != nil {
+		return nil //nolint:nilerr // the command opens it too, and reports this in the form that its flags ask for
+	}
+	for i := range args {
+		if args[i], err = FindRun(ctx, db, args[i]); err != nil {
+			return err
+		}
+	}
+	return nil
 }

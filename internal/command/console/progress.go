@@ -38,6 +38,12 @@ func (p *progress) see(ev synth.Event) {
 		}
 	case synth.EventToolCall:
 		p.line(ev, Plain, "→ %s %s", ev.Call.Name, clip.Line(string(ev.Call.Args), previewBytes))
+	case synth.EventToolOutput:
+		if IsTerminal(p.Err) {
+			for _, line := range display.OutputLines(ev.Text) {
+				p.line(ev, Dim, "  %s", line)
+			}
+		}
 	case synth.EventToolResult:
 		if ev.Call.Error != "" {
 			p.line(ev, Red, "✗ %s: %s", ev.Call.Name, clip.Line(ev.Call.Error, 2*previewBytes))

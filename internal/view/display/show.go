@@ -27,6 +27,24 @@ func Safe(text string) string {
 	}, text)
 }
 
+// Plain returns text for a pipe, which may end at a terminal. It changes only control
+// characters, as [Safe] does, and keeps the carriage returns that end lines.
+func Plain(text string) string {
+	lines := strings.Split(text, "\r\n")
+	for i, line := range lines {
+		lines[i] = strings.Map(func(r rune) rune {
+			switch {
+			case r == '\n' || r == '\t' || !unicode.IsControl(r):
+				return r
+			case r < 0x20:
+				return 0x2400 + r
+			}
+			return unicode.ReplacementChar
+		}, line)
+	}
+	return strings.Join(lines, "\r\n")
+}
+
 // Totals says in one line what a run used.
 func Totals(res *synth.Result) string {
 	if res.Model == "direct" {
@@ -62,4 +80,14 @@ func Finding(f synth.Finding) string {
 		line += fmt.Sprintf(" %.2f", *f.Score)
 	}
 	return strings.TrimSuffix(line+": "+f.Message, ": ")
+}
+
+// Context shows how much of a model's window is in use.
+func Context(used, window int) string {
+	return fmt.Sprintf("context %d%% of %dk", (100*used+window-1)/window, (window+500)/1000)
+}
+
+// OutputLines splits what a tool has printed. A line that was drawn again, as a progress bar is, counts each time.
+func OutputLines(text string) []string {
+	return strings.FieldsFunc(text, func(r rune) bool { return r == '\n' || r == '\r' })
 }

@@ -23,7 +23,6 @@ import (
 	"github.com/synth/synth/internal/command/console"
 	"github.com/synth/synth/internal/view/display"
 	"github.com/synth/synth/journal"
-	"github.com/synth/synth/memory"
 )
 
 // Config says what to chat with.
@@ -32,10 +31,14 @@ type Config struct {
 	Store   journal.Store
 	// Agent names the entrypoint, and Thread a conversation to go on with. Both are optional.
 	Agent, Thread string
+	// Model, if set, names the model that replaces the target's.
+	Model string
+	// Origin returns what the target's runs record under a Model.
+	Origin func(model string) synth.Origin
 	// History is the file that keeps what was typed, if any.
 	History string
-	// Load builds the target, which prints to c until it is closed.
-	Load func(ctx context.Context, c *console.Console) (target console.Target, close func(), err error)
+	// Load builds the target with a Model. It prints to c until it is closed.
+	Load func(ctx context.Context, c *console.Console, model string) (target console.Target, close func(), err error)
 	// Sources returns the files to watch after a Load, sound or not. A folder stands for its Go files.
 	Sources func(ctx context.Context) []string
 	// Timeline opens a run's trace, and prints where it is to c.
@@ -55,8 +58,11 @@ type screen interface {
 	status(line string)
 	width() int
 	// messages yields what the person sends, until they leave.
-	messages() <-chan string
-	ask(ctx context.Context, prompt string) (string, bool)
+	messages() <-chan message
+	// urgent yields each /queue, /steer and /interrupt, which does not wait behind the messages.
+	urgent() <-chan message
+	// ask returns the answer to a prompt. The person edits the draft, if the screen allows that.
+	ask(ctx context.Context, prompt, draft string) (message, bool)
 }
 
 type session struct {
@@ -74,9 +80,22 @@ type session struct {
 	target      console.Target
 	closeTarget func()
 	spec        synth.Spec
+	// loadedAt is when the target's files were last read.
+	loadedAt time.Time
+	// doing is what the screen has been told is going on.
+	doing activity
+
+	allowed console.Allowances
+	// contextUsed is the size in tokens of the conversation's latest request and its reply.
+	contextUsed int
 	// runs holds the latest Result of each turn.
 	runs []*synth.Result
 	exit int
+}
+
+type activity struct {
+	what      string
+	interrupt func()
 }
 
 // Run chats until the person leaves or ctx ends.
@@ -109,7 +128,7 @@ func Run(ctx context.Context, cfg Config) error {
 	}
 	cancel()
 	if talking.Wait(); len(s.runs) > 0 {
-		c.Say(console.Dim, "To go on with this conversation, add --thread %s", console.Quote(s.Thread))
+		c.Say(console.Dim, "To go on with this conversation, add --continue, or --thread %s", console.Quote(s.Thread))
 	}
 	return cmp.Or(screenErr, err)
 }
@@ -138,22 +157,28 @@ func (s *session) converse(ctx context.Context) error {
 			return ctx.Err()
 		case <-s.watcher.Changed:
 			s.reload(ctx)
-		case line, ok := <-s.messages():
-			if !ok || s.handle(ctx, strings.TrimSpace(line)) == errQuit {
-				return s.outcome()
+		case m := <-s.urgent():
+			_ = s.handle(ctx, m) // it has shown any error
+		case m, ok := <-s.messages():
+			if !ok || s.handle(ctx, m) == errQuit {
+				return s.outcome(ctx)
 			}
 		}
 	}
 }
 
-func (s *session) outcome() error {
-	if s.piped && s.paused() != nil {
-		return console.Exit(console.ExitPaused)
+func (s *session) outcome(ctx context.Context) error {
+	if !s.piped {
+		return nil
 	}
-	if s.piped && s.exit != 0 {
+	turns, err := s.unfinished(ctx)
+	switch {
+	case slices.ContainsFunc(turns, keepsTurn):
+		return console.Exit(console.ExitPaused)
+	case s.exit != 0:
 		return console.Exit(s.exit)
 	}
-	return nil
+	return err
 }
 
 func (s *session) greet(ctx context.Context) {
@@ -163,26 +188,23 @@ func (s *session) greet(ctx context.Context) {
 	if s.target != nil {
 		s.say(console.Plain, "Chatting with %s. Save a file to reload it. /help lists the commands.", s.spec.Name)
 	}
-	if t, err := (memory.Threads{Store: s.Store}).Get(ctx, s.Thread); err == nil {
-		s.say(console.Dim, "This thread has %d earlier messages.", len(t.Messages))
-	}
+	s.recap(ctx)
 }
 
-func (s *session) handle(ctx context.Context, line string) error {
-	if line == "" {
+func (s *session) handle(ctx context.Context, m message) error {
+	if strings.TrimSpace(m.text) == "" {
 		return nil
 	}
-	if !s.piped {
-		saveToHistory(s.History, s.Thread, line)
-		s.print("\n"+s.wrap(s.Paint(console.Bold, "> "+line)), false)
-	}
+	s.echo(m)
 	ctx, done := s.begin(ctx, "Working")
 	defer done()
 	var err error
-	if name, argument, ok := parseCommand(line); ok {
-		err = s.command(ctx, name, argument)
+	if rest, choice, ok := m.ifBusy(); ok {
+		err = s.sendIfBusy(ctx, rest, choice)
+	} else if name, argument, ok := parseCommand(m.text); ok {
+		err = s.command(ctx, name, strings.TrimSpace(argument))
 	} else {
-		err = s.send(ctx, line)
+		err = s.send(ctx, m)
 	}
 	if err != nil && err != errQuit {
 		s.fail(err)
@@ -190,31 +212,43 @@ func (s *session) handle(ctx context.Context, line string) error {
 	return err
 }
 
+// echo adds what the person typed to the screen and the history.
+func (s *session) echo(m message) {
+	if !s.piped {
+		saveToHistory(s.History, s.Thread, m.text)
+		s.print("\n"+s.wrap(s.Paint(console.Bold, "> "+m.typed)), false)
+	}
+}
+
 // begin returns a context that the person can interrupt.
 func (s *session) begin(ctx context.Context, what string) (context.Context, func()) {
 	ctx, cancel := context.WithCancel(ctx)
+	outer := s.doing
+	s.doing = activity{what, cancel}
 	s.working(what, cancel)
 	return ctx, func() {
 		cancel()
-		s.working("", nil)
+		s.doing = outer
+		s.working(outer.what, outer.interrupt)
 	}
 }
 
 // load replaces the target, but only with one that works.
 func (s *session) load(ctx context.Context) error {
-	defer s.watcher.Follow(time.Now(), s.Sources)
+	s.loadedAt = time.Now()
+	defer s.watcher.Follow(s.loadedAt, s.Sources)
 	// The target outlives this call, and the command that asked for it.
 	life, end := context.WithCancel(context.WithoutCancel(ctx))
 	ctx, done := s.begin(ctx, "Loading")
 	defer done()
 	defer context.AfterFunc(ctx, end)()
-	target, closeTarget, err := s.Load(life, s.notes)
+	target, closeTarget, err := s.Load(life, s.notes, s.Model)
 	if err != nil {
 		end()
 		return err
 	}
 	release := func() { closeTarget(); end() }
-	spec, err := entrypoint(ctx, target, s.Agent)
+	spec, err := console.Entrypoint(ctx, target, s.Agent)
 	if err != nil {
 		release()
 		return err
@@ -224,25 +258,18 @@ func (s *session) load(ctx context.Context) error {
 	return nil
 }
 
-func entrypoint(ctx context.Context, target console.Target, name string) (synth.Spec, error) {
-	specs, err := target.Entrypoints(ctx)
-	var names []string
-	for _, spec := range specs {
-		if names = append(names, spec.Name); name == "" || name == spec.Name {
-			return spec, nil
-		}
-	}
-	return synth.Spec{}, cmp.Or(err, console.Usage("Its entrypoints are: "+strings.Join(names, ", ")+".", "the target has no entrypoint %q", name))
-}
-
-func (s *session) reload(ctx context.Context) {
-	start := time.Now()
+// reload reports whether the target has been replaced.
+func (s *session) reload(ctx context.Context) bool {
 	err := s.load(ctx)
 	if err == nil {
-		s.say(console.Green, "Reloaded %s in %s.", s.spec.Name, display.Took(time.Since(start)))
-	} else if s.fail(err); s.target != nil {
+		s.say(console.Green, "Reloaded %s in %s.", s.spec.Name, display.Took(time.Since(s.loadedAt)))
+		return true
+	}
+	s.fail(err)
+	if s.target != nil {
 		s.say(console.Yellow, "The last version that worked is still in use.")
 	}
+	return false
 }
 
 func (s *session) say(style console.Style, format string, args ...any) {
@@ -271,7 +298,7 @@ func (s *session) showStatus(underWay *synth.Result) {
 		runs = append(slices.Clip(runs), underWay)
 	}
 	tokens, cost := spent(runs)
-	parts := []string{cmp.Or(s.spec.Name, "not loaded"), tokens, cost, s.spec.Model}
+	parts := []string{cmp.Or(s.spec.Name, "not loaded"), tokens, cost, s.contextGauge(), cmp.Or(s.Model, s.spec.Model)}
 	s.status(strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), " · "))
 }
 

@@ -15,7 +15,6 @@ import (
 	"github.com/synth/synth"
 	"github.com/synth/synth/internal/codec/strictjson"
 	"github.com/synth/synth/internal/command/console"
-	"github.com/synth/synth/internal/host"
 	"github.com/synth/synth/internal/text/clip"
 	"github.com/synth/synth/internal/text/spell"
 	"github.com/synth/synth/internal/view/display"
@@ -28,7 +27,8 @@ var errQuit = errors.New("quit")
 
 type command struct {
 	name, argument, does string
-	run                  func(s *session, ctx context.Context, argument string) error
+	// run is nil for a command that is a message. See [message.ifBusy].
+	run func(s *session, ctx context.Context, argument string) error
 }
 
 func commands() []command {
@@ -41,6 +41,13 @@ func commands() []command {
 		{"/cost", "", "Show what each turn used", (*session).showCost},
 		{"/fork", "[N]", "Go on in a copy of the conversation, or of its first N turns", (*session).fork},
 		{"/resume", "", "Go on with a paused, waiting, interrupted or failed run", (*session).resume},
+		{"/queue", "MESSAGE", "Send a message once the present run is over", nil},
+		{"/steer", "MESSAGE", "Send a message into the present run", nil},
+		{"/interrupt", "MESSAGE", "Cancel the present run, and send a message", nil},
+		{"/undo", "", "Take back the last turn's writes", (*session).undo},
+		{"/compact", "", "Replace the conversation so far by a summary", (*session).compact},
+		{"/threads", "[N]", "List the conversations, or go on with one", (*session).threads},
+		{"/model", "[NAME]", "Show the model, or use another; default is the target's", (*session).switchModel},
 		{"/agent", "NAME", "Talk to another entrypoint", (*session).switchAgent},
 		{"/help", "", "Show this", (*session).help},
 		{"/quit", "", "Leave", func(*session, context.Context, string) error { return errQuit }},
@@ -55,11 +62,12 @@ func commandNames() (names []string) {
 }
 
 // commandLine does not match a message that begins with a path, such as /etc/hosts.
-var commandLine = regexp.MustCompile(`^(/[A-Za-z]+)(?:\s+(.*))?$`)
+var commandLine = regexp.MustCompile(`(?s)^ *(/[A-Za-z]+)(?:\s+(.*))?$`)
 
 func parseCommand(line string) (name, argument string, ok bool) {
 	match := commandLine.FindStringSubmatch(line)
-	if match == nil {
+	// Other text of several lines, such as a pasted log, may begin with a slash too.
+	if match == nil || strings.Contains(strings.TrimSpace(line), "\n") && !slices.Contains(commandNames(), strings.ToLower(match[1])) {
 		return "", "", false
 	}
 	return strings.ToLower(match[1]), match[2], true
@@ -78,9 +86,9 @@ func (s *session) command(ctx context.Context, name, argument string) error {
 
 func (s *session) help(context.Context, string) error {
 	for _, c := range commands() {
-		s.say(console.Plain, "%-15s %s", c.name+" "+c.argument, c.does)
+		s.say(console.Plain, "%-19s %s", c.name+" "+c.argument, c.does)
 	}
-	s.say(console.Dim, "Enter sends, Ctrl-J adds a line, ↑ and ↓ recall, Tab completes a command.\nEsc or Ctrl-C stops a run, and Ctrl-D leaves.")
+	s.say(console.Dim, "Enter sends, Ctrl-J adds a line, ↑ and ↓ recall, Tab completes.\n@FILE attaches a file. Esc or Ctrl-C stops a run, and Ctrl-D leaves.")
 	return nil
 }
 
@@ -109,9 +117,9 @@ func (s *session) listToolsOf(spec synth.Spec, prefix string, seen map[string]bo
 }
 
 func (s *session) showTrace(ctx context.Context, how string) error {
-	res, err := s.last()
-	if err == nil {
-		res, err = synth.Load(ctx, s.Store, res.RunID)
+	res, err := s.lastRun(ctx, nil)
+	if err != nil && len(s.runs) > 0 { // a fork has no runs of its own yet
+		res, err = synth.Load(ctx, s.Store, s.runs[len(s.runs)-1].RunID)
 	}
 	if err != nil {
 		return err
@@ -154,7 +162,7 @@ func (s *session) export(ctx context.Context, path string) error {
 
 func (s *session) clear(context.Context, string) error {
 	s.say(console.Plain, "This is a new conversation. The last one is kept as thread %s.", s.Thread)
-	s.Thread = newThreadID()
+	s.enter(newThreadID())
 	return nil
 }
 
@@ -192,22 +200,27 @@ func (s *session) fork(ctx context.Context, turns string) error {
 	return nil
 }
 
-func (s *session) resume(ctx context.Context, _ string) error {
-	res, err := s.last()
-	if err != nil {
-		return err
+func (s *session) switchModel(ctx context.Context, name string) error {
+	if name != "" {
+		before := s.Model
+		s.Model = name
+		if name == "default" {
+			s.Model = ""
+		}
+		if err := s.load(ctx); err != nil {
+			s.Model = before
+			return err
+		}
 	}
-	if res.Status.Final() {
-		return console.Usage("Send a message.", "the last run is %s", res.Status)
-	}
-	return s.drive(ctx, host.Request{Agent: res.Name, RunID: res.RunID})
+	s.say(console.Plain, "The model is %s.", cmp.Or(s.Model, s.spec.Model, "that of each member"))
+	return nil
 }
 
 func (s *session) switchAgent(ctx context.Context, name string) error {
 	if s.target == nil {
 		return errNotLoaded
 	}
-	spec, err := entrypoint(ctx, s.target, cmp.Or(name, "NAME"))
+	spec, err := console.Entrypoint(ctx, s.target, cmp.Or(name, "NAME"))
 	if err == nil {
 		s.Agent, s.spec = name, spec
 		s.say(console.Plain, "Chatting with %s.", name)

@@ -15,12 +15,12 @@ import (
 // pipes is the screen without a terminal: a message a line in, and plain text out.
 type pipes struct {
 	*console.Console
-	lines chan string
+	lines chan message
 	mu    sync.Mutex
 }
 
 func newPipes(ctx context.Context, c *console.Console) *pipes {
-	p := &pipes{Console: c, lines: make(chan string)}
+	p := &pipes{Console: c, lines: make(chan message)}
 	go func() {
 		defer close(p.lines)
 		in := c.In
@@ -33,7 +33,7 @@ func newPipes(ctx context.Context, c *console.Console) *pipes {
 				return
 			}
 			select {
-			case p.lines <- line:
+			case p.lines <- message{text: strings.TrimRight(line, "\r\n")}:
 			case <-ctx.Done():
 				return
 			}
@@ -55,16 +55,17 @@ func (p *pipes) print(text string, answer bool) {
 func (*pipes) preview(string, console.Style) {}
 func (*pipes) working(string, func())        {}
 func (*pipes) status(string)                 {}
+func (*pipes) urgent() <-chan message        { return nil }
 func (*pipes) width() int                    { return 120 }
-func (p *pipes) messages() <-chan string     { return p.lines }
+func (p *pipes) messages() <-chan message    { return p.lines }
 
-func (p *pipes) ask(ctx context.Context, prompt string) (string, bool) {
+func (p *pipes) ask(ctx context.Context, prompt, _ string) (message, bool) {
 	p.print(console.Safe(prompt), false)
 	select {
-	case line, ok := <-p.lines:
-		return strings.TrimSpace(line), ok
+	case m, ok := <-p.lines:
+		return message{text: strings.TrimSpace(m.text)}, ok
 	case <-ctx.Done():
-		return "", false
+		return message{}, false
 	}
 }
 

@@ -22,8 +22,9 @@ import (
 type terminal struct {
 	program *tea.Program
 	painter console.Painter
-	sent    chan string
-	columns atomic.Int64
+	// sent holds the messages that wait for the session to be free, and hurried those that do not.
+	sent, hurried chan message
+	columns       atomic.Int64
 	// sized is closed once the terminal's size is known.
 	sized     chan struct{}
 	sizedOnce sync.Once
@@ -32,8 +33,11 @@ type terminal struct {
 	draft atomic.Pointer[draft]
 
 	// The rest belongs to the program's goroutine.
-	input         textarea.Model
-	history       *history
+	input   textarea.Model
+	history *history
+	pastes  pastes
+	// offered holds the completions of the input.
+	offered       []string
 	rows          int
 	bar, activity string
 	since         time.Time
@@ -53,7 +57,7 @@ type draft struct {
 
 type question struct {
 	prompt string
-	answer chan string
+	answer chan message
 	// setAside is what was being typed. It is not an answer to a question that nobody had seen.
 	setAside string
 }
@@ -64,12 +68,14 @@ type change func()
 type frame struct{}
 
 func newTerminal(c *console.Console, painter console.Painter, h *history) *terminal {
-	t := &terminal{painter: painter, history: h, sent: make(chan string, 64), sized: make(chan struct{}), input: textarea.New()}
+	t := &terminal{painter: painter, history: h, sized: make(chan struct{}), input: textarea.New()}
+	t.sent, t.hurried = make(chan message, 64), make(chan message, 64)
 	t.input.SetStyles(textarea.Styles{Cursor: textarea.CursorStyle{Blink: true}})
 	t.input.SetVirtualCursor(false)
 	t.input.ShowLineNumbers, t.input.DynamicHeight = false, true
 	t.input.MinHeight, t.input.MaxHeight, t.input.MaxContentHeight = 1, 8, 10_000
 	t.input.KeyMap.InsertNewline.SetKeys("ctrl+j", "alt+enter", "shift+enter")
+	t.input.KeyMap.Paste.SetEnabled(false) // it would change tabs; the terminal's own paste does not
 	t.input.SetPromptFunc(2, func(line textarea.PromptInfo) string {
 		if line.LineNumber == 0 {
 			return "> "
@@ -112,24 +118,36 @@ func (t *terminal) resized(columns int) {
 	t.sizedOnce.Do(func() { close(t.sized) })
 }
 
-func (t *terminal) messages() <-chan string { return t.sent }
+func (t *terminal) messages() <-chan message { return t.sent }
 
-func (t *terminal) ask(ctx context.Context, prompt string) (line string, ok bool) {
-	q := &question{prompt: prompt, answer: make(chan string, 1)}
+func (t *terminal) urgent() <-chan message { return t.hurried }
+
+func (t *terminal) ask(ctx context.Context, prompt, draft string) (m message, ok bool) {
+	q := &question{prompt: console.Safe(prompt), answer: make(chan message, 1)}
 	t.program.Send(change(func() {
 		t.question, q.setAside = q, t.input.Value()
-		t.input.Reset()
+		t.input.SetValue(draft)
+		if t.input.Value() != draft {
+			t.input.SetValue(t.pastes.add(draft))
+		}
 	}))
 	select {
-	case line, ok = <-q.answer:
-		t.print(t.painter.Paint(console.Dim, prompt+line), false)
+	case m, ok = <-q.answer:
+		if _, _, isMessage := m.ifBusy(); !isMessage {
+			t.print(t.painter.Paint(console.Dim, prompt+m.typed), false)
+		}
+	case m, ok = <-t.hurried: // it was sent as the run paused
 	case <-ctx.Done():
 	}
 	t.program.Send(change(func() {
+		if t.question != nil {
+			t.input.Reset()
+		}
 		t.question = nil
-		t.input.SetValue(q.setAside)
+		t.input.SetValue(q.setAside + t.input.Value())
 	}))
-	return strings.TrimSpace(line), ok
+	m.text = strings.TrimSpace(m.text)
+	return m, ok
 }
 
 // quit takes the input and the status bar off the screen.
@@ -155,8 +173,13 @@ func (t *terminal) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 		if !t.press(msg.String()) {
 			t.input, cmd = t.input.Update(msg)
 		}
+	case tea.PasteMsg:
+		t.input.InsertString(t.pastes.paste(msg.Content))
 	default:
 		t.input, cmd = t.input.Update(msg)
+	}
+	if _, isFrame := msg.(frame); !isFrame {
+		_, t.offered = completions(t.input.Value())
 	}
 	if t.activity != "" && !t.ticking {
 		t.ticking = true
@@ -170,20 +193,22 @@ func (t *terminal) press(key string) bool {
 	text := t.input.Value()
 	switch {
 	case key == "enter" && t.question != nil:
-		t.question.answer <- text
+		t.question.answer <- t.pastes.message(text)
 		t.question = nil
 		t.input.Reset()
 	case key == "enter":
-		if strings.TrimSpace(text) != "" && t.send(text) {
+		if strings.TrimSpace(text) != "" && t.send(t.pastes.message(text)) {
 			t.history.add(text)
 			t.input.Reset()
 		}
 	case (key == "ctrl+c" || key == "esc") && t.interrupt != nil:
+		t.takeBack()
 		t.interrupt()
 	case key == "ctrl+c" && text != "":
 		t.input.Reset()
 	case key == "ctrl+c" || key == "ctrl+d" && text == "":
 		if t.interrupt != nil {
+			t.takeBack()
 			t.interrupt()
 		}
 		if !t.ended {
@@ -191,12 +216,12 @@ func (t *terminal) press(key string) bool {
 			close(t.sent)
 		}
 	case key == "up" && t.input.Line() == 0 && t.input.LineInfo().RowOffset == 0:
-		t.input.SetValue(t.history.move(-1, text))
+		t.input.SetValue(t.pastes.shown(t.history.move(-1, text)))
 	case key == "down" && t.input.Line() == t.input.LineCount()-1 && t.input.LineInfo().RowOffset == t.input.LineInfo().Height-1:
-		t.input.SetValue(t.history.move(+1, text))
+		t.input.SetValue(t.pastes.shown(t.history.move(+1, text)))
 	case key == "tab":
-		if matches := completions(text); len(matches) == 1 {
-			t.input.SetValue(matches[0] + " ")
+		if start, matches := completions(text); len(matches) == 1 {
+			t.input.SetValue(start + matches[0])
 		}
 	default:
 		return false
@@ -204,21 +229,35 @@ func (t *terminal) press(key string) bool {
 	return true
 }
 
-func (t *terminal) send(text string) bool {
-	if t.ended || len(t.sent) == cap(t.sent) {
+func (t *terminal) send(m message) bool {
+	line := t.sent
+	if _, _, isUrgent := m.ifBusy(); isUrgent {
+		line = t.hurried
+	}
+	if t.ended || len(line) == cap(line) {
 		return false
 	}
-	t.sent <- text
+	line <- m
 	return true
 }
 
-func completions(text string) (matches []string) {
-	for _, name := range commandNames() {
-		if text != "" && strings.HasPrefix(name, text) {
-			matches = append(matches, name)
+// takeBack returns the messages that wait to be sent to the input, before what is being typed.
+func (t *terminal) takeBack() {
+	var lines []string
+	for more := !t.ended; more; {
+		select {
+		case m := <-t.sent:
+			lines = append(lines, m.typed)
+		default:
+			more = false
 		}
 	}
-	return matches
+	before := func(typed string) string { return strings.TrimSuffix(strings.Join(append(lines, typed), "\n"), "\n") }
+	if t.question != nil {
+		t.question.setAside = before(t.question.setAside)
+	} else if len(lines) > 0 {
+		t.input.SetValue(before(t.input.Value()))
+	}
 }
 
 func (t *terminal) View() tea.View {
@@ -234,13 +273,15 @@ func (t *terminal) View() tea.View {
 		line := fmt.Sprintf("%c %s %s · Esc stops it", frames[elapsed.Milliseconds()/100%int64(len(frames))], t.activity, elapsed.Truncate(time.Second))
 		if waiting := len(t.sent); waiting > 0 {
 			line += fmt.Sprintf(" · %d to send next", waiting)
+		} else if t.input.Value() != "" {
+			line += " · Enter sends it next, /steer sends it now"
 		}
-		above = append(above, t.painter.Paint(console.Dim, line))
+		above = append(above, ansi.Truncate(t.painter.Paint(console.Dim, line), width, "…"))
 	}
 	top := strings.Join(append(above, t.painter.Paint(console.Dim, strings.Repeat("─", width))), "\n")
 	bar := t.bar
-	if matches := completions(t.input.Value()); matches != nil {
-		bar = strings.Join(matches, " ")
+	if t.offered != nil {
+		bar = strings.ReplaceAll(strings.Join(t.offered, " "), "\n", " ")
 	}
 	view := tea.NewView(top + "\n" + t.input.View() + "\n" + ansi.Truncate(t.painter.Paint(console.Dim, bar), width, "…"))
 	if view.Cursor = t.input.Cursor(); view.Cursor != nil {

@@ -9,89 +9,103 @@ import (
 	"github.com/synth/synth"
 	"github.com/synth/synth/internal/command/console"
 	"github.com/synth/synth/internal/host"
-	"github.com/synth/synth/internal/view/display"
 	"github.com/synth/synth/journal"
 	"github.com/synth/synth/llm"
 )
 
 var errNotLoaded = console.Usage("Mend the fault above and save, or type /reload.", "the target is not loaded")
 
-func (s *session) send(ctx context.Context, text string) error {
+// send delivers a message for which the person has not said what to do if the thread is busy.
+func (s *session) send(ctx context.Context, m message) error {
+	turns, err := s.unfinished(ctx)
+	if err != nil {
+		return err
+	}
+	switch at := slices.IndexFunc(turns, keepsTurn); {
+	case at < 0:
+	case turns[at].Status == journal.Queued:
+		return s.sendIfBusy(ctx, m, synth.BusyQueue)
+	case s.spec.Steerable:
+		return s.sendIfBusy(ctx, m, synth.BusySteer)
+	default:
+		return console.Usage("/resume goes on with it. /queue MESSAGE sends a message after it, and /interrupt MESSAGE in its place.",
+			"that was not sent: the last run is %s, and takes no messages", turns[at].Status)
+	}
+	input, err := s.inputOf(ctx, m)
+	if err != nil {
+		return err
+	}
+	return s.driveQueued(ctx, s.drive(ctx, host.Request{Agent: s.spec.Name, ThreadID: s.Thread, Input: input}))
+}
+
+func (s *session) resume(ctx context.Context, _ string) error {
 	if s.target == nil {
 		return errNotLoaded
 	}
-	if res := s.paused(); res != nil && res.Status == journal.Waiting {
-		return console.Usage("/resume goes on once its wait has ended, and /clear starts another conversation.", "that was not sent: the last run is still waiting")
-	} else if res != nil {
-		return console.Usage("/resume asks again, and /clear starts another conversation.", "that was not sent: the last run is still waiting for you")
+	turns, err := s.unfinished(ctx)
+	if err != nil {
+		return err
 	}
-	return s.drive(ctx, host.Request{Agent: s.spec.Name, ThreadID: s.Thread, Input: &synth.Value{Text: text}})
-}
-
-func (s *session) last() (*synth.Result, error) {
-	if len(s.runs) == 0 {
-		return nil, console.Usage("Send a message first.", "there is no run yet")
+	at := slices.IndexFunc(turns, func(turn synth.UnfinishedTurn) bool { return !turn.Status.Final() })
+	if at < 0 {
+		return console.Usage("Send a message.", "this conversation has no run to go on with")
 	}
-	return s.runs[len(s.runs)-1], nil
-}
-
-// paused returns the run that holds the thread while it waits, if any.
-func (s *session) paused() *synth.Result {
-	res, err := s.last()
-	if err == nil && (res.Status == journal.Paused || res.Status == journal.Waiting) && res.ThreadID == s.Thread {
-		return res
-	}
-	return nil
+	return s.driveQueued(ctx, s.drive(ctx, host.Request{RunID: turns[at].RunID}))
 }
 
 // drive runs a request to its end, asking about whatever it waits for.
 func (s *session) drive(ctx context.Context, req host.Request) error {
 	for {
 		view := newView(s)
-		var last synth.Event
-		var err error
-		stopped := console.OnSlowStop(ctx, s.explainSlowStop)
-		for last, err = range s.target.Stream(ctx, req) {
-			if err != nil {
-				break
-			}
-			view.see(last)
-		}
-		stopped()
-		view.end()
-		res := last.Result
-		if res != nil {
-			s.runs = append(slices.DeleteFunc(s.runs, func(r *synth.Result) bool { return r.RunID == res.RunID }), res)
-			s.showStatus(nil)
-		}
+		res, err := s.stream(ctx, req, view)
 		switch {
 		case err != nil && ctx.Err() != nil:
 			s.say(console.Yellow, "Interrupted. /resume goes on where it stopped.")
-			return nil
-		case res != nil && res.Status == journal.Waiting:
-			s.say(console.Yellow, "The run is waiting. /resume goes on once its wait has ended.")
-			s.notes.DescribeWaits(res, s.Command)
 			return nil
 		case res != nil && res.Status == journal.Undone:
 			s.notes.DescribeUndone(res)
 			s.notes.DescribePending(res, s.Command)
 			return err
-		case errors.Is(err, synth.ErrPaused) && res != nil:
-			req = host.Request{Agent: res.Name, RunID: res.RunID, Answers: s.askAbout(ctx, res.Pending)}
+		case res != nil && errors.Is(err, synth.ErrCancelled):
+			s.say(console.Yellow, "The run was cancelled.")
+			s.notes.DescribePending(res, s.Command)
+			return nil
+		case res != nil && errors.Is(err, synth.ErrPaused):
+			req = host.Request{Agent: res.Name, RunID: res.RunID, Answers: s.answersFor(ctx, res)}
 			if len(req.Answers) == 0 {
-				s.say(console.Yellow, "The run is paused. /resume asks again, and so does:\n  %s", s.Command("resume", res.RunID))
-				s.notes.DescribeWaits(res, s.Command)
 				return nil
 			}
 		case err != nil || res == nil:
 			return cmp.Or(err, errors.New("the target stopped without a result"))
 		default:
-			if view.conclude(res.Text); res.Stop != llm.StopEnd {
+			view.conclude(res.Text)
+			if res.Stop != llm.StopEnd {
 				s.say(console.Yellow, "Warning: the answer may be incomplete: the provider ended it (%s).", res.Stop)
 			}
 			return nil
 		}
 	}
+}
+
+// stream shows a request's run until it stops, and stores the messages that are sent to it meanwhile.
+func (s *session) stream(ctx context.Context, req host.Request, view *view) (_ *synth.Result, err error) {
+	var last synth.Event
+	stopped := console.OnSlowStop(ctx, s.explainSlowStop)
+	stopPosting := s.postAsTyped(ctx)
+	for last, err = range s.target.Stream(ctx, req) {
+		if err != nil {
+			break
+		}
+		view.see(last)
+	}
+	stopPosting()
+	stopped()
+	view.end()
+	if res := last.Result; res != nil {
+		s.runs = append(slices.DeleteFunc(s.runs, func(r *synth.Result) bool { return r.RunID == res.RunID }), res)
+		s.showStatus(nil)
+	}
+	return last.Result, err
 }
 
 func (s *session) explainSlowStop() {
@@ -101,25 +115,42 @@ func (s *session) explainSlowStop() {
 	s.say(console.Yellow, "%s", console.SlowStop)
 }
 
-func (s *session) askAbout(ctx context.Context, items []synth.Pending) (answers []synth.Answer) {
-	for _, item := range items {
-		s.say(console.Bold.And(console.Yellow), "%s", console.Heading(item))
-		// An approval covers all of the arguments, so none is cut short.
-		if args := string(item.Args); args != "" && args != "null" {
-			s.say(console.Plain, "  %s %s", item.Tool, args)
+// answersFor asks about a run that has paused. If it returns no answers, it has said why.
+func (s *session) answersFor(ctx context.Context, res *synth.Result) []synth.Answer {
+	if s.overtaken(ctx, res) {
+		return nil
+	}
+	if res.Status == journal.Waiting {
+		s.say(console.Yellow, "The run is waiting. /resume goes on once its wait has ended.")
+		s.notes.DescribeWaits(res, s.Command)
+		return nil
+	}
+	asking, stop := context.WithCancel(ctx)
+	defer stop()
+	read := func(ctx context.Context, prompt, draft string) (string, bool) {
+		for {
+			m, ok := s.ask(ctx, prompt, draft)
+			if _, _, isMessage := m.ifBusy(); !ok || !isMessage {
+				return m.text, ok
+			}
+			s.postTyped(ctx, m)
+			if s.overtaken(ctx, res) {
+				stop()
+				return "", false
+			}
 		}
-		for _, line := range display.Untrusted(item.Untrusted) {
-			s.say(console.Yellow, "  %s", line)
-		}
-		if diff := proposedDiff(item.Tool, item.Args); diff != "" {
-			s.print(s.Diff(diff), false)
-		}
-		if answer, ok := s.notes.Ask(ctx, item, s.ask); ok {
-			answers = append(answers, answer)
-		}
-		if ctx.Err() != nil {
-			return nil
-		}
+	}
+	show := func(text string) { s.print(s.wrap(text), false) }
+	asker := console.Asker{Show: show, Painter: s.Painter, Read: read, Allowed: &s.allowed}
+	answers := asker.Ask(asking, res.Pending)
+	// The rules that were saved while the question stood must judge the call.
+	if len(answers) > 0 && s.watcher.SavedSince(s.loadedAt) && !s.reload(ctx) {
+		s.say(console.Yellow, "Your answer was not sent, since the saved version may have other rules.")
+		answers = nil
+	}
+	if len(answers) == 0 && !s.overtaken(ctx, res) {
+		s.say(console.Yellow, "The run is paused. /resume asks again, and so does:\n  %s", s.Command("resume", res.RunID))
+		s.notes.DescribeWaits(res, s.Command)
 	}
 	return answers
 }

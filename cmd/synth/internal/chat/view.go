@@ -1,13 +1,10 @@
 package chat
 
 import (
-	"encoding/json"
 	"fmt"
 	"maps"
 	"slices"
 	"strings"
-
-	"github.com/aymanbagabas/go-udiff"
 
 	"github.com/synth/synth"
 	"github.com/synth/synth/cmd/synth/internal/markdown"
@@ -20,6 +17,7 @@ const (
 	// previewBytes is more than a screen can show of a block that is still being written.
 	previewBytes = 4 << 10
 	maxDiffLines = 60
+	outputLines  = 10
 )
 
 // A view shows the events of one stretch of a run.
@@ -28,6 +26,8 @@ type view struct {
 	// replies holds the model steps under way, of which a flow may have several.
 	replies map[string]*reply
 	used    synth.Result
+	// output holds the last lines that running calls have printed.
+	output []string
 	// shown is the text of the last reply that was printed.
 	shown string
 }
@@ -60,7 +60,10 @@ func (v *view) see(ev synth.Event) {
 		v.preview("", console.Plain)
 	case synth.EventToolCall:
 		v.line(console.Cyan, indent+"→ "+ev.Call.Name, string(ev.Call.Args))
+	case synth.EventToolOutput:
+		v.showOutput(ev.Text)
 	case synth.EventToolResult:
+		v.showOutput("")
 		v.showResult(indent, ev.Call)
 	case synth.EventStepStart:
 		if kind := ev.Span.Kind; kind == "fallback" || kind == "compaction" {
@@ -69,6 +72,9 @@ func (v *view) see(ev synth.Event) {
 	case synth.EventStepEnd:
 		if ev.Span.Kind == "model" {
 			v.endReply(ev)
+		}
+		if ev.Span.Kind == "reply" { // the agent has answered one message, and its run goes on
+			v.conclude(ev.Text)
 		}
 	}
 }
@@ -121,7 +127,8 @@ func (v *view) finish(step string) {
 	} else if !r.nested {
 		source = r.blocks.Rest()
 	}
-	if v.flush(r, source); r.printed {
+	v.flush(r, source)
+	if r.printed {
 		v.shown = r.text.String()
 	}
 }
@@ -132,6 +139,9 @@ func (v *view) endReply(ev synth.Event) {
 	}
 	if err := ev.Span.Error; err != nil && err.Kind != synth.ErrInterrupted {
 		v.say(console.Dim, "%s failed (%s)", ev.Span.Name, err.Kind)
+	}
+	if ev.Depth == 0 {
+		v.gauge(ev.Span)
 	}
 	v.used.Usage.Input += ev.Span.Usage.Input
 	v.used.Usage.Output += ev.Span.Usage.Output
@@ -145,6 +155,7 @@ func (v *view) endReply(ev synth.Event) {
 
 // end prints what an interruption left unfinished.
 func (v *view) end() {
+	v.showOutput("")
 	for _, step := range slices.Sorted(maps.Keys(v.replies)) {
 		v.finish(step)
 	}
@@ -163,6 +174,19 @@ func (v *view) conclude(answer string) {
 	}
 }
 
+// showOutput previews the end of what a call is printing. No text takes the preview away.
+func (v *view) showOutput(text string) {
+	if text == "" && v.output == nil {
+		return
+	}
+	v.output = append(v.output, display.OutputLines(clip.Tail(text, previewBytes))...)
+	v.output = v.output[max(0, len(v.output)-outputLines):]
+	if text == "" {
+		v.output = nil
+	}
+	v.preview(strings.Join(v.output, "\n"), console.Dim)
+}
+
 func (v *view) showResult(indent string, call *synth.ToolCall) {
 	head := fmt.Sprintf("%s← %s (%s)", indent, call.Name, display.Took(call.Latency))
 	switch {
@@ -173,9 +197,6 @@ func (v *view) showResult(indent string, call *synth.ToolCall) {
 		v.showDiff(call.Result)
 	default:
 		v.line(console.Dim, head, call.Result)
-		if call.Name == "write_file" {
-			v.showDiff(proposedDiff(call.Name, call.Args))
-		}
 	}
 }
 
@@ -190,33 +211,6 @@ func (v *view) showDiff(diff string) {
 // line prints a head and as much of the detail as fits beside it.
 func (v *view) line(style console.Style, head, detail string) {
 	v.say(style, "%s %s", head, clip.Line(detail, max(20, v.width()-len(head)-2)))
-}
-
-// proposedDiff shows what a call to a built-in file tool would write.
-func proposedDiff(tool string, args json.RawMessage) string {
-	type change struct {
-		Old string `json:"old_string"`
-		New string `json:"new_string"`
-	}
-	var call struct {
-		change
-		Path, Content string
-		Edits         []change
-	}
-	if tool != "edit_file" && tool != "write_file" || json.Unmarshal(args, &call) != nil {
-		return ""
-	}
-	ended := func(text string) string {
-		if text == "" {
-			return ""
-		}
-		return strings.TrimSuffix(text, "\n") + "\n"
-	}
-	var diff strings.Builder
-	for _, c := range append([]change{{New: call.Content}, call.change}, call.Edits...) {
-		diff.WriteString(udiff.Unified(call.Path, call.Path, ended(c.Old), ended(c.New)))
-	}
-	return diff.String()
 }
 
 // isJSON tells typed answers, in which * and _ are not emphasis, from their first bytes.

@@ -23,7 +23,7 @@ func (in *invocation) acpCommand() *cobra.Command {
 			if cfg.Store, err = in.openStore(ctx); err != nil {
 				return err
 			}
-			if cfg.Target, err = in.openTarget(ctx, ref, cfg.Store); err != nil {
+			if cfg.Target, err = in.openSaved(ctx, ref, cfg.Store); err != nil {
 				return err
 			}
 			if cfg.Spec, err = console.Entrypoint(ctx, cfg.Target, agent); err != nil {

@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/synth/synth/internal/command/console"
+	"github.com/synth/synth/internal/command/usage"
 	"github.com/synth/synth/journal"
 )
 
@@ -40,7 +41,7 @@ func execute(ctx context.Context, c *console.Console, args []string) int {
 	in := &invocation{Console: c}
 	defer in.cleanUp()
 	root, parsed := in.root(), false
-	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error {
+	root.PersistentPreRunE = func(cmd *cobra.Command, args []string) error {
 		if err := cmd.ValidateRequiredFlags(); err != nil {
 			return err
 		}
@@ -49,7 +50,10 @@ func execute(ctx context.Context, c *console.Console, args []string) int {
 			return nil
 		}
 		in.offline = slices.Contains(offlineCommands, topCommand(cmd))
-		return in.loadEnv(".")
+		if err := in.loadEnv("."); err != nil {
+			return err
+		}
+		return console.ExpandRunIDs(cmd.Context(), cmd.Use, args, in.existingStore)
 	}
 	root.SetArgs(args)
 	cmd, err := root.ExecuteContextC(ctx)
@@ -66,15 +70,17 @@ func (in *invocation) root() *cobra.Command {
 	}
 	root.SetVersionTemplate("{{.Version}}\n")
 	in.shortenHelp(root)
+	usage.Tidy(root)
 	root.SetIn(in.In)
 	root.SetOut(in.Out)
 	root.SetErr(in.Err)
-	root.PersistentFlags().StringVar(&in.storeURL, "store", "", "where runs are kept: a SQLite file or a `URL` (default $SYNTH_STORE, or "+defaultStore+")")
+	root.PersistentFlags().StringVar(&in.storeURL, "store", "", "where runs are kept: a SQLite file or a `URL` (default $SYNTH_STORE, or "+console.DefaultStore+")")
 	root.PersistentFlags().StringVar(&in.tenant, "tenant", "", "work on the data of the tenant with this `name`")
 	root.AddCommand(
 		in.initCommand(),
 		in.createCommand(),
 		in.editCommand(),
+		in.generateCommand(),
 		in.devCommand(),
 		in.uiCommand(),
 		in.doctorCommand(),

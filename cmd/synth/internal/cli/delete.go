@@ -11,6 +11,7 @@ import (
 
 	"github.com/synth/synth"
 	"github.com/synth/synth/cmd/synth/internal/chat"
+	"github.com/synth/synth/internal/command/console"
 	"github.com/synth/synth/internal/conversation"
 	"github.com/synth/synth/journal"
 	"github.com/synth/synth/memory"
@@ -18,10 +19,10 @@ import (
 
 // This file deletes runs and threads together with the copies that the command keeps beside the store.
 
-func historyPath() string { return filepath.Join(filepath.Dir(defaultStore), "history") }
+func historyPath() string { return filepath.Join(filepath.Dir(console.FindStore()), "history") }
 
 func timelinePath(runID string) string {
-	return filepath.Join(filepath.Dir(defaultStore), "traces", fileName(runID)+".html")
+	return filepath.Join(filepath.Dir(console.FindStore()), "traces", fileName(runID)+".html")
 }
 
 // deleteLog deletes a log and, if it is a run, the timeline that `synth trace` saved of it.

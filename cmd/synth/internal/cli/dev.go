@@ -14,6 +14,7 @@ import (
 func (in *invocation) devCommand() *cobra.Command {
 	var ref targetRef
 	var cfg chat.Config
+	var goOn bool
 	cmd := &cobra.Command{
 		Use: "dev [TARGET]", Short: "Chat with an agent, and reload it when you save", Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
@@ -21,11 +22,17 @@ func (in *invocation) devCommand() *cobra.Command {
 			if ref.path, err = in.pickTarget(cmd.Context(), args); err != nil {
 				return err
 			}
+			if goOn {
+				if err := in.findLastThread(cmd.Context(), ref, &cfg.Thread, &cfg.Agent); err != nil {
+					return err
+				}
+			}
 			return in.dev(cmd.Context(), ref, cfg)
 		},
 	}
 	cmd.Flags().StringVar(&cfg.Agent, "agent", "", "the entrypoint's `name`, if the target has several")
 	cmd.Flags().StringVar(&cfg.Thread, "thread", "", "continue the conversation with this `id`")
+	bindContinue(cmd, &goOn)
 	ref.bind(cmd)
 	return cmd
 }
@@ -42,8 +49,10 @@ func (in *invocation) dev(ctx context.Context, ref targetRef, cfg chat.Config) e
 	if journal.AbilitiesOf(cfg.Store).Encrypted {
 		cfg.History = "" // the file would have in the clear what the store hides
 	}
-	cfg.Load = func(ctx context.Context, c *console.Console) (console.Target, func(), error) {
-		return in.reopen(ctx, c, ref, cfg.Store)
+	cfg.Model = ref.model
+	cfg.Origin = func(model string) synth.Origin { return targetRef{path: ref.path, model: model}.origin() }
+	cfg.Load = func(ctx context.Context, c *console.Console, model string) (console.Target, func(), error) {
+		return in.reopen(ctx, c, targetRef{path: ref.path, model: model}, cfg.Store)
 	}
 	cfg.Sources = func(ctx context.Context) []string { return sourcesOf(ctx, ref.path) }
 	cfg.Timeline = func(c *console.Console, res *synth.Result) error {

@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -82,10 +83,17 @@ func (in *invocation) edit(cmd *cobra.Command, path string, e editFlags) error {
 		in.Say(console.Plain, "Nothing was written.")
 		return ask.Err()
 	}
-	if err = file.Save(cmd.Context()); err == nil {
-		in.Say(console.Green, "Wrote %s.", path)
+	if err := file.Save(cmd.Context()); err != nil {
+		return err
 	}
-	return err
+	in.Say(console.Green, "Wrote %s.", path)
+	if filepath.Ext(path) != ".go" {
+		return nil
+	}
+	if err := scaffold.AddRequirements(cmd.Context(), filepath.Dir(path)); err != nil {
+		in.Say(console.Yellow, "Warning: run `go mod tidy` before you build it. It failed here: %v", err)
+	}
+	return nil
 }
 
 func (e editFlags) apply(s *agentedit.Settings, setInstructions bool) error {

@@ -31,11 +31,15 @@ func targetsIn(dir string, depth int) []string {
 	entries, _ := os.ReadDir(dir) // a folder that cannot be read has none
 	for _, entry := range entries {
 		name := entry.Name()
-		if depth > 0 && entry.IsDir() && !strings.HasPrefix(name, ".") && !slices.Contains([]string{"node_modules", "vendor", "testdata"}, name) {
+		if depth > 0 && entry.IsDir() && !holdsNoSource(name) {
 			found = append(found, targetsIn(filepath.Join(dir, name), depth-1)...)
 		}
 	}
 	return found
+}
+
+func holdsNoSource(folder string) bool {
+	return strings.HasPrefix(folder, ".") || slices.Contains([]string{"node_modules", "vendor", "testdata"}, folder)
 }
 
 // pickTarget returns the target that a command was given, or else finds one, asking if there are several.

@@ -141,6 +141,14 @@ func (in *invocation) writeProject(ctx context.Context, ask *prompt.Asker, p sca
 	if done(); err == nil {
 		err = in.writeFiles(ask, files, dir, force)
 	}
+	if err == nil && files["go.mod"] != nil && !p.NoTidy {
+		done := in.Busy("Tidying go.mod")
+		untidy := scaffold.Tidy(ctx, dir)
+		done()
+		if untidy != nil {
+			in.Say(console.Yellow, "Warning: go.mod lists more than the project needs, until you run `go mod tidy`. It failed here: %v", untidy)
+		}
+	}
 	if err == nil {
 		in.Say(console.Dim, "Put any key in %s, as .env.template shows. To chat: synth dev %s\nWith --model test it needs no key.", filepath.Join(dir, ".env"), console.Quote(dir))
 	}

@@ -142,6 +142,9 @@ func (in *invocation) packFile(ctx context.Context, ref targetRef, dir string, m
 
 // packProgram puts the binary in the place of the source.
 func (in *invocation) packProgram(ctx context.Context, ref targetRef, arch string, m *bundle.Manifest, files []bundle.File) ([]bundle.File, error) {
+	if err := in.generateBelow(ref.path); err != nil {
+		return nil, err
+	}
 	p, err := in.startProgram(ctx, ref, journal.NewMemory())
 	if err == nil {
 		m.Target, m.Arch, m.Entrypoints = bundle.ProgramName, arch, p.Reports

@@ -16,7 +16,7 @@ import (
 )
 
 // patience covers the build of a Go target on a busy machine.
-const patience = 2 * time.Minute
+const patience = 20 * time.Second
 
 // A person sits at synth in a pseudo-terminal of 80 by 24.
 type person struct {
@@ -178,11 +178,11 @@ tools:
 	p.types("- **one**\r").sees("• one")
 
 	p.types(`{"tool":"edit_file","input":{"path":"note.txt","old_string":"old","new_string":"new"}}`+"\r").sees("-old", "+new", "Allow it?")
-	p.types("later\r").sees("The run is paused").types("more\r").sees("that was not sent")
+	p.types("later\r").sees("The run is paused")
 	p.types("/resume\r").sees("+new", "Allow it?").types("y\r").sees("← edit_file", "+new")
 	holds(t, filepath.Join(dir, "note.txt"), "new")
 
-	p.types(`{"tool":"loud","input":{}}`+"\r").sees("← loud", "␛]0;owned␇␛[2J␛[8m").types("/tools\r").sees("[8mPrints.")
+	p.types(`{"tool":"loud","input":{}}`+"\r").sees("← loud", "␛]0;owned␇␛[2J&#27;[8m").types("/tools\r").sees("[8mPrints.")
 	if raw := p.received(); strings.Contains(raw, "\x1b]0;owned") || strings.Contains(raw, "\x1b[8m") {
 		t.Error("a tool or the model drove the terminal")
 	}

@@ -2,14 +2,20 @@ package cli
 
 import (
 	"context"
+	"iter"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
+	"time"
 
+	"github.com/synth/synth"
 	"github.com/synth/synth/agentfile"
+	"github.com/synth/synth/cmd/synth/internal/watch"
 	"github.com/synth/synth/internal/command/console"
+	"github.com/synth/synth/internal/host"
 	"github.com/synth/synth/journal"
 )
 
@@ -57,4 +63,54 @@ func sourcesOf(ctx context.Context, path string) []string {
 		sources = append(sources, filepath.Clean(strings.TrimSpace(line)))
 	}
 	return append(sources, filepath.Join(path, ".env"))
+}
+
+// A savedTarget is a target that is loaded again before an answer if its files have been saved, so
+// that the rules which are saved while a person decides on a call judge that call.
+type savedTarget struct {
+	in  *invocation
+	ref targetRef
+	db  journal.Store
+
+	mu       sync.Mutex
+	current  console.Target
+	loadedAt time.Time
+}
+
+// openSaved is openTarget for a command that waits for a person.
+func (in *invocation) openSaved(ctx context.Context, ref targetRef, db journal.Store) (_ *savedTarget, err error) {
+	t := &savedTarget{in: in, ref: ref, db: db, loadedAt: time.Now()}
+	t.current, err = in.openTarget(ctx, ref, db)
+	return t, err
+}
+
+func (t *savedTarget) Entrypoints(ctx context.Context) ([]synth.Spec, error) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return t.current.Entrypoints(ctx)
+}
+
+func (t *savedTarget) Stream(ctx context.Context, req host.Request) iter.Seq2[synth.Event, error] {
+	target, err := t.targetFor(ctx, req)
+	if err != nil {
+		return func(yield func(synth.Event, error) bool) { yield(synth.Event{Type: synth.EventDone}, err) }
+	}
+	return target.Stream(ctx, req)
+}
+
+// targetFor leaves earlier versions open until the command ends, since other runs may be using them.
+func (t *savedTarget) targetFor(ctx context.Context, req host.Request) (console.Target, error) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	now := time.Now()
+	if len(req.Answers) == 0 || !watch.SavedSince(t.loadedAt, sourcesOf(ctx, t.ref.path)...) {
+		return t.current, nil
+	}
+	target, release, err := t.in.reopen(context.WithoutCancel(ctx), t.in.Console, t.ref, t.db)
+	if err != nil {
+		return nil, err
+	}
+	t.in.cleanups = append(t.in.cleanups, func() error { release(); return nil })
+	t.current, t.loadedAt = target, now
+	return target, nil
 }

@@ -15,6 +15,7 @@ import (
 func (in *invocation) runCommand() *cobra.Command {
 	var ref targetRef
 	var flags console.RunFlags
+	var goOn bool
 	display := console.Display{Command: in.commandLine}
 	cmd := &cobra.Command{
 		Use: "run TARGET [PROMPT]", Short: "Run an agent on a prompt", Args: cobra.MinimumNArgs(1),
@@ -23,7 +24,10 @@ func (in *invocation) runCommand() *cobra.Command {
 			ref.path = args[0]
 			req, err := flags.Request(cmd.Context(), in.Console, args[1:])
 			var target console.Target
-			if err = cmp.Or(display.Check(), err); err == nil {
+			if err = cmp.Or(display.Check(), err); err == nil && goOn {
+				err = in.findLastThread(cmd.Context(), ref, &req.ThreadID, &req.Agent)
+			}
+			if err == nil {
 				target, err = in.startTarget(cmd.Context(), ref)
 			}
 			if err != nil {
@@ -33,6 +37,7 @@ func (in *invocation) runCommand() *cobra.Command {
 		},
 	}
 	flags.Bind(cmd.Flags())
+	bindContinue(cmd, &goOn)
 	display.Bind(cmd.Flags())
 	ref.bind(cmd)
 	return cmd
@@ -52,7 +57,7 @@ func (in *invocation) startTarget(ctx context.Context, ref targetRef) (console.T
 	if err != nil {
 		return nil, err
 	}
-	return in.openTarget(ctx, ref, db)
+	return in.openSaved(ctx, ref, db)
 }
 
 func (in *invocation) resumeCommand() *cobra.Command {
@@ -99,6 +104,6 @@ func (in *invocation) targetOf(ctx context.Context, db journal.Store, runID stri
 	if err != nil {
 		return nil, nil, err
 	}
-	target, err := in.openTarget(ctx, located, db)
+	target, err := in.openSaved(ctx, located, db)
 	return target, run, err
 }

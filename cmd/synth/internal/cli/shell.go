@@ -33,7 +33,7 @@ func (in *invocation) shell(root *cobra.Command, _ []string) error {
 	editor := term.NewTerminal(struct {
 		io.Reader
 		io.Writer
-	}{in.In, in.Err}, "synth> ")
+	}{clearOnCtrlC{in.In}, in.Err}, "synth> ")
 	editor.AutoCompleteCallback = func(line string, at int, key rune) (string, int, bool) {
 		if key != '\t' {
 			return "", 0, false
@@ -66,6 +66,15 @@ func (in *invocation) shell(root *cobra.Command, _ []string) error {
 		}
 		in.Report(err)
 	}
+}
+
+// clearOnCtrlC makes Ctrl-C empty the line, as in other shells. The line editor would take it for the end of input.
+type clearOnCtrlC struct{ io.Reader }
+
+func (r clearOnCtrlC) Read(keys []byte) (int, error) {
+	const ctrlC, toEndAndErase = "\x03", "\x05\x15"
+	n, err := r.Reader.Read(keys[:len(keys)/len(toEndAndErase)])
+	return copy(keys, strings.ReplaceAll(string(keys[:n]), ctrlC, toEndAndErase)), err
 }
 
 func (in *invocation) editLine(ctx context.Context, editor *term.Terminal) (string, error) {

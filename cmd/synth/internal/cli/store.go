@@ -13,10 +13,8 @@ import (
 	"github.com/synth/synth/store"
 )
 
-const defaultStore = ".synth/runs.db"
-
 func (in *invocation) storeAddress() string {
-	return cmp.Or(in.storeURL, os.Getenv("SYNTH_STORE"), defaultStore)
+	return cmp.Or(in.storeURL, os.Getenv("SYNTH_STORE"), console.FindStore())
 }
 
 // openStore opens the store until the command ends.
@@ -26,7 +24,7 @@ func (in *invocation) openStore(ctx context.Context) (journal.Store, error) {
 
 // existingStore is openStore for a command that would leave a new store empty: it creates none.
 func (in *invocation) existingStore(ctx context.Context) (journal.Store, error) {
-	if _, err := os.Stat(defaultStore); os.IsNotExist(err) && in.storeAddress() == defaultStore {
+	if _, err := os.Stat(console.FindStore()); os.IsNotExist(err) && in.storeAddress() == console.FindStore() {
 		return in.open(ctx, "memory:")
 	}
 	if err := checkExists(in.storeAddress()); err != nil {
@@ -55,7 +53,7 @@ func (in *invocation) open(ctx context.Context, address string) (journal.Store, 
 		return nil, err
 	}
 	in.cleanups = append(in.cleanups, db.Close)
-	if ignore := filepath.Join(filepath.Dir(defaultStore), ".gitignore"); address == defaultStore {
+	if ignore := filepath.Join(filepath.Dir(console.FindStore()), ".gitignore"); address == console.FindStore() {
 		if _, err := os.Stat(ignore); err != nil {
 			_ = os.WriteFile(ignore, []byte("*\n"), 0o600) // a courtesy: journals hold private text
 		}

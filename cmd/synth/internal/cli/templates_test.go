@@ -92,10 +92,10 @@ var (
 	}
 )
 
-func create(t *testing.T, dir, shape, provider, format string) string {
+func create(t *testing.T, dir, shape, provider, format string, more ...string) string {
 	t.Helper()
 	name := shape + "-" + provider
-	succeed(t, command(t, dir, "synth", slices.Concat([]string{"create"}, shapes[shape], []string{name, "-p", provider, "--format", format})...))
+	succeed(t, command(t, dir, "synth", slices.Concat([]string{"create"}, shapes[shape], []string{name, "-p", provider, "--format", format}, more)...))
 	return filepath.Join(dir, name)
 }
 
@@ -136,7 +136,7 @@ func TestGoTemplatesBuildAndPassTheirTests(t *testing.T) {
 	t.Parallel()
 	together := t.TempDir()
 	eachTemplate(func(shape, provider string, sampled bool) {
-		dir := create(t, together, shape, provider, "go")
+		dir := create(t, together, shape, provider, "go", "--no-tidy")
 		if sampled {
 			t.Run(shape+"-"+provider, func(t *testing.T) {
 				succeed(t, command(t, dir, "go", "test", "-vet=off", "-ldflags=-s -w", "."))

@@ -6,17 +6,15 @@
 package markdown
 
 import (
-	"fmt"
+	"bytes"
+	"regexp"
 	"strings"
 
 	"charm.land/lipgloss/v2"
 	"charm.land/lipgloss/v2/table"
-	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/ast"
-	"github.com/yuin/goldmark/extension"
 	extra "github.com/yuin/goldmark/extension/ast"
 	"github.com/yuin/goldmark/text"
-	"github.com/yuin/goldmark/util"
 
 	"github.com/synth/synth/internal/command/console"
 )
@@ -28,8 +26,7 @@ const minWidth = 10
 // terminal to wrap, so that it can be copied.
 func Render(source string, width int, painter console.Painter) string {
 	r := renderer{[]byte(source), painter}
-	parser := goldmark.New(goldmark.WithExtensions(extension.Table, extension.Strikethrough)).Parser()
-	return r.blocks(parser.Parse(text.NewReader(r.source)), width, "\n\n")
+	return r.blocks(newParser().Parse(text.NewReader(r.source)), width, "\n\n")
 }
 
 type renderer struct {
@@ -82,14 +79,24 @@ func (r renderer) block(n ast.Node, width int) string {
 func (r renderer) list(list *ast.List, width int) string {
 	var items []string
 	for item := list.FirstChild(); item != nil; item = item.NextSibling() {
-		marker := "• "
-		if list.IsOrdered() {
-			marker = fmt.Sprintf("%d. ", list.Start+len(items))
-		}
+		marker := r.marker(list, item)
 		room := lipgloss.Width(marker)
 		items = append(items, Indent(r.blocks(item, width-room, "\n"), marker, strings.Repeat(" ", room)))
 	}
 	return strings.Join(items, "\n")
+}
+
+var itemNumber = regexp.MustCompile(`^\s*(\d+[.)])`)
+
+// marker returns an item's own number, where Markdown would count, and keeps a plus sign.
+func (r renderer) marker(list *ast.List, item ast.Node) string {
+	if number := itemNumber.FindSubmatch(r.source[max(0, item.Pos()):]); list.IsOrdered() && number != nil {
+		return string(number[1]) + " "
+	}
+	if list.Marker == '+' {
+		return "+ "
+	}
+	return "• "
 }
 
 func (r renderer) table(n *extra.Table, width int) string {
@@ -116,27 +123,17 @@ func (r renderer) inline(parent ast.Node, style console.Style) string {
 	for n := parent.FirstChild(); n != nil; n = n.NextSibling() {
 		switch n := n.(type) {
 		case *ast.Text:
-			words := n.Value(r.source)
-			if !n.IsRaw() { // &#27; becomes an escape here, so Paint must come after
-				words = util.ResolveEntityNames(util.ResolveNumericReferences(util.UnescapePunctuations(words)))
+			out.WriteString(r.Paint(style, string(n.Value(r.source))))
+			if n.HardLineBreak() && bytes.HasPrefix(r.source[n.Segment.Stop:], []byte(`\`)) {
+				out.WriteString(r.Paint(style, `\`))
 			}
-			if out.WriteString(r.Paint(style, string(words))); n.SoftLineBreak() || n.HardLineBreak() {
+			if n.SoftLineBreak() || n.HardLineBreak() {
 				out.WriteByte('\n')
 			}
 		case *ast.CodeSpan:
 			out.WriteString(r.inline(n, style.And(console.Yellow)))
 		case *ast.Emphasis:
-			out.WriteString(r.inline(n, style.And(map[int]console.Style{1: console.Italic, 2: console.Bold}[n.Level])))
-		case *extra.Strikethrough:
-			out.WriteString("~~" + r.inline(n, style.And(console.Dim)) + "~~")
-		case *ast.Link: // the address is shown, so that its words cannot disguise it
-			out.WriteString(r.inline(n, style) + r.Paint(console.Dim, " ("+string(n.Destination)+")"))
-		case *ast.Image:
-			out.WriteString(r.inline(n, style) + r.Paint(console.Dim, " ("+string(n.Destination)+")"))
-		case *ast.AutoLink:
-			out.WriteString(r.Paint(style, string(n.Label(r.source))))
-		case *ast.RawHTML:
-			out.WriteString(r.Paint(style, string(n.Segments.Value(r.source))))
+			out.WriteString(r.inline(n, style.And(console.Bold)))
 		default:
 			out.WriteString(r.inline(n, style))
 		}

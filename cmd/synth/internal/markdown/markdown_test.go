@@ -17,7 +17,7 @@ func TestRender(t *testing.T) {
 	want := `Title
 
 Some bold and a_b text that is long
-enough to wrap, here (https://go.dev).
+enough to wrap, [here](https://go.dev).
 
 3. one
 4. two
@@ -39,6 +39,21 @@ enough to wrap, here (https://go.dev).
 		t.Error(diff)
 	}
 	if got := Render("**a**", 40, true); got != "\x1b[1ma\x1b[0m" {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestTextKeepsItsCharacters(t *testing.T) {
+	for _, text := range []string{
+		"2*3*4 = 24", "2**3**4", "__init__.py and _a_", "rm build/*.o src/*.o", "ls *test* **/*.go src/**/x", "f(*args, **kwargs) g(**more)",
+		`C:\*.txt \\host\share a\.b`, "make \\\nall", "table[i](x) ![a](b)", "[1]: https://go.dev", "~/a ~/b ~c~", "&amp; &#42; <b> <http://a>",
+		"1. a\n2. b\n9. c", "7) a\n7) b", "+ added",
+	} {
+		if got := Render(text, 80, false); got != text {
+			t.Errorf("%q is drawn as %q", text, got)
+		}
+	}
+	if got := Render("**Note:** see **`a`**, (**b c**).\n> 3. x\n>    8. y\n> 9. z", 80, false); !strings.HasPrefix(got, "Note: see a, (b c).") || !strings.HasSuffix(got, "│ 9. z") {
 		t.Errorf("got %q", got)
 	}
 }

@@ -32,6 +32,8 @@ type Project struct {
 	Main string
 	// Source is the clone of Synth that a Go project builds with, if not the one that this binary came from.
 	Source string
+	// NoTidy leaves all of Synth's requirements in a Go project's go.mod.
+	NoTidy bool
 }
 
 // Bind adds the flags for a project of any size. The format defaults to the one that p has.
@@ -43,6 +45,7 @@ func (p *Project) Bind(flags *pflag.FlagSet) {
 	flags.StringVar(&p.Region, "aws-region", "", "the `region` for AgentCore (default "+settings.DefaultRegion+")")
 	flags.StringVar(&p.Profile, "aws-profile", "", "the AWS `profile` for AgentCore")
 	flags.StringVar(&p.Source, "synth-source", "", "the `folder` of a clone of Synth for go.mod (default $SYNTH_SOURCE, or where this binary came from)")
+	flags.BoolVar(&p.NoTidy, "no-tidy", false, "do not run go mod tidy, which may download modules")
 }
 
 // BindMany adds the flags for several agents. Call the result once they are parsed.

@@ -5,6 +5,7 @@ import (
 	"context"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -56,21 +57,32 @@ func (w *Watcher) Follow(read time.Time, list func(context.Context) []string) {
 
 func (w *Watcher) add(path string, read time.Time) {
 	_, known := w.sources.Swap(path, true)
-	folder, files := filepath.Dir(path), []string{path}
-	if entries, err := os.ReadDir(path); err == nil {
-		folder, files = path, nil
-		for _, entry := range entries {
-			if isGo(entry.Name()) {
-				files = append(files, filepath.Join(path, entry.Name()))
-			}
-		}
-	}
+	folder, files := filesOf(path)
 	_ = w.files.Add(folder) // one that is missing has been reported by the load
-	for _, file := range files {
-		if info, err := os.Stat(file); !known && err == nil && info.ModTime().After(read) {
-			w.signal()
+	if !known && anySavedSince(files, read) {
+		w.signal()
+	}
+}
+
+// filesOf returns the files that a source stands for, and their folder.
+func filesOf(path string) (folder string, files []string) {
+	entries, err := os.ReadDir(path)
+	if err != nil {
+		return filepath.Dir(path), []string{path}
+	}
+	for _, entry := range entries {
+		if isGo(entry.Name()) {
+			files = append(files, filepath.Join(path, entry.Name()))
 		}
 	}
+	return path, files
+}
+
+func anySavedSince(files []string, read time.Time) bool {
+	return slices.ContainsFunc(files, func(file string) bool {
+		info, err := os.Stat(file)
+		return err == nil && info.ModTime().After(read)
+	})
 }
 
 func isGo(name string) bool {
@@ -113,4 +125,22 @@ func (w *Watcher) listen() {
 func (w *Watcher) Close() {
 	w.stop()
 	w.work.Wait()
+}
+
+// SavedSince looks at the sources themselves, and so also finds a save that Changed has yet to report.
+func (w *Watcher) SavedSince(read time.Time) bool {
+	for path := range w.sources.Range {
+		if SavedSince(read, path.(string)) {
+			return true
+		}
+	}
+	return false
+}
+
+// SavedSince reports whether any of the sources was saved after they were read.
+func SavedSince(read time.Time, sources ...string) bool {
+	return slices.ContainsFunc(sources, func(path string) bool {
+		_, files := filesOf(path)
+		return anySavedSince(files, read)
+	})
 }
