@@ -54,6 +54,18 @@ func TestAnEditorGetsTextAndReasoningInPieces(t *testing.T) {
 	editor(t, dir, "pieces")
 }
 
+func TestAnEditorAnswersAQuestionAndRepeatsAWriteInDoubt(t *testing.T) {
+	t.Parallel()
+	dir := t.TempDir()
+	save(t, filepath.Join(dir, "agent.yaml"), "pipeline: [writer.yaml, editor.yaml]\npause_after: [writer]\n")
+	save(t, filepath.Join(dir, "editor.yaml"), "model: test")
+	save(t, filepath.Join(dir, "writer.yaml"), `
+model: test
+tools: [{name: pay, description: Pays., command: [sh, -c, 'mkdir once 2>/dev/null && kill -9 $$; echo paid']}]
+`)
+	editor(t, dir, "flow")
+}
+
 func TestAnEditorUsesAGoTarget(t *testing.T) {
 	t.Parallel()
 	dir := t.TempDir()

@@ -77,8 +77,12 @@ func TestDescriptionsComeFromDocComments(t *testing.T) {
 func TestANewModuleIsTidy(t *testing.T) {
 	t.Parallel()
 	dir := t.TempDir()
-	if out := succeed(t, command(t, dir, "synth", "create", "agent", "shop")); strings.Contains(out, "go.mod lists more") {
-		t.Skipf("the module cache lacks something that tidying reads; `go mod tidy` in the clone fetches it: %s", out)
+	created := succeed(t, command(t, dir, "synth", "create", "agent", "shop"))
+	changes, err := command(t, filepath.Join(dir, "shop"), "go", "mod", "tidy", "-diff").CombinedOutput()
+	if strings.Contains(created+string(changes), "GOPROXY=off") {
+		t.Skipf("the module cache lacks something that tidying reads: %s%s", created, changes)
 	}
-	succeed(t, command(t, filepath.Join(dir, "shop"), "go", "mod", "tidy", "-diff"))
+	if err != nil {
+		t.Errorf("%v: %s", err, changes)
+	}
 }

@@ -16,7 +16,7 @@ import (
 )
 
 // patience covers the build of a Go target on a busy machine.
-const patience = 20 * time.Second
+const patience = 2 * time.Minute
 
 // A person sits at synth in a pseudo-terminal of 80 by 24.
 type person struct {

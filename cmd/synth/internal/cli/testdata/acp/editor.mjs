@@ -83,6 +83,17 @@ const scenes = {
       assert.deepEqual(editor.pieces(), ["One ", "two."]);
     }),
 
+  flow: () =>
+    withAgent([], async (editor) => {
+      await editor.begin();
+      editor.choose = () => "allow_once";
+      assert.equal(await editor.prompt('{"tool":"pay"}'), "end_turn");
+      assert.equal(editor.asked[0].options[0].name, "Run it again");
+      assert.match(editor.text(), /paid/);
+      await editor.prompt("paid in full");
+      assert.equal(editor.text(), "paid in full");
+    }),
+
   async file() {
     let sessionId;
     await withAgent([], async (editor) => {
