@@ -12,7 +12,6 @@ import (
 	"github.com/synth/synth"
 	"github.com/synth/synth/internal/command/console"
 	"github.com/synth/synth/internal/host"
-	"github.com/synth/synth/internal/view/display"
 	"github.com/synth/synth/journal"
 	"github.com/synth/synth/llm"
 )
@@ -145,84 +144,4 @@ func (t *turn) describePause(res *synth.Result, pause error) string {
 	notes.DescribePending(res, t.Command)
 	notes.DescribeWaits(res, t.Command)
 	return fenced(text.String())
-}
-
-// askAbout requests permission for a run's approvals, and to repeat its writes in doubt.
-func (t *turn) askAbout(ctx context.Context, res *synth.Result) (answers []synth.Answer, _ error) {
-	for _, item := range res.Pending {
-		if takesText(item) {
-			continue
-		}
-		choice := sdk.PermissionOptionKindAllowOnce
-		if !t.session.allowed.Cover(item) {
-			var err error
-			if choice, err = t.requestPermission(ctx, res.RunID, item); err != nil {
-				return nil, err
-			}
-		}
-		answer := synth.Answer{ID: item.ID, Action: synth.Approve, By: console.Person()}
-		switch {
-		case item.Kind == synth.KindInDoubt && choice == sdk.PermissionOptionKindRejectOnce:
-			continue
-		case item.Kind == synth.KindInDoubt:
-			answer.Action = synth.Retry
-		case choice == sdk.PermissionOptionKindRejectOnce:
-			answer.Action = synth.Reject
-		case choice == sdk.PermissionOptionKindAllowAlways:
-			t.session.allowed.Add(item)
-		}
-		answers = append(answers, answer)
-	}
-	return answers, nil
-}
-
-func optionsFor(item synth.Pending) []sdk.PermissionOption {
-	option := func(kind sdk.PermissionOptionKind, name string) sdk.PermissionOption {
-		return sdk.PermissionOption{Kind: kind, OptionId: sdk.PermissionOptionId(kind), Name: name}
-	}
-	if item.Kind == synth.KindInDoubt {
-		return []sdk.PermissionOption{option(sdk.PermissionOptionKindAllowOnce, "Run it again"), option(sdk.PermissionOptionKindRejectOnce, "Decide later")}
-	}
-	options := []sdk.PermissionOption{option(sdk.PermissionOptionKindAllowOnce, "Allow")}
-	if console.CanAlwaysAllow(item) {
-		options = append(options, option(sdk.PermissionOptionKindAllowAlways, "Always allow "+console.AllowanceScope(item)))
-	}
-	return append(options, option(sdk.PermissionOptionKindRejectOnce, "Reject"))
-}
-
-func (t *turn) requestPermission(ctx context.Context, runID string, item synth.Pending) (sdk.PermissionOptionKind, error) {
-	id := callID(runID, item.Step)
-	t.showCall(id, cmp.Or(item.Tool, item.Step), item.Args, sdk.ToolCallStatusPending)
-	// An approval covers all of the arguments, and an editor may not show the raw input.
-	reasons := append([]string{item.Prompt}, display.Untrusted(item.Untrusted)...)
-	change, err := display.ChangeOf(item)
-	if err != nil {
-		reasons = append(reasons, "There is no diff: "+err.Error())
-	}
-	if change == nil {
-		reasons = append(reasons, string(item.Args))
-	}
-	content := textContent(strings.Join(reasons, "\n"))
-	if change != nil && change.Exists {
-		content = append(content, sdk.ToolDiffContent(change.Path, change.After, change.Before))
-	} else if change != nil {
-		content = append(content, sdk.ToolDiffContent(change.Path, change.After))
-	}
-	options := optionsFor(item)
-	reply, err := t.editor.RequestPermission(ctx, sdk.RequestPermissionRequest{
-		SessionId: t.id, Options: options,
-		ToolCall: sdk.ToolCallUpdate{
-			ToolCallId: id, Title: sdk.PatchSet(titleOf(cmp.Or(item.Tool, item.Step), item.Args)), Kind: sdk.PatchSet(kindOf(item.Tool)),
-			RawInput: sdk.PatchSet(item.Args), Content: sdk.PatchSet(content),
-		},
-	})
-	if err != nil {
-		return "", err
-	}
-	for _, option := range options {
-		if selected := reply.Outcome.Selected; selected != nil && selected.OptionId == option.OptionId {
-			return option.Kind, nil
-		}
-	}
-	return "", errDismissed
 }

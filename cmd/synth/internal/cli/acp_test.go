@@ -57,7 +57,12 @@ func TestAnEditorGetsTextAndReasoningInPieces(t *testing.T) {
 func TestAnEditorAnswersAQuestionAndRepeatsAWriteInDoubt(t *testing.T) {
 	t.Parallel()
 	dir := t.TempDir()
-	save(t, filepath.Join(dir, "agent.yaml"), "pipeline: [writer.yaml, editor.yaml]\npause_after: [writer]\n")
+	save(t, filepath.Join(dir, "agent.yaml"), `
+graph:
+  nodes: [{name: writer, agent: writer.yaml}, {name: editor, agent: editor.yaml}]
+  edges: [{from: writer, to: editor}]
+  pause_after: [writer]
+`)
 	save(t, filepath.Join(dir, "editor.yaml"), "model: test")
 	save(t, filepath.Join(dir, "writer.yaml"), `
 model: test

@@ -28,7 +28,7 @@ async function withAgent(args, play) {
       .onRequest(client.session.requestPermission, async ({ params }) => {
         editor.asked.push(params);
         const kind = await editor.choose();
-        const option = params.options.find((option) => option.kind === kind);
+        const option = params.options.find((option) => option.kind === kind || option.name === kind);
         return { outcome: option ? { outcome: "selected", optionId: option.optionId } : { outcome: "cancelled" } };
       })
       .connectWith(acp.ndJsonStream(Writable.toWeb(child.stdin), Readable.toWeb(child.stdout)), async (peer) => {
@@ -88,10 +88,15 @@ const scenes = {
       await editor.begin();
       editor.choose = () => "allow_once";
       assert.equal(await editor.prompt('{"tool":"pay"}'), "end_turn");
-      assert.equal(editor.asked[0].options[0].name, "Run it again");
-      assert.match(editor.text(), /paid/);
-      await editor.prompt("paid in full");
-      assert.equal(editor.text(), "paid in full");
+      assert.deepEqual(editor.asked.map((request) => request.options[0].name), ["Run it again", "Approve"]);
+      assert.equal(editor.text(), "paid");
+
+      editor.choose = () => "Answer in the chat";
+      await editor.prompt("a draft");
+      assert.match(editor.text(), /a draft/);
+      await assert.rejects(editor.prompt("not an edit"));
+      await editor.prompt('{"answers": {"writer": "my own"}}');
+      assert.equal(editor.text(), "my own");
     }),
 
   async file() {
