@@ -7,6 +7,7 @@ import (
 	"maps"
 
 	"github.com/synth/synth/fault"
+	"github.com/synth/synth/internal/engine"
 	"github.com/synth/synth/internal/record"
 	"github.com/synth/synth/journal"
 )
@@ -34,7 +35,7 @@ func (s *scope) runSeparately(ctx context.Context, r Runner, input any, o *optio
 	}
 	res, err := drive(ctx, r, input, o)
 	if errors.Is(err, ErrPaused) {
-		err = fault.New(ErrPaused, "run", "Answer its pending items with Requeue, and then resume the run that started it.",
+		err = fault.New(ErrPaused, engine.SeparateRun, "Answer its pending items with Requeue, and then resume the run that started it.",
 			"the separate run %q is %s", res.RunID, res.Status)
 	}
 	return res, err

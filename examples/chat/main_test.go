@@ -88,3 +88,8 @@ func TestThePageInABrowser(t *testing.T) {
 	see("Your money is on its way.")
 	until(`!document.querySelector("[role=alert], button[name=approve]")`)
 }
+
+func TestItSurvivesACrashAtAnyMoment(t *testing.T) {
+	runner := func(*synthtest.World) synth.Runner { return supportAgent() }
+	synthtest.Crash{Runner: runner, Input: "Refund me.", Options: []synth.Option{synth.WithModel(synthtest.Func(reply)), synth.WithThread("t")}}.Test(t)
+}

@@ -34,9 +34,17 @@ var (
 
 // run returns a patch with which the check passes. It is empty if the check passed already.
 func (j job) run(ctx context.Context, task string, opts ...synth.Option) (string, *synth.Result, error) {
-	coder, err := j.coder()
+	mend, err := j.runner()
 	if err != nil {
 		return "", nil, err
+	}
+	return synth.RunAs[string](ctx, mend, task, append(opts, synth.WithApprover(settleCutCalls))...)
+}
+
+func (j job) runner() (synth.Runner, error) {
+	coder, err := j.coder()
+	if err != nil {
+		return nil, err
 	}
 	// The check decides when the work is done, whatever the model says.
 	mend := synth.Func("mend", func(ctx context.Context, task string) (string, error) {
@@ -56,7 +64,7 @@ func (j job) run(ctx context.Context, task string, opts ...synth.Option) (string
 	})
 	mend.Guards = []synth.Guard{guard.MaxTokens(j.maxTokens)}
 	mend.Limits.Timeout = time.Hour
-	return synth.RunAs[string](ctx, mend, task, append(opts, synth.WithApprover(settleCutCalls))...)
+	return mend, nil
 }
 
 func (j job) coder() (*synth.Agent, error) {

@@ -111,3 +111,19 @@ func TestAJobStoppedInACommandGoesOnInAFreshCheckout(t *testing.T) {
 		t.Errorf("the command gave %q, and the model was called %d times", cut.Result, model.Calls())
 	}
 }
+
+func TestItSurvivesACrashAtAnyMoment(t *testing.T) {
+	runner := func(w *synthtest.World) synth.Runner {
+		j := synthtest.State[job](w) // the checkout outlasts a process
+		if j.root == "" {
+			*j = checkout(t, nil)
+		}
+		j.model = synthtest.Script(replace("sum.sh", "2 - 3", "2 + 3"), synthtest.Say("It adds now."))
+		mend, err := j.runner()
+		if err != nil {
+			t.Fatal(err)
+		}
+		return mend
+	}
+	synthtest.Crash{Runner: runner, Input: task, RealTime: true}.Test(t)
+}

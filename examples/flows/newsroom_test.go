@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"testing"
 
@@ -55,5 +56,23 @@ func TestTheSameAsAFile(t *testing.T) {
 		if res, err := synth.Run(t.Context(), r, "READY", synth.WithApprover(approve)); err != nil || res.Text != want[i] {
 			t.Errorf("%s: got %+v, %v", r.Describe().Name, res, err)
 		}
+	}
+}
+
+func TestEachEntrypointSurvivesACrashAtAnyMoment(t *testing.T) {
+	entrypoints := func() []synth.Runner {
+		system, err := newsroom(synthtest.Script()) // which repeats its input
+		if err != nil {
+			t.Fatal(err)
+		}
+		return flow.Entrypoints(system)
+	}
+	for i, entrypoint := range entrypoints() {
+		name := entrypoint.Describe().Name
+		input := cmp.Or(map[string]string{
+			"delegate": `{"tool": "checker", "input": {"input": "The bridge."}}`, "handoff": `{"tool": "transfer_to_subscriptions", "input": {}}`,
+			"map": `["a", "b"]`, "correct": `{"article": 7, "text": "Tuesday."}`,
+		}[name], "READY")
+		t.Run(name, synthtest.Crash{Runner: func(*synthtest.World) synth.Runner { return entrypoints()[i] }, Input: input}.Test)
 	}
 }

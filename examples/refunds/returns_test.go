@@ -8,6 +8,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/synth/synth"
 	"github.com/synth/synth/journal"
 	"github.com/synth/synth/synthtest"
 )
@@ -84,4 +85,38 @@ func TestEachPathOfAReturn(t *testing.T) {
 			})
 		})
 	}
+}
+
+// A worldDesk reports what it does to a crash test. Like the real one, it sets a label's flags by its key.
+type worldDesk struct {
+	*synthtest.World
+	refusal error
+}
+
+func (d worldDesk) buyLabel(ctx context.Context, _ string, _ int, key string) (string, error) {
+	return "L1", d.DoOnce(ctx, key, "buy a label")
+}
+
+func (d worldDesk) voidLabel(ctx context.Context, label string) error {
+	return d.DoOnce(ctx, "void "+label, "void the label")
+}
+func (d worldDesk) remind(ctx context.Context, label string) error {
+	return d.DoOnce(ctx, "remind "+label, "remind")
+}
+
+func (d worldDesk) refund(ctx context.Context, _ string, _ int, key string) (order, error) {
+	if d.refusal != nil {
+		return order{}, d.refusal
+	}
+	return order{}, d.DoOnce(ctx, key, "refund")
+}
+
+func TestAReturnSurvivesACrashAtAnyMoment(t *testing.T) {
+	returns := func(refusal error) func(*synthtest.World) synth.Runner {
+		return func(w *synthtest.World) synth.Runner { return newReturns(worldDesk{w, refusal}) }
+	}
+	scanned := []synth.Signal{{Name: parcelSignal, Value: parcel{ScannedBy: "s1"}}}
+	t.Run("refunded", synthtest.Crash{Runner: returns(nil), Input: orderArgs{1}, Signals: scanned}.Test)
+	t.Run("refused", synthtest.Crash{Runner: returns(errRefunded), Input: orderArgs{1}, Signals: scanned}.Test)
+	t.Run("never sent", synthtest.Crash{Runner: returns(nil), Input: orderArgs{1}}.Test)
 }

@@ -95,3 +95,12 @@ func TestAResumeKeepsTheResearch(t *testing.T) {
 		t.Errorf("got %+v, %v after %d calls", res, err, model.Calls())
 	}
 }
+
+func TestItSurvivesACrashAtAnyMoment(t *testing.T) {
+	cases, err := eval.Load("testdata/cases.yaml")
+	if err != nil {
+		t.Fatal(err)
+	}
+	runner := func(*synthtest.World) synth.Runner { return graphOn(t, synthtest.Func(standIn)) }
+	synthtest.Crash{Runner: runner, Input: cases[0].Input}.Test(t)
+}

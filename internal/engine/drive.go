@@ -128,6 +128,9 @@ func (r *Run) endPass(err error, before *record.Status) *record.Status {
 	return &record.Status{Status: status.Status, Error: failure}
 }
 
+// SeparateRun is the component of the error with which a run fails when a separate run within it pauses.
+const SeparateRun = "separate run"
+
 // statusAfter returns the status of a run whose code returned failure. The caller holds r.mu.
 func (r *Run) statusAfter(failure *fault.Error, before *record.Status) *record.Status {
 	contextEnded := r.Context().Err() != nil
@@ -147,8 +150,8 @@ func (r *Run) statusAfter(failure *fault.Error, before *record.Status) *record.S
 		return retry
 	}
 	failed := &record.Status{Status: journal.Failed, Error: failure}
-	if r.halted.Load() != nil || failure.Kind == fault.Diverged || failure.Kind == fault.Crash {
-		return failed // the code or the store is at fault, and the work can still be finished
+	if r.halted.Load() != nil || failure.Kind == fault.Diverged || failure.Kind == fault.Crash || failure.Component == SeparateRun {
+		return failed // the code or the store is at fault, or a person is needed, and the work can still be finished
 	}
 	return r.orUndo(failed)
 }
