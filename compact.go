@@ -150,6 +150,11 @@ func (c *compactor) compact(done *int, overhead int, overflowed bool) error {
 		if b.Summarize && view.From > c.window.View().From {
 			view, err = c.summarize(inner, next)
 		}
+		// Messages that were dropped only on request are kept if no summary came of them.
+		if old := c.window.View(); old.SummaryDue && view.Summary == old.Summary && !overflowed && before <= b.Limit {
+			view = old
+			view.SummaryDue = false
+		}
 		return &record.End{Output: strictjson.Must(view)}, err
 	})
 	if err == nil && c.def.Hooks.Compaction != nil {

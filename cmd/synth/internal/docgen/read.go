@@ -62,7 +62,7 @@ func (p *goPackage) read(file *ast.File) {
 			p.hasDirective = p.hasDirective || isDirective
 		}
 	}
-	for _, name := range file.Unresolved { //nolint:staticcheck // type checking would fail before the file is generated
+	for _, name := range file.Unresolved {
 		p.unresolved[name.Name] = true
 	}
 	for _, decl := range file.Decls {
