@@ -5,7 +5,7 @@ FUZZTIME ?= 1m
 # Synth needs no cgo, and without it the linter, the tests and the programs that they build share one build cache.
 export CGO_ENABLED := 0
 
-.PHONY: agentcore-arm64 api bench bench-server bench-terminal chaos chat-page demo deploys dist fuzz lint lint-go lint-python lint-web prices race setup templates test web
+.PHONY: agentcore-arm64 api bench bench-server bench-terminal chaos chat-page demo deploys dist fuzz lint lint-go lint-python lint-web prices race setup simulate templates test web
 
 # Needs no key: without a configured provider it sets up an open model on this machine.
 demo:
@@ -61,6 +61,11 @@ setup: chat-page
 # Two servers and three workers finish 500 runs on Postgres and Temporal, through kills, a freeze and a restart.
 chaos:
 	. .ci/env && CI=true go test ./deploy/temporal -run Chaos -v -count 1 -timeout 20m -full
+
+# SEEDS simulations of a fleet, of which `make test` takes 300, and five bugs that it must catch.
+SEEDS ?= 100000
+simulate:
+	go test ./internal/test/fleet -v -count 1 -timeout 0 -seeds $(SEEDS) -plant
 
 # Twenty rolling restarts of real processes on Postgres, and a provider's outage of two minutes on the real clock.
 deploys:

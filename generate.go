@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"math/rand/v2"
 	"time"
 
 	"github.com/synth/synth/internal/codec/strictjson"
@@ -132,7 +131,7 @@ func (s *session) backOff(at *scope, given, recorded error, failures int) error 
 	}
 	s.def.Hooks.tellError(at, recorded)
 	wait := min(s.limits.RetryBackoff<<min(failures, 20), maxBackoff)
-	jitter := rand.N(wait/4 + 1) //nolint:gosec // it need not be unpredictable
+	jitter := record.Jitter(wait / 4)
 	select {
 	case <-time.After(max(wait-jitter, refusal.RetryAfter)):
 		return nil

@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"math/rand/v2"
 	"slices"
 	"time"
 
@@ -199,7 +198,7 @@ func (r *Run) retryStatus(failure *fault.Error, before *record.Status) *record.S
 		return nil
 	}
 	delay := min(max(lasted/2, shortestRetryDelay), longestRetryDelay)
-	delay -= rand.N(delay / 4) //nolint:gosec // so that runs which failed together do not return together
+	delay -= record.Jitter(delay / 4)
 	return &record.Status{Status: journal.Waiting, Error: failure, Wake: now.Add(delay), FailingSince: since}
 }
 

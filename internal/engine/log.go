@@ -23,7 +23,7 @@ type batchedLog struct {
 	// failed is called with the first error of the writer.
 	failed func(error)
 
-	writing  sync.Mutex // held during each call to writer; guards the next two fields
+	writing  chan struct{} // holds a token during each call to writer, which may wait; guards the next two fields
 	unsynced bool
 	err      error
 
@@ -65,8 +65,8 @@ func (l *batchedLog) flush(durable bool) error {
 	if l == nil {
 		return nil
 	}
-	l.writing.Lock()
-	defer l.writing.Unlock()
+	l.writing <- struct{}{}
+	defer func() { <-l.writing }()
 	batch := l.takeBatch()
 	empty := len(batch.Records) == 0 && len(batch.Taken) == 0 && batch.Head == nil
 	needsSync := durable && l.unsynced
@@ -97,8 +97,8 @@ func (l *batchedLog) takeBatch() journal.Batch {
 
 // inbox returns the posts that others have left for the run.
 func (l *batchedLog) inbox() ([]journal.Entry, error) {
-	l.writing.Lock()
-	defer l.writing.Unlock()
+	l.writing <- struct{}{}
+	defer func() { <-l.writing }()
 	if l.err != nil {
 		return nil, l.err
 	}
@@ -112,8 +112,8 @@ func (l *batchedLog) release() {
 	if l == nil {
 		return
 	}
-	l.writing.Lock()
-	defer l.writing.Unlock()
+	l.writing <- struct{}{}
+	defer func() { <-l.writing }()
 	if l.err == nil {
 		l.err = errReleased
 	}

@@ -136,7 +136,7 @@ func (r *Run) load(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	r.log = &batchedLog{ctx: context.WithoutCancel(ctx), writer: writer, failed: r.loseJournal}
+	r.log = &batchedLog{ctx: context.WithoutCancel(ctx), writer: writer, writing: make(chan struct{}, 1), failed: r.loseJournal}
 	if writer.Seq() > 0 {
 		tree, err := Load(ctx, r.config.Store, r.ID())
 		if err != nil {
