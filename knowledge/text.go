@@ -24,7 +24,7 @@ import (
 
 // This file reads plain text, Markdown and HTML.
 
-var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
+var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\x00", "")
 
 // decode returns a text file as UTF-8, with Unix line ends.
 func decode(data []byte) (string, error) {
@@ -35,7 +35,7 @@ func decode(data []byte) (string, error) {
 		encoding, _ := charset.Lookup(other)
 		data, _ = encoding.NewDecoder().Bytes(data) // decoders replace bad input, and do not fail
 	}
-	if bytes.IndexByte(data, 0) >= 0 {
+	if bytes.Count(data, []byte{0}) > max(1, len(data)/1000) || bytes.IndexByte(data, 1) >= 0 {
 		return "", errors.New("it is not text; check its extension")
 	}
 	return lineEnds.Replace(string(data)), nil

@@ -39,10 +39,10 @@ type Claim struct {
 	Reason string `json:"reason,omitempty"`
 }
 
-const (
-	byJudge   grounding.Method = "judge"
-	maxClaims                  = 200
-)
+const byJudge grounding.Method = "judge"
+
+// maxClaims bounds those that a verdict lists.
+const maxClaims = 200
 
 // Support decides each claim of the answer by the sources, the calls' results and the ground truth.
 // A contradicted claim blocks. An undecided one flags if it has a name, number or date that

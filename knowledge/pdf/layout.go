@@ -219,7 +219,8 @@ func hyphenMender(lines []line, keepsWords bool) func(string) string {
 			halves := brokenWord.FindStringSubmatch(broken)
 			first, second := strings.ToLower(halves[1]), strings.ToLower(halves[2])
 			isCompound := keepsWords || first == "" || second == "" || second != halves[2] || len(first) > 3 && words[first] || len(second) > 3 && words[second]
-			if isCompound && !(first != "" && second != "" && words[first+second]) {
+			isWhole := first != "" && second != "" && words[first+second]
+			if isCompound && !isWhole {
 				return halves[1] + "-" + halves[2]
 			}
 			return halves[1] + halves[2]

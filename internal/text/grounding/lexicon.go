@@ -136,8 +136,11 @@ var (
 
 	moneyWords = stems(`price cost fee fare balance subtotal salary rent revenue`)
 	particles  = set(`out fi`)
-	idWords    = set(`id ids number no num code ref sku zip port version pin phone`)
-	timeWords  = set(`time timestamp ts at date created updated expires start end dt sunrise sunset epoch modified due`)
+	// halfway words say neither that a state holds nor that it does not.
+	halfway = set(`partly partially half almost nearly hardly barely rather instead`)
+
+	idWords   = set(`id ids number no num code ref sku zip port version pin phone`)
+	timeWords = set(`time timestamp ts at date created updated expires start end dt sunrise sunset epoch modified due`)
 
 	links        = set(`is are was were be been of at a an the on now currently still just only exactly stands comes came sits`)
 	prepositions = set(`of for in on at from to by across`)

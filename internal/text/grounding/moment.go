@@ -33,7 +33,7 @@ var (
 	numericDate  = pattern(`^(\d{1,2})[/.](\d{1,2})[/.](\d{4}|\d\d)\b`)
 	dayThenMonth = pattern(`^` + dayNumber + `(?: ?(?:[-–]|to|and) ?` + dayNumber + `)?(?: of)? ` + monthName + maybeYear)
 	monthThenDay = pattern(`^` + monthName + `(?: (?:the )?` + dayNumber + `(?:(?:[-–]| to | and )` + dayNumber + `)?\b)?` + maybeYear)
-	clockTime    = pattern(`^(\d{1,2})(?:[:.](\d\d?)(:\d\d)?)? ?([aApP]\.[mM]\.|[aApP][mM]\b|o'clock)?(?: ([A-Z]{2,3}T|UTC)\b)?`)
+	clockTime    = pattern(`^(\d{1,2})(?:[:.](\d\d?)(:\d\d)?)?(?: ?([aApP]\.[mM]\.|[aApP][mM]\b|o'clock))?(?: ([A-Z]{2,3}T|UTC)\b)?`)
 
 	continuesNumber = pattern(`^(?:[.,:]\d|[°%]| on | by | [a-z]+s\b)`)
 
@@ -160,7 +160,7 @@ func readClock(text string) []*value {
 	}
 	at.minutes = hour%24*60 + minute
 	at.zone, at.hasZone = zones[m[5]]
-	return []*value{{kind: timeOfDay, end: len(strings.TrimRight(m[0], " ")), moment: at}}
+	return []*value{{kind: timeOfDay, end: len(m[0]), moment: at}}
 }
 
 // momentsAt returns the date and the time of day of an instant, in UTC.

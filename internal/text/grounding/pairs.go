@@ -34,7 +34,7 @@ func (s *search) operands() []operand {
 
 // speaksOf reports whether the sentence or the question names the record of f, or the sentence states its value.
 func (s *search) speaksOf(f *field) bool {
-	if len(f.column.fields) <= 2 || f.partial {
+	if len(f.fields) <= 2 || f.partial {
 		return true
 	}
 	if !s.table.spend(len(s.terms) * 8) {
@@ -68,7 +68,7 @@ func (s *search) related(a, b operand, spoken map[*field]bool) bool {
 
 // isExtreme reports whether f is the first, last, least or greatest of its column.
 func (f *field) isExtreme() bool {
-	all := f.column.fields
+	all := f.fields
 	beyond := func(sign float64) bool {
 		return slices.ContainsFunc(all, func(g *field) bool { return g.isAmount() && sign*g.value.number > sign*f.value.number })
 	}

@@ -10,7 +10,8 @@ import (
 // inOtherField finds that the words beside the value at i name another field than f.
 func (r *reading) inOtherField(i int, f *field) doubt {
 	around, labels := r.around(i), r.labels(i)
-	if anyWord(r.part(i), qualifiers) || r.namesRecord(r.terms[i]) && r.table.described[r.terms[i].idea] || !r.table.spend(len(f.record.fields)) {
+	namesRecord := r.table.naming[r.terms[i].idea] && r.terms[i].of.isPlain() && (f.isID || len(r.nouns(i)) == 0 || i > 0 && r.terms[i-1].idea != "")
+	if anyWord(r.part(i), qualifiers) || namesRecord || !r.table.spend(len(f.record.fields)) {
 		return doubt{}
 	}
 	for _, g := range f.record.fields {
@@ -48,7 +49,7 @@ func (r *reading) inOtherField(i int, f *field) doubt {
 
 // inOtherRecord finds that the sentence speaks of another record than that of f, which is at term i.
 func (r *reading) inOtherRecord(i int, f *field) doubt {
-	if len(f.column.fields) == 1 || anyWord(r.terms, unordered) {
+	if len(f.fields) == 1 || anyWord(r.terms, unordered) {
 		return doubt{}
 	}
 	part, start := r.partAt(i)
@@ -62,13 +63,13 @@ func (r *reading) inOtherRecord(i int, f *field) doubt {
 				foreign = append(foreign, t)
 			}
 		}
-		if len(foreign) == 0 || !r.table.spend(len(f.column.fields)*len(foreign)*8) {
+		if len(foreign) == 0 || !r.table.spend(len(f.fields)*len(foreign)*8) {
 			if r.singlesOut(terms, f, i) {
 				return doubt{}
 			}
 			continue
 		}
-		for _, g := range f.column.fields {
+		for _, g := range f.fields {
 			namesG := func(t term) bool { return g.record.namedBy(t.idea) && !g.holds(t.idea) }
 			if g.record == f.record || g.text == f.text || (g.value == nil) != (f.value == nil) || !slices.ContainsFunc(foreign, namesG) {
 				continue
@@ -81,7 +82,7 @@ func (r *reading) inOtherRecord(i int, f *field) doubt {
 			if !crossed && r.states(g, i, func(string) bool { return true }) {
 				continue // both are stated, and nothing says that they have changed places
 			}
-			alone := !anyIdea(r.terms, onlyF) && !(anyIdea(r.earlier, onlyF) && anyWord(r.terms, pronouns))
+			alone := !anyIdea(r.terms, onlyF) && (!anyIdea(r.earlier, onlyF) || !anyWord(r.terms, pronouns))
 			firm := distance == 0 && (crossed || alone && r.unknownIn(part) <= 1) && !anyWord(r.terms, qualifiers)
 			return g.doubt(firm, " for "+foreign[slices.IndexFunc(foreign, namesG)].text+", not "+f.text).beyondArithmetic(crossed)
 		}
@@ -112,7 +113,7 @@ func (r *reading) singlesOut(terms []term, f *field, i int) bool {
 
 // nearestNames returns the last part before term end that names some records of f's column and not others.
 func (r *reading) nearestNames(f *field, end int) []term {
-	for end > 0 && r.table.spend(len(f.column.fields)*8) {
+	for end > 0 && r.table.spend(len(f.fields)*8) {
 		part, start := r.partAt(end - 1)
 		if anyIdea(part, func(w string) bool { return r.table.described[w] && f.column.dividedBy(w) }) {
 			return part

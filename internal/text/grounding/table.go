@@ -185,7 +185,7 @@ func (t *table) addMember(r *record, name string, member any) {
 }
 
 func (t *table) addField(f *field) {
-	f.column.fields = append(f.column.fields, f)
+	f.fields = append(f.fields, f)
 	f.record.fields = append(f.record.fields, f)
 	if f.value != nil {
 		t.valued, t.dimensions[f.value.dimension()] = append(t.valued, f), true

@@ -43,8 +43,8 @@ func (r *reading) assertion(c *column) (at int, holds, ok bool) {
 		if answer, ok := truthWords[fold(rest[:min(len(rest), 8)])]; ok && len(rest) <= 8 { // as in "Paid: no"
 			return i, answer == yes != contrary, true
 		}
-		// A negation in another part of the sentence may not reach this far, and a sign such as a cross may be one.
-		if t.negated && !anyWord(part, negations) || strings.ContainsAny(r.claim.sentence, "❌✗✘") || r.word(i-1) == "from" {
+		// A negation may not reach this far, or may reach back, and a sign such as a cross may be one.
+		if t.negated != anyWord(part, negations) || anyWord(part, halfway) || strings.ContainsAny(r.claim.sentence, "❌✗✘") || r.word(i-1) == "from" {
 			continue
 		}
 		absent := r.word(i-1) == "non" || slices.ContainsFunc(part, func(other term) bool {

@@ -25,7 +25,6 @@ var (
 	majorUnit  = unit{dimension: money, factor: 1}
 	minorUnit  = unit{dimension: money, factor: 0.01}
 	asFraction = unit{dimension: share, factor: 1}
-	asPercent  = unit{dimension: share, factor: 0.01}
 	inSeconds  = unit{dimension: duration, factor: 1}
 	inMinutes  = unit{dimension: duration, factor: 60}
 	inDays     = unit{dimension: duration, factor: 86400}
