@@ -1,3 +1,5 @@
+//go:build unix
+
 package knowledge_test
 
 import (
@@ -8,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 
@@ -57,6 +60,7 @@ func BenchmarkLarge(b *testing.B) {
 			passages := syncAll(b, base, db).Passages
 			first := time.Since(began)
 			b.Run("unchanged", func(b *testing.B) {
+				defer reportCPU(b)()
 				for b.Loop() {
 					if report := syncAll(b, base, db); report.Unchanged != 10_000 {
 						b.Fatalf("%+v", report)
@@ -65,15 +69,13 @@ func BenchmarkLarge(b *testing.B) {
 				b.ReportMetric(first.Seconds(), "s/first-sync")
 			})
 			b.Run("search", func(b *testing.B) {
-				var worst time.Duration
+				defer reportCPU(b)()
 				for b.Loop() {
-					query, began := words(zipf, 6), time.Now()
+					query := words(zipf, 6)
 					if len(search(b, base, db, query, 0)) != 5 || passages != 100_000 {
 						b.Fatal("too few passages")
 					}
-					worst = max(worst, time.Since(began))
 				}
-				b.ReportMetric(float64(worst.Milliseconds()), "ms/slowest")
 			})
 		})
 	}
@@ -84,4 +86,15 @@ func openSQLite(t testing.TB) journal.Store {
 	check(t, err)
 	t.Cleanup(func() { db.Close() })
 	return db
+}
+
+// reportCPU returns a function that reports the CPU time since this call, which a busy machine does not lengthen.
+func reportCPU(b *testing.B) func() {
+	used := func() time.Duration {
+		var usage syscall.Rusage
+		check(b, syscall.Getrusage(syscall.RUSAGE_SELF, &usage))
+		return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
+	}
+	began := used()
+	return func() { b.ReportMetric(float64((used()-began).Milliseconds())/float64(b.N), "cpu-ms/op") }
 }

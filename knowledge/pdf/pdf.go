@@ -3,7 +3,7 @@
 //	docs := &knowledge.Base{Folder: "docs", Readers: map[string]knowledge.Reader{".pdf": pdf.Read}}
 //
 // It runs PDFium as WebAssembly, without cgo and with no access to files or the network.
-// That adds about 10 MB to a program, and compiling it takes a few seconds before the first file.
+// That adds about 13 MB to a program, and compiling it takes a second or two before the first file.
 package pdf
 
 import (
