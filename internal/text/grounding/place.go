@@ -115,7 +115,7 @@ func (r *reading) singlesOut(terms []term, f *field, i int) bool {
 func (r *reading) nearestNames(f *field, end int) []term {
 	for end > 0 && r.table.spend(len(f.fields)*8) {
 		part, start := r.partAt(end - 1)
-		if anyIdea(part, func(w string) bool { return r.table.described[w] && f.column.dividedBy(w) }) {
+		if anyIdea(part, func(w string) bool { return r.table.described[w] && f.dividedBy(w) }) {
 			return part
 		}
 		end = start
