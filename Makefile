@@ -74,6 +74,7 @@ deploys:
 # Memory under 5,000 streams, runs a second, listing among a million runs, and waking among 100,000 that sleep, on SQLite.
 bench-server:
 	go test ./server -run '^$$' -bench . -benchtime 1x -timeout 30m
+	. .ci/env && go test ./store -run '^$$' -bench AMonthOfRuns -benchtime 1x -timeout 90m
 
 # Synth against other frameworks. docs/performance.md has the method.
 bench:

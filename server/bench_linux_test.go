@@ -55,11 +55,11 @@ type measured struct {
 	pid int
 }
 
-func startMeasured(b *testing.B, file string) measured {
+func startMeasured(b *testing.B, file string, env ...string) measured {
 	model := httptest.NewServer(http.HandlerFunc(fakellm.Serve))
 	b.Cleanup(model.Close)
 	cmd := exec.Command(os.Args[0], "serve", "--addr", "127.0.0.1:0", "--store", file)
-	cmd.Env = append(cmd.Environ(), "BENCH_LLM="+model.URL+"/v1")
+	cmd.Env = append(append(cmd.Environ(), env...), "BENCH_LLM="+model.URL+"/v1")
 	stderr, err := cmd.StderrPipe()
 	check(b, err)
 	check(b, cmd.Start())
@@ -117,12 +117,10 @@ func BenchmarkStreams(b *testing.B) {
 	b.ReportMetric(m.field("status", "VmHWM:")/1024, "peak-MiB")
 }
 
-// Each run is a model call, a tool call and a model call, and its caller waits for it.
-func BenchmarkTwoTurnRuns(b *testing.B) {
-	const runs, callers = 10_000, 200
-	m := startMeasured(b, filepath.Join(b.TempDir(), "runs.db"))
+// makeRuns has 200 callers each wait for their share of runs: a model call, a tool call and a model call.
+func (m measured) makeRuns(b *testing.B, runs int) {
+	const callers = 200
 	var calling sync.WaitGroup
-	began := time.Now()
 	for range callers {
 		calling.Go(func() {
 			for range runs / callers {
@@ -134,8 +132,28 @@ func BenchmarkTwoTurnRuns(b *testing.B) {
 		})
 	}
 	calling.Wait()
+}
+
+func BenchmarkTwoTurnRuns(b *testing.B) {
+	const runs = 10_000
+	m := startMeasured(b, filepath.Join(b.TempDir(), "runs.db"))
+	began := time.Now()
+	m.makeRuns(b, runs)
 	b.ReportMetric(runs/time.Since(began).Seconds(), "runs/s")
 	b.ReportMetric(m.cpu().Seconds()*1000/runs, "server-cpu-ms/run")
+}
+
+// Two servers take turns, so that a change in the machine's load falls on both.
+func BenchmarkEncryption(b *testing.B) {
+	const rounds, runs = 10, 1000
+	plain := startMeasured(b, filepath.Join(b.TempDir(), "plain.db"))
+	encrypted := startMeasured(b, filepath.Join(b.TempDir(), "encrypted.db"), "SYNTH_STORE_KEY="+strings.Repeat("A", 43))
+	for range rounds {
+		plain.makeRuns(b, runs)
+		encrypted.makeRuns(b, runs)
+	}
+	b.ReportMetric(plain.cpu().Seconds()*1000/rounds/runs, "plain-cpu-ms/run")
+	b.ReportMetric(encrypted.cpu().Seconds()/plain.cpu().Seconds(), "encrypted/plain")
 }
 
 // The runs have a real run's summary, and one record each. One in 1,000 has failed, and one in 1,000 has each label.

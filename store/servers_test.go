@@ -31,7 +31,7 @@ func startPostgres(t *testing.T) server {
 	}}
 }
 
-func execSQL(t *testing.T, url, statement string) {
+func execSQL(t testing.TB, url, statement string) {
 	t.Helper()
 	conn, err := pgx.Connect(t.Context(), url)
 	must(t, err)
