@@ -116,7 +116,11 @@ func (t Threads) Fork(ctx context.Context, id string, keep int, newID string) (*
 	if keep > 0 {
 		fork.Title = source.Title
 	}
-	return t.create(ctx, fork, whole.ViewAt(keep))
+	head, err := t.Store.Head(ctx, conversation.ThreadPrefix+id)
+	if err != nil {
+		return nil, missingThread(id, err)
+	}
+	return t.create(ctx, fork, whole.ViewAt(keep), head.Labels) // the copy is the same person's
 }
 
 // Import stores a conversation as a new thread. An empty ID is made up, and one
@@ -130,10 +134,10 @@ func (t Threads) Import(ctx context.Context, from Thread) (*Thread, error) {
 		}
 	}
 	from.Messages = conversation.Repair(from.Messages)
-	return t.create(ctx, from, conversation.View{})
+	return t.create(ctx, from, conversation.View{}, nil)
 }
 
-func (t Threads) create(ctx context.Context, from Thread, view conversation.View) (*Thread, error) {
+func (t Threads) create(ctx context.Context, from Thread, view conversation.View, labels map[string]string) (*Thread, error) {
 	const longestID = 200
 	id := cmp.Or(from.ID, strings.ToLower(rand.Text()[:16]))
 	if len(id) > longestID || !utf8.ValidString(id) || strings.ContainsFunc(id, func(r rune) bool { return r == '/' || unicode.IsControl(r) }) {
@@ -148,6 +152,7 @@ func (t Threads) create(ctx context.Context, from Thread, view conversation.View
 	if w.Exists() {
 		return nil, fault.New(synth.ErrConflict, "memory", "Choose another id.", "thread %q already exists", id)
 	}
+	w.Labels = labels
 	if err = w.Add(ctx, &conversation.History{}, from.Messages, conversation.Outlook{View: view}); err == nil && from.Title != "" {
 		err = w.SetTitle(ctx, from.Title)
 	}

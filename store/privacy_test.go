@@ -8,16 +8,20 @@ import (
 	"errors"
 	"fmt"
 
+	"os"
 	"os/exec"
 	"path/filepath"
 	"reflect"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"sync/atomic"
 	"testing"
 
 	"github.com/synth/synth"
 	"github.com/synth/synth/erase"
+	"github.com/synth/synth/internal/record"
 	"github.com/synth/synth/internal/test/testenv"
 	"github.com/synth/synth/journal"
 	"github.com/synth/synth/memory"
@@ -307,4 +311,59 @@ func TestAWrongOrMissingKeyChangesNothing(t *testing.T) {
 			t.Error("something was stored without the key")
 		}
 	})
+}
+
+// A full-text index of many pages keeps words in its directory of them.
+func TestErasureLeavesNoWordInALargeIndex(t *testing.T) {
+	ctx, path := t.Context(), filepath.Join(t.TempDir(), "runs.db")
+	db := open(t, path)
+	var texts []journal.Text
+	var erased []string
+	for i := range 400 {
+		var text strings.Builder
+		for j := range 50 {
+			fmt.Fprintf(&text, "%s%06d%d ", planted, i*50+j, 1+i%2)
+		}
+		user := fmt.Sprint(i % 2)
+		texts = append(texts, journal.Text{Key: fmt.Sprint(i), Text: text.String()})
+		if user == "1" {
+			erased = append(erased, texts[i].Key)
+		}
+		echo := synth.Func("echo", func(context.Context, string) (string, error) { return "", nil })
+		_, err := echo.Run(ctx, text.String(), synth.WithStore(db), synth.WithLabels(map[string]string{"user": user}))
+		must(t, err)
+	}
+	must(t, journal.AbilitiesOf(db).FullText.PutTexts(ctx, "docs", texts))
+	found(t, db, planted)
+	must(t, journal.AbilitiesOf(db).FullText.RemoveTexts(ctx, "docs", erased...))
+	_, err := erase.Person(ctx, db, erase.Who{Label: "user", Value: "1"})
+	must(t, err)
+	must(t, db.Close())
+	data, err := os.ReadFile(path)
+	must(t, err)
+	for _, word := range regexp.MustCompile(planted+`\d{6}`).FindAll(data, -1) {
+		if n, _ := strconv.Atoi(string(word[len(planted):])); n/50%2 == 1 {
+			t.Fatalf("the file still has %s", word)
+		}
+	}
+}
+
+func TestAnUpgradeGivesThreadsToTheirUsers(t *testing.T) {
+	ctx, db := t.Context(), journal.NewMemory()
+	for thread, users := range map[string][]string{"own": {"ada", "ada"}, "mixed": {"ada", "bob"}} {
+		_, err := memory.Threads{Store: db}.Import(ctx, memory.Thread{ID: thread}) // it has no labels, as in format 1
+		must(t, err)
+		for _, user := range users {
+			_, err := clerk().Run(ctx, "hello", synth.WithStore(db), synth.WithThread(thread), synth.WithLabels(map[string]string{"user": user}))
+			must(t, err)
+		}
+	}
+	must(t, db.Put(ctx, record.UpgradeSpace, record.UpgradeKey, nil))
+	must(t, synth.Upgrade(ctx, db))
+	_, err := memory.Threads{Store: db}.Fork(ctx, "own", -1, "copy")
+	must(t, err)
+	heads, err := db.List(ctx, journal.Query{Kind: journal.ThreadLog, Labels: map[string]string{"user": "ada"}})
+	if err != nil || len(heads) != 2 || heads[0].ID != "thread/copy" || heads[1].ID != "thread/own" || heads[1].Name != "hello" {
+		t.Errorf("%+v, %v", heads, err)
+	}
 }

@@ -23,7 +23,7 @@ type ThreadWriter struct {
 	Line
 	// Last is the number of the last turn record.
 	Last int64
-	// Labels are given to the thread if SaveLine makes it.
+	// Labels are given to the thread if SaveLine or Add makes it.
 	Labels map[string]string
 	// last is the last turn record, if it has been read.
 	last *entry
@@ -124,6 +124,9 @@ func (w *ThreadWriter) Add(ctx context.Context, before *History, messages []*llm
 		if err != nil && !errors.Is(err, journal.ErrNotFound) {
 			return err
 		}
+		if !w.Exists() {
+			old.Labels = w.Labels
+		}
 		if old.Name == "" {
 			head = &journal.Head{Kind: journal.ThreadLog, Name: FirstTitle(messages), Labels: old.Labels}
 		}
@@ -141,6 +144,16 @@ func (w *ThreadWriter) SetTitle(ctx context.Context, title string) error {
 	}
 	head := &journal.Head{Kind: journal.ThreadLog, Name: clip.Line(title, 200), Labels: old.Labels}
 	return w.log.Append(ctx, journal.Batch{Head: head, Sync: true})
+}
+
+// Label gives the writer's Labels to a thread that exists.
+func (w *ThreadWriter) Label(ctx context.Context) error {
+	head, err := w.store.Head(ctx, ThreadPrefix+w.id)
+	if err != nil {
+		return err
+	}
+	head.Labels = w.Labels
+	return w.log.Append(ctx, journal.Batch{Head: &head})
 }
 
 func (w *ThreadWriter) append(ctx context.Context, kind string, entries []entry, head *journal.Head) error {

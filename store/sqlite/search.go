@@ -7,9 +7,11 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"hash/fnv"
 	"maps"
 	"math"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/synth/synth/journal"
@@ -83,7 +85,20 @@ type indexedLog struct {
 	words, tags string
 }
 
-func (l indexedLog) tokens() string { return l.words + " " + l.tags }
+func (l indexedLog) tokens() string { return hashed("", strings.Fields(l.words+" "+l.tags)...) }
+
+// hashed returns tokens as FTS5 is given them, each after a prefix. FTS5 keeps the beginning of a
+// token that once began one of its pages, even after an erasure, so it is never given a word.
+func hashed(prefix string, tokens ...string) string {
+	var text []byte
+	hash := fnv.New64a()
+	for _, token := range tokens {
+		hash.Reset()
+		hash.Write([]byte(token))
+		text = append(strconv.AppendUint(append(text, prefix...), hash.Sum64(), 36), ' ')
+	}
+	return string(text)
+}
 
 // findIndexed returns the row of log n, or nil.
 func findIndexed(tx *tx, n, created int64) (*indexedLog, error) {
@@ -151,17 +166,15 @@ func unindexLog(tx *tx, n int64) error {
 	return tx.exec("DELETE FROM log_words WHERE place = ?", old.place)
 }
 
-func quoted(token string) string { return `"` + strings.ReplaceAll(token, `"`, `""`) + `"` }
-
 // expression returns the FTS5 query for the logs that have all the words and fit q.
 func expression(q journal.Query, words []string) string {
 	var required, statuses []string
 	for _, token := range slices.Concat(words, filterTags(q.Kind, q.Name, q.Labels)) {
-		required = append(required, quoted(token))
+		required = append(required, hashed("", token))
 	}
 	if len(q.Status) > 0 {
 		for _, status := range storage.StoredStatuses(q) {
-			statuses = append(statuses, quoted(storage.Tag("status", string(status))))
+			statuses = append(statuses, hashed("", storage.Tag("status", string(status))))
 		}
 		required = append(required, "("+strings.Join(statuses, " OR ")+")")
 	}

@@ -1,6 +1,7 @@
 package sqlite
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"encoding/json"
@@ -100,7 +101,6 @@ func addTexts(tx *tx, space int64, texts []newText) error {
 	if err := tx.row("SELECT coalesce(max(number), 0) FROM texts", nil, &last); err != nil {
 		return err
 	}
-	// FTS5 writes a segment whenever another statement may have to be rolled back, so its rows go in together.
 	numbers := make([]int64, len(texts))
 	for i, t := range texts {
 		numbers[i] = words.Number(words.Serial(last)+int64(i)+1, t.length)
@@ -110,7 +110,7 @@ func addTexts(tx *tx, space int64, texts []newText) error {
 		}
 	}
 	for i, t := range texts {
-		if err := tx.exec("INSERT INTO text_index (rowid, tokens) VALUES (?, ?)", numbers[i], storage.Prefixed(tokenPrefix(space), t.tokens)); err != nil {
+		if err := tx.exec("INSERT INTO text_index (rowid, tokens) VALUES (?, ?)", numbers[i], hashed(tokenPrefix(space), t.tokens...)); err != nil {
 			return err
 		}
 	}
@@ -145,11 +145,11 @@ func erasingFromIndex(tx *tx, count int, remove func() error) error {
 }
 
 func deleteTexts(tx *tx, space int64, texts []storedText) error {
-	slices.SortFunc(texts, func(a, b storedText) int { return int(a.number - b.number) })
+	slices.SortFunc(texts, func(a, b storedText) int { return cmp.Compare(a.number, b.number) })
 	length := 0
 	for _, t := range texts {
 		tokens, _ := words.Tokens(string(t.text))
-		if err := removeTokens(tx, "text_index", t.number, storage.Prefixed(tokenPrefix(space), tokens)); err != nil {
+		if err := removeTokens(tx, "text_index", t.number, hashed(tokenPrefix(space), tokens...)); err != nil {
 			return err
 		}
 	}
@@ -224,7 +224,7 @@ func (s *store) SearchTexts(ctx context.Context, name, query string, k int) ([]j
 	c := words.Collection{Postings: func(token string, limit int) (numbers []int64, _ error) {
 		// One row for all is much faster than a row for each.
 		err := s.query(ctx, "SELECT group_concat(rowid, ' ') FROM (SELECT rowid FROM text_index WHERE text_index MATCH ? LIMIT ?)",
-			[]any{quoted(tokenPrefix(space) + token), limit}, func(rows *sql.Rows) error {
+			[]any{hashed(tokenPrefix(space), token), limit}, func(rows *sql.Rows) error {
 				var list sql.RawBytes
 				if err := rows.Scan(&list); err != nil {
 					return err

@@ -115,6 +115,7 @@ func TestBundlesInContainers(t *testing.T) {
 			s.isolates()
 			s.keepsVersions()
 			s.resumesAfterAKill()
+			s.keepsTenantsApart()
 			if res, _ := s.Run(t.Context(), calling("hog")); res.Status == journal.Done && res.ToolCalls[0].Error == "" {
 				t.Errorf("memory is not limited: %+v", res)
 			}
@@ -127,6 +128,17 @@ func TestBundlesInContainers(t *testing.T) {
 			}
 		})
 	}
+	t.Run("a Go target has the tenant of each run", func(t *testing.T) {
+		dir, _ := filepath.Abs("testdata/program")
+		s := serve(t, binary, dir)
+		for _, s.Tenant = range []string{"", "acme"} {
+			res, _ := s.Run(t.Context(), client.RunRequest{Agent: "asker", RunID: "same", Input: "go"})
+			res, err := s.Resume(t.Context(), "same", synth.Answer{ID: res.Pending[0].ID, Action: synth.Reply, Value: "of " + s.Tenant})
+			if err != nil || res.Text != "of "+s.Tenant {
+				t.Errorf("%+v, %v", res, err)
+			}
+		}
+	})
 	t.Run("a Go bundle", func(t *testing.T) {
 		s := serve(t, binary, "--container-engine", testenv.Program(t, "bwrap"))
 		dir, _ := filepath.Abs("testdata/program")
@@ -234,4 +246,24 @@ func (s *site) attempts(steps []*synth.Span) (all string) {
 		all += fmt.Sprint(step.Attempts) + s.attempts(step.Steps)
 	}
 	return all
+}
+
+// keepsTenantsApart deploys another bundle under the same name and version, for a tenant with a budget.
+func (s *site) keepsTenantsApart() {
+	ctx := s.t.Context()
+	s.Tenant = "acme"
+	defer func() { s.Tenant = "" }()
+	if _, err := s.Run(ctx, calling("look")); !errors.Is(err, synth.ErrNotFound) {
+		s.t.Errorf("the tenant ran another's bundle: %v", err)
+	}
+	s.write("agent.yaml", fmt.Sprintf(boxed, "of-acme"))
+	s.must(s.synth("deploy", "--tenant", "acme", "--version", "1"))
+	res, err := s.Run(ctx, calling("look"))
+	if s.must(res, err); !strings.Contains(res.ToolCalls[0].Result, "of-acme") || !strings.Contains(res.ToolCalls[0].Result, "SYNTH_RUN_TENANT=acme") {
+		s.t.Errorf("%+v", res.ToolCalls)
+	}
+	s.must(nil, s.SetBudgets(ctx, synth.Budget{Per: "day", Tokens: 1}))
+	if res, err := s.Run(ctx, client.RunRequest{Agent: "boxed", Input: "hello"}); !errors.Is(err, synth.ErrLimit) {
+		s.t.Errorf("the budget did not hold: %+v, %v", res, err)
+	}
 }

@@ -3,5 +3,5 @@
 // A folder of testdata was written by one release, and never changes. After a change to
 // any stored format, add another:
 //
-//	go test ./cmd/synth/internal/formats -run Write -write v2
+//	go test ./cmd/synth/internal/formats -run Write -write v3
 package formats

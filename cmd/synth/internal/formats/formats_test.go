@@ -132,6 +132,11 @@ func TestWrite(t *testing.T) {
 		check(t, os.WriteFile(filepath.Join(dir, "contents.json"), contents(t, db), 0o644))
 		check(t, synthtest.Record(filepath.Join(dir, "run.json"), get(synth.Load(t.Context(), db, "done"))(t)))
 		check(t, os.WriteFile(filepath.Join(dir, "thread.json"), strictjson.Must(get(memory.Threads{Store: db}.Get(t.Context(), "talk"))(t)), 0o644))
+		fillTenant(t, db)
+		check(t, os.WriteFile(filepath.Join(dir, "tenant.json"), tenantContents(t, db), 0o644))
+		if name == "sqlite.db" {
+			saveEncrypted(t, db, filepath.Join(dir, "encrypted.db"))
+		}
 		check(t, db.Close())
 		save()
 	}
@@ -156,11 +161,20 @@ func TestStoresOpenWholeAndGoOn(t *testing.T) {
 				address, _ := start(t, filepath.Join(dir, name))
 				db := get(store.Open(t.Context(), address))(t)
 				t.Cleanup(func() { db.Close() })
-				holds(t, contents(t, db), filepath.Join(dir, "contents.json"))
-				carryOn(t, db)
+				opensWhole(t, db, dir)
 			})
 		}
 	})
+}
+
+func opensWhole(t *testing.T, db journal.Store, dir string) {
+	wantIndexed(t, db)
+	holds(t, contents(t, db), filepath.Join(dir, "contents.json"))
+	carryOn(t, db)
+	if filepath.Base(dir) != "v1" { // which had no tenants
+		holds(t, tenantContents(t, db), filepath.Join(dir, "tenant.json"))
+		carryOn(t, journal.Tenant(db, sampleTenant))
+	}
 }
 
 func TestFilesOpen(t *testing.T) {
