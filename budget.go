@@ -52,7 +52,7 @@ func (b Budget) period(now time.Time) (first, next time.Time) {
 }
 
 func (b Budget) check(earlier []Budget) error {
-	cause, suggestion := "", ""
+	var cause, suggestion string
 	switch {
 	case !slices.Contains([]string{"day", "week", "month"}, b.Per):
 		cause, suggestion = fmt.Sprintf("a budget cannot be per %.40q", b.Per), "Use day, week or month."

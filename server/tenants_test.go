@@ -200,7 +200,7 @@ func TestNoRouteShowsOrChangesWhatIsAnothers(t *testing.T) {
 							line, body := method+" "+path, extra
 							if method == http.MethodGet {
 								line, body = line+extra, ""
-							} else if readOnly && !(strings.HasPrefix(path, "/a2a/") && strings.Contains(body, "GetTask")) {
+							} else if readOnly && (!strings.HasPrefix(path, "/a2a/") || !strings.Contains(body, "GetTask")) {
 								continue
 							}
 							if _, reply := r.as(who, line, body); strings.Contains(reply, secret) {

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 
@@ -59,16 +60,25 @@ func fillMonth(b *testing.B, db journal.Store) {
 	must(b, filling.Wait())
 }
 
-// report gives the median of five tries.
+func cpuTime() time.Duration {
+	var used syscall.Rusage
+	_ = syscall.Getrusage(syscall.RUSAGE_SELF, &used) // it fails only on a bad argument
+	return time.Duration(used.Utime.Nano() + used.Stime.Nano())
+}
+
+// report gives the medians of five tries: the time taken, and this process's CPU time, which
+// for SQLite includes the database's.
 func report(b *testing.B, name string, try func()) {
-	var took []time.Duration
+	var took, cpu []time.Duration
 	for range 5 {
-		began := time.Now()
+		began, used := time.Now(), cpuTime()
 		try()
-		took = append(took, time.Since(began))
+		took, cpu = append(took, time.Since(began)), append(cpu, cpuTime()-used)
 	}
 	slices.Sort(took)
+	slices.Sort(cpu)
 	b.ReportMetric(took[2].Seconds()*1000, name+"-ms")
+	b.ReportMetric(cpu[2].Seconds()*1000, name+"-cpu-ms")
 }
 
 func measureMonth(b *testing.B, db journal.Store) {
@@ -92,6 +102,10 @@ func measureMonth(b *testing.B, db journal.Store) {
 			}
 		})
 	}
+	report(b, "sweep", func() {
+		_, err := db.List(b.Context(), journal.Query{AllTenants: true, Status: []journal.Status{journal.Queued, journal.Interrupted}})
+		must(b, err)
+	})
 	report(b, "usage-of-user", func() {
 		_, err := synth.SumUsage(b.Context(), db, synth.UsageQuery{From: march, Labels: user.Labels, GroupBy: []string{"day"}})
 		must(b, err)
