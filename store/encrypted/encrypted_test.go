@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"fmt"
 	"log"
 	"strings"
 	"testing"
@@ -138,9 +139,16 @@ func TestARepeatedBatchHasTheSameBytes(t *testing.T) {
 func ExampleOpen() {
 	ctx := context.Background()
 	fromVault := func(context.Context) ([][]byte, error) { return [][]byte{key(1)}, nil }
-	db, err := encrypted.Open(ctx, journal.NewMemory(), fromVault)
+	underlying := journal.NewMemory()
+	db, err := encrypted.Open(ctx, underlying, fromVault)
 	if err != nil {
 		log.Fatal(err)
 	}
 	defer db.Close()
+	fmt.Println(db.Put(ctx, "cards", "ada", []byte("4242")))
+	_, err = underlying.Get(ctx, "cards", "ada")
+	fmt.Println(err)
+	// Output:
+	// <nil>
+	// the store is encrypted, and no key was given
 }
