@@ -53,6 +53,10 @@ export async function post<T>(path: string, body: unknown = {}): Promise<T> {
   return parse(await (await request("POST", path, body)).text()) as T;
 }
 
+export async function del(path: string): Promise<void> {
+  await request("DELETE", path);
+}
+
 export interface RunRequest {
   agent: string;
   input: unknown;

@@ -1,12 +1,11 @@
 import { createContext } from "preact";
 import { useContext, useEffect, useState } from "preact/hooks";
+import type { Route } from "./address";
+import type { Loaded } from "./read";
 import type { Agent, Setup } from "./types";
 
-export interface Loaded<T> {
-  data?: T;
-  error?: Error;
-  reload: () => void;
-}
+export { go, link, refine, useRoute, type Route } from "./address";
+export type { Loaded };
 
 /** Loads something when key changes, and again every `every` ms while the page is in view. */
 export function useLoad<T>(key: string, load: () => Promise<T>, every = 0): Loaded<T> {
@@ -53,44 +52,6 @@ export function useAction(): Action {
       );
     },
   };
-}
-
-export interface Route {
-  panel: string;
-  id: string;
-  query: URLSearchParams;
-}
-
-// The address holds what is on show, as #/panel/id?query, so any view can be shared.
-function currentRoute(): Route {
-  const [path = "", query] = location.hash.slice(2).split("?");
-  const [panel, id = ""] = path.split("/");
-  return { panel: panel || "chat", id: new URLSearchParams(`id=${id}`).get("id") ?? "", query: new URLSearchParams(query) };
-}
-
-export function useRoute(): Route {
-  const [route, setRoute] = useState(currentRoute);
-  useEffect(() => {
-    const changed = (): void => setRoute(currentRoute());
-    addEventListener("hashchange", changed);
-    return () => removeEventListener("hashchange", changed);
-  }, []);
-  return route;
-}
-
-export function link(panel: string, id = "", query: Record<string, string> = {}): string {
-  const given = new URLSearchParams(Object.entries(query).filter(([, value]) => value)).toString();
-  return `#/${panel}${id && "/" + encodeURIComponent(id)}${given && "?" + given}`;
-}
-
-export function go(...to: Parameters<typeof link>): void {
-  location.hash = link(...to);
-}
-
-/** Changes the query without adding to the history. */
-export function refine(changes: Record<string, string>): void {
-  const { panel, id, query } = currentRoute();
-  location.replace(link(panel, id, { ...Object.fromEntries(query), ...changes }));
 }
 
 export interface Served extends Setup {

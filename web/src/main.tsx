@@ -1,7 +1,9 @@
+import { QueryClientProvider } from "@tanstack/preact-query";
 import { render, type JSX } from "preact";
 import { useEffect, useErrorBoundary, useRef, useState } from "preact/hooks";
 import { ApiError, get, list, setKey } from "./api";
 import { go, link, ServedContext, useLoad, useRoute, type Route, type Served } from "./hooks";
+import { Notice } from "./notice";
 import { AgentCore } from "./panels/agentcore";
 import { Chat } from "./panels/chat";
 import { Compare } from "./panels/compare";
@@ -13,6 +15,7 @@ import { Runs } from "./panels/runs";
 import { Telemetry } from "./panels/telemetry";
 import { Tools } from "./panels/tools";
 import { Verification } from "./panels/verification";
+import { queries } from "./read";
 import "./style.css";
 import type { Agent, Run, Setup } from "./types";
 import { Empty, Form, Problem } from "./ui";
@@ -148,4 +151,4 @@ function switchTheme(): void {
 }
 
 document.documentElement.style.colorScheme = localStorage.getItem("synth-theme") ?? "";
-render(<App />, document.body);
+render(<QueryClientProvider client={queries}><App /><Notice /></QueryClientProvider>, document.body);

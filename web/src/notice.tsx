@@ -1,0 +1,43 @@
+import type { JSX } from "preact";
+import { useEffect, useState } from "preact/hooks";
+import { ApiError } from "./api";
+import { queries } from "./read";
+import { Problem } from "./ui";
+
+// The page shows the outcome of the latest change only.
+type Outcome = string | Error | undefined;
+
+const shownFor = 6000;
+let show: (outcome: Outcome) => void = () => {};
+
+/** Shows the outcome of a change in place of the last one. Undefined clears it. */
+export const notify = (outcome: Outcome): void => show(outcome);
+
+/** Shows a success for a few seconds, and an error until the person edits, leaves or tries again, or the server is back. */
+export function Notice(): JSX.Element {
+  const [outcome, setOutcome] = useState<Outcome>();
+  show = setOutcome;
+  useEffect(() => {
+    const clear = (): void => setOutcome(undefined);
+    if (!(outcome instanceof Error)) {
+      const timer = setTimeout(clear, shownFor);
+      return () => clearTimeout(timer);
+    }
+    const stop = new AbortController();
+    for (const type of ["input", "hashchange"]) addEventListener(type, clear, { signal: stop.signal });
+    const unreachable = outcome instanceof ApiError && outcome.status === 0;
+    const unsubscribe = queries.getQueryCache().subscribe((event) => {
+      if (unreachable && event.type === "updated" && event.action.type === "success") clear();
+    });
+    return () => {
+      stop.abort();
+      unsubscribe();
+    };
+  }, [outcome]);
+  return (
+    <div class="notice">
+      <div role="status">{typeof outcome === "string" && <p class="card">{outcome}</p>}</div>
+      {outcome instanceof Error && <div class="card row"><Problem error={outcome} /><button onClick={() => setOutcome(undefined)}>Dismiss</button></div>}
+    </div>
+  );
+}
