@@ -67,7 +67,8 @@ func Tenant(ctx context.Context, store journal.Store) (Report, error) {
 }
 
 // Run deletes a run, the separate runs that it started and its webhooks' deliveries. It
-// cancels one that is not over, and refuses one that is being run. Its messages stay in its thread.
+// cancels one that is not over, and refuses one that is being run, or whose parent can still go on.
+// Its messages stay in its thread.
 func Run(ctx context.Context, store journal.Store, runID string) (Report, error) {
 	return perform(ctx, store, func(e *erasure) error {
 		head, err := store.Head(ctx, runID)
@@ -79,6 +80,9 @@ func Run(ctx context.Context, store journal.Store, runID string) (Report, error)
 		}
 		if head.Status == journal.Running {
 			return fault.New(synth.ErrConflict, "erase", "Wait for it to stop, or cancel it.", "run %q is being run", runID)
+		}
+		if err := e.refuseNeeded(ctx, head); err != nil {
+			return err
 		}
 		runs, err := e.withParts(ctx, []journal.Head{head})
 		if err == nil {
@@ -93,7 +97,16 @@ func Run(ctx context.Context, store journal.Store, runID string) (Report, error)
 
 // Thread is [memory.Threads.Delete], with a report of the runs and the thread.
 func Thread(ctx context.Context, store journal.Store, threadID string) (Report, error) {
-	return perform(ctx, store, func(e *erasure) error { return e.threads().Delete(ctx, threadID) })
+	return perform(ctx, store, func(e *erasure) error {
+		runs, err := e.all(ctx, journal.Query{Labels: map[string]string{"thread": threadID}})
+		if err == nil {
+			err = each(runs, func(run journal.Head) error { return e.refuseNeeded(ctx, run) })
+		}
+		if err != nil {
+			return err
+		}
+		return e.threads().Delete(ctx, threadID)
+	})
 }
 
 // An erasure is one call. Its store counts what is deleted through it.

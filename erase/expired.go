@@ -52,12 +52,8 @@ func (e *erasure) expire(ctx context.Context, head journal.Head, before time.Tim
 			return err
 		}
 	}
-	// A parent that has yet to end would run its child again if that were gone.
-	if parent := summaryOf(head).ParentID; parent != "" {
-		above, err := e.store.Head(ctx, parent)
-		if err == nil && !above.Status.Final() || err != nil && !errors.Is(err, journal.ErrNotFound) {
-			return err
-		}
+	if err := e.refuseNeeded(ctx, head); err != nil {
+		return err
 	}
 	return e.store.Delete(ctx, head.ID)
 }

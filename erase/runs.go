@@ -100,6 +100,22 @@ func (e *erasure) refuseDoubt(ctx context.Context, run journal.Head) error {
 	return nil
 }
 
+// refuseNeeded fails for a separate run whose parent can still go on, and would run it again if it were gone.
+func (e *erasure) refuseNeeded(ctx context.Context, run journal.Head) error {
+	parent := summaryOf(run).ParentID
+	if parent == "" {
+		return nil
+	}
+	head, err := e.store.Head(ctx, parent)
+	if errors.Is(err, journal.ErrNotFound) || err == nil && head.Status.Final() {
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	return fault.New(synth.ErrConflict, "erase", "Cancel or delete that run first.", "run %q is part of run %q, which can still go on", run.ID, parent)
+}
+
 // refuseDoubtsOn is refuseDoubt for everyone's runs on some threads.
 func (e *erasure) refuseDoubtsOn(ctx context.Context, threads []string) error {
 	doubtful, err := e.all(ctx, journal.Query{Labels: map[string]string{synth.InDoubtLabel: "true"}})

@@ -17,6 +17,7 @@ import (
 	"github.com/synth/synth/client"
 	"github.com/synth/synth/internal/codec/strictjson"
 	"github.com/synth/synth/internal/host"
+	"github.com/synth/synth/internal/host/schedule"
 	"github.com/synth/synth/internal/protocol/sse"
 	"github.com/synth/synth/journal"
 )
@@ -119,6 +120,9 @@ func (s *Server) enqueue(ctx context.Context, req client.RunRequest) (*synth.Res
 	in, err := valueOf(req)
 	if err = cmp.Or(err, checkNewID("run", req.RunID), checkNewID("thread", req.ThreadID)); err != nil {
 		return nil, err
+	}
+	if Caller(ctx).User != "" && schedule.IsRunID(req.RunID) { // the tick would count as done
+		return nil, badRequest("Choose another id.", "%.80q has the form of a scheduled run's id", req.RunID)
 	}
 	if req.Labels, err = s.labelsFor(ctx, e, req.ThreadID, req.Labels); err != nil {
 		return nil, err

@@ -255,6 +255,7 @@ func TestAnEndUserIsWhoTheSignInSays(t *testing.T) {
 	for _, labels := range []string{`{"user": "ada"}`, `{"plan": "gold"}`, `{"thread": "x"}`, `{"synth.verdict": "pass"}`, `{"team": "rivals"}`} {
 		r.wantAs(403, guest, "POST /v1/runs", `{"input": "hi", "labels": `+labels+`}`)
 	}
+	r.wantAs(400, guest, "POST /v1/runs", `{"input": "hi", "run_id": "parrot.daily.20990101T070000Z"}`)
 	var res synth.Result
 	check(t, json.Unmarshal([]byte(r.wantAs(200, guest, "POST /v1/runs", `{"input": "refund", "run_id": "r", "thread_id": "t", "labels": {"topic": "x"}, "wait": true}`)), &res))
 	if want := map[string]string{"user": "guest", "plan": "free", "topic": "x"}; !maps.Equal(res.Labels, want) {

@@ -18,6 +18,7 @@ import (
 	"strings"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/synth/synth"
 	"github.com/synth/synth/erase"
@@ -365,5 +366,43 @@ func TestAnUpgradeGivesThreadsToTheirUsers(t *testing.T) {
 	heads, err := db.List(ctx, journal.Query{Kind: journal.ThreadLog, Labels: map[string]string{"user": "ada"}})
 	if err != nil || len(heads) != 2 || heads[0].ID != "thread/copy" || heads[1].ID != "thread/own" || heads[1].Name != "hello" {
 		t.Errorf("%+v, %v", heads, err)
+	}
+}
+
+func TestAChildRunStaysWhileItsParentCanGoOn(t *testing.T) {
+	ctx, db := t.Context(), journal.NewMemory()
+	parent := synth.Func("parent", func(ctx context.Context, in string) (string, error) {
+		if _, err := clerk().Run(ctx, in, synth.WithRunID("child"), synth.WithThread("aside")); err != nil {
+			return "", err
+		}
+		return synth.Ask[string](ctx, "more", "Anything else?")
+	})
+	if _, err := parent.Run(ctx, "hello", synth.WithStore(db), synth.WithRunID("parent")); !errors.Is(err, synth.ErrPaused) {
+		t.Fatal(err)
+	}
+	_, err := erase.Run(ctx, db, "child")
+	wantError(t, err, journal.ErrConflict, "can still go on")
+	_, err = erase.Thread(ctx, db, "aside")
+	wantError(t, err, journal.ErrConflict, "can still go on")
+	if report, err := erase.Expired(ctx, db, time.Now().Add(time.Hour)); err != nil || report != (erase.Report{}) {
+		t.Errorf("%+v, %v", report, err)
+	}
+	must(t, synth.Cancel(ctx, db, "parent"))
+	if report, err := erase.Expired(ctx, db, time.Now().Add(time.Hour)); err != nil || report.Runs != 2 || report.Threads != 1 {
+		t.Errorf("%+v, %v", report, err)
+	}
+}
+
+func TestAMemoryThatIsInUseForgetsAnErasedPerson(t *testing.T) {
+	ctx, db := t.Context(), journal.NewMemory()
+	here, elsewhere := &memory.Semantic{Store: db, Embedder: letters{}}, &memory.Semantic{Store: db, Embedder: letters{}}
+	_, err := here.Remember(ctx, "user/ada", "apple", "banana")
+	must(t, err)
+	_, err = erase.Person(ctx, db, erase.Who{Label: "user", Value: "ada"})
+	must(t, err)
+	_, err = elsewhere.Remember(ctx, "user/ada", "kiwi", "fig", "plum")
+	must(t, err)
+	if notes, err := here.Recall(ctx, "user/ada", "kiwi", 1); err != nil || len(notes) != 1 || notes[0].Text != "kiwi" {
+		t.Errorf("%+v, %v", notes, err)
 	}
 }

@@ -99,7 +99,16 @@ func (k Keeper) idPrefix() string {
 
 // RunID returns the id of the schedule's run for a tick.
 func (k Keeper) RunID(tick time.Time) string {
-	return k.idPrefix() + tick.UTC().Format("20060102T150405Z")
+	return k.idPrefix() + tick.UTC().Format(tickLayout)
+}
+
+const tickLayout = "20060102T150405Z"
+
+// IsRunID reports whether an id could be that of some schedule's tick.
+func IsRunID(id string) bool {
+	at := strings.LastIndexByte(id, '.')
+	_, err := time.Parse(tickLayout, id[at+1:])
+	return at >= 0 && err == nil
 }
 
 // Labels returns the labels of the schedule's run for a moment.
