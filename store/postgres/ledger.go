@@ -4,6 +4,8 @@ import (
 	"context"
 	"log/slog"
 	"math/rand/v2"
+	"slices"
+	"strings"
 
 	"github.com/jackc/pgx/v5"
 
@@ -38,6 +40,12 @@ func (s *store) postNowAndThen(ctx context.Context) {
 	}
 }
 
+// sumColumns are the columns of [journal.Sums], in the order of its fields.
+var sumColumns = []string{
+	"runs", "errors", "unknown_cost", "passed", "flagged", "blocked", "ended", "microseconds",
+	"calls", "input", "output", "cached", "cache_write", "nanodollars",
+}
+
 // eachDay names the days one by one, so that the rest of the primary key narrows the search on each.
 const eachDay = `day = ANY (ARRAY(SELECT generate_series(greatest($2::integer, min(day)), least($3::integer, max(day)))
 	FROM (SELECT min(day) FROM synth_usage WHERE label = $1 UNION ALL SELECT max(day) FROM synth_usage WHERE label = $1) ends (day)
@@ -47,9 +55,24 @@ func (s *store) Totals(ctx context.Context, q journal.TotalsQuery) ([]journal.To
 	if err := s.postAccounts(ctx); err != nil {
 		return nil, err
 	}
-	query, args := storage.TotalsSQL(q, "synth_usage", "$", eachDay)
-	return collect(ctx, s, func(row pgx.CollectableRow) (journal.Total, error) { return storage.ScanTotal(row) },
-		query, append([]any{pgx.QueryExecModeExec}, args...)...)
+	where, args := storage.TotalsWhere(q, "$", eachDay)
+	groups := storage.TotalsGroups(q)
+	columns := slices.Clone(groups)
+	for _, column := range sumColumns {
+		columns = append(columns, "sum("+column+")::bigint")
+	}
+	query := "SELECT " + strings.Join(columns, ", ") + " FROM synth_usage WHERE " + where + " GROUP BY " + strings.Join(append([]string{"label"}, groups...), ", ")
+	return collect(ctx, s, func(row pgx.CollectableRow) (t journal.Total, _ error) {
+		var into []any
+		for _, column := range groups {
+			into = append(into, map[string]any{"day": (*int32)(&t.Day), "tenant": &t.Tenant, "value": &t.Value, "agent": &t.Agent, "model": &t.Model}[column])
+		}
+		for _, field := range t.Fields() {
+			into = append(into, field)
+		}
+		err := row.Scan(into...)
+		return t, err
+	}, query, append([]any{pgx.QueryExecModeExec}, args...)...)
 }
 
 func (s *store) Accounts(ctx context.Context, q journal.AccountQuery) ([]journal.Account, error) {

@@ -3,6 +3,7 @@ package sqlite
 import (
 	"context"
 	"database/sql"
+	"encoding/binary"
 	"encoding/json"
 	"errors"
 	"slices"
@@ -40,13 +41,24 @@ func (c usageChanges) add(account string, times int64) (key string, _ error) {
 	return a.Key, err
 }
 
-var addUsage = func() string {
-	var additions []string
-	for _, column := range storage.SumColumns {
-		additions = append(additions, column+" = "+column+" + excluded."+column)
+func encodeSums(sums journal.Sums) (data []byte) {
+	for _, field := range sums.Fields() {
+		data = binary.AppendVarint(data, *field)
 	}
-	return "INSERT INTO usage VALUES (?, ?, ?, ?, ?, ?" + strings.Repeat(", ?", len(additions)) + ") ON CONFLICT DO UPDATE SET " + strings.Join(additions, ", ")
-}()
+	return data
+}
+
+// addEncoded adds what encodeSums gave to sums.
+func addEncoded(sums *journal.Sums, data []byte) error {
+	for _, field := range sums.Fields() {
+		number, size := binary.Varint(data)
+		if size <= 0 {
+			return errors.New("a row of the table usage is damaged")
+		}
+		*field, data = *field+number, data[size:]
+	}
+	return nil
+}
 
 // replaceAccounts stores encoded accounts, and brings the running sums in line with them.
 func replaceAccounts(tx *tx, accounts []string) error {
@@ -81,14 +93,19 @@ func changeUsage(tx *tx, row usageKey, sums journal.Sums) error {
 		return nil
 	}
 	key := []any{row.label, int32(row.day), row.tenant, row.value, row.agent, row.model}
-	args := slices.Clone(key)
-	for _, field := range sums.Fields() {
-		args = append(args, *field)
+	const where = " WHERE (label, day, tenant, value, agent, model) = (?, ?, ?, ?, ?, ?)"
+	var old []byte
+	err := tx.row("SELECT sums FROM usage"+where, key, &old)
+	if err == nil {
+		err = addEncoded(&sums, old)
 	}
-	if err := tx.exec(addUsage, args...); err != nil || sums.Runs >= 0 && sums.Calls >= 0 {
+	switch {
+	case err != nil && !errors.Is(err, sql.ErrNoRows):
 		return err
+	case sums.Runs == 0 && sums.Calls == 0:
+		return tx.exec("DELETE FROM usage"+where, key...)
 	}
-	return tx.exec("DELETE FROM usage WHERE (label, day, tenant, value, agent, model) = (?, ?, ?, ?, ?, ?) AND runs = 0 AND calls = 0", key...)
+	return tx.exec("REPLACE INTO usage VALUES (?, ?, ?, ?, ?, ?, ?)", append(key, encodeSums(sums))...)
 }
 
 // postAccounts moves a batch of waiting accounts into the ledger.
@@ -130,11 +147,25 @@ func (s *store) Totals(ctx context.Context, q journal.TotalsQuery) (totals []jou
 	if err := s.catchUpLedger(ctx); err != nil {
 		return nil, err
 	}
-	query, args := storage.TotalsSQL(q, "usage", "?", eachDay)
-	err := s.query(ctx, query, args, func(rows *sql.Rows) error {
-		total, err := storage.ScanTotal(rows)
-		totals = append(totals, total)
-		return err
+	where, args := storage.TotalsWhere(q, "?", eachDay)
+	// Each column costs time, so only those that tell groups apart are read.
+	var row usageKey
+	var sums sql.RawBytes
+	columns, into := storage.TotalsGroups(q), []any{&sums}
+	for _, column := range columns {
+		into = append(into, map[string]any{"day": (*int32)(&row.day), "tenant": &row.tenant, "value": &row.value, "agent": &row.agent, "model": &row.model}[column])
+	}
+	places := map[usageKey]int{}
+	err := s.query(ctx, "SELECT "+strings.Join(slices.Insert(columns, 0, "sums"), ", ")+" FROM usage WHERE "+where, args, func(rows *sql.Rows) error {
+		if err := rows.Scan(into...); err != nil {
+			return err
+		}
+		at, known := places[row]
+		if !known {
+			at, places[row] = len(totals), len(totals)
+			totals = append(totals, journal.Total{Tenant: row.tenant, Agent: row.agent, Value: row.value, Line: journal.Line{Day: row.day, Model: row.model}})
+		}
+		return addEncoded(&totals[at].Sums, sums)
 	})
 	return totals, err
 }

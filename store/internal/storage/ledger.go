@@ -12,12 +12,6 @@ import (
 // of their lines by day, tenant, agent and model: once under the label "", and once under
 // each label and its value. Replacing an account subtracts its old lines and adds the new.
 
-// SumColumns are the columns of [journal.Sums], in the order of its fields.
-var SumColumns = []string{
-	"runs", "errors", "unknown_cost", "passed", "flagged", "blocked", "ended", "microseconds",
-	"calls", "input", "output", "cached", "cache_write", "nanodollars",
-}
-
 // A storedAccount is the stored form of an account, which SQL and Lua read too.
 type storedAccount struct {
 	Key    string            `json:"key"`
@@ -61,10 +55,10 @@ func DecodeAccount(text string) (journal.Account, error) {
 	return a, err
 }
 
-// TotalsSQL returns the query that answers q from a table of running sums, for [ScanTotal].
-// Mark begins a numbered parameter. Days is a condition on the column day, which may use
-// the parameters 1, 2 and 3: the label, the first day and the last.
-func TotalsSQL(q journal.TotalsQuery, table, mark, days string) (query string, args []any) {
+// TotalsWhere returns the conditions that q sets on a table of running sums. Mark begins a
+// numbered parameter. Days is a condition on the column day, which may use the parameters
+// 1, 2 and 3: the label, the first day and the last.
+func TotalsWhere(q journal.TotalsQuery, mark, days string) (_ string, args []any) {
 	args = []any{q.Label, int32(q.From), int32(q.To)}
 	conditions := []string{"label = " + mark + "1", days}
 	where := func(column, value string) {
@@ -80,32 +74,18 @@ func TotalsSQL(q journal.TotalsQuery, table, mark, days string) (query string, a
 	if q.Agent != "" {
 		where("agent", q.Agent)
 	}
-	var columns []string
-	groups := []string{"label"}
-	for _, field := range []struct {
-		wanted            bool
-		column, otherwise string
-	}{{q.ByDay, "day", "0"}, {q.ByTenant, "tenant", "''"}, {q.ByValue, "value", "''"}, {q.ByAgent, "agent", "''"}, {q.ByModel, "model", "''"}} {
-		if field.wanted {
-			columns, groups = append(columns, field.column), append(groups, field.column)
-		} else {
-			columns = append(columns, field.otherwise)
-		}
-	}
-	for _, column := range SumColumns {
-		columns = append(columns, "CAST(sum("+column+") AS bigint)")
-	}
-	return fmt.Sprintf("SELECT %s FROM %s WHERE %s GROUP BY %s", strings.Join(columns, ", "), table, strings.Join(conditions, " AND "), strings.Join(groups, ", ")), args
+	return strings.Join(conditions, " AND "), args
 }
 
-// ScanTotal reads a row of the query from [TotalsSQL].
-func ScanTotal(row interface{ Scan(...any) error }) (t journal.Total, _ error) {
-	into := []any{(*int32)(&t.Day), &t.Tenant, &t.Value, &t.Agent, &t.Model}
-	for _, field := range t.Fields() {
-		into = append(into, field)
+// TotalsGroups returns the columns of such a table that q groups by.
+func TotalsGroups(q journal.TotalsQuery) (columns []string) {
+	wanted := []bool{q.ByDay, q.ByTenant, q.ByValue, q.ByAgent, q.ByModel}
+	for i, column := range []string{"day", "tenant", "value", "agent", "model"} {
+		if wanted[i] {
+			columns = append(columns, column)
+		}
 	}
-	err := row.Scan(into...)
-	return t, err
+	return columns
 }
 
 // AccountRange returns the bounds between which the keys of q's accounts lie.

@@ -44,10 +44,15 @@ CREATE TABLE accounts (
 ) WITHOUT ROWID;
 
 -- day counts from 1970. Every line is summed under the label '', and under each of its own.
+-- sums has the fields of journal.Sums as varints, which Go adds up much faster than SQLite does columns.
 CREATE TABLE usage (
-    label TEXT NOT NULL, day INTEGER NOT NULL, tenant TEXT NOT NULL, value TEXT NOT NULL, agent TEXT NOT NULL, model TEXT NOT NULL,
-    runs INTEGER, errors INTEGER, unknown_cost INTEGER, passed INTEGER, flagged INTEGER, blocked INTEGER, ended INTEGER, microseconds INTEGER,
-    calls INTEGER, input INTEGER, output INTEGER, cached INTEGER, cache_write INTEGER, nanodollars INTEGER,
+    label  TEXT NOT NULL,
+    day    INTEGER NOT NULL,
+    tenant TEXT NOT NULL,
+    value  TEXT NOT NULL,
+    agent  TEXT NOT NULL,
+    model  TEXT NOT NULL,
+    sums   BLOB NOT NULL,
     PRIMARY KEY (label, day, tenant, value, agent, model)
 ) WITHOUT ROWID;
 
