@@ -154,6 +154,9 @@ func (r *Run) deliver(message *record.Message) {
 			abandoned := step.Kind != record.KindInDoubt && (r.tree.State.Status.Final() || step.InEndedStep() || step.Stale && !step.Person)
 			if step.End == nil && !abandoned && !step.Wait.Expired(sent) {
 				r.endWait(step, &record.End{MessageKey: message.Key, Output: message.Body})
+				if r.tree.State.Status.Final() {
+					r.updateHead() // no status follows, and a crash must not leave a settled write listed as in doubt
+				}
 				return
 			}
 		}

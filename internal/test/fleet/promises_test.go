@@ -161,6 +161,13 @@ func (s *simulation) checkUndo(name string, tree *record.Tree, res *synth.Result
 			wanted = append(wanted, write.Label())
 		}
 	}
+	// A write that was in doubt when the undo began is taken back once it is settled, which may be out of turn.
+	for _, write := range tree.Writes() {
+		if write.EndSeq > tree.Undo.StartSeq && slices.Contains(undone, write.Label()) {
+			late := func(name string) bool { return name == write.Label() }
+			undone, wanted = slices.DeleteFunc(undone, late), slices.DeleteFunc(wanted, late)
+		}
+	}
 	if !slices.Equal(undone, wanted) {
 		s.broken("an undo takes back every write, the latest first", "%s undid %v of %v", name, undone, wanted)
 	}
