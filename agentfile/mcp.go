@@ -63,6 +63,7 @@ type oauthDef struct {
 	ClientSecret string   `key:"client_secret" doc:"Its secret, as ${NAME}."`
 	Scopes       []string `key:"scopes" doc:"In place of those that the server suggests."`
 	TokenURL     string   `key:"token_url" doc:"Where client credentials go, if the server does not say."`
+	OmitResource bool     `key:"omit_resource" doc:"Leave out the parameter resource, for an authorization server that refuses it."`
 	Port         int      `key:"port" doc:"The loopback port that the browser returns to."`
 }
 
@@ -235,6 +236,7 @@ func (b *builder) mcpToolkit(def *definition, d mcpDef) (_ synth.Toolkit, err er
 			v.unset = cmp.Or(v.unset, checkDestination(d.URL+o.TokenURL, credentialVariables(name, nil)))
 		}
 		c.OAuth = &mcp.OAuth{ClientID: v.expand(o.ClientID), ClientSecret: v.expand(o.ClientSecret), Scopes: o.Scopes, TokenURL: v.expand(o.TokenURL), Port: o.Port}
+		c.OAuth.OmitResource = o.OmitResource
 		if o.Grant != "client_credentials" {
 			b.signInByPerson(c)
 		}

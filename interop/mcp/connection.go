@@ -55,6 +55,9 @@ func (c *Client) open(old *connection) *connection {
 	if c.OAuth != nil {
 		if c.signIn == nil {
 			c.signIn = &signIn{OAuth: c.OAuth, resource: c.URL, client: &http.Client{Transport: c.Transport, Timeout: limit}}
+			if c.OAuth.OmitResource {
+				c.signIn.client.Transport = withoutResource(c.Transport)
+			}
 		}
 		limit += signInTimeout
 	}

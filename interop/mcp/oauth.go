@@ -35,6 +35,9 @@ type OAuth struct {
 	MetadataURL string
 	// Scopes replace those that the server suggests.
 	Scopes []string
+	// OmitResource leaves out the parameter "resource", for an authorization server that refuses it.
+	// The token then names no server, so give Scopes that only this one takes.
+	OmitResource bool
 	// TokenURL is where client credentials go. By default the server says.
 	TokenURL string
 	// Port is the loopback port that the browser returns to, at /callback. Zero picks one.
@@ -84,7 +87,7 @@ func (s *signIn) around(server httpauth.Peer) http.RoundTripper {
 		}
 		defer resp.Body.Close()
 		if token, err = s.renew(req, resp, token); err != nil {
-			return nil, fmt.Errorf("signing in: %w", err)
+			return nil, fmt.Errorf("signing in: %w", s.explain(err))
 		}
 		again := req.Clone(req.Context())
 		if req.GetBody != nil {
@@ -252,7 +255,7 @@ func (s *signIn) fetchCode(ctx context.Context, args *auth.AuthorizationArgs) (*
 		_ = callback.Shutdown(last)
 		callback.Close()
 	}()
-	if err := s.Open(ctx, args.URL); err != nil {
+	if err := s.Open(ctx, s.signInAddress(*start)); err != nil {
 		return nil, err
 	}
 	select {
