@@ -14,6 +14,7 @@ import (
 	"github.com/synth/synth/internal/codec/strictjson"
 	"github.com/synth/synth/internal/conversation"
 	"github.com/synth/synth/internal/record"
+	"github.com/synth/synth/internal/toolsearch"
 	"github.com/synth/synth/llm"
 )
 
@@ -118,6 +119,9 @@ func (s *session) endOfReply(req *llm.Request, given *llm.Reply, price *llm.Pric
 	for i := range reply.Message.Parts {
 		p := &reply.Message.Parts[i]
 		if p.Kind == llm.CallPart {
+			if p.Name == toolsearch.CallName && toolsearch.Offered(req.Tools) {
+				*p = toolsearch.Unwrap(*p)
+			}
 			normalizeCall(p, i+1)
 		}
 		p.Text = strings.ToValidUTF8(p.Text, "\uFFFD")

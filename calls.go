@@ -60,7 +60,7 @@ func (t *turn) runCalls(parts []llm.Part) (*Value, error) {
 		c.fromModel, c.asked = true, p.Args
 		if p.Text != "" {
 			c.refusal = unreadableArguments(p.Name, p.Text)
-		} else if len(t.withheld) > 0 && slices.Contains(t.withheld, t.canonicalName(p.Name)) {
+		} else if t.isWithheld(p.Name) {
 			c.refusal = fmt.Errorf("the tool %s is not on offer in this turn", p.Name)
 		} else if p.Name == resultTool && t.output.checker != nil {
 			c.refusal = errors.New("not accepted: give the final answer alone, once you have the other results")

@@ -34,6 +34,9 @@ type ContextPolicy struct {
 	SummarizeAt int
 	// MaxMessages, if positive, is a sliding window: older messages are dropped.
 	MaxMessages int
+	// MaxTools is the most tools that a request lists: 64, or all if the agent has ModelMiddleware.
+	// With more, the model searches for those that it needs. Negative lists them all.
+	MaxTools int
 	// Thread has the agent continue its run's thread even as a child, such as a member of a flow.
 	Thread bool
 }

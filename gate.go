@@ -8,6 +8,7 @@ import (
 	"github.com/synth/synth/internal/codec/strictjson"
 	"github.com/synth/synth/internal/record"
 	"github.com/synth/synth/internal/text/clip"
+	"github.com/synth/synth/internal/toolsearch"
 	"github.com/synth/synth/llm"
 )
 
@@ -72,6 +73,8 @@ func (g *textGate) showArgs(chunk *llm.Chunk) {
 		if g.typed {
 			g.feed(chunk.Args)
 		}
+	case g.turn != nil && chunk.Tool == toolsearch.CallName && g.turn.tools.searches():
+		// These are not the arguments of the call that will be made.
 	case g.turn != nil && chunk.Call > 0:
 		step := g.turn.key + "/tool-" + strconv.Itoa(chunk.Call)
 		g.emit(Event{Type: EventToolArgs, Text: chunk.Args, Call: &ToolCall{Name: chunk.Tool, Step: step}})

@@ -191,8 +191,9 @@ func (t *turn) request(tools *toolbox) *llm.Request {
 // act takes a reply as the answer, or has it corrected, or runs its calls.
 func (t *turn) act(reply *llm.Reply) (*Value, error) {
 	calls := reply.Message.Calls()
-	// Calling read_result alone does not meet a ToolChoice of "required".
-	t.choiceMade = t.choiceMade || len(calls) != 1 || calls[0].Name != readResultTool || !t.tools.readsResults
+	// Calling read_result or search_tools alone does not meet a ToolChoice of "required".
+	preparing := len(calls) == 1 && (calls[0].Name == readResultTool && t.tools.readsResults || t.tools.isSearch(calls[0].Name))
+	t.choiceMade = t.choiceMade || !preparing
 	answer, complaint := t.output.read(reply, calls)
 	if answer != nil {
 		var err error

@@ -45,6 +45,9 @@ func (s *session) prepare(at *scope, c *invocation) error {
 	switch {
 	case c.replayed && c.fromModel, c.refusal != nil:
 		return nil
+	case c.tool == nil && box.searches():
+		c.refusal = fault.New(ErrNotFound, "tool", "", "there is no tool %q: %w", clip.Head(c.Name, 100), errNoToolNamed)
+		return nil
 	case c.tool == nil:
 		c.refusal = fault.New(ErrNotFound, "tool", "", "there is no tool %q; the tools are %v", clip.Head(c.Name, 100), box.names())
 		return nil
@@ -69,6 +72,10 @@ func (s *session) prepare(at *scope, c *invocation) error {
 		return nil
 	}
 	c.Args = args
+	if box.isSearch(c.Name) {
+		c.derived = true // a server wrote the descriptions, so a value in one is not the developer's
+		return nil
+	}
 	if c.replayed || box.isReadResult(c.tool) { // read_result shows only what an allowed call has returned
 		c.derived = s.run.mark() != ""
 		return nil

@@ -11,6 +11,7 @@ import (
 
 	"github.com/synth/synth/fault"
 	"github.com/synth/synth/internal/conversation"
+	"github.com/synth/synth/internal/toolsearch"
 	"github.com/synth/synth/llm"
 )
 
@@ -19,6 +20,8 @@ type toolbox struct {
 	tools []Tool
 	// specs describes the tools to the model, and then the tool for a typed answer, if any.
 	specs []llm.ToolSpec
+	// unlisted names the tools that specs leaves out, and the model must search for.
+	unlisted map[string]bool
 	// digest identifies the agent's own tools.
 	digest string
 	// tokens estimates the size of specs.
@@ -66,10 +69,12 @@ func (s *session) buildToolbox() (*toolbox, error) {
 		box.tools = append(box.tools, kit.Tools...)
 		kit.markAll(box.tools[len(box.tools)-len(kit.Tools):])
 	}
+	firstLoaded := len(box.tools)
 	for i, tools := range s.loaded {
 		box.tools = append(box.tools, tools...)
 		s.def.Toolkits[i].markAll(box.tools[len(box.tools)-len(tools):])
 	}
+	endLoaded := len(box.tools)
 	box.tools = s.appendClientTools(box.tools)
 	seen := make(map[string]bool, len(box.tools))
 	for i := range box.tools {
@@ -90,16 +95,25 @@ func (s *session) buildToolbox() (*toolbox, error) {
 		}
 	}
 	own := len(box.tools)
+	if box.unlisted = s.unlistedTools(box.tools, firstLoaded, endLoaded); box.searches() {
+		box.tools = append(box.tools, s.searchTool(box))
+	}
 	if own > 0 && s.offersReadResult() && !seen[readResultTool] {
 		box.tools = append(box.tools, s.readResultTool())
 		box.readsResults = true
 	}
 	box.specs = make([]llm.ToolSpec, len(box.tools))
 	for i, tool := range box.tools {
-		box.specs[i] = llm.ToolSpec{Name: tool.Name, Description: tool.Description, Schema: tool.Schema, Auxiliary: i >= own}
-		box.tokens += toolTokens(box.specs[i])
+		box.specs[i] = llm.ToolSpec{Name: tool.Name, Description: tool.Description, Schema: tool.Schema, Auxiliary: box.isReadResult(&box.tools[i])}
 	}
 	box.digest = digestTools(box.specs[:own])
+	if box.searches() {
+		box.specs = slices.DeleteFunc(box.specs, func(spec llm.ToolSpec) bool { return box.unlisted[spec.Name] })
+		box.specs = append(box.specs, toolsearch.CallSpec())
+	}
+	for _, spec := range box.specs {
+		box.tokens += toolTokens(spec)
+	}
 	if s.output != nil && s.output.mode == OutputTool {
 		if seen[resultTool] {
 			return nil, fault.New(ErrConfig, "tool", "Rename the tool.", "the name %q is taken by the typed answer", resultTool)
@@ -127,7 +141,7 @@ func digestTools(specs []llm.ToolSpec) string {
 func (b *toolbox) names() []string {
 	names := make([]string, 0, len(b.tools))
 	for i := range b.tools {
-		if !b.isReadResult(&b.tools[i]) {
+		if !b.isReadResult(&b.tools[i]) && !b.isSearch(b.tools[i].Name) {
 			names = append(names, b.tools[i].Name)
 		}
 	}

@@ -80,6 +80,7 @@ type contextDef struct {
 	Summarizer  *modelDef `key:"summarizer" doc:"A model that summarises the turns that are dropped."`
 	SummarizeAt int       `key:"summarize_at" doc:"Summarise old turns once the messages have this many tokens."`
 	MaxMessages int       `key:"max_messages" doc:"Send only this many of the latest messages."`
+	MaxTools    int       `key:"max_tools" doc:"With more tools than this, the model searches for them. The default is 64, and -1 lists them all."`
 }
 
 type limitsDef struct {
@@ -167,7 +168,7 @@ func (b *builder) addContext(def *definition, agent *synth.Agent) error {
 		return b.fail(def.LineOf("context"), "Write 0.85 for 85%.", "compact_at is a share between 0 and 1")
 	}
 	agent.Context = synth.ContextPolicy{MaxTokens: c.MaxTokens, CompactAt: c.CompactAt, Reserve: c.Reserve, SummarizeAt: c.SummarizeAt, MaxMessages: c.MaxMessages}
-	agent.Context.Thread = c.Thread
+	agent.Context.Thread, agent.Context.MaxTools = c.Thread, c.MaxTools
 	if def.TitleModel != nil {
 		agent.TitleModel = b.model(def.TitleModel.modelKeys, def.TitleModel.Line)
 	}

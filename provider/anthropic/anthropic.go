@@ -63,6 +63,7 @@ func (c Config) Model(name string) llm.Model {
 	model.Identify("anthropic", c.Family, "anthropic")
 	model.About.Schema = claude.HoldsSchema(model.Family)
 	model.About.SchemaWithTools = model.About.Schema
+	model.LoadsTools = model.Family.Has(family.LoadsTools)
 	model.ForcesInWords = model.Family.Has(family.NeverForced)
 	model.API = &messages{family: model.Family, name: name, stream: !c.NoStream, cache: !c.NoCache}
 	return model

@@ -53,7 +53,7 @@ func (m *messages) AppendMessage(b []byte, turn *adapter.Turn) ([]byte, error) {
 			b = adapter.String(adapter.Comma(b), `{"type":"tool_use","id":`, part.ID)
 			b = adapter.Raw(adapter.String(b, `,"name":`, part.Name), `,"input":`, part.Args, "")
 		case llm.ResultPart:
-			b = appendResult(adapter.Comma(b), part)
+			b = appendResult(adapter.Comma(b), part, turn.Load(part))
 		default:
 			if !takes(part) {
 				return nil, adapter.Unsupported(part)
@@ -81,11 +81,19 @@ func appendThinking(b []byte, part llm.Part) []byte {
 }
 
 // appendResult leaves its block open, as does appendFile.
-func appendResult(b []byte, result llm.Part) []byte {
+// If the result has found tools, it holds references to them in place of its text.
+func appendResult(b []byte, result llm.Part, found []llm.ToolSpec) []byte {
 	text, files := adapter.SplitFiles(result, takes)
 	b = adapter.String(b, `{"type":"tool_result","tool_use_id":`, result.ID)
 	if result.Failed {
 		b = append(b, `,"is_error":true`...)
+	}
+	if len(found) > 0 {
+		b = append(b, `,"content":[`...)
+		for _, tool := range found {
+			b = append(adapter.String(adapter.Comma(b), `{"type":"tool_reference","tool_name":`, tool.Name), '}')
+		}
+		return append(b, ']')
 	}
 	b = append(adapter.String(b, `,"content":[{"type":"text","text":`, text), '}')
 	for _, file := range files {
@@ -139,8 +147,14 @@ func (m *messages) AppendRequest(b []byte, req *llm.Request, history *adapter.Co
 	cache := m.cache && history.Use(adapter.CacheMarks)
 	if len(req.Tools) > 0 || req.ProviderTools != (llm.ProviderTools{}) {
 		b = appendProviderTools(adapter.Raw(b, `,"tools":[`, history.Tools, ""), req)
-		b = append(markCache(b, cache), ']')
-		b = appendToolChoice(b, settings.ToolChoice)
+		b = markCache(b, cache)
+		for _, tool := range history.Loaded() {
+			if b, err = m.AppendTool(append(b, ','), tool); err != nil {
+				return nil, err
+			}
+			b = adapter.MarkDeferred(b)
+		}
+		b = appendToolChoice(append(b, ']'), settings.ToolChoice)
 	}
 	if req.ProviderTools.CodeExecution && history.Container != "" {
 		b = adapter.String(b, `,"container":`, history.Container)

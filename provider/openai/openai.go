@@ -65,6 +65,7 @@ func (c Config) Model(name string) llm.Model {
 	rules := model.Family
 	model.API, model.Path = &responses{family: rules, name: model.About.Name, stream: !c.NoStream}, "responses"
 	model.Offers = llm.ProviderTools{WebSearch: true, WebFetch: true, CodeExecution: true}
+	model.LoadsTools = rules.Maker == family.GPT && rules.Has(family.LoadsTools)
 	model.About.Schema = !rules.Has(family.NoSchema)
 	model.About.SchemaWithTools = model.About.Schema && (rules.Maker == family.GPT || host.openAI)
 	return model

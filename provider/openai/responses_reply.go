@@ -150,9 +150,14 @@ func (d *responsesDecoder) item(index int, item gjson.Result) {
 		d.webCall(index, item)
 	case "code_interpreter_call":
 		d.codeCall(index, item)
+	case "tool_search_call":
+		d.searchCall(index, item)
 	case "function_call":
 		call, args := d.Block(llm.CallPart, index), item.Get("arguments").Str
 		call.ID, call.Name = strings.Clone(item.Get("call_id").Str), strings.Clone(item.Get("name").Str)
+		if namespace := item.Get("namespace"); namespace.Str != "" {
+			call.Opaque = []byte(`{"namespace":` + namespace.Raw + "}")
+		}
 		call.Cut = item.Get("status").Str == "incomplete"
 		if args != "" && !strings.HasPrefix(args, call.Text()) {
 			call.Reset()

@@ -30,9 +30,15 @@ func (r *responses) AppendTool(b []byte, tool llm.ToolSpec) ([]byte, error) {
 func (r *responses) AppendMessage(b []byte, turn *adapter.Turn) (_ []byte, err error) {
 	switch turn.Role {
 	case llm.Assistant:
-		return appendOutputItems(b, turn.Parts), nil
+		return appendOutputItems(b, turn), nil
 	case llm.Tool:
 		for _, result := range turn.Parts {
+			if isNativeSearch(turn, result) {
+				if b, err = r.appendSearchOutput(adapter.Comma(b), turn, result); err != nil {
+					return nil, err
+				}
+				continue
+			}
 			text, files := adapter.SplitFiles(result, responsesTakes)
 			b = adapter.String(adapter.Comma(b), `{"type":"function_call_output","call_id":`, result.ID)
 			parts := append([]llm.Part{llm.Text(adapter.FlagFailure(result, text))}, files...)
@@ -76,7 +82,8 @@ func appendInput(b []byte, parts []llm.Part) ([]byte, error) {
 	return append(b, ']'), nil
 }
 
-func appendOutputItems(b []byte, parts []llm.Part) []byte {
+func appendOutputItems(b []byte, turn *adapter.Turn) []byte {
+	parts := turn.Parts
 	said := func(part llm.Part) bool {
 		return part.Kind == llm.CallPart || part.Kind == llm.TextPart && part.Text != ""
 	}
@@ -87,9 +94,11 @@ func appendOutputItems(b []byte, parts []llm.Part) []byte {
 			if gjson.GetBytes(part.Opaque, "type").Str == "reasoning" && slices.ContainsFunc(parts[i:], said) {
 				b = append(adapter.Comma(b), part.Opaque...)
 			}
+		case part.Kind == llm.CallPart && isNativeSearch(turn, part):
+			b = appendSearchCall(adapter.Comma(b), part)
 		case part.Kind == llm.CallPart:
 			b = adapter.String(adapter.Comma(b), `{"type":"function_call","call_id":`, part.ID)
-			b = adapter.String(b, `,"name":`, part.Name)
+			b = appendNamespace(adapter.String(b, `,"name":`, part.Name), turn, part)
 			b = append(adapter.String(b, `,"arguments":`, string(part.Args)), '}')
 		case said(part):
 			b = adapter.String(adapter.Comma(b), `{"role":"assistant","content":`, part.Text)
@@ -127,7 +136,10 @@ func (r *responses) AppendRequest(b []byte, req *llm.Request, history *adapter.C
 	}
 	b = append(history.AppendTurns(b), ']')
 	if len(req.Tools) > 0 || req.ProviderTools != (llm.ProviderTools{}) {
-		if b, err = appendProviderTools(adapter.Raw(b, `,"tools":[`, history.Tools, ""), req.ProviderTools); err != nil {
+		if b, err = r.appendListedTools(append(b, `,"tools":[`...), req, history); err != nil {
+			return nil, err
+		}
+		if b, err = appendProviderTools(b, req.ProviderTools); err != nil {
 			return nil, err
 		}
 		b = append(b, ']')

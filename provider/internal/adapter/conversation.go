@@ -1,7 +1,6 @@
 package adapter
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 
@@ -26,6 +25,8 @@ type Turn struct {
 	Index int
 	// Conversation is the one that the turn belongs to.
 	Conversation *Conversation
+
+	found []llm.ToolSpec // see [Turn.Load]
 }
 
 // An Encoded turn is what [API.AppendMessage] made of a [Turn].
@@ -33,10 +34,11 @@ type Encoded struct {
 	Role llm.Role
 	JSON []byte
 
-	end    int      // index of the first message after the turn
-	ids    []string // of its calls, as sent
-	note   bool     // it is not in the history
-	digest checksum // of the request up to and including the turn
+	end    int            // index of the first message after the turn
+	ids    []string       // of its calls, as sent
+	found  []llm.ToolSpec // the tools that its results load
+	note   bool           // it is not in the history
+	digest checksum       // of the request up to and including the turn
 }
 
 // A Conversation keeps the encoded history and tools from one request to the next.
@@ -59,6 +61,7 @@ type Conversation struct {
 	usedIDs  map[string]bool
 	specs    []llm.ToolSpec
 	renamed  map[string]string // from the name sent to the name given
+	loadedAs map[string]string // the same, for the tools that searches have found
 	scratch  Turn
 	spare    []byte // the last request's body
 }
@@ -71,7 +74,7 @@ func (c *Conversation) update(m *Model, req *llm.Request, without Option) error 
 	if err := c.updateTools(m.API, req.Tools); err != nil {
 		return err
 	}
-	if next := c.shapeOf(req, without); next != c.shape {
+	if next := c.shapeOf(m, req, without); next != c.shape {
 		c.shape = next
 		c.dropChanged(nil)
 	}
@@ -84,6 +87,9 @@ func (c *Conversation) update(m *Model, req *llm.Request, without Option) error 
 		if err := c.add(m, req.Messages[start:end]); err != nil {
 			return err
 		}
+	}
+	if c.shape.search == wrappedCalls && m.LoadsTools {
+		c.omit(toolReferences)
 	}
 	c.provenance = provenance{Fresh: without&earlierReasoning != 0}
 	if c.provenance.Fresh {
@@ -162,7 +168,7 @@ func (c *Conversation) add(m *Model, messages []*llm.Message) error {
 		return err
 	}
 	c.messages = append(c.messages, messages...)
-	c.push(Encoded{Role: turn.Role, JSON: encoded, end: len(c.messages), ids: ids})
+	c.push(Encoded{Role: turn.Role, JSON: encoded, end: len(c.messages), ids: ids, found: turn.found})
 	return nil
 }
 
@@ -190,16 +196,17 @@ func (c *Conversation) fitParts(m *Model, turn *Turn, messages []*llm.Message, o
 					part.Citations = nil
 				}
 			case llm.CallPart:
-				part.ID, part.Name = c.claimID(part.ID, m.LegalID), ToolName(part.Name)
-				ids = append(ids, part.ID)
 				if len(part.Args) == 0 {
 					part.Args = noArgs
 				}
+				part = c.asListed(part)
+				part.ID, part.Name = c.claimID(part.ID, m.LegalID), ToolName(part.Name)
+				ids = append(ids, part.ID)
 			case llm.ResultPart:
 				if len(open) == 0 {
 					return ids, 0, fmt.Errorf("the history holds a result of %q without its call", part.Name)
 				}
-				part.ID, part.Name = open[0], ToolName(part.Name)
+				part.ID, part.Name = open[0], ToolName(c.asListed(part).Name)
 				open = open[1:]
 				part = fitFiles(part, c.family)
 			case llm.ImagePart:
@@ -225,13 +232,12 @@ func (c *Conversation) updateTools(api API, specs []llm.ToolSpec) error {
 	var encoded []byte
 	var renamed map[string]string
 	for i, spec := range specs {
-		if spec.Name = ToolName(spec.Name); spec.Name != specs[i].Name {
+		if spec = LegalTool(spec); spec.Name != specs[i].Name {
 			if renamed == nil {
 				renamed = map[string]string{}
 			}
 			renamed[spec.Name] = specs[i].Name
 		}
-		spec.Description = cmp.Or(spec.Description, specs[i].Name)
 		var err error
 		if encoded, err = api.AppendTool(Comma(encoded), spec); err != nil {
 			return fmt.Errorf("tool %q: %w", specs[i].Name, err)

@@ -47,6 +47,8 @@ type Model struct {
 	Family family.Family
 	// ForcesInWords is set if the model cannot be held to a forced call, and is asked for it instead.
 	ForcesInWords bool
+	// LoadsTools is set if the API can add to a conversation the tools that a search has found.
+	LoadsTools bool
 	// Offers holds the provider tools that the API has.
 	Offers llm.ProviderTools
 

@@ -50,12 +50,14 @@ type shape struct {
 	// freshFrom is the index of the first message whose reasoning may be sent.
 	freshFrom     int
 	providerTools bool
+	search        searchMode
 	// head is a digest of what comes before the messages, for a model that binds its thinking.
 	head checksum
 }
 
-func (c *Conversation) shapeOf(req *llm.Request, without Option) shape {
+func (c *Conversation) shapeOf(m *Model, req *llm.Request, without Option) shape {
 	s := shape{without: without &^ earlierReasoning, providerTools: req.ProviderTools != llm.ProviderTools{}}
+	s.search = searchModeOf(m, req, without)
 	if without&earlierReasoning != 0 {
 		s.freshFrom = len(req.Messages)
 	} else {

@@ -27,6 +27,7 @@ const (
 	UsualLimitField
 	ThinkSwitch
 	NativeSchema
+	toolReferences
 	earlierReasoning
 )
 
@@ -52,6 +53,7 @@ var options = []struct {
 	{ThinkSwitch, []string{"does not support thinking"}, "The effort was not sent"},
 	{NativeSchema, []string{"too complex", "grammar is too large", "output_config.format", "output_format", "outputconfig", "response_format", "text.format"},
 		"The output schema was sent as instructions"},
+	{toolReferences, []string{"tool_reference", "tool reference", "defer_loading", "tool_search", "namespace"}, "The tools that a search found were sent as text"},
 	{earlierReasoning, []string{"signature", "thinking", "reasoning", "encrypted", "server_tool_use", "srvtoolu_"}, "Earlier reasoning was left out"},
 }
 

@@ -145,7 +145,9 @@ func (r *Reply) emit(chunk llm.Chunk) {
 // Conversation returns the conversation that the reply continues.
 func (r *Reply) Conversation() *Conversation { return r.conversation }
 
-func (r *Reply) givenName(sent string) string { return cmp.Or(r.conversation.renamed[sent], sent) }
+func (r *Reply) givenName(sent string) string {
+	return cmp.Or(r.conversation.renamed[sent], r.conversation.loadedAs[sent], sent)
+}
 
 func (r *Reply) finish() *llm.Reply {
 	out := &llm.Reply{Stop: cmp.Or(r.Stop, llm.StopOther), Usage: r.Usage, Adjustments: r.conversation.adjustments}

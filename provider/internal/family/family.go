@@ -69,6 +69,8 @@ const (
 	DeveloperMessage
 	// SearchPerPrompt models pay one fee for all the web searches of a request.
 	SearchPerPrompt
+	// LoadsTools models can be given, within a conversation, the tools that a search has found.
+	LoadsTools
 )
 
 // Has reports whether the family has a trait.

@@ -14,9 +14,9 @@ const (
 	fromLow  = "low medium high xhigh max"
 
 	// claude5 and the groups after it are what a generation of models has in common.
-	claude5 = Caches | NoTemperature | ThinksUnasked
+	claude5 = Caches | LoadsTools | NoTemperature | ThinksUnasked
 	bound   = claude5 | BindsThinking | NeverForced
-	gpt6    = Reasons | ThinksUnasked | ToolsNeedResponses
+	gpt6    = Reasons | ThinksUnasked | ToolsNeedResponses | LoadsTools
 )
 
 // claude adds the limits that Claude models share. Images are held to the size that is allowed
@@ -46,9 +46,9 @@ var table = []row{
 	{"", `claude-3[-.]7`, claude(NoSchema|Caches|Budget, "", 32000)},
 	{"", `claude-3[-.]5`, claude(NoSchema, noEffort, 8192)},
 	{"", `claude-([23]|v2|instant)`, claude(NoSchema, noEffort, 4096)},
-	{"", `claude-[a-z]+-4[-.]5`, claude(Caches|Budget, "", 32000)},
-	{"", `claude-[a-z]+-4[-.]6`, claude(Caches, "none low medium high max", 32000)},
-	{"", `claude-[a-z]+-4[-.][78]`, claude(Caches|NoTemperature, fromNone+" max", 32000)},
+	{"", `claude-[a-z]+-4[-.]5`, claude(Caches|LoadsTools|Budget, "", 32000)},
+	{"", `claude-[a-z]+-4[-.]6`, claude(Caches|LoadsTools, "none low medium high max", 32000)},
+	{"", `claude-[a-z]+-4[-.][78]`, claude(Caches|LoadsTools|NoTemperature, fromNone+" max", 32000)},
 	{"", `claude-([a-z]+-)?4`, claude(NoSchema|Caches|Budget, "", 32000)},
 	{"bedrock", `claude-fable-5`, claude(bound|NoSchema, fromLow, 32000)},
 	{"", `claude-(opus|sonnet)-5($|[@:]|-v|-\d{8})`, claude(claude5, fromLow, 32000)},
@@ -69,7 +69,8 @@ var table = []row{
 	{"", `gpt-5($|-)`, rules(GPT, Reasons, "minimal low medium high")},
 	{"", `gpt-5\.1`, rules(GPT, Reasons, "none low medium high")},
 	{"", `gpt-5\.[23]`, rules(GPT, Reasons, fromNone)},
-	{"", `gpt-5\.[45]`, rules(GPT, Reasons|ToolsNeedResponses, fromNone)},
+	{"", `gpt-5\.[45]-nano`, rules(GPT, Reasons|ToolsNeedResponses, fromNone)},
+	{"", `gpt-5\.[45]`, rules(GPT, Reasons|ToolsNeedResponses|LoadsTools, fromNone)},
 	{"", `gpt-(6-astra|6\.1-sol)`, rules(GPT, gpt6, fromLow)},
 	{"", `gpt-(5|6($|-|\.1))`, rules(GPT, gpt6, fromNone+" max")},
 	{"", `gpt-\d`, rules(GPT, gpt6|DeveloperMessage, fromLow)},
