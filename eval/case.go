@@ -28,6 +28,9 @@ type Case struct {
 	Input any `json:"input,omitempty"`
 	// History is the conversation before Input, which must then be text.
 	History []*llm.Message `json:"history,omitempty"`
+	// Answers are what the person says when the run pauses. Each is given once, in order,
+	// and the case fails if one is never asked for.
+	Answers []Answer `json:"person_answers,omitempty"`
 
 	// The answer contains Expected, each of Contains, one of ContainsAny and none of
 	// NotContains. They match whole words and whole numbers, in any letter case:
@@ -96,7 +99,7 @@ func (c *Case) expectation() string {
 
 func (c *Case) hasChecks() bool {
 	return c.Expected+c.Exact+c.Pattern+string(c.Status) != "" || c.JSON != nil || c.MaxCost > 0 || c.MaxLatency > 0 ||
-		len(c.Contains)+len(c.ContainsAny)+len(c.NotContains)+len(c.Assert)+len(c.Tools)+len(c.NotTools) > 0
+		len(c.Contains)+len(c.ContainsAny)+len(c.NotContains)+len(c.Assert)+len(c.Tools)+len(c.NotTools)+len(c.Answers) > 0
 }
 
 // check makes the exact checks, those of the runner's contracts among them.
@@ -113,6 +116,10 @@ func (c *Case) check(res *synth.Result) []synth.Finding {
 		why := ""
 		if res.Error != nil {
 			why = ": " + res.Error.Message
+		}
+		if res.Status == journal.Paused && len(res.Pending) > 0 {
+			item := res.Pending[0]
+			why = fmt.Sprintf(" for the %s %q; say what the person answers, under person_answers", item.Kind, subjectOf(item))
 		}
 		if find("status", res.Status == want, "the run is %s%s", res.Status, why); res.Status != want {
 			return findings

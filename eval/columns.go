@@ -21,7 +21,7 @@ import (
 var (
 	columns = []string{
 		"name", "input", "expected", "contains", "contains_any", "not_contains", "exact", "pattern", "json", "assert",
-		"tools", "not_tools", "max_cost", "max_latency", "status", "rubric", "turns",
+		"tools", "not_tools", "max_cost", "max_latency", "status", "rubric", "person_answers", "turns",
 	}
 	// aliases stand for a column that is not there itself.
 	aliases = map[string]string{
@@ -189,6 +189,8 @@ func (c *Case) set(column string, v cell) (err error) {
 			return fault.New(fault.Config, "eval", "Write it with a unit, such as 2s or 500ms.",
 				"%s %.40q is not a length of time", v.name, text)
 		}
+	case "person_answers":
+		c.Answers, err = answersFrom(v)
 	case "turns":
 		c.Turns, err = turnsFrom(text)
 	}

@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -20,23 +21,68 @@ import (
 
 const maxDatasetBytes = 128 << 20
 
-// Load reads a dataset: JSON, JSON Lines, YAML, or a table saved as .csv or .tsv.
+// A Dataset is the cases of a file, and what the file says that they are for. Only JSON and
+// YAML can say so, with the keys agent and judge beside cases.
+type Dataset struct {
+	// Agent names an entrypoint, and Judge a model.
+	Agent, Judge string
+	Cases        []Case
+}
+
+// Load reads a dataset's cases: JSON, JSON Lines, YAML, or a table saved as .csv or .tsv.
 // docs/evals.md lists the columns.
 func Load(path string) ([]Case, error) {
+	dataset, err := LoadDataset(path)
+	return dataset.Cases, err
+}
+
+// LoadDataset is [Load] with the dataset's agent and judge.
+func LoadDataset(path string) (Dataset, error) {
 	file, err := os.Open(path)
 	if err != nil {
-		return nil, fault.New(fault.Config, "eval", "Check the path.", "%v", err)
+		return Dataset{}, fault.New(fault.Config, "eval", "Check the path.", "%v", err)
 	}
 	defer file.Close()
-	cases, err := Read(file, filepath.Ext(path))
+	dataset, err := ReadDataset(file, filepath.Ext(path))
 	if err != nil {
-		return nil, fault.New(fault.Config, "eval", synth.AsError(err).Suggestion, "%s: %v", path, err)
+		return Dataset{}, fault.New(fault.Config, "eval", synth.AsError(err).Suggestion, "%s: %v", path, err)
 	}
-	return cases, nil
+	return dataset, nil
 }
 
 // Read is [Load] for a dataset in the format that an extension names, such as "csv".
 func Read(r io.Reader, format string) ([]Case, error) {
+	dataset, err := ReadDataset(r, format)
+	return dataset.Cases, err
+}
+
+// ReadDataset is [Read] with the dataset's agent and judge.
+func ReadDataset(r io.Reader, format string) (Dataset, error) {
+	data, err := readText(r)
+	if err != nil {
+		return Dataset{}, err
+	}
+	cases, err := casesIn(data, format)
+	if err != nil {
+		return Dataset{}, err
+	}
+	dataset := Dataset{Cases: cases}
+	nested := slices.Contains([]string{"json", "yaml", "yml"}, formatOf(format))
+	if nested && (bytes.Contains(data, []byte("agent")) || bytes.Contains(data, []byte("judge"))) {
+		var header struct {
+			Agent, Judge string
+			Cases        json.RawMessage
+		}
+		// Another tool's file may have these keys with other meanings.
+		whole, _ := yamlkeys.Items(data)
+		if len(whole) == 1 && json.Unmarshal(whole[0].JSON, &header) == nil && header.Cases != nil {
+			dataset.Agent, dataset.Judge = header.Agent, header.Judge
+		}
+	}
+	return dataset, nil
+}
+
+func readText(r io.Reader) ([]byte, error) {
 	data, err := io.ReadAll(io.LimitReader(utf8text.Reader(r), maxDatasetBytes+1))
 	if err != nil {
 		return nil, err
@@ -53,6 +99,10 @@ func Read(r io.Reader, format string) ([]Case, error) {
 				"line %d is not UTF-8 text", i+1)
 		}
 	}
+	return data, nil
+}
+
+func casesIn(data []byte, format string) (_ []Case, err error) {
 	var rows []yamlkeys.Item
 	switch formatOf(format) {
 	case "csv", "tsv", "txt":

@@ -45,7 +45,8 @@ type Suite struct {
 	// Concurrency is how many cases run at once: 8. Repeat is how often each runs: once.
 	Concurrency, Repeat int
 	// Store keeps the runs, labelled "eval" with the ID. Running a suite again with
-	// the same ID pays only for what had not finished.
+	// the same ID pays only for what had not finished. A run that is left paused or waiting
+	// is cancelled there, so that nobody can approve it later.
 	Store journal.Store
 	ID    string
 	// Labels are given to every run, unless its case has another value.
@@ -72,7 +73,11 @@ type Trial struct {
 	History         []*llm.Message
 	RunID, ThreadID string
 	Labels          map[string]string
+	// Answers, if there are any, ask that the paused run RunID be resumed with them.
+	Answers []synth.Answer
 }
+
+type runFunc = func(context.Context, Trial) (*synth.Result, error)
 
 // Run evaluates r. A case that fails is part of the report, not an error. If ctx ends,
 // the error comes with a report of the cases that had finished.
@@ -81,27 +86,26 @@ func (s Suite) Run(ctx context.Context, r synth.Runner) (*Report, error) {
 	return s.RunWith(ctx, s.local(r))
 }
 
-func (s Suite) local(r synth.Runner) func(context.Context, Trial) (*synth.Result, error) {
-	threads := s.Store
-	if threads == nil {
-		threads = journal.NewMemory()
+func (s Suite) local(r synth.Runner) runFunc {
+	store := s.Store
+	if store == nil && slices.ContainsFunc(s.Cases, func(c Case) bool { return len(c.Turns)+len(c.Answers) > 0 }) {
+		store = journal.NewMemory()
 	}
 	return func(ctx context.Context, t Trial) (*synth.Result, error) {
-		store := s.Store
-		if t.ThreadID != "" {
-			store = threads
+		options := append(slices.Clip(s.Options), synth.WithStore(store))
+		if len(t.Answers) > 0 {
+			return synth.Resume(ctx, r, t.RunID, append(options, synth.WithAnswers(t.Answers...))...)
 		}
 		input := t.Input
 		if len(t.History) > 0 {
 			input = synth.Value{Text: inputText(t.Input), History: t.History}
 		}
-		return synth.Run(ctx, r, input, slices.Concat(s.Options, []synth.Option{
-			synth.WithStore(store), synth.WithRunID(t.RunID), synth.WithThread(t.ThreadID), synth.WithLabels(t.Labels),
-		})...)
+		return synth.Run(ctx, r, input, append(options, synth.WithRunID(t.RunID), synth.WithThread(t.ThreadID), synth.WithLabels(t.Labels))...)
 	}
 }
 
-// RunWith is [Suite.Run] for something that runs elsewhere, such as on a server.
+// RunWith is [Suite.Run] for something that runs elsewhere, such as on a server. Unless the
+// suite's Store has those runs, it is for run to cancel one that is left paused.
 func (s Suite) RunWith(ctx context.Context, run func(context.Context, Trial) (*synth.Result, error)) (*Report, error) {
 	attempts, err := s.plan()
 	if err != nil {
@@ -139,7 +143,7 @@ func (s *Suite) each(ctx context.Context, attempts []attempt, try func(attempt) 
 			"the eval stopped after %d of %d cases", done, len(attempts))
 	}
 	if s.Baseline != nil {
-		report.Regressions = report.compare(s.Baseline)
+		report.Regressions = report.compare(s.Baseline, attempts)
 	}
 	return report, nil
 }
@@ -182,6 +186,9 @@ func (s *Suite) plan() ([]attempt, error) {
 			if len(turn.History) > 0 {
 				hash.Write(strictjson.Must(turn.History))
 			}
+			if len(turn.Answers) > 0 {
+				hash.Write([]byte(inputText(turn.Answers)))
+			}
 		}
 		for repeat := range max(1, s.Repeat) {
 			attempts = append(attempts, attempt{c, name, fmt.Sprintf("eval-%s-%x-%d", s.ID, hash.Sum(nil)[:6], repeat+1), repeat + 1})
@@ -200,6 +207,11 @@ func (s *Suite) vet(c *Case) (cure string, _ error) {
 		for _, assertion := range turn.Assert {
 			if _, err := assertion.holds(""); err != nil {
 				return synth.AsError(err).Suggestion, err
+			}
+		}
+		for _, answer := range turn.Answers {
+			if err := answer.validate(); err != nil {
+				return "Give it the action approve or reject, or a value.", err
 			}
 		}
 		_, isText := turn.Input.(string)
@@ -228,7 +240,7 @@ func inColumn(header string, err error) error {
 	return fault.New(fault.Config, "eval", synth.AsError(err).Suggestion, "column %q: %v", header, err)
 }
 
-func (s *Suite) attempt(ctx context.Context, a attempt, run func(context.Context, Trial) (*synth.Result, error)) *Outcome {
+func (s *Suite) attempt(ctx context.Context, a attempt, run runFunc) *Outcome {
 	trial := Trial{RunID: a.id}
 	var turns []*Outcome
 	for i, turn := range a.turns() {
@@ -265,14 +277,21 @@ func scenario(turns []*Outcome) *Outcome {
 	return whole
 }
 
-func (s *Suite) score(ctx context.Context, c Case, trial Trial, run func(context.Context, Trial) (*synth.Result, error)) *Outcome {
+func (s *Suite) score(ctx context.Context, c Case, trial Trial, run runFunc) *Outcome {
 	o := &Outcome{Input: c.Input, Expected: c.expectation()}
-	res, err := run(ctx, trial)
+	res, answered, err := s.converse(ctx, &c, trial, run)
 	if res == nil {
 		o.Checks = []synth.Finding{{Name: "status", Message: fmt.Sprint("the run did not start: ", err)}}
 		return o
 	}
+	err = s.withdraw(ctx, res)
 	o.Result, o.Actual, o.Lineage, o.Checks = res, res.Text, trace.LineageOf(res), c.check(res)
+	if answered != nil {
+		o.Checks = append(o.Checks, *answered)
+	}
+	if err != nil {
+		o.Checks = append(o.Checks, synth.Finding{Name: "cancel", Message: fmt.Sprintf("run %s could not be cancelled: %v", res.RunID, err)})
+	}
 	if o.Passed = allPassed(o.Checks); !o.Passed {
 		return o
 	}

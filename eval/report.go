@@ -2,7 +2,6 @@ package eval
 
 import (
 	"encoding/json"
-	"fmt"
 	"os"
 	"strings"
 	"time"
@@ -84,53 +83,6 @@ func (r *Report) sum() {
 	}
 	r.Score /= float64(max(1, len(r.Cases)))
 	r.Failed, r.Totals, r.Took = len(r.Cases)-r.Passed, trace.Sum(runs...), time.Since(r.Started)
-}
-
-// A Regression is a case that does worse than in a baseline.
-type Regression struct {
-	Name string `json:"name"`
-	// Measure is "pass rate" or "score", over the case's repetitions.
-	Measure string  `json:"measure"`
-	Was     float64 `json:"was"`
-	Now     float64 `json:"now"`
-}
-
-// String describes the regression in one line.
-func (r Regression) String() string {
-	return fmt.Sprintf("regression in %q: its %s fell from %.2f to %.2f", r.Name, r.Measure, r.Was, r.Now)
-}
-
-// compare returns the cases, matched by name, that pass less often than in the
-// baseline, or whose score has fallen by more than 0.1.
-func (r *Report) compare(baseline *Report) []Regression {
-	const tolerance = 0.1 + 1e-9
-	before, after := baseline.standings(), r.standings()
-	var found []Regression
-	for _, o := range r.Cases {
-		was, now := before[o.Name], after[o.Name]
-		switch delete(before, o.Name); {
-		case was.runs == 0:
-		case now.passes/now.runs < was.passes/was.runs:
-			found = append(found, Regression{o.Name, "pass rate", was.passes / was.runs, now.passes / now.runs})
-		case now.score/now.runs < was.score/was.runs-tolerance:
-			found = append(found, Regression{o.Name, "score", was.score / was.runs, now.score / now.runs})
-		}
-	}
-	return found
-}
-
-type standing struct{ runs, passes, score float64 }
-
-func (r *Report) standings() map[string]standing {
-	all := map[string]standing{}
-	for _, o := range r.Cases {
-		s := all[o.Name]
-		if s.runs, s.score = s.runs+1, s.score+o.Score; o.Passed {
-			s.passes++
-		}
-		all[o.Name] = s
-	}
-	return all
 }
 
 // LoadReport reads a report that [Report.Save] wrote as JSON, for example to use as [Suite.Baseline].

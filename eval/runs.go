@@ -8,6 +8,7 @@ import (
 
 	"github.com/synth/synth"
 	"github.com/synth/synth/journal"
+	"github.com/synth/synth/llm"
 )
 
 // A Selection picks stored runs, newest first. Zero fields match everything.
@@ -25,7 +26,7 @@ type Selection struct {
 }
 
 // FromRuns makes cases of stored runs. It passes over the runs of evals, unless the
-// labels ask for them. A case has its run's input and labels alone, without files or a thread.
+// labels ask for them. A case has its run's input, labels and earlier conversation, without files.
 // Its Meta names the run under "synth_run", which keeps a saved dataset out of bundles.
 func FromRuns(ctx context.Context, store journal.Store, s Selection) (cases []Case, _ error) {
 	const pageSize = 200
@@ -47,7 +48,7 @@ func FromRuns(ctx context.Context, store journal.Store, s Selection) (cases []Ca
 			if err != nil {
 				return nil, err
 			}
-			c, err := s.caseOf(res)
+			c, err := s.caseOf(ctx, store, res)
 			if err != nil {
 				return nil, err
 			}
@@ -63,10 +64,53 @@ func (s Selection) matches(res *synth.Result) bool {
 		(s.Where == nil || s.Where(res))
 }
 
-func (s Selection) caseOf(res *synth.Result) (Case, error) {
+// FromRun is [FromRuns] for one stored run.
+func FromRun(ctx context.Context, store journal.Store, res *synth.Result) (Case, error) {
+	return Selection{}.caseOf(ctx, store, res)
+}
+
+// historyOf returns the text of the conversation before a run: the last 100 finished turns
+// of its thread, and the history that came with its input.
+func historyOf(ctx context.Context, store journal.Store, res *synth.Result) ([]*llm.Message, error) {
+	var history []*llm.Message
+	add := func(role llm.Role, text string) {
+		if text != "" && (role == llm.User || role == llm.Assistant) {
+			history = append(history, llm.NewMessage(role, text))
+		}
+	}
+	if res.ThreadID != "" {
+		earlier := journal.Query{Labels: map[string]string{"thread": res.ThreadID}, Status: []journal.Status{journal.Done}, Before: res.Started}
+		heads, err := store.List(ctx, earlier)
+		if err != nil {
+			return nil, err
+		}
+		for _, head := range slices.Backward(heads) {
+			if head.ID == res.RunID {
+				continue
+			}
+			turn, err := synth.Load(ctx, store, head.ID)
+			if err != nil {
+				return nil, err
+			}
+			add(llm.User, turn.Input.String())
+			add(llm.Assistant, turn.Text)
+		}
+	}
+	for _, message := range res.Input.History {
+		add(message.Role, message.Text())
+	}
+	return history, nil
+}
+
+func (s Selection) caseOf(ctx context.Context, store journal.Store, res *synth.Result) (Case, error) {
 	c := Case{Name: res.RunID, Input: res.Input.Text, Labels: ownLabels(res.Labels), Meta: map[string]string{"synth_run": res.RunID}}
 	if res.Input.Text == "" && res.Input.JSON != nil {
 		c.Input = res.Input.JSON
+	} else {
+		var err error
+		if c.History, err = historyOf(ctx, store, res); err != nil {
+			return c, err
+		}
 	}
 	switch {
 	case s.Label != nil:

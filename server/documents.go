@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"iter"
 	"net/http"
 	"slices"
 	"strings"
@@ -45,28 +46,72 @@ func shelfOf(r *http.Request) (string, error) {
 	return r.PathValue("shelf"), nil
 }
 
-func (s *Server) listDocuments(w http.ResponseWriter, r *http.Request) error {
+// documents yields those on a shelf whose names begin with prefix, in the order of their names.
+func (s *Server) documents(ctx context.Context, shelf, prefix string) iter.Seq2[document, error] {
 	const pageSize = 50
-	shelf, err := shelfOf(r)
-	prefix, list, size := r.URL.Query().Get("prefix"), documentList{Documents: []document{}}, 0
-	for after, more := prefix, true; err == nil && more; {
-		var entries []journal.Entry
-		entries, err = s.Store(r.Context()).Scan(r.Context(), spaceOf(shelf), after, pageSize)
-		entries = slices.DeleteFunc(entries, func(e journal.Entry) bool { return !strings.HasPrefix(e.Key, prefix) })
-		more = len(entries) == pageSize
-		for _, e := range entries {
-			var doc document
-			err = cmp.Or(err, json.Unmarshal(e.Value, &doc))
-			list.Documents, after, size = append(list.Documents, doc), e.Key, size+len(e.Value)
-		}
-		if size > maxListed {
-			err = refuse(http.StatusRequestEntityTooLarge, synth.ErrLimit, "Narrow it with prefix, or delete some.", "these documents hold more than %d MiB", maxListed>>20)
+	return func(yield func(document, error) bool) {
+		for after := prefix; ; {
+			entries, err := s.Store(ctx).Scan(ctx, spaceOf(shelf), after, pageSize)
+			if err != nil {
+				yield(document{}, err)
+				return
+			}
+			for _, e := range entries {
+				var doc document
+				if !strings.HasPrefix(e.Key, prefix) {
+					return
+				}
+				err := json.Unmarshal(e.Value, &doc)
+				if !yield(doc, err) {
+					return
+				}
+				after = e.Key
+			}
+			if len(entries) < pageSize {
+				return
+			}
 		}
 	}
+}
+
+func (s *Server) listDocuments(w http.ResponseWriter, r *http.Request) error {
+	shelf, err := shelfOf(r)
+	if err != nil {
+		return err
+	}
+	list, size := documentList{Documents: []document{}}, 0
+	for doc, err := range s.documents(r.Context(), shelf, r.URL.Query().Get("prefix")) {
+		if err != nil {
+			return err
+		}
+		if size += len(doc.Value); size > maxListed {
+			return refuse(http.StatusRequestEntityTooLarge, synth.ErrLimit, "Narrow it with prefix, or delete some.", "these documents hold more than %d MiB", maxListed>>20)
+		}
+		list.Documents = append(list.Documents, doc)
+	}
+	writeJSON(w, http.StatusOK, list)
+	return nil
+}
+
+func (s *Server) getDocument(w http.ResponseWriter, r *http.Request) error {
+	shelf, err := shelfOf(r)
+	if err != nil {
+		return err
+	}
+	doc, err := s.findDocument(r.Context(), shelf, r.PathValue("name"))
 	if err == nil {
-		writeJSON(w, http.StatusOK, list)
+		writeJSON(w, http.StatusOK, doc)
 	}
 	return err
+}
+
+// findDocument is readDocument for one that must be there.
+func (s *Server) findDocument(ctx context.Context, shelf, name string) (document, error) {
+	doc, err := s.readDocument(ctx, shelf, name)
+	if err == nil && doc.Revision == 0 {
+		err = notFound("It may have been deleted.", "there is no %.200q among the %s", name, shelf)
+	}
+	return doc, err
 }
 
 // readDocument gives revision 0 for one that is not there.
@@ -112,9 +157,17 @@ func (s *Server) saveDocument(w http.ResponseWriter, r *http.Request) error {
 }
 
 func (s *Server) deleteDocument(w http.ResponseWriter, r *http.Request) error {
+	ctx, name := r.Context(), r.PathValue("name")
 	shelf, err := shelfOf(r)
+	if err != nil {
+		return err
+	}
+	doc, err := s.readDocument(ctx, shelf, name)
 	if err == nil {
-		err = s.Store(r.Context()).Remove(r.Context(), spaceOf(shelf), r.PathValue("name"))
+		err = s.deleteReports(ctx, shelf, doc)
+	}
+	if err == nil {
+		err = s.Store(ctx).Remove(ctx, spaceOf(shelf), name)
 	}
 	if err == nil {
 		writeJSON(w, http.StatusOK, struct{}{})

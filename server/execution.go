@@ -140,6 +140,12 @@ func (s *Server) verifyExecution(ctx context.Context, in synth.Value) (synth.Val
 	if err != nil {
 		return synth.Value{}, err
 	}
+	if synth.Info(ctx).Labels[deliveredLabel] != "" {
+		got.Verdict.Delivered = true
+		if got.Verdict.Action == verify.Block {
+			got.Verdict.Action, got.Verdict.Severe = verify.Flag, true
+		}
+	}
 	r := e.ruling(synth.Info(ctx).RunID, got.Output, got.Verdict)
 	if e.wantsCorrection() && !v.Correct {
 		r.Warning = "the server has no model to correct with: start it with --verify-model"

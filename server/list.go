@@ -25,7 +25,7 @@ const maxPage = 1000
 
 func (s *Server) listRoutes() []route {
 	return []route{
-		listing("GET /v1/runs", users, "List or search runs, newest first", s.listRuns, "q", "from", "to", "verdict", "agent", "status", "label", "thread_id"),
+		listing("GET /v1/runs", users, "List or search runs, newest first", s.listRunsOfModel, "q", "from", "to", "verdict", "agent", "model", "status", "label", "thread_id"),
 		listing("GET /v1/pending", users, "List what runs need from a person", s.listPending, "agent", "label", "thread_id", "kind"),
 		listing("GET /v1/threads", users, "List conversations, newest first", s.listThreads),
 		listing("GET /v1/agents", users, "Describe the entrypoints", s.listAgents, "agent", "kind"),

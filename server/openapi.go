@@ -29,6 +29,7 @@ var queryParameters = map[string]string{
 	"kind":        "A kind of pending item, or of runner.",
 	"label":       "KEY=VALUE. It may be repeated.",
 	"limit":       "The size of a page: 100, and at most 1,000.",
+	"model":       "A model that a run called, as /v1/usage names it. One request reads at most 1,000 runs for it.",
 	"passages":    "How many passages to give: 5, and at most 50.",
 	"query":       "A question, or words to look for.",
 	"prefix":      "The start of the names to list.",

@@ -44,6 +44,7 @@ func (s *Server) routes() []route {
 		s.eraseRoutes(),
 		s.statusRoutes(),
 		s.dashboardRoutes(),
+		s.evalRoutes(),
 	)
 }
 

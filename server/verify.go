@@ -16,6 +16,9 @@ import (
 
 const maxBatch = 10_000
 
+// deliveredLabel marks the verification of an answer that has already gone out, and so cannot be blocked.
+const deliveredLabel = "synth.delivered"
+
 func (s *Server) verifyRoutes() []route {
 	return []route{
 		{pattern: "POST /v1/verify", scope: Run, audience: tenants, summary: "Verify an answer now, and store it as a run", request: execution{}, response: ruling{}, handle: s.verifyNow},
@@ -39,7 +42,7 @@ type rejection struct {
 
 // verification returns the options of the run that verifies an execution. The run's
 // input is the event as it came, with the fields that no check reads.
-func (s *Server) verification(ctx context.Context, event json.RawMessage) ([]synth.Option, error) {
+func (s *Server) verification(ctx context.Context, event json.RawMessage, delivered bool) ([]synth.Option, error) {
 	var e execution
 	if err := json.Unmarshal(event, &e); err != nil {
 		return nil, badRequest("/v1/openapi.json describes it.", "the event cannot be read: %v", err)
@@ -56,6 +59,9 @@ func (s *Server) verification(ctx context.Context, event json.RawMessage) ([]syn
 			labels[key] = value
 		}
 	}
+	if delivered {
+		labels[deliveredLabel] = "true"
+	}
 	maps.Copy(labels, Caller(ctx).Labels)
 	return []synth.Option{synth.WithStore(s.Store(ctx)), synth.WithRunID(e.ID), synth.WithLabels(labels), synth.WithOrigin(synth.Origin{Caller: Caller(ctx).Name})}, nil
 }
@@ -65,7 +71,7 @@ func (s *Server) verifyNow(w http.ResponseWriter, r *http.Request) error {
 	if err := readJSON(w, r, &event, true); err != nil {
 		return err
 	}
-	options, err := s.verification(r.Context(), event)
+	options, err := s.verification(r.Context(), event, false)
 	if err != nil {
 		return err
 	}
@@ -101,7 +107,7 @@ func (s *Server) ingest(w http.ResponseWriter, r *http.Request) error {
 	for i, event := range body.Events {
 		group.Go(func() error {
 			var res *synth.Result
-			options, err := s.verification(ctx, event)
+			options, err := s.verification(ctx, event, true)
 			if err == nil {
 				res, err = synth.Enqueue(ctx, s.verifier.runner, synth.Value{JSON: event}, options...)
 			}

@@ -48,6 +48,7 @@ func (s *Server) startWorking() {
 	if !s.cfg.OnRequest {
 		s.startSweeps()
 		s.working.Go(s.upgradeStore)
+		s.working.Go(s.resumeEvals)
 		if s.cfg.Retention > 0 {
 			s.working.Go(s.applyRetention)
 		}

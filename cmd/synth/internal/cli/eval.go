@@ -33,6 +33,8 @@ type evaluation struct {
 	agent, dataset, judge, baseline string
 	reports                         []string
 	asJSON, fresh                   bool
+	// datasetAgent is the entrypoint that the dataset names.
+	datasetAgent string
 }
 
 // reportStart matches the beginning of a report in any of its formats, which a new one may replace.
@@ -69,7 +71,7 @@ func (in *invocation) evalCommand() *cobra.Command {
 }
 
 // prepare reads everything that could be wrong before a model is paid.
-func (e *evaluation) prepare() (err error) {
+func (e *evaluation) prepare() error {
 	for _, path := range e.reports {
 		if err := new(eval.Report).Write(io.Discard, filepath.Ext(path)); err != nil {
 			return err
@@ -81,7 +83,9 @@ func (e *evaluation) prepare() (err error) {
 			return console.Usage("Choose another name, or remove the file.", "%v", err)
 		}
 	}
-	if e.Cases, err = eval.Load(e.dataset); err == nil && e.baseline != "" {
+	dataset, err := eval.LoadDataset(e.dataset)
+	e.Cases, e.datasetAgent, e.judge = dataset.Cases, dataset.Agent, cmp.Or(e.judge, dataset.Judge)
+	if err == nil && e.baseline != "" {
 		e.Baseline, err = eval.LoadReport(e.baseline)
 	}
 	if err == nil && e.judge != "" {
@@ -106,7 +110,7 @@ func (in *invocation) evaluate(ctx context.Context, e *evaluation) (*eval.Report
 	}
 	target, err := in.openTarget(ctx, ref, e.Store)
 	if err == nil {
-		e.Name, err = entrypointName(ctx, target, e.agent)
+		e.Name, err = e.entrypoint(ctx, target)
 	}
 	if err != nil {
 		return nil, err
@@ -122,6 +126,9 @@ func (in *invocation) evaluate(ctx context.Context, e *evaluation) (*eval.Report
 	}
 	e.Progress = in.evalProgress()
 	report, err := e.RunWith(ctx, func(ctx context.Context, t eval.Trial) (*synth.Result, error) {
+		if len(t.Answers) > 0 {
+			return lastOf(target.Stream(ctx, host.Request{Agent: e.Name, RunID: t.RunID, Answers: t.Answers}), nil)
+		}
 		input, isText := t.Input.(string)
 		value := synth.Value{Text: input, History: t.History}
 		if !isText {
@@ -136,6 +143,18 @@ func (in *invocation) evaluate(ctx context.Context, e *evaluation) (*eval.Report
 		err = fmt.Errorf("%s: %w", e.dataset, err)
 	}
 	return report, cmp.Or(err, e.Store.Remove(ctx, unfinishedEvals, key))
+}
+
+// entrypoint returns the one that --agent names or, if the target has several, the dataset.
+func (e *evaluation) entrypoint(ctx context.Context, target console.Target) (string, error) {
+	specs, err := target.Entrypoints(ctx)
+	if err != nil {
+		return "", err
+	}
+	if len(specs) > 1 {
+		return entrypointName(ctx, target, cmp.Or(e.agent, e.datasetAgent))
+	}
+	return entrypointName(ctx, target, e.agent)
 }
 
 func entrypointName(ctx context.Context, target console.Target, name string) (string, error) {
