@@ -104,7 +104,7 @@ func TestAnEvalIsStoppedFromAnotherServerAndDeletedWithItsSuite(t *testing.T) {
 
 func TestVerdictsAreFoundBehindManyOtherRuns(t *testing.T) {
 	r := start(t, server.Config{}, echo())
-	const falsehood = `"input": "Cost?", "output": "It costs $95 and comes from Peru on 9 June.", "sources": ["It costs $42."]`
+	const falsehood = `"input": "Cost?", "output": "It costs $95 and comes from Peru on 9 June.", "sources": ["It costs $42."], "metadata": {"thresholds": {"pass_threshold": 0.8, "flag_threshold": 0.6, "block_threshold": 0.5}}`
 	r.want(200, "POST /v1/verify", `{"execution_id": "held", `+falsehood+`}`)
 	r.want(202, "POST /v1/ingest/batch", `{"events": [{"execution_id": "sent", `+falsehood+`}]}`)
 	r.await("sent", journal.Done)

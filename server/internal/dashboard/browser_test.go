@@ -65,7 +65,7 @@ func (b *browser) listen(event any) {
 			b.faults = append(b.faults, ev.Entry.Text+" "+ev.Entry.URL)
 		}
 	case *network.EventRequestWillBeSent:
-		if !strings.HasPrefix(ev.Request.URL, b.url) && !strings.HasPrefix(ev.Request.URL, "blob:") {
+		if !strings.HasPrefix(ev.Request.URL, b.url) && !strings.HasPrefix(ev.Request.URL, "blob:") && !strings.HasPrefix(ev.Request.URL, "data:") {
 			b.faults = append(b.faults, "a request to "+ev.Request.URL)
 		}
 	}

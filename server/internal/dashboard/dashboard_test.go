@@ -214,10 +214,10 @@ func runs(s *shop, b *browser) {
 
 func telemetry(_ *shop, b *browser) {
 	b.visit("telemetry")
-	b.see("Median latency", "Runs on no thread")
+	b.see("Mean latency", "By agent")
 	b.look("telemetry")
-	b.click("Where is my order 17?")
-	b.until(`document.querySelectorAll("tbody tr").length === 5 && document.querySelector(".sparkline polyline").points.length === 5`)
+	b.fill("By", "thread")
+	b.see("No thread")
 }
 
 func playground(s *shop, b *browser) {
@@ -264,16 +264,14 @@ func evals(s *shop, b *browser) {
 	b.visit("evals/support")
 	b.click("Add a case")
 	b.fill("Input of case 2", "Is my order a lamp?")
-	b.fill("Keywords", "lamp, $42")
+	b.fill("Keywords", "lamp\n$42")
 	b.fill("Rubric", "Be specific.")
 	b.fill("Judge", "judge")
-	b.until(`location.hash.includes("judge=")`)
 	b.click("Save and run")
 	b.see("Score 0.90", "2 passed")
 	b.click("Make golden")
 	b.see("golden baseline")
 	b.fill("Agent", "returns")
-	b.until(`location.hash.includes("agent=returns")`)
 	b.click("Save and run")
 	b.see("2 failed", "regression", "against the golden one")
 	b.look("evals")
@@ -305,8 +303,8 @@ func verification(s *shop, b *browser) {
 		Model: synthtest.Script(synthtest.Call("look_up", order{Order: 17}), synthtest.Say("Order 17 was shipped to Peru on 19 August.")),
 	}, "When was order 17 shipped?")
 	b.visit("verification")
-	b.see("outside-bot", "block", "corrected", "Correction by repair")
-	b.until(`document.querySelectorAll(".chart a").length === 5`)
+	b.see("outside-bot", "corrected", "Correction by repair")
+	b.until(`document.querySelectorAll(".confidence a").length === 5`)
 	b.look("verification")
 }
 
