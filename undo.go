@@ -189,27 +189,40 @@ func (r *run) endSettledWrites() error {
 // undoWrite takes one write back. The Leftover has a Reason if it could not.
 func (r *run) undoWrite(s *engine.Scope, write *record.Step, undo engine.UndoFunc, reached bool) (Leftover, error) {
 	left := Leftover{Step: write.Key, Name: write.Label()}
-	key := s.Key(strconv.FormatInt(write.StartSeq, 10))
-	earlier := r.Lookup(key)
-	switch {
-	case write.End == nil:
-		left.Reason = "in_doubt"
-	case earlier.End.Succeeded():
-	case !reached:
-		left.Reason = "not_reached"
-	case undo == nil:
-		left.Reason = "no_undo"
-	default:
-		plan := &engine.Plan{Key: key, Start: record.Start{
-			Kind: record.KindUndo, Name: "undo " + write.Label(), Effect: record.Write, Input: strictjson.Must(map[string]string{"step": write.Key}),
-		}}
-		out, err := s.Execute(s, plan, func(inner engine.Scope) (*record.End, error) { return nil, undo(inner, write.Input, write.End) })
-		if out.End == nil {
-			return left, err
-		}
-		if err != nil {
-			left.Reason, left.Error = "failed", fmt.Sprint(err)
-		}
+	key := undoKeyOf(write)
+	if r.Lookup(key).End.Succeeded() {
+		return left, nil
+	}
+	if left.Reason = whyNoUndo(write, undo, reached); left.Reason != "" {
+		return left, nil
+	}
+	plan := &engine.Plan{Key: key, Start: record.Start{
+		Kind: record.KindUndo, Name: "undo " + write.Label(), Effect: record.Write, Input: strictjson.Must(map[string]string{"step": write.Key}),
+	}}
+	out, err := s.Execute(s, plan, func(inner engine.Scope) (*record.End, error) { return nil, undo(inner, write.Input, write.End) })
+	if out.End == nil {
+		return left, err
+	}
+	if err != nil {
+		left.Reason, left.Error = "failed", fmt.Sprint(err)
 	}
 	return left, nil
+}
+
+// undoKeyOf returns the key of the step that takes a write back.
+func undoKeyOf(write *record.Step) string {
+	return record.UndoKey + "/" + strconv.FormatInt(write.StartSeq, 10)
+}
+
+// whyNoUndo returns the [Leftover.Reason] of a write whose undo cannot be tried, or else "".
+func whyNoUndo(write *record.Step, undo engine.UndoFunc, reached bool) string {
+	switch {
+	case write.End == nil:
+		return "in_doubt"
+	case !reached:
+		return "not_reached"
+	case undo == nil:
+		return "no_undo"
+	}
+	return ""
 }

@@ -145,6 +145,11 @@ type UnreadableRun struct {
 type Pending struct {
 	RunID string `json:"run_id"`
 	Agent string `json:"agent"`
+	// Input is the run's input as text, cut to 2,000 bytes.
+	Input    string `json:"input,omitempty"`
+	ThreadID string `json:"thread_id,omitempty"`
+	// Asked is when the run began to wait for the item.
+	Asked time.Time `json:"asked,omitzero"`
 	synth.Pending
 }
 

@@ -5,9 +5,12 @@ import (
 	"context"
 	"encoding/json"
 	"net/http"
+	"slices"
 
 	"github.com/synth/synth"
 	"github.com/synth/synth/client"
+	"github.com/synth/synth/internal/host"
+	"github.com/synth/synth/internal/host/variant"
 	"github.com/synth/synth/journal"
 )
 
@@ -16,6 +19,7 @@ import (
 func (s *Server) controlRoutes() []route {
 	return []route{
 		{pattern: "POST /v1/runs/{id}/signals", scope: Run, audience: users, summary: "Send a run a signal", request: client.SignalRequest{}, response: synth.Result{}, handle: s.signalRun},
+		{pattern: "GET /v1/runs/{id}/undo", scope: Read, audience: users, summary: "Say what undoing a run would do", response: undoPreview{}, handle: s.previewUndo},
 		{pattern: "POST /v1/runs/{id}/undo", scope: Approve, audience: users, summary: "Take back a run's writes", request: client.Reply{}, response: synth.Result{}, handle: s.undoRun},
 		{pattern: "POST /v1/failed/resume", scope: Run, audience: users, summary: "Resume a page of the failed runs that match a filter", request: client.FailedRuns{}, response: client.Resumed{}, handle: s.resumeFailed},
 	}
@@ -81,6 +85,35 @@ func (s *Server) undoRun(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 	return s.answer(w, r, s.undoing(r.Context(), r.PathValue("id")), reply)
+}
+
+type undoPreview struct {
+	Writes []synth.PlannedUndo `json:"writes"`
+}
+
+func (s *Server) previewUndo(w http.ResponseWriter, r *http.Request) error {
+	ctx := r.Context()
+	head, err := s.runHead(ctx, r.PathValue("id"))
+	if err != nil {
+		return err
+	}
+	e, err := s.entryOfHead(ctx, head)
+	if err != nil {
+		return err
+	}
+	var runner synth.Runner
+	var changed []synth.Option
+	if _, remote := e.runner.(host.Remote); !remote { // code in another process cannot be replayed here
+		changes, _ := variant.Split(variant.OriginOf(head))
+		if runner, changed, err = changes.Apply(e.runner, s.choices()); err != nil {
+			return err
+		}
+	}
+	writes, err := synth.PreviewUndo(ctx, runner, s.Store(ctx), head.ID, slices.Concat(s.serving().options, changed)...)
+	if err == nil {
+		writeJSON(w, http.StatusOK, undoPreview{writes})
+	}
+	return err
 }
 
 // resumeFailed pages by the time that runs began, so a run that fails again is not met twice.

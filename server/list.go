@@ -18,7 +18,6 @@ import (
 	"github.com/synth/synth/flow"
 	"github.com/synth/synth/internal/text/timespan"
 	"github.com/synth/synth/journal"
-	"github.com/synth/synth/memory"
 )
 
 const maxPage = 1000
@@ -27,10 +26,8 @@ func (s *Server) listRoutes() []route {
 	return []route{
 		listing("GET /v1/runs", users, "List or search runs, newest first", s.listRunsOfModel, "q", "from", "to", "verdict", "agent", "model", "status", "label", "thread_id"),
 		listing("GET /v1/pending", users, "List what runs need from a person", s.listPending, "agent", "label", "thread_id", "kind"),
-		listing("GET /v1/threads", users, "List conversations, newest first", s.listThreads),
 		listing("GET /v1/agents", users, "Describe the entrypoints", s.listAgents, "agent", "kind"),
 		listing("GET /v1/tools", users, "List the entrypoints' tools", s.listTools, "agent"),
-		{pattern: "GET /v1/threads/{id}", scope: Read, audience: users, summary: "Get a conversation", response: memory.Thread{}, handle: s.getThread},
 	}
 }
 
@@ -161,29 +158,6 @@ func (s *Server) loadListed(ctx context.Context, id string) (*synth.Result, []cl
 	}
 	s.log.Warn("a run cannot be read", "run", id, "error", err)
 	return nil, []client.UnreadableRun{{RunID: id, Error: synth.AsError(err)}}, nil
-}
-
-func (s *Server) listThreads(r *http.Request, q listQuery) (client.ThreadPage, error) {
-	q.Kind, q.Limit = journal.ThreadLog, q.Limit+1
-	heads, err := s.Store(r.Context()).List(r.Context(), q.Query)
-	page := client.ThreadPage{Threads: []*memory.Thread{}}
-	if len(heads) == q.Limit {
-		heads = heads[:q.Limit-1]
-		page.Next = cursorAt(heads[q.Limit-2].Created, heads[q.Limit-2].ID)
-	}
-	for _, head := range heads {
-		_, id, _ := strings.Cut(head.ID, "/")
-		page.Threads = append(page.Threads, &memory.Thread{ID: id, Title: head.Name, Created: head.Created, Updated: head.Updated})
-	}
-	return page, err
-}
-
-func (s *Server) getThread(w http.ResponseWriter, r *http.Request) error {
-	thread, err := memory.Threads{Store: s.Store(r.Context())}.Get(r.Context(), r.PathValue("id"))
-	if err == nil {
-		writeJSON(w, http.StatusOK, thread)
-	}
-	return err
 }
 
 // pageOf pages a list that is held whole. Its cursor holds a position.

@@ -25,6 +25,7 @@ var queryParameters = map[string]string{
 	"group_by":    "Any of agent, model, day, thread, tenant and label:KEY, separated by commas.",
 	"q":           "Words that a run's input or answer must all have, or a run's id.",
 	"verdict":     "pass, flag or block.",
+	"before_run":  "The id of one of the thread's runs. Only the messages that came before it are given.",
 	"cursor":      `The "next" of the page before.`,
 	"kind":        "A kind of pending item, or of runner.",
 	"label":       "KEY=VALUE. It may be repeated.",

@@ -3,18 +3,24 @@ package server
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"iter"
 	"maps"
 	"net/http"
 	"slices"
+	"time"
 
 	"github.com/synth/synth"
 	"github.com/synth/synth/client"
+	"github.com/synth/synth/internal/text/clip"
 	"github.com/synth/synth/journal"
 )
 
 // summaryItems is the most pending items that a summary from [synth.List] has.
 const summaryItems = 20
+
+// pendingInputBytes is how much of a run's input is listed with each of its items.
+const pendingInputBytes = 2000
 
 var pendingKinds = []string{synth.KindApproval, synth.KindQuestion, synth.KindInDoubt, synth.KindClientCall}
 
@@ -45,7 +51,10 @@ func (s *Server) listPending(r *http.Request, q listQuery) (client.PendingPage, 
 		before := len(page.Pending)
 		for _, item := range cmp.Or(res, new(synth.Result)).Pending {
 			if wanted(item) {
-				page.Pending = append(page.Pending, client.Pending{RunID: res.RunID, Agent: res.Name, Pending: item})
+				page.Pending = append(page.Pending, client.Pending{
+					RunID: res.RunID, Agent: res.Name, ThreadID: res.ThreadID, Pending: item,
+					Input: clip.Middle(res.Input.String(), pendingInputBytes, nil), Asked: askedAt(res.Steps, item),
+				})
 			}
 		}
 		page.Unreadable = append(page.Unreadable, unreadable...)
@@ -55,6 +64,20 @@ func (s *Server) listPending(r *http.Request, q listQuery) (client.PendingPage, 
 		cursor = cursorAt(summary.Started, summary.RunID)
 	}
 	return page, nil
+}
+
+// askedAt returns when the step of a pending item began.
+func askedAt(steps []*synth.Span, item synth.Pending) time.Time {
+	for _, step := range slices.Backward(steps) {
+		var asked synth.Pending
+		if step.Kind == item.Kind && json.Unmarshal(step.Input, &asked) == nil && asked.ID == item.ID {
+			return step.Start
+		}
+		if at := askedAt(step.Steps, item); !at.IsZero() {
+			return at
+		}
+	}
+	return time.Time{}
 }
 
 // runsThatNeedAPerson yields the summaries of the runs that q selects and that are paused

@@ -34,6 +34,7 @@ func (s *Server) routes() []route {
 		s.controlRoutes(),
 		s.scheduleRoutes(),
 		s.listRoutes(),
+		s.threadRoutes(),
 		s.chatRoutes(),
 		s.frontEndRoutes(),
 		s.verifyRoutes(),

@@ -29,16 +29,19 @@ export function link(panel: string, id = "", query: Record<string, string> = {})
   return `#/${panel}${id && "/" + encodeURIComponent(id)}${given && "?" + given}`;
 }
 
+// The browser's own event comes later, if at all. A field that shows the address would lose keystrokes until then.
+const announce = (): void => void dispatchEvent(new Event("hashchange"));
+
 export function go(...to: Parameters<typeof link>): void {
   location.hash = link(...to);
+  announce();
 }
 
 /** Changes the query without adding to the history. */
 export function refine(changes: Record<string, string>): void {
   const { panel, id, query } = currentRoute();
   history.replaceState(null, "", link(panel, id, { ...Object.fromEntries(query), ...changes }));
-  // The browser's own event would come later, and a field that shows the address would lose keystrokes.
-  dispatchEvent(new Event("hashchange"));
+  announce();
 }
 
 /** Is useState for a part of the address's query. The value `otherwise` is left out of the address. */

@@ -1,4 +1,4 @@
-import type { Doc, Fault, Run, RunEvent, Variant, Part } from "./types";
+import type { Doc, Fault, Identity, Run, RunEvent, Variant, Part } from "./types";
 
 export class ApiError extends Error implements Fault {
   constructor(message: string, readonly status: number, readonly suggestion?: string) {
@@ -9,13 +9,38 @@ export class ApiError extends Error implements Fault {
 // The key lasts as long as the tab, and never goes into an address.
 const keyName = "synth-key";
 
+/** Keeps a key, or forgets it if it is empty. */
 export function setKey(key: string): void {
-  sessionStorage.setItem(keyName, key);
+  if (key) sessionStorage.setItem(keyName, key);
+  else sessionStorage.removeItem(keyName);
 }
 
-async function request(method: string, path: string, body?: unknown, signal?: AbortSignal): Promise<Response> {
-  const key = sessionStorage.getItem(keyName);
-  const headers: Record<string, string> = { "Content-Type": "application/json", ...(key && { Authorization: `Bearer ${key}` }) };
+export const hasKey = (): boolean => sessionStorage.getItem(keyName) !== null;
+
+/** The tenant that the address names, as ?tenant=NAME before the #. Only an operator may name another's. */
+export const askedTenant = new URLSearchParams(location.search).get("tenant") ?? "";
+
+export const isUnreachable = (error: unknown): boolean => error instanceof ApiError && error.status === 0;
+
+/** Throws unless a key is one that the dashboard can work with. */
+export async function checkKey(key: string): Promise<void> {
+  const me = (await (await request("GET", "v1/me", undefined, undefined, key)).json()) as Identity;
+  if (!me.scopes?.includes("read")) throw new ApiError("This key lacks the scope read, which the dashboard needs.", 403, "Make one that has it with synth keys create.");
+}
+
+function headersFor(key: string | null): Record<string, string> {
+  // fetch would refuse these characters with the same error that it gives for a server that is down.
+  const stray = /[^ -~]/u.exec(key ?? "")?.[0];
+  if (stray) throw new ApiError(`The key has the character ${stray}, which no key does.`, 401, "Copy it again, without any quotes around it.");
+  return {
+    "Content-Type": "application/json",
+    ...(key && { Authorization: `Bearer ${key}` }),
+    ...(askedTenant && { "Synth-Tenant": askedTenant.replace(/[^ -~]/gu, "?") }),
+  };
+}
+
+async function request(method: string, path: string, body?: unknown, signal?: AbortSignal, key = sessionStorage.getItem(keyName)): Promise<Response> {
+  const headers = headersFor(key);
   let response: Response;
   try {
     response = await fetch(path, { method, headers, signal, body: body === undefined ? undefined : JSON.stringify(body) });
@@ -61,7 +86,9 @@ export interface RunRequest {
   agent: string;
   input: unknown;
   files?: Part[];
+  run_id?: string;
   thread_id?: string;
+  if_busy?: string;
   variant?: Variant;
   labels?: Record<string, string>;
 }
@@ -96,10 +123,6 @@ export async function list<T>(path: string, field: string, most: number, mostPag
 }
 
 export type Shelf = "prompts" | "suites" | "scenarios" | "reports";
-
-export async function documents<T>(shelf: Shelf, prefix = ""): Promise<Doc<T>[]> {
-  return (await get<{ documents: Doc<T>[] }>(at`v1/documents/${shelf}?prefix=${prefix}`)).documents;
-}
 
 /** Saves over the revision that was read, so that one tab cannot undo another. */
 export const save = <T>(shelf: Shelf, name: string, revision: number, value: T): Promise<Doc<T>> =>

@@ -5,7 +5,7 @@ import { notify } from "./notice";
 import { queries } from "./read";
 
 /** The longest time between the two clicks of a double click, in milliseconds. */
-export const doubleClickTime = 500;
+const doubleClickTime = 500;
 
 export interface Change<A = void> {
   /** Makes the change, unless it is under way or has just been made. */
@@ -57,10 +57,15 @@ type ButtonProps<A> = {
 
 let lastClick = { time: -Infinity, x: 0, y: 0 };
 
+/** Has the page ignore the second click, if this one turns out to be the first of a double click. */
+export function guardPointer(e: MouseEvent): void {
+  if (e.detail > 0) lastClick = { time: e.timeStamp, x: e.clientX, y: e.clientY };
+}
+
 /** A button that makes a change, with `arg` if the change takes one. */
 export function ChangeButton<A = void>({ change, arg, submit, disabled, children, ...rest }: ButtonProps<A>): JSX.Element {
   const clicked = (e: MouseEvent): void => {
-    if (e.detail > 0) lastClick = { time: e.timeStamp, x: e.clientX, y: e.clientY };
+    guardPointer(e);
     if (!submit) change.run(arg as A);
   };
   return <button {...rest} type={submit ? "submit" : "button"} disabled={disabled || change.busy} onClick={clicked}>{children}</button>;

@@ -1,5 +1,5 @@
-import { useEffect, useState } from "preact/hooks";
-import { parse } from "./api";
+import { useLayoutEffect, useState } from "preact/hooks";
+import { askedTenant, parse } from "./api";
 
 export interface Draft<T> {
   /** What was typed, or else the initial value. */
@@ -18,10 +18,12 @@ const unstored = new Set<string>();
 const changes = new EventTarget();
 let owner = "";
 
-/** Keeps the drafts of one key or tenant apart from another's. */
+/** Keeps the drafts of one person apart from another's. */
 export function setDraftOwner(name: string): void {
   owner = name;
 }
+
+const nameOf = (key: string): string => `${prefix}${owner}:${askedTenant}:${key}`;
 
 function read(name: string): unknown {
   if (!drafts.has(name)) {
@@ -53,11 +55,17 @@ export const countDrafts = (): number => owned().length;
 
 export const discardDrafts = (): void => owned().forEach((name) => write(name, undefined));
 
+/** Gives a draft another key, as when what it belongs to gets its name. */
+export function moveDraft(from: string, to: string): void {
+  write(nameOf(to), read(nameOf(from)));
+  write(nameOf(from), undefined);
+}
+
 /** Keeps typed work under a key, such as `prompt/NAME`, across pages, reloads and tabs. T must survive JSON. */
 export function useDraft<T>(key: string, initial: T): Draft<T> {
-  const name = `${prefix}${owner}:${key}`;
+  const name = nameOf(key);
   const [, setRound] = useState(0);
-  useEffect(() => {
+  useLayoutEffect(() => {
     const changed = (): void => setRound((n) => n + 1);
     changes.addEventListener(name, changed);
     return () => changes.removeEventListener(name, changed);

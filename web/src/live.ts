@@ -1,6 +1,8 @@
-import { useEffect, useState } from "preact/hooks";
+import { useQuery } from "@tanstack/preact-query";
+import { useEffect, useMemo, useState } from "preact/hooks";
 import { at, follow, get, ApiError } from "./api";
 import { pretty, textOf } from "./format";
+import { queries } from "./read";
 import type { Part, Run, RunEvent, Span, Status, Value } from "./types";
 
 /** A step of a run, stored or still streaming. */
@@ -22,11 +24,22 @@ export interface LiveRun {
 
 export const isGoing = (status?: Status): boolean => status === "queued" || status === "running";
 
+export const isOver = (status: Status): boolean => status === "done" || status === "cancelled" || status === "undone";
+
 const runnerKinds = new Set(["agent", "func", "direct", "team", "pipeline", "parallel", "map", "graph", "system", "remote"]);
 
 export const isRunner = (step: Span): boolean => runnerKinds.has(step.kind);
 
-export const began = (step: Span): number => Date.parse(step.start);
+/** Returns when a step began. One that a fork took over while it was open begins with the fork. */
+export function began(run: Run, step: Span): number {
+  const [start, forked] = [Date.parse(step.start), Date.parse(run.started)];
+  return step.inherited && ended(run, step) > forked ? Math.max(start, forked) : start;
+}
+
+export const lasted = (run: Run, step: Span): number => Math.max(0, ended(run, step) - began(run, step));
+
+/** Returns a step's status. A call that was refused has not failed. */
+export const statusOf = (step: Span): string => (step.error?.kind === "rejected" ? "rejected" : step.status);
 
 /** Returns when a step or, without one, the run ended or was last seen going. */
 export function ended(run: Run, step?: Span): number {
@@ -78,49 +91,62 @@ class Steps {
   }
 }
 
-const sleep = (ms: number): Promise<void> => new Promise((wake) => setTimeout(wake, ms));
+function stepsOf(run?: Run): Steps {
+  const steps = new Steps();
+  run?.steps?.forEach((span) => steps.put(span));
+  return steps;
+}
 
-/** Loads a run, and follows it for as long as it is going. */
-export function useRun(id: string): LiveRun {
-  const [state, setState] = useState<{ id: string; run?: Run; steps: Step[]; error?: Error }>({ id, steps: [] });
-  const [round, setRound] = useState(0);
-  useEffect(() => {
-    const stop = new AbortController();
-    let steps = new Steps();
-    let run: Run | undefined;
+/** How long after its end a run is watched for a verdict that is made in the background, in milliseconds. */
+const verdictWait = 60_000;
+
+/** Returns how soon to read a run again. One that has stopped may be answered elsewhere, or go on by itself. */
+function pollDelay(run: Run | undefined, error: Error | null): number | false {
+  if (error) return !(error instanceof ApiError && error.status >= 400 && error.status < 429) && 2000;
+  if (!run || run.status === "running") return false;
+  if (isOver(run.status) || run.status === "failed") return !run.notes?.verdict && Date.now() - ended(run) < verdictWait && 5000;
+  return run.status === "queued" ? 1000 : 2000;
+}
+
+/** Follows a run's events until `signal` ends that, and comes back when the stream breaks. */
+async function watch(id: string, path: string, signal: AbortSignal, show: (steps: Step[]) => void): Promise<void> {
+  while (!signal.aborted) {
+    const steps = stepsOf(queries.getQueryData<Run>([path]));
     let due: number | undefined;
-    const show = (error?: Error): void => {
-      clearTimeout(due);
+    const draw = (): void => {
       due = undefined;
-      if (!stop.signal.aborted) setState({ id, run, steps: steps.inOrder(), error });
-    };
-    const take = (result: Run): void => {
-      run = result;
-      steps = new Steps();
-      result.steps?.forEach((span) => steps.put(span));
-      show();
+      if (!signal.aborted) show(steps.inOrder());
     };
     const see = (event: RunEvent): void => {
-      if (event.result) return take(event.result);
       steps.see(event);
-      due ??= setTimeout(show, 50);
+      due ??= setTimeout(draw, 50);
     };
-    const watch = async (): Promise<void> => {
-      while (!stop.signal.aborted) {
-        try {
-          take(await get<Run>(at`v1/runs/${id}`));
-          if (isGoing(run?.status)) await follow(id, stop.signal, see);
-          // A paused run may be answered elsewhere, and one that is waiting or interrupted goes on by itself.
-          if (!isGoing(run?.status) && !["paused", "waiting", "interrupted"].includes(run?.status ?? "")) return;
-        } catch (error) {
-          show(error as Error);
-          if (error instanceof ApiError && error.status >= 400 && error.status < 500) return;
-        }
-        await sleep(isGoing(run?.status) ? 1000 : 3000);
-      }
-    };
-    if (id) void watch();
+    await follow(id, signal, see).catch(() => {}); // reading the run reports what is wrong
+    if (!signal.aborted) await queries.invalidateQueries({ queryKey: [path] });
+    await new Promise((wake) => setTimeout(wake, 500));
+  }
+}
+
+/**
+ * Loads a run, and follows it for as long as it is going. A browser has few connections to a server,
+ * so set `behind` for a run that may be queued behind another: it is polled until it starts.
+ */
+export function useRun(id: string, { behind = false } = {}): LiveRun {
+  const path = at`v1/runs/${id}`;
+  const { data: run, error, refetch } = useQuery<Run>({
+    queryKey: [path],
+    queryFn: () => get<Run>(path),
+    enabled: id !== "",
+    refetchInterval: ({ state }) => pollDelay(state.data, state.error),
+  });
+  const stored = useMemo(() => stepsOf(run).inOrder(), [run]);
+  const [streamed, setStreamed] = useState<{ id: string; steps: Step[] }>();
+  const watching = run?.status === "running" || (run?.status === "queued" && !behind);
+  useEffect(() => {
+    const stop = new AbortController();
+    setStreamed(undefined);
+    if (watching) void watch(id, path, stop.signal, (steps) => setStreamed({ id, steps }));
     return () => stop.abort();
-  }, [id, round]);
-  return { steps: [], ...(state.id === id && state), refresh: () => setRound((n) => n + 1) };
+  }, [id, watching]);
+  return { run, steps: watching && streamed?.id === id ? streamed.steps : stored, error: error ?? undefined, refresh: () => void refetch() };
 }

@@ -1,24 +1,29 @@
 import { QueryClientProvider } from "@tanstack/preact-query";
 import { render, type JSX } from "preact";
 import { useEffect, useErrorBoundary, useRef, useState } from "preact/hooks";
-import { ApiError, get, list, setKey } from "./api";
-import { go, link, ServedContext, useLoad, useRoute, type Route, type Served } from "./hooks";
+import { ApiError, askedTenant, get, isUnreachable, list } from "./api";
+import { useFetched } from "./data";
+import { setDraftOwner } from "./draft";
+import { go, link, ServedContext, useRoute, type Route, type Served } from "./hooks";
 import { Notice } from "./notice";
 import { AgentCore } from "./panels/agentcore";
 import { Chat } from "./panels/chat";
 import { Compare } from "./panels/compare";
+import { Documents } from "./panels/documents";
 import { Evals, Scenarios } from "./panels/evals";
 import { Flow } from "./panels/flow";
 import { Inbox } from "./panels/inbox";
 import { Prompts } from "./panels/prompts";
 import { Runs } from "./panels/runs";
+import { Schedules } from "./panels/schedules";
 import { Telemetry } from "./panels/telemetry";
 import { Tools } from "./panels/tools";
 import { Verification } from "./panels/verification";
 import { queries } from "./read";
+import { openTenant, Session, SignIn } from "./session";
 import "./style.css";
-import type { Agent, Run, Setup } from "./types";
-import { Empty, Form, Problem } from "./ui";
+import type { Agent, Identity, Run, Setup } from "./types";
+import { Empty, Problem } from "./ui";
 
 interface Panel {
   id: string;
@@ -32,62 +37,79 @@ interface Panel {
 const panels: Panel[] = [
   { id: "chat", title: "Chat", group: "Build", key: "c", View: Chat },
   { id: "tools", title: "Tools", group: "Build", key: "t", View: Tools },
+  { id: "documents", title: "Documents", group: "Build", key: "d", View: Documents },
   { id: "prompts", title: "Prompts", group: "Build", key: "p", View: Prompts },
   { id: "compare", title: "A/B", group: "Build", key: "a", View: Compare },
   { id: "evals", title: "Evals", group: "Test", key: "e", View: Evals },
   { id: "scenarios", title: "Scenarios", group: "Test", key: "s", View: Scenarios },
   { id: "inbox", title: "Inbox", group: "Operate", key: "i", View: Inbox },
   { id: "runs", title: "Runs", group: "Operate", key: "r", View: Runs },
+  { id: "schedules", title: "Schedules", group: "Operate", key: "h", View: Schedules },
   { id: "flow", title: "Flow", group: "Operate", key: "f", View: Flow },
   { id: "telemetry", title: "Telemetry", group: "Operate", key: "m", View: Telemetry },
   { id: "verification", title: "Verification", group: "Operate", key: "v", View: Verification },
   { id: "agentcore", title: "AgentCore", group: "Operate", key: "w", View: AgentCore },
 ];
 
-async function loadServed(): Promise<Served & { paused: number }> {
-  const setup = await get<Setup>("v1/setup");
-  const [agents, paused, inDoubt] = await Promise.all([
-    list<Agent>("v1/agents", "agents", 1000),
-    list<Run>("v1/runs?status=paused", "runs", 99),
-    list<Run>("v1/runs?label=synth.in_doubt=true", "runs", 99),
-  ]);
-  const needy = new Set([...paused.items, ...inDoubt.items].map((run) => run.run_id));
-  return { ...setup, agents: agents.items, paused: Math.min(needy.size, 99) };
+async function loadServed(): Promise<Served> {
+  const [setup, me, agents] = await Promise.all([get<Setup>("v1/setup"), get<Identity>("v1/me"), list<Agent>("v1/agents", "agents", 1000)]);
+  setDraftOwner(JSON.stringify([me.name, me.user]));
+  return { ...setup, me, agents: agents.items };
+}
+
+const mostCounted = 99;
+
+/** Shows how many runs need a person. */
+function InboxCount(): JSX.Element | null {
+  const { data } = useFetched("inbox count", async () => {
+    const lists = await Promise.all(["status=paused", "label=synth.in_doubt=true"].map((filter) => list<Run>(`v1/runs?${filter}`, "runs", mostCounted + 1)));
+    return new Set(lists.flatMap(({ items }) => items).filter((run) => run.pending.length > 0).map((run) => run.run_id)).size;
+  }, { every: 2500 });
+  return data ? <span class="badge wait" title="Runs that need a person">{data > mostCounted ? `${mostCounted}+` : data}</span> : null;
 }
 
 function App(): JSX.Element {
   const route = useRoute();
-  const [locked, setLocked] = useState(false);
-  const served = useLoad("served", loadServed, locked ? 0 : 2500);
-  useEffect(() => setLocked(served.error instanceof ApiError && served.error.status === 401), [served.error]);
+  const [refusal, setRefusal] = useState<ApiError>();
+  const served = useFetched(refusal ? null : "served", loadServed, { every: 2500 });
+  const { error } = served;
+  useEffect(() => void (error instanceof ApiError && (error.status === 401 || error.status === 403) && setRefusal(error)), [error]);
+  const [menuOpen, setMenuOpen] = useState(false);
+  useEffect(() => setMenuOpen(false), [route]);
   const panel = panels.find((p) => p.id === route.panel);
   useEffect(() => void (document.title = `${panel?.title ?? "Not found"} · Synth`), [panel]);
   useShortcuts();
   const reloaded = useChanged(served.data?.started);
-  if (locked) return <SignIn error={served.error} signedIn={served.reload} />;
+  if (refusal) return <SignIn refusal={refusal} />;
   return (
     <>
-      <nav class="side" aria-label="Panels">
+      <button class="skip" onClick={() => document.querySelector("main")?.focus()}>Skip to the page</button>
+      <nav class={menuOpen ? "side open" : "side"} aria-label="Panels">
         <a class="brand" href={link("chat")}><img src="assets/icon.svg" alt="" />Synth</a>
+        <a class="phone" href={link("inbox")}>Inbox{served.data && <InboxCount />}</a>
+        <button class="phone" aria-expanded={menuOpen} onClick={() => setMenuOpen(!menuOpen)}>Menu</button>
         {[...Map.groupBy(panels.filter((p) => p.View !== AgentCore || served.data?.agentcore), (p) => p.group)].map(([group, members]) => (
           <div>
             <h4>{group}</h4>
             {members.map((p) => (
               <a href={link(p.id)} aria-current={p === panel && "page"} title={`Press g, then ${p.key}`}>
-                {p.title}{p.id === "inbox" && !!served.data?.paused && <span class="badge wait">{served.data.paused}</span>}
+                {p.title}{p.id === "inbox" && served.data && <InboxCount />}
               </a>
             ))}
           </div>
         ))}
         <span class="grow" />
         {reloaded && <p class="good small" role="status">The agents were reloaded.</p>}
+        {served.data && <Session me={served.data.me} />}
         <button onClick={switchTheme}>Light or dark</button>
       </nav>
-      <main>
-        <Problem error={served.error ?? (served.data?.notice ? { message: served.data.notice } : null)} />
+      {isUnreachable(error) && <div class="offline"><Problem error={error} always /></div>}
+      <main tabIndex={-1}>
+        <Problem error={error ?? (served.data?.notice ? { message: served.data.notice } : null)} />
+        {error && !served.data && askedTenant && <div><button onClick={() => openTenant("")}>Leave the tenant {askedTenant}</button></div>}
         {served.data && (
           <ServedContext.Provider value={served.data}>
-            {panel ? <Guarded key={panel.id} panel={panel} route={route} /> : <Empty title="There is no such page">Pick a panel on the left.</Empty>}
+            {panel ? <Guarded key={panel.id} panel={panel} route={route} /> : <Empty title="There is no such page">Pick a panel from the menu.</Empty>}
           </ServedContext.Provider>
         )}
       </main>
@@ -129,20 +151,6 @@ function useShortcuts(): void {
     addEventListener("keydown", pressed);
     return () => removeEventListener("keydown", pressed);
   }, []);
-}
-
-function SignIn({ error, signedIn }: { error?: Error; signedIn: () => void }): JSX.Element {
-  const [key, setTyped] = useState("");
-  const [tried, setTried] = useState(false);
-  return (
-    <Form class="card stack sign-in" submit={() => { setKey(key.trim()); setTried(true); signedIn(); }}>
-      <h1>This server needs a key</h1>
-      <p class="faint">Give its SYNTH_API_KEY, or one from synth keys create. It is kept until this tab closes.</p>
-      <input type="password" name="Key" aria-label="Key" autocomplete="off" required autofocus value={key} onInput={(e) => setTyped(e.currentTarget.value)} />
-      <button class="primary">Open the dashboard</button>
-      {tried && <Problem error={error} />}
-    </Form>
-  );
 }
 
 function switchTheme(): void {

@@ -19,8 +19,19 @@ export function Markdown({ text }: { text: string }): JSX.Element {
 
 const all = (tokens: Token[] = []): ComponentChild[] => tokens.map((token) => one(token as MarkedToken));
 
-function linked(href: string, label: ComponentChild): ComponentChild {
-  return /^(https?:\/\/|mailto:)/i.test(href) ? <a href={href} title={href} target="_blank" rel="noopener noreferrer">{label}</a> : label;
+/** Links to a web or mail address. With any other kind it shows only its children. */
+export function WebLink({ href, children }: { href: string; children: ComponentChild }): JSX.Element {
+  return /^(https?:\/\/|mailto:)/i.test(href) ? <a href={href} title={href} target="_blank" rel="noopener noreferrer">{children}</a> : <>{children}</>;
+}
+
+const entities = new Map<string, string>();
+
+/** Turns references such as &amp; into their characters. The parser is given nothing but the reference. */
+function decoded(text: string): string {
+  return text.replace(/&#?\w{1,32};/g, (entity) => {
+    if (!entities.has(entity)) entities.set(entity, new DOMParser().parseFromString(`<p>${entity}`, "text/html").body.textContent);
+    return entities.get(entity) ?? entity;
+  });
 }
 
 const row = (cells: Tokens.TableCell[]): JSX.Element => <tr>{cells.map((cell) => (cell.header ? <th>{all(cell.tokens)}</th> : <td>{all(cell.tokens)}</td>))}</tr>;
@@ -53,15 +64,17 @@ function one(token: MarkedToken): ComponentChild {
     case "del":
       return <del>{all(token.tokens)}</del>;
     case "link":
-      return linked(token.href, all(token.tokens));
+      return <WebLink href={decoded(token.href)}>{all(token.tokens)}</WebLink>;
     case "image":
-      return linked(token.href, `[image: ${token.text || token.href}]`);
+      return <WebLink href={decoded(token.href)}>{`[image: ${token.text || token.href}]`}</WebLink>;
     case "br":
       return <br />;
     case "hr":
       return <hr />;
     case "text":
-      return token.tokens ? all(token.tokens) : token.text;
+      return token.tokens ? all(token.tokens) : decoded(token.text);
+    case "checkbox":
+      return <input type="checkbox" checked={token.checked} disabled />;
     case "escape":
       return token.text;
     default:

@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
-import { useEffect, useState } from "preact/hooks";
-import { ApiError } from "./api";
+import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { isUnreachable } from "./api";
 import { queries } from "./read";
 import { Problem } from "./ui";
 
@@ -17,6 +17,9 @@ export const notify = (outcome: Outcome): void => show(outcome);
 export function Notice(): JSX.Element {
   const [outcome, setOutcome] = useState<Outcome>();
   show = setOutcome;
+  const box = useRef<HTMLDivElement>(null);
+  // Opening the popover anew puts it above any dialog.
+  useLayoutEffect(() => [false, true].forEach((open) => box.current?.togglePopover(open)), [outcome]);
   useEffect(() => {
     const clear = (): void => setOutcome(undefined);
     if (!(outcome instanceof Error)) {
@@ -25,7 +28,7 @@ export function Notice(): JSX.Element {
     }
     const stop = new AbortController();
     for (const type of ["input", "hashchange"]) addEventListener(type, clear, { signal: stop.signal });
-    const unreachable = outcome instanceof ApiError && outcome.status === 0;
+    const unreachable = isUnreachable(outcome);
     const unsubscribe = queries.getQueryCache().subscribe((event) => {
       if (unreachable && event.type === "updated" && event.action.type === "success") clear();
     });
@@ -35,9 +38,9 @@ export function Notice(): JSX.Element {
     };
   }, [outcome]);
   return (
-    <div class="notice">
+    <div class="notice" popover="manual" ref={box}>
       <div role="status">{typeof outcome === "string" && <p class="card">{outcome}</p>}</div>
-      {outcome instanceof Error && <div class="card row"><Problem error={outcome} /><button onClick={() => setOutcome(undefined)}>Dismiss</button></div>}
+      {outcome instanceof Error && <div class="card row"><Problem error={outcome} always /><button onClick={() => setOutcome(undefined)}>Dismiss</button></div>}
     </div>
   );
 }

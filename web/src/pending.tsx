@@ -1,47 +1,131 @@
 import type { ComponentChildren, JSX } from "preact";
 import { useState } from "preact/hooks";
 import { at, post } from "./api";
+import { ChangeButton, useChange, useDraft } from "./data";
+import { Fields } from "./fields";
 import { pretty, when } from "./format";
-import { useAction } from "./hooks";
-import type { Pending } from "./types";
-import { Badge, Form, Problem } from "./ui";
+import { link } from "./hooks";
+import { changedFields, edited, fieldsOf, isObject, type Edits, type FormField } from "./schema";
+import type { Pending, UntrustedValue } from "./types";
+import { Badge, Form } from "./ui";
+
+type Action = "approve" | "reject" | "answer" | "retry" | "settle";
+
+/** How an item is answered, apart from rejecting it or trying it again. */
+interface Question {
+  style: "call" | "state" | "yes-or-no" | "value";
+  value: unknown;
+  fields: FormField[];
+}
+
+// A graph from an agent file keeps these in its state for its own use.
+const bookkeeping = ["stops", "fresh"];
+
+function questionOf(item: Pending): Question {
+  const { kind, schema, args } = item;
+  if (kind === "approval") return { style: "call", value: args, fields: fieldsOf(schema ?? {}, args, "Arguments") };
+  if (kind === "question" && schema?.type === "boolean") return { style: "yes-or-no", value: undefined, fields: [] };
+  // A graph's pause shows its state, and takes the fields to change. By default there are none.
+  if (kind === "question" && isObject(args) && pretty(item.default) === "{}" && !schema?.properties) {
+    const hidden = bookkeeping.every((name) => name in args) ? bookkeeping : [];
+    return { style: "state", value: args, fields: fieldsOf({}, args, "State").filter((field) => !hidden.includes(field.path[0] ?? "")) };
+  }
+  const label = kind === "question" ? "Your answer" : "Its result";
+  return { style: "value", value: item.default, fields: fieldsOf(schema ?? { type: "string" }, item.default, label) };
+}
+
+/** Returns the top-level fields of a state that the edits change. A field that was emptied is null. */
+function stateChanges({ value, fields }: Question, edits: Edits): unknown {
+  const whole = edited(value, fields, edits);
+  const names = changedFields(fields, edits).map((field) => field.path[0]);
+  return isObject(whole) && !names.includes(undefined) ? Object.fromEntries(names.map((name = "") => [name, whole[name] ?? null])) : whole;
+}
+
+function answerOf(question: Question, action: Action, { edits, reason }: Typed): { action: Action; value?: unknown } {
+  if (action === "reject") return { action, value: reason.trim() || undefined };
+  if (action === "retry" || (action === "approve" && changedFields(question.fields, edits).length === 0)) return { action };
+  if (question.style === "state") return { action: "answer", value: stateChanges(question, edits) };
+  const value = edited(question.value, question.fields, edits);
+  if (value === undefined && action !== "settle") throw new Error("Fill in the answer first.");
+  return { action, value };
+}
+
+const outcomes: Record<Action, string> = { approve: "approved", reject: "rejected", answer: "answered", retry: "retried", settle: "settled" };
+
+function report(item: Pending, action: Action, value: unknown): string {
+  const subject = item.tool ? `${item.tool} ${JSON.stringify((action === "approve" && value) || item.args) ?? ""}` : item.prompt;
+  return `You ${outcomes[action]}: ${subject.length > 160 ? `${subject.slice(0, 160)}…` : subject}`;
+}
+
+interface Typed {
+  edits: Edits;
+  reason: string;
+}
 
 interface Props {
   runID: string;
   item: Pending;
-  answered: () => void;
+  /** Set if the item no longer waits. Its card keeps its size, so that nothing else moves. */
+  gone?: boolean;
+  /** Says where the item comes from. */
   children?: ComponentChildren;
 }
 
 /** Shows a pending item whole, with a button for each way to answer it. */
-export function PendingItem({ runID, item, answered, children }: Props): JSX.Element {
-  const [value, setValue] = useState("");
-  const action = useAction();
-  const answer = (name: string, given?: string): void =>
-    action.run(() => post(at`v1/runs/${runID}/resume`, { answers: [{ id: item.id, action: name, value: given }] }).then(answered));
-  const button = (label: string, name: string, style = ""): JSX.Element => (
-    <button type="button" class={style} disabled={action.busy} onClick={() => answer(name)}>{label}</button>
-  );
-  const yesOrNo = item.kind === "question" && item.schema?.type === "boolean";
+export function PendingItem({ runID, item, gone, children }: Props): JSX.Element {
+  const draft = useDraft<Typed>(`pending/${runID}/${item.id}`, { edits: {}, reason: "" });
+  const [given, setGiven] = useState<{ action: Action; typed: Typed }>();
+  const typed = given?.typed ?? draft.value;
+  const question = questionOf(item);
+  const changed = changedFields(question.fields, typed.edits).length > 0;
+  const [startsOpen] = useState(changed);
+  const answer = useChange(async (action: Action) => {
+    const sent = answerOf(question, action, typed);
+    await post(at`v1/runs/${runID}/resume`, { answers: [{ id: item.id, ...sent }] });
+    setGiven({ action, typed });
+    draft.discard();
+    return sent.value;
+  }, { done: (value, action) => report(item, action, value) });
+
+  const { style } = question;
   const doubt = item.kind === "in_doubt";
+  const fields = <Fields fields={question.fields} edits={typed.edits} set={(edits) => draft.set({ ...typed, edits })} />;
+  const accept: [Action, string] =
+    doubt ? ["settle", "Settle"] : style === "value" ? ["answer", "Answer"] : ["approve", style === "yes-or-no" ? "Yes" : changed ? "Approve with edits" : "Approve"];
   return (
-    <div class="card pending stack">
-      <div class="row"><Badge word={item.kind} /><b class="grow">{item.tool}</b>{children}</div>
-      <p>{item.prompt}</p>
-      {item.args != null && <pre>{pretty(item.args)}</pre>}
-      {item.deadline && <p class="faint">At {when(item.deadline)}: {item.on_deadline}</p>}
-      <Form class="row" submit={() => answer(doubt ? "settle" : "answer", value)}>
-        {(item.kind === "approval" || yesOrNo || item.default !== undefined) && button(yesOrNo ? "Yes" : "Approve", "approve", "primary")}
-        {doubt && button("Retry", "retry", "")}
-        {item.kind !== "approval" && !yesOrNo && (
-          <>
-            <input class="grow" required aria-label={doubt ? "Its result" : "Your answer"} placeholder={doubt ? "Its result" : "Your answer"} value={value} onInput={(e) => setValue(e.currentTarget.value)} />
-            <button class={doubt ? "" : "primary"} disabled={action.busy}>{doubt ? "Settle" : "Answer"}</button>
-          </>
+    <fieldset class="card pending stack" disabled={gone || !!given} aria-label={item.tool || item.prompt}>
+      <div class="row one-line"><b class="grow">{item.tool || "Question"}</b><Badge word={given ? outcomes[given.action] : gone ? "no longer waiting" : item.kind} /></div>
+      {children}
+      <p>{style === "state" ? item.prompt.replace("Approve to go on, or answer with the fields to change.", "Change what you like, and approve to go on.") : item.prompt}</p>
+      {item.untrusted?.map((value) => <Untrusted runID={runID} value={value} />)}
+      {item.args != null && style !== "state" && <pre class={style === "call" && changed ? "replaced" : ""}>{pretty(item.args)}</pre>}
+      {style !== "call" ? fields : question.fields.length > 0 && <details open={startsOpen}><summary>Edit the arguments</summary><div class="stack">{fields}</div></details>}
+      {item.deadline && <p class="faint">If nobody answers by {when(item.deadline)}, it is {item.on_deadline === "approve" ? "approved" : "rejected"}.</p>}
+      <div class="row">
+        <ChangeButton change={answer} arg={accept[0]} class={doubt ? "" : "primary"}>{accept[1]}</ChangeButton>
+        {changed && <button type="button" onClick={() => draft.set({ ...typed, edits: {} })}>Discard edits</button>}
+        {doubt && <ChangeButton change={answer} arg="retry">Retry</ChangeButton>}
+        {style === "yes-or-no" && <ChangeButton change={answer} arg="reject">No</ChangeButton>}
+        {!doubt && style !== "yes-or-no" && (
+          <Form class="row one-line refusal" submit={() => answer.run("reject")}>
+            <input class="grow" aria-label="Reason" placeholder="Reason, if you reject" value={typed.reason} onInput={(e) => draft.set({ ...typed, reason: e.currentTarget.value })} />
+            <ChangeButton change={answer} submit>Reject</ChangeButton>
+          </Form>
         )}
-        {!doubt && button(yesOrNo ? "No" : "Reject", "reject")}
-      </Form>
-      <Problem error={action.error} />
+      </div>
+    </fieldset>
+  );
+}
+
+function Untrusted({ runID, value }: { runID: string; value: UntrustedValue }): JSX.Element {
+  const source = value.step ? <a href={link("runs", runID, { step: value.step })}>{value.source}</a> : value.source;
+  return (
+    <div class="untrusted">
+      <p>
+        <Badge word="untrusted" /> <b>{value.argument}</b> holds <code>{value.value}</code>, which the user did not give.{" "}
+        {value.source ? <>It comes from {source}, which an outsider can write.</> : "The model made it up after reading an outsider's text."}
+      </p>
+      {value.passage && <blockquote>{value.passage}</blockquote>}
     </div>
   );
 }

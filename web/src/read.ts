@@ -1,5 +1,5 @@
 import { keepPreviousData, QueryClient, useInfiniteQuery, useQuery } from "@tanstack/preact-query";
-import { at, get } from "./api";
+import { ApiError, at, get } from "./api";
 
 // The server is often on this machine, so the browser's idea of being offline does not apply.
 export const queries = new QueryClient({
@@ -17,14 +17,19 @@ export interface ReadOptions {
   every?: number;
   /** Shows the last path's data until the new path's has come, as a search does while one types. */
   keep?: boolean;
+  /** Never shows what an earlier visit read, for data that a person decides on. */
+  fresh?: boolean;
 }
 
 const retryDelay = 2500;
 
-function policy({ every, keep }: ReadOptions) {
+const mayPass = (error: Error | null): boolean => error instanceof ApiError && (error.status === 0 || error.status >= 429);
+
+function policy({ every, keep, fresh }: ReadOptions) {
   return {
     // A read that failed is repeated, so that its error goes when the server is back.
-    refetchInterval: (query: { state: { error: Error | null } }): number | false => every || (query.state.error ? retryDelay : false),
+    refetchInterval: (query: { state: { error: Error | null } }): number | false => every || (mayPass(query.state.error) && retryDelay),
+    ...(fresh && { gcTime: 0 }),
     placeholderData: keep ? keepPreviousData : undefined,
   };
 }
@@ -46,11 +51,12 @@ export interface Paged<T> extends Loaded<T[]> {
 }
 
 /** Reads a list a page at a time. `field` names the array in each reply. */
-export function usePages<T>(path: string, field: string, options: ReadOptions & { size?: number } = {}): Paged<T> {
+export function usePages<T>(path: string | null, field: string, options: ReadOptions & { size?: number } = {}): Paged<T> {
   const { data, error, refetch, hasNextPage, fetchNextPage } = useInfiniteQuery({
     queryKey: [path, "pages"],
     queryFn: ({ pageParam }) =>
-      get<Record<string, T[]> & { next?: string }>(path + (path.includes("?") ? "&" : "?") + at`limit=${options.size ?? 50}&cursor=${pageParam}`),
+      get<Record<string, T[]> & { next?: string }>(path + (path?.includes("?") ? "&" : "?") + at`limit=${options.size ?? 50}&cursor=${pageParam}`),
+    enabled: path !== null,
     initialPageParam: "",
     getNextPageParam: (page) => page.next || undefined,
     ...policy(options),

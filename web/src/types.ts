@@ -38,6 +38,8 @@ export interface Span {
   error?: Fault;
   start: string;
   end?: string;
+  inherited?: boolean;
+  effect?: string;
   usage?: Usage;
   cost_usd?: number;
   steps?: Span[];
@@ -45,7 +47,7 @@ export interface Span {
 
 export interface Pending {
   id: string;
-  kind: "approval" | "question" | "in_doubt";
+  kind: "approval" | "question" | "in_doubt" | "client_call";
   tool: string;
   args: unknown;
   prompt: string;
@@ -53,6 +55,31 @@ export interface Pending {
   default?: unknown;
   deadline?: string;
   on_deadline?: string;
+  untrusted?: UntrustedValue[];
+}
+
+export interface UntrustedValue {
+  argument: string;
+  value: string;
+  step?: string;
+  source?: string;
+  passage?: string;
+}
+
+export interface Citation {
+  url?: string;
+  file?: string;
+  page?: number;
+  title?: string;
+  quote?: string;
+}
+
+export interface Identity {
+  name?: string;
+  user?: string;
+  tenant: string;
+  scopes: string[] | null;
+  operator: boolean;
 }
 
 export interface Finding {
@@ -84,6 +111,11 @@ export interface Run {
   steps?: Span[];
   thread_id?: string;
   fork_of?: string;
+  citations?: Citation[];
+  notes?: { verdict?: Verdict };
+  children?: Run[];
+  labels?: Record<string, string>;
+  origin?: { overrides?: Record<string, string> };
 }
 
 export interface RunEvent {
@@ -117,6 +149,7 @@ export interface Agent {
   kind: string;
   description?: string;
   model?: string;
+  input_schema?: Schema;
   tools?: Tool[];
   members?: Agent[];
 }
@@ -125,7 +158,13 @@ export interface Thread {
   id: string;
   title: string;
   updated: string;
-  messages?: { role: string; parts: Part[] }[];
+  messages?: Message[];
+  unfinished?: { run_id: string; messages: Message[] | null }[];
+}
+
+export interface Message {
+  role: string;
+  parts: Part[];
 }
 
 export interface Variant {
@@ -193,6 +232,7 @@ export interface Report {
 export interface Verdict {
   confidence: number | null;
   action: string;
+  delivered?: boolean;
   corrected?: boolean;
   unverified?: boolean;
   findings: { check: string; score?: number | null; problems?: string[]; skipped?: string; error?: string }[] | null;

@@ -1,8 +1,10 @@
 import { diffWordsWithSpace } from "diff";
 import type { ComponentChildren, JSX } from "preact";
 import { useMemo } from "preact/hooks";
+import { isUnreachable } from "./api";
 import { count, dollars, latency, tokens, took } from "./format";
-import { refine, useServed, type Loaded } from "./hooks";
+import { refine, useServed } from "./hooks";
+import type { Loaded } from "./read";
 import type { Fault, Finding, Run } from "./types";
 
 type Children = { children?: ComponentChildren };
@@ -21,7 +23,9 @@ export function Page({ title, about, tools, children }: { title: ComponentChildr
 
 export const Empty = ({ title, children }: { title: string } & Children): JSX.Element => <div class="empty"><h2>{title}</h2><p>{children}</p></div>;
 
-export function Problem({ error }: { error?: Fault | null }): JSX.Element | null {
+/** Shows an error. That the server cannot be reached is left to the shell, which says it once, unless `always` is set. */
+export function Problem({ error, always }: { error?: Fault | null; always?: boolean }): JSX.Element | null {
+  if (isUnreachable(error) && !always) return null;
   return error ? <div class="problem" role="alert"><b>{error.message}</b>{error.suggestion && <p>{error.suggestion}</p>}</div> : null;
 }
 
@@ -32,6 +36,7 @@ export function Await<T>({ for: loaded, children }: { for: Loaded<T>; children: 
 
 const tones: Record<string, string> = {
   done: "good", pass: "good", passed: "good", failed: "bad", block: "bad", regression: "bad", cancelled: "bad", undone: "bad",
+  approved: "good", answered: "good", settled: "good", "taken back": "good", untrusted: "bad", stays: "wait",
   paused: "wait", waiting: "wait", interrupted: "wait", flag: "wait", slow: "wait", costly: "wait", short: "wait", write: "wait", running: "busy", queued: "busy",
 };
 
@@ -71,7 +76,7 @@ export function Choice({ label, value, set, options, none, required }: FieldProp
       <h4>{label}</h4>
       <select name={label} value={value} required={required} onChange={(e) => set(e.currentTarget.value)}>
         {none !== undefined && <option value="">{none}</option>}
-        {options.map((option) => <option value={option}>{option}</option>)}
+        {[...new Set([...options, ...(value ? [value] : [])])].map((option) => <option value={option}>{option}</option>)}
       </select>
     </label>
   );
@@ -103,13 +108,6 @@ export function Beside({ add, items, children }: { add?: ComponentChildren; item
       <div class="stack">{children}</div>
     </div>
   );
-}
-
-export function Sparkline({ values, label }: { values: number[]; label: string }): JSX.Element {
-  if (values.length < 2) return <></>;
-  const top = Math.max(...values) || 1;
-  const points = values.map((value, i) => `${(100 * i) / (values.length - 1)},${22 - (20 * value) / top}`);
-  return <svg class="sparkline" viewBox="0 0 100 24" preserveAspectRatio="none" role="img" aria-label={label}><title>{label}</title><polygon points={`0,24 ${points.join(" ")} 100,24`} /><polyline points={points.join(" ")} /></svg>;
 }
 
 /** Joins changes that only spaces or stray marks separate, so that each reads as a phrase. */

@@ -1,8 +1,8 @@
 import type { JSX } from "preact";
-import { useState } from "preact/hooks";
-import { get, post } from "../api";
+import { post } from "../api";
+import { ChangeButton, useAddress, useChange, useRead } from "../data";
 import { sum, when } from "../format";
-import { link, useAction, useLoad, useServed } from "../hooks";
+import { link, useServed } from "../hooks";
 import type { Fault, Finding } from "../types";
 import { Await, Empty, Field, Form, Page, Problem, Stat } from "../ui";
 
@@ -30,19 +30,18 @@ export function AgentCore(): JSX.Element {
 }
 
 function Evaluations(): JSX.Element {
-  const scores = useLoad("scores", () => get<{ scores: Score[]; problem?: Fault }>(path), 60_000);
-  const config = useLoad("config", () => get<Config>(`${path}/config`));
-  const [runID, setRunID] = useState("");
-  const action = useAction();
+  const scores = useRead<{ scores: Score[]; problem?: Fault }>(path, { every: 60_000 });
+  const config = useRead<Config>(`${path}/config`);
+  const [runID, setRunID] = useAddress("run");
+  const evaluate = useChange(() => post(`${path}/run`, { run_id: runID.trim() }), { done: "The run was evaluated." });
   const tools = (
-    <Form class="row" submit={() => action.run(() => post(`${path}/run`, { run_id: runID.trim() }).then(scores.reload))}>
+    <Form class="row bottom" submit={evaluate.run}>
       <Field label="Run" value={runID} set={setRunID} hint="the newest that is done" />
-      <button class="primary" disabled={action.busy}>{action.busy ? "Evaluating…" : "Evaluate"}</button>
+      <ChangeButton change={evaluate} submit class="primary">{evaluate.busy ? "Evaluating…" : "Evaluate"}</ChangeButton>
     </Form>
   );
   return (
     <Page title="AgentCore" about="What AWS's evaluators make of runs here, and of the last day's sessions in the runtime." tools={tools}>
-      <Problem error={action.error} />
       <Await for={config}>{(c) => <Configuration config={c} />}</Await>
       <Await for={scores}>
         {({ scores, problem }) => (
@@ -85,7 +84,7 @@ function Scores({ all }: { all: Score[] }): JSX.Element {
               <td>{s.run_id ? <a href={link("runs", s.run_id)}>{s.run_id}</a> : <span title={s.session}>session {s.session?.slice(-12)}</span>}</td>
               <td>{short(s.name)}</td>
               <td>{s.score?.toFixed(2)} {!s.passed && <span class="badge bad">{s.score === undefined ? "no score" : "low"}</span>}</td>
-              <td style={{ whiteSpace: "normal" }}>{s.message}</td>
+              <td class="prose">{s.message}</td>
             </tr>
           ))}
         </tbody>

@@ -1,32 +1,38 @@
 import type { JSX } from "preact";
-import { useEffect, useRef, useState } from "preact/hooks";
-import { at, get, list, newID, startRun } from "../api";
-import { count, dollars, pretty, sum, textOf, tokens, totalCost, when } from "../format";
-import { go, link, refine, useAction, useAgent, useLoad, useServed, type Route } from "../hooks";
-import { isGoing, useRun } from "../live";
-import { Markdown } from "../markdown";
-import { Reply } from "../reply";
-import type { Part, Run, Thread } from "../types";
-import { AgentChoice, Beside, Choice, download, Empty, Form, Page, Problem, Sparkline } from "../ui";
+import { at, del, get } from "../api";
+import { Composer } from "../chat/composer";
+import { Transcript } from "../chat/transcript";
+import { EarlierMessages, Turn } from "../chat/turn";
+import { Confirm } from "../confirm";
+import { ChangeButton, useAddress, useChange, usePages, useRead } from "../data";
+import { count, dollars, pretty, tokens, when } from "../format";
+import { go, link, useAgent, useServed, type Route } from "../hooks";
+import { isOver } from "../live";
+import { useSteady } from "../steady";
+import type { Run, Thread, Usage, Variant } from "../types";
+import { AgentChoice, Choice, download, Empty, Page, Problem } from "../ui";
+
+/** Stands in the address for the agent's own model or framework, where the thread last used another. */
+const own = "-";
+
+/** Returns the choice in the address or, if there is none, the one that the thread's last turn made. */
+function useVariant(name: "model" | "framework", last?: Run): [string, (choice: string) => void] {
+  const before = (JSON.parse(last?.origin?.overrides?.variant ?? "{}") as Variant)[name];
+  const [chosen, choose] = useAddress(name);
+  return [chosen === own ? "" : chosen || (before ?? ""), (choice) => choose(choice || (before ? own : ""))];
+}
 
 export function Chat({ route }: { route: Route }): JSX.Element {
   const { agents, models, frameworks } = useServed();
-  const [most, setMost] = useState(30);
-  const threads = useLoad("threads", () => list<Thread>("v1/threads", "threads", 100), 4000);
-  const turns = useLoad(`${route.id} ${most}`, async () => (route.id ? list<Run>(at`v1/runs?thread_id=${route.id}`, "runs", most) : { items: [], more: false }), 4000);
-  const runs = turns.data?.items.toReversed() ?? [];
+  const thread = route.id;
+  const turns = usePages<Run>(thread ? at`v1/runs?thread_id=${thread}` : null, "runs", { every: 2000, size: 20 });
+  const runs = turns.data?.toReversed() ?? [];
   const agent = useAgent(route, runs.at(-1)?.name);
-  const variant = { model: route.query.get("model") ?? "", framework: route.query.get("framework") ?? "" };
-  const exporting = useAction();
-  const send = async (input: string, files: Part[]): Promise<void> => {
-    const thread = route.id || newID();
-    await startRun({ agent, input, files, thread_id: thread, variant });
-    go("chat", thread, Object.fromEntries(route.query));
-    turns.reload();
-    threads.reload();
-  };
+  const [model, setModel] = useVariant("model", runs.at(-1));
+  const [framework, setFramework] = useVariant("framework", runs.at(-1));
+  const loading = thread !== "" && !turns.data;
+  const to = { agent: loading ? "" : agent, variant: { model, framework } };
   const described = agents.find((a) => a.name === agent);
-  const items = threads.data?.items.map((t) => ({ href: link("chat", t.id), title: t.title || "Untitled", note: when(t.updated), current: t.id === route.id }));
   return (
     <Page
       title="Chat"
@@ -34,125 +40,64 @@ export function Chat({ route }: { route: Route }): JSX.Element {
       tools={
         <>
           <AgentChoice value={agent} />
-          <Choice label="Model" value={variant.model} set={(model) => refine({ model })} options={models} none={described?.model ?? "its own"} />
-          {frameworks.length > 0 && <Choice label="Framework" value={variant.framework} set={(framework) => refine({ framework })} options={frameworks} none="its own" />}
+          <Choice label="Model" value={model} set={setModel} options={models} none={described?.model ?? "its own"} />
+          {frameworks.length > 0 && <Choice label="Framework" value={framework} set={setFramework} options={frameworks} none="its own" />}
         </>
       }
     >
-      <Beside add={<a class="button" href={link("chat", "", Object.fromEntries(route.query))}>New thread</a>} items={items ?? []}>
-        {runs.length > 0 && (
-          <div class="row small">
-            <span class="faint">{count(sum(runs.map((run) => tokens(run.usage))))} tokens · {dollars(totalCost(runs))}{turns.data?.more && " in the turns shown"}</span>
-            <Sparkline label="Cost of each turn" values={runs.map((run) => run.cost_usd ?? 0)} />
-            <span class="grow" />
-            <button onClick={() => exporting.run(async () => download(`thread-${route.id}.json`, pretty(await get(at`v1/threads/${route.id}`))))}>Export</button>
-          </div>
-        )}
-        <Problem error={turns.error ?? exporting.error} />
-        <Transcript>
-          {turns.data?.more && <button onClick={() => setMost(most * 2)}>Show earlier turns</button>}
-          {!route.id && <Empty title={agent ? `Talk to ${agent}` : "No agent is being served"}>{agent ? "Each turn is a stored run that you can inspect, fork or make into a test." : "Start this with a target: synth ui agent.yaml"}</Empty>}
-          {route.id && turns.data && runs.length === 0 && <Messages thread={route.id} />}
-          {runs.map((run) => <Turn key={run.run_id} id={run.run_id} stopped={() => { turns.reload(); threads.reload(); }} />)}
-        </Transcript>
-        <Composer send={send} />
-      </Beside>
+      <div class="beside">
+        <Threads current={thread} start={link("chat", "", { agent: agents.length > 1 ? agent : "", model, framework })} />
+        <div class="stack">
+          {thread && <ThreadBar key={thread} thread={thread} />}
+          <Problem error={turns.error} />
+          <Transcript key={`transcript ${thread}`} showEarlier={turns.more}>
+            {!thread && (agent
+              ? <Empty title={`Talk to ${agent}`}>Each turn is a stored run that you can inspect, fork or make into a test.</Empty>
+              : <Empty title="No agent is being served">Start this with a target: synth ui agent.yaml</Empty>)}
+            {thread && turns.data && !turns.more && <EarlierMessages thread={thread} firstRun={runs[0]?.run_id} />}
+            {runs.map((run) => <Turn key={run.run_id} thread={thread} listed={run} to={to} />)}
+          </Transcript>
+          <Composer key="composer" thread={thread} to={to} busy={runs.some((run) => !isOver(run.status) && run.status !== "failed")} />
+        </div>
+      </div>
     </Page>
   );
 }
 
-/** Keeps the end in view as it grows, unless the reader has scrolled up. */
-function Transcript({ children }: { children: preact.ComponentChildren }): JSX.Element {
-  const box = useRef<HTMLDivElement>(null);
-  useEffect(() => {
-    const element = box.current;
-    if (!element) return;
-    let height = 0;
-    const grown = new MutationObserver(() => {
-      if (element.scrollTop + element.clientHeight >= height - 80) element.scrollTop = element.scrollHeight;
-      height = element.scrollHeight;
-    });
-    grown.observe(element, { childList: true, subtree: true, characterData: true });
-    return () => grown.disconnect();
-  }, []);
-  return <div class="transcript stack" role="log" ref={box}>{children}</div>;
-}
-
-function Turn({ id, stopped }: { id: string; stopped: () => void }): JSX.Element {
-  const live = useRun(id);
-  const wasGoing = useRef(false);
-  const going = isGoing(live.run?.status);
-  useEffect(() => {
-    if (wasGoing.current && !going) stopped();
-    wasGoing.current = going;
-  }, [going]);
-  const input = live.run?.input;
+function Threads({ current, start }: { current: string; start: string }): JSX.Element {
+  const threads = usePages<Thread>("v1/threads", "threads", { every: 4000 });
+  const { items, holder } = useSteady(threads.data ?? [], (thread) => thread.id);
   return (
-    <>
-      {input && <div class="said">{textOf(input)}{input.files?.map((file) => <span class="badge">{file.name}</span>)}</div>}
-      <Reply live={live} />
-    </>
+    <nav class="items" aria-label="Threads" {...holder}>
+      <a class="button" href={start}>New thread</a>
+      {items.map(({ id, title, updated }) => (
+        <a key={id} href={link("chat", id)} aria-current={id === current}><span>{title || "Untitled"}</span><small class="faint">{when(updated)}</small></a>
+      ))}
+      {threads.more && <button onClick={threads.more}>Show older threads</button>}
+    </nav>
   );
 }
 
-/** Shows a thread whose runs are gone, or that was imported. */
-function Messages({ thread }: { thread: string }): JSX.Element {
-  const { data, error } = useLoad(thread, () => get<Thread>(at`v1/threads/${thread}`));
-  return (
-    <>
-      <Problem error={error} />
-      {data?.messages?.map(({ role, parts }) => {
-        const text = parts.map((part) => (part.kind === "text" ? part.text : "")).join("");
-        return text && (role === "user" ? <div class="said">{text}</div> : role === "assistant" && <Markdown text={text} />);
-      })}
-    </>
-  );
+type Total = Usage & { runs: number; cost_usd: number; unknown_cost_runs: number };
+
+function spent({ cost_usd, runs, unknown_cost_runs: unknown }: Total): string {
+  if (unknown === 0) return dollars(cost_usd);
+  return cost_usd === 0 && unknown >= runs ? dollars(null) : `${dollars(cost_usd)}, and ${count(unknown)} ${unknown === 1 ? "turn" : "turns"} of unknown cost`;
 }
 
-const largestFile = 20 << 20;
-
-function attachment(file: File): Promise<Part> {
-  return new Promise((resolve, reject) => {
-    if (file.size > largestFile) return reject(new Error(`${file.name} is larger than 20 MiB.`));
-    const reader = new FileReader();
-    reader.onerror = () => reject(new Error(`${file.name} cannot be read.`));
-    reader.onload = () => resolve({
-      kind: file.type.startsWith("image/") ? "image" : "file", name: file.name, media_type: file.type || "text/plain", data: String(reader.result).split(",").at(-1),
-    });
-    reader.readAsDataURL(file);
-  });
-}
-
-function Composer({ send }: { send: (input: string, files: Part[]) => Promise<void> }): JSX.Element {
-  const [text, setText] = useState("");
-  const [files, setFiles] = useState<File[]>([]);
-  const picker = useRef<HTMLInputElement>(null);
-  const action = useAction();
-  const ready = !action.busy && (text.trim() !== "" || files.length > 0);
-  const submit = (): void => {
-    if (!ready) return;
-    action.run(async () => {
-      await send(text, await Promise.all(files.map(attachment)));
-      setText("");
-      setFiles([]);
-    });
-  };
-  const onKeyDown = (e: KeyboardEvent): void => {
-    if (e.key !== "Enter" || e.shiftKey || e.isComposing) return;
-    e.preventDefault();
-    submit();
-  };
+function ThreadBar({ thread }: { thread: string }): JSX.Element {
+  const path = at`v1/threads/${thread}`;
+  // The server does not divide an end user's usage by thread.
+  const total = useRead<{ total: Total }>(useServed().me.user ? null : at`v1/usage?thread_id=${thread}`, { every: 2000 }).data?.total;
+  const save = useChange(async () => download(`thread-${thread}.json`, pretty(await get(path))), { done: "The thread was exported." });
+  const remove = useChange(() => del(path).then(() => go("chat")), { done: "The thread was deleted." });
   return (
-    <Form class="card composer stack" submit={submit}>
-      <Problem error={action.error} />
-      <textarea name="Message" aria-label="Message" rows={2} autofocus placeholder="Enter sends, and Shift+Enter adds a line" value={text} onInput={(e) => setText(e.currentTarget.value)} onKeyDown={onKeyDown} />
-      <div class="row">
-        <input type="file" multiple hidden ref={picker} onChange={(e) => { setFiles([...files, ...(e.currentTarget.files ?? [])]); e.currentTarget.value = ""; }} />
-        <button type="button" onClick={() => picker.current?.click()}>Attach</button>
-        {files.map((file) => <button type="button" title="Remove" onClick={() => setFiles(files.filter((other) => other !== file))}>{file.name} ×</button>)}
-        <span class="grow" />
-        <button class="primary" disabled={!ready}>Send</button>
-      </div>
-    </Form>
+    <div class="row one-line small">
+      <span class="faint grow">{total && total.runs > 0 && `${count(tokens(total))} tokens · ${spent(total)}`}</span>
+      <ChangeButton change={save}>Export</ChangeButton>
+      <Confirm label="Delete…" title="Delete this thread?">
+        {() => <><p>Its messages and runs are deleted for good. What they cost stays in the totals.</p><div><ChangeButton change={remove} class="danger">Delete the thread</ChangeButton></div></>}
+      </Confirm>
+    </div>
   );
 }

@@ -1,14 +1,19 @@
 import type { JSX } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
-import { at, documents, get, save } from "../api";
+import { at, del } from "../api";
+import { Confirm } from "../confirm";
+import { ChangeButton, useChange, useRead } from "../data";
+import { SaveCase } from "../evals/savecase";
+import { Evidence } from "../evidence";
 import { count, dollars, percent, textOf, tokens, took, when } from "../format";
-import { link, refine, useAction, useLoad, type Route } from "../hooks";
-import { began, ended, useRun, type Step } from "../live";
+import { go, link, refine, type Route } from "../hooks";
+import { began, ended, isGoing, lasted, statusOf, useRun, type Step } from "../live";
 import { Markdown } from "../markdown";
-import { Outlook } from "../reply";
+import { Outlook } from "../outlook";
 import { StepDetail } from "../step";
-import type { Run, Suite } from "../types";
-import { Await, Badge, Block, Field, Findings, Form, Page, Problem, Stat } from "../ui";
+import type { Run } from "../types";
+import { Await, Badge, Block, Page, Problem, Stat } from "../ui";
+import { Undo } from "../undo";
 
 export function RunPage({ route }: { route: Route }): JSX.Element {
   const live = useRun(route.id);
@@ -19,10 +24,10 @@ export function RunPage({ route }: { route: Route }): JSX.Element {
     <Page
       title={<>{run.name} <Badge word={run.status} /></>}
       about={<>{run.run_id} · {when(run.started)}{run.fork_of && <> · <a href={link("runs", run.fork_of)}>forked from {run.fork_of}</a></>}</>}
-      tools={<>{run.thread_id && <a class="button" href={link("chat", run.thread_id)}>Thread</a>}<a class="button" href={link("flow", run.run_id)}>Flow</a></>}
+      tools={<Actions run={run} steps={steps} />}
     >
       <div class="stats">
-        <Stat label="Latency">{took(ended(run) - Date.parse(run.started))}</Stat>
+        <Stat label="Latency">{took(Math.max(0, ended(run) - Date.parse(run.started)))}</Stat>
         <Stat label="Tokens in / out">{count(run.usage.input_tokens)} / {count(run.usage.output_tokens)}</Stat>
         <Stat label="Cost">{dollars(run.cost_usd)}</Stat>
         <Stat label="Steps">{count(steps.length)}</Stat>
@@ -34,7 +39,7 @@ export function RunPage({ route }: { route: Route }): JSX.Element {
           <div class="card stack">
             <Block label="Input" text={textOf(run.input)} />
             {run.text && <div><h4>Answer</h4><Markdown text={run.text} /></div>}
-            <Findings all={run.validation} />
+            <Evidence run={run} />
           </div>
           <Folded title="Lineage"><Lineage run={run} /></Folded>
           <Folded title="Save as an eval case"><SaveCase run={run} /></Folded>
@@ -42,6 +47,24 @@ export function RunPage({ route }: { route: Route }): JSX.Element {
         <StepDetail run={run} step={steps[picked]} />
       </div>
     </Page>
+  );
+}
+
+function Actions({ run, steps }: { run: Run; steps: Step[] }): JSX.Element {
+  const remove = useChange(() => del(at`v1/runs/${run.run_id}`).then(() => go("runs")), { done: "The run was deleted." });
+  const stopped = !isGoing(run.status);
+  const hasWrites = steps.some((step) => !step.inherited && step.effect !== "read" && step.effect !== "group" && step.kind !== "model");
+  return (
+    <>
+      {run.thread_id && <a class="button" href={link("chat", run.thread_id)}>Thread</a>}
+      <a class="button" href={link("flow", run.run_id)}>Flow</a>
+      {stopped && hasWrites && <Undo runID={run.run_id} />}
+      {stopped && (
+        <Confirm label="Delete…" title="Delete this run?">
+          {() => <><p>Its record is deleted for good. What it did is not undone, and what it said stays in its thread.</p><div><ChangeButton change={remove} class="danger">Delete the run</ChangeButton></div></>}
+        </Confirm>
+      )}
+    </>
   );
 }
 
@@ -79,8 +102,12 @@ function Timeline({ run, steps, picked }: { run: Run; steps: Step[]; picked: num
           {steps.slice(first, first + 3 * rowsInView).map((step, i) => (
             <button key={step.key} class={picked >= 0 && first + i > picked ? "step later" : "step"} aria-pressed={first + i === picked} style={{ height: `${rowHeight}px` }} onClick={() => pick(first + i)}>
               <span style={{ paddingLeft: `${Math.min(step.depth, 8) * 0.75}rem` }}>{step.name} <span class="faint">{step.kind}</span></span>
-              <span class="track"><span class={`bar ${step.kind} ${step.status}`} style={{ left: percent((began(step) - start) / span), width: percent((ended(run, step) - began(step)) / span) }} /></span>
-              <span class="figure">{took(ended(run, step) - began(step))}</span>
+              <span class="track">
+                {began(run, step) < start && step.inherited ? <small class="faint">copied</small> : (
+                  <span class={`bar ${step.kind} ${statusOf(step)}`} style={{ left: percent((began(run, step) - start) / span), width: percent(lasted(run, step) / span) }} />
+                )}
+              </span>
+              <span class="figure">{took(lasted(run, step))}</span>
               <span class="figure heat" style={{ "--heat": percent(step.kind === "model" ? (0.55 * tokens(step.usage)) / hottest : 0) }}>{step.usage && `${count(tokens(step.usage))} tokens`}</span>
             </button>
           ))}
@@ -91,27 +118,6 @@ function Timeline({ run, steps, picked }: { run: Run; steps: Step[]; picked: num
 }
 
 function Lineage({ run }: { run: Run }): JSX.Element {
-  const lineage = useLoad(run.status, () => get<{ text: string }>(at`v1/runs/${run.run_id}/lineage`));
+  const lineage = useRead<{ text: string }>(at`v1/runs/${run.run_id}/lineage`, { every: isGoing(run.status) ? 2000 : 0 });
   return <Await for={lineage}>{({ text }) => <pre>{text}</pre>}</Await>;
-}
-
-function SaveCase({ run }: { run: Run }): JSX.Element {
-  const [suite, setSuite] = useState(run.name);
-  const [expected, setExpected] = useState(run.status === "done" ? run.text : "");
-  const [saved, setSaved] = useState("");
-  const action = useAction();
-  const add = async (): Promise<void> => {
-    const old = (await documents<Suite>("suites")).find((doc) => doc.name === suite);
-    const added = { input: run.input?.text ?? run.input?.json, ...(expected ? { expected } : { status: "done" }) };
-    await save("suites", suite, old?.revision ?? 0, { ...old?.value, cases: [...(old?.value.cases ?? []), added] });
-    setSaved(suite);
-  };
-  return (
-    <Form submit={() => action.run(add)}>
-      <Field label="Suite" required value={suite} set={setSuite} />
-      <Field label="The answer must contain" rows={3} hint="Left empty, the run must only finish" value={expected} set={setExpected} />
-      <div class="row"><button class="primary" disabled={action.busy || saved === suite}>Save case</button>{saved && <a href={link("evals", saved, { agent: run.name })}>Saved in {saved}</a>}</div>
-      <Problem error={action.error} />
-    </Form>
-  );
 }

@@ -1,12 +1,14 @@
 import type { JSX } from "preact";
-import { useState } from "preact/hooks";
-import { parse, startRun } from "../api";
+import { startRun } from "../api";
+import { ChangeButton, useChange, useDraft } from "../data";
+import { Fields } from "../fields";
 import { pretty } from "../format";
-import { link, refine, useAction, useAgent, useServed, type Route } from "../hooks";
+import { link, refine, useAgent, useServed, type Route } from "../hooks";
 import { useRun } from "../live";
-import { Outlook } from "../reply";
-import type { Agent, Schema, Tool } from "../types";
-import { AgentChoice, Badge, Beside, Block, Choice, Empty, Field, Form, Page, Problem, Used } from "../ui";
+import { Outlook } from "../outlook";
+import { edited, fieldsOf, type Edits } from "../schema";
+import type { Agent, Tool } from "../types";
+import { AgentChoice, Badge, Beside, Block, Empty, Form, Page, Problem, Used } from "../ui";
 
 type Owned = Tool & { owner: string; id: string };
 
@@ -24,67 +26,46 @@ export function Tools({ route }: { route: Route }): JSX.Element {
       {!tool ? <Empty title="This agent has no tools">Pick another, or list some in its file.</Empty> : (
         <Beside items={tools.map((t) => ({ href: link("tools", t.id, { agent }), title: t.name, note: t.owner, current: t === tool }))}>
           <Call key={agent + tool.id} agent={agent} tool={tool} />
-          <Outcome id={route.query.get("run") ?? ""} />
+          <Outcome id={route.query.get("run") ?? ""} agent={agent} tool={tool} />
         </Beside>
       )}
     </Page>
   );
 }
 
-const typeOf = (schema: Schema): string | undefined => [schema.type].flat().find((type) => type !== "null");
-
-function valueOf(name: string, schema: Schema, text: string): unknown {
-  const option = schema.enum?.find((value) => pretty(value) === text);
-  if (option !== undefined) return option;
-  if (typeOf(schema) === "string") return text;
-  try {
-    return parse(text);
-  } catch {
-    if (!typeOf(schema)) return text;
-    throw new Error(`${name} must be ${typeOf(schema)}, written as JSON.`);
-  }
-}
-
 function Call({ agent, tool }: { agent: string; tool: Owned }): JSX.Element {
-  const [texts, setTexts] = useState(new Map<string, string>());
-  const [raw, setRaw] = useState("");
-  const action = useAction();
-  const fields = Object.entries(tool.schema?.properties ?? {});
-  const call = async (): Promise<void> => {
-    const given = fields.filter(([name]) => texts.get(name)).map(([name, schema]) => [name, valueOf(name, schema, texts.get(name) ?? "")]);
-    const input: unknown = raw ? valueOf("The arguments", { type: "object" }, raw) : Object.fromEntries(given);
-    refine({ run: (await startRun({ agent, input: { tool: tool.name, input }, variant: { tools_of: tool.owner } })).run_id });
-  };
+  const draft = useDraft<Edits>(`tool/${agent}/${tool.id}`, {});
+  const fields = fieldsOf(tool.schema ?? { properties: {} }, {}, "Arguments as JSON");
+  const call = useChange(async () => {
+    refine({ run: "" });
+    const address = location.hash;
+    const run = await startRun({ agent, input: { tool: tool.name, input: edited({}, fields, draft.value) ?? {} }, variant: { tools_of: tool.owner } });
+    if (location.hash === address) refine({ run: run.run_id });
+  }, { done: `The call to ${tool.name} has started.` });
   return (
-    <Form class="card stack" submit={() => action.run(call)}>
+    <Form class="card stack" submit={call.run}>
       <div class="row"><h2>{tool.name}</h2><Badge word={tool.effect ?? "write"} /></div>
       <p class="faint">{tool.description}</p>
-      {fields.map(([name, schema]) => {
-        const type = typeOf(schema);
-        const field = { label: name, value: texts.get(name) ?? "", required: tool.schema?.required?.includes(name), set: (text: string) => setTexts(new Map(texts).set(name, text)) };
-        const options = schema.enum?.map(pretty) ?? (type === "boolean" ? ["true", "false"] : undefined);
-        const notes = [type, field.required && "required", schema.minimum !== undefined && `from ${schema.minimum}`, schema.maximum !== undefined && `to ${schema.maximum}`, schema.description];
-        return (
-          <div>
-            {options ? <Choice {...field} options={options} none={pretty(schema.default)} /> : <Field {...field} hint={pretty(schema.default)} rows={type === "integer" || type === "number" ? 0 : type === "string" ? 1 : 3} />}
-            <small class="faint">{notes.filter(Boolean).join(" · ")}</small>
-          </div>
-        );
-      })}
-      {tool.schema && !tool.schema.properties && <Field label="Arguments as JSON" rows={3} hint="{}" value={raw} set={setRaw} />}
-      <div><button class="primary" disabled={action.busy}>Call</button></div>
-      <Problem error={action.error} />
+      <Fields fields={fields} edits={draft.value} set={draft.set} />
+      <div class="row">
+        <ChangeButton change={call} submit class="primary">Call</ChangeButton>
+        {draft.dirty && <button type="button" onClick={draft.discard}>Clear</button>}
+      </div>
     </Form>
   );
 }
 
-function Outcome({ id }: { id: string }): JSX.Element | null {
+/** Shows a run of this tool, with the arguments that it was given. */
+function Outcome({ id, agent, tool }: { id: string; agent: string; tool: Owned }): JSX.Element | null {
   const live = useRun(id);
   const { run } = live;
   if (!run) return <Problem error={live.error} />;
+  const called = run.input?.json as { tool?: string; input?: unknown } | undefined;
+  if (run.name !== agent || called?.tool !== tool.name) return null;
   return (
-    <div class="card stack">
-      <div class="row small"><Badge word={run.status} /><Used run={run} /><a href={link("runs", id)}>Steps</a></div>
+    <div class="card stack outcome-of-call">
+      <div class="row small"><Badge word={run.error?.kind === "rejected" ? "rejected" : run.status} /><Used run={run} /><a href={link("runs", id)}>Steps</a></div>
+      {run.pending.length === 0 && <Block label="Called with" text={pretty(called.input)} />}
       <Outlook live={live} />
       <Block label="Result" text={run.text} />
     </div>
