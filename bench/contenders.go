@@ -31,8 +31,10 @@ var otherAPIs = []string{"anthropic", "responses"}
 var contenders = []contender{
 	{name: "Synth", program: "synth", apis: otherAPIs},
 	{name: "Synth on SQLite", program: "synth", arg: "sqlite", apis: otherAPIs},
+	{name: "Synth on SQLite with write tools", program: "synth", arg: "sqlite-write"},
 	{name: "hand-written", program: "handwritten"},
 	{name: "Eino", program: "eino", peer: true},
+	{name: "DBOS on SQLite", program: "dbos", peer: true},
 	{name: "Fantasy", program: "fantasy", peer: true, apis: otherAPIs},
 	{name: "Genkit", program: "genkit", peer: true},
 	{name: "Pydantic AI", program: "python", arg: "pydantic-ai", peer: true},
@@ -45,6 +47,9 @@ func (c contender) python() bool { return c.program == "python" }
 func (c contender) enters(w workload) bool {
 	if w.job.Resume {
 		return c.arg == "sqlite"
+	}
+	if w.job.Open && c.program == "dbos" {
+		return false // its runs take turns
 	}
 	return w.job.API == "chat" || slices.Contains(c.apis, w.job.API)
 }

@@ -31,16 +31,20 @@ func number(x float64) string {
 
 // writeTable writes a workload's results as Markdown.
 func writeTable(out io.Writer, w workload, entries []*entry) {
-	best := math.Inf(1)
+	best, loop := math.Inf(1), math.Inf(1)
 	for _, e := range entries {
-		if _, median, _ := e.spread(figure); e.peer {
+		_, median, _ := e.spread(figure)
+		if e.peer {
 			best = min(best, median)
+		} else if e.program == "handwritten" {
+			loop = median
 		}
 	}
-	fmt.Fprintf(out, "\n| %s | median | range | allocations | against the best peer |\n|---|--:|--:|--:|--:|\n", w.title)
+	fmt.Fprintf(out, "\n| %s | median | range | allocations | against the best peer | against the loop |\n|---|--:|--:|--:|--:|--:|\n", w.title)
 	for _, e := range entries {
 		low, median, high := e.spread(figure)
 		_, allocated, _ := e.spread(allocs)
-		fmt.Fprintf(out, "| %s | %s | %s–%s | %s | %s |\n", e.name, number(median), number(low), number(high), number(allocated), number(median/best))
+		fmt.Fprintf(out, "| %s | %s | %s–%s | %s | %s | %s |\n",
+			e.name, number(median), number(low), number(high), number(allocated), number(median/best), number(median/loop))
 	}
 }

@@ -1,4 +1,5 @@
-// Synth, with validation, events and the journal on. With the argument "sqlite" the journal is in a file.
+// Synth, with validation, events and the journal on. With the argument "sqlite" the journal is in a file,
+// and with "sqlite-write" the tool is also a write, as tools are by default.
 package main
 
 import (
@@ -7,7 +8,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
+	"strings"
 	"time"
 
 	"github.com/synth/synth"
@@ -25,10 +26,14 @@ func main() { job.Serve(prepare) }
 var db journal.Store
 
 func prepare(ctx context.Context, w *job.Work) (job.Run, error) {
-	add := synth.NewTool(job.ToolName, job.ToolDescription, func(_ context.Context, args job.Args) (string, error) { return w.Add(args), nil }, synth.Read)
+	mode, effect := os.Args[1], synth.Read
+	if mode == "sqlite-write" {
+		effect = synth.Write
+	}
+	add := synth.NewTool(job.ToolName, job.ToolDescription, func(_ context.Context, args job.Args) (string, error) { return w.Add(args), nil }, effect)
 	agent := &synth.Agent{Model: model(w), Instructions: job.Instructions, Tools: []synth.Tool{add}, Limits: synth.Limits{MaxTurns: job.MaxTurns}}
 	var options []synth.Option
-	if slices.Contains(os.Args, "sqlite") {
+	if strings.HasPrefix(mode, "sqlite") {
 		if db != nil {
 			db.Close()
 		}
