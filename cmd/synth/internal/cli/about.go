@@ -13,11 +13,15 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/synth/synth/agentfile"
+	"github.com/synth/synth/cmd/synth/internal/release"
 	"github.com/synth/synth/provider"
 )
 
-// version is the module's, which for a clone names its commit.
+// version is that of the release, or else the module's, which for a clone names its commit.
 func version() string {
+	if release.Version != "" {
+		return release.Version
+	}
 	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
 		return strings.Trim(info.Main.Version, "()")
 	}

@@ -19,10 +19,15 @@ import (
 // An origin is the source of Synth that a project builds with: a version, or else a clone.
 type origin struct{ Dir, Version, Sum, GoModSum, Error string }
 
-// findOrigin returns the clone that is named, or else what this binary was built from.
+// findOrigin returns the clone or git URL that is named, or else what this binary was built from.
 // The module is not published, so no project could find it by its path alone.
 func findOrigin(ctx context.Context, clone string) (origin, error) {
-	if clone = cmp.Or(clone, os.Getenv("SYNTH_SOURCE")); clone != "" {
+	clone = cmp.Or(clone, os.Getenv("SYNTH_SOURCE"))
+	if gitURL.MatchString(clone) {
+		dir, err := fetchSource(ctx, clone)
+		return origin{Dir: dir}, err
+	}
+	if clone != "" {
 		dir, err := filepath.Abs(clone)
 		return origin{Dir: dir}, err
 	}
@@ -44,7 +49,7 @@ func download(ctx context.Context, version string) (o origin, _ error) {
 	return o, nil
 }
 
-const sourceCure = "Name a clone of Synth with --synth-source or SYNTH_SOURCE. An agent file (--format yaml) needs none."
+const sourceCure = "Name a clone or a git URL of Synth with --synth-source or SYNTH_SOURCE. An agent file (--format yaml) needs none."
 
 // moduleFiles returns a go.mod and a go.sum with all that Synth's own have, so that
 // the project builds at once, and offline where Synth was built.

@@ -44,7 +44,7 @@ func (p *Project) Bind(flags *pflag.FlagSet) {
 	flags.StringVar(&p.Deploy, "deploy", p.Deploy, "add the files for this `place`: "+list(Deployments))
 	flags.StringVar(&p.Region, "aws-region", "", "the `region` for AgentCore (default "+settings.DefaultRegion+")")
 	flags.StringVar(&p.Profile, "aws-profile", "", "the AWS `profile` for AgentCore")
-	flags.StringVar(&p.Source, "synth-source", "", "the `folder` of a clone of Synth for go.mod (default $SYNTH_SOURCE, or where this binary came from)")
+	flags.StringVar(&p.Source, "synth-source", "", "the `folder` of a clone of Synth, or its git URL, for go.mod (default $SYNTH_SOURCE, or where this binary came from)")
 	flags.BoolVar(&p.NoTidy, "no-tidy", false, "do not run go mod tidy, which may download modules")
 }
 
