@@ -19,7 +19,7 @@ func pages(t *testing.T) []string {
 	root := testenv.Root(t)
 	top, _ := filepath.Glob(filepath.Join(root, "*.md"))
 	docs, _ := filepath.Glob(filepath.Join(root, "docs", "*.md"))
-	return append(append(top, docs...), filepath.Join(root, "examples", "README.md"))
+	return slices.Concat(top, docs, guides(t), []string{filepath.Join(root, "examples", "README.md")})
 }
 
 var (
@@ -51,13 +51,13 @@ func TestEveryGoSnippetCompiles(t *testing.T) {
 	// The tutorial's blocks add up to one program.
 	dirs := []string{filepath.Join(root, "docs", "tutorial")}
 	overlay[filepath.Join(dirs[0], "main.go")] = []byte("package main\nfunc main() {}")
-	for name, text := range readTutorial(t, "").files {
+	for name, text := range readTutorial(t, filepath.Join(root, tutorialPage), "").files {
 		if stem, ok := strings.CutSuffix(name, ".go"); ok {
 			overlay[filepath.Join(dirs[0], stem+"_file.go")] = []byte(text)
 		}
 	}
 	for _, page := range pages(t) {
-		if page == filepath.Join(root, tutorialPage) {
+		if page == filepath.Join(root, tutorialPage) || slices.Contains(guides(t), page) { // a guide is run
 			continue
 		}
 		text := read(t, page)

@@ -6,6 +6,7 @@ import (
 	"net"
 	"os"
 	"os/exec"
+	"path"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -15,8 +16,8 @@ import (
 	"github.com/synth/synth/internal/test/testenv"
 )
 
-// A tutorial is the page's code blocks as one shell script. A go or yaml block is the file
-// that its first line names, a diff adds to agent.go, and a console block is a session.
+// A tutorial is a page's code blocks as one shell script. A console block is a session, a diff adds
+// to agent.go, an sh block is only shown, and any other is the file that its first line names.
 type tutorial struct {
 	script  strings.Builder
 	files   map[string]string
@@ -31,11 +32,12 @@ const (
 var (
 	codeBlock = regexp.MustCompile("(?ms)^```(\\w+)\n(.*?)^```")
 	duration  = regexp.MustCompile(`\b[\d.]+m?s\b`)
+	logLine   = regexp.MustCompile(`(?m)^[\d/]+ [\d:]+ (INFO|WARN) .*\n`)
 )
 
 func (p *tutorial) write(name, text string) {
 	p.files[name] = text
-	fmt.Fprintf(&p.script, "cat >%s <<'END'\n%sEND\n", name, text)
+	fmt.Fprintf(&p.script, "mkdir -p %s\ncat >%s <<'END'\n%sEND\n", path.Dir(name), name, text)
 }
 
 func (p *tutorial) add(t *testing.T, language, text string) {
@@ -46,6 +48,7 @@ func (p *tutorial) add(t *testing.T, language, text string) {
 			p.session = append(p.session, command)
 			fmt.Fprintf(&p.script, "%s\nprintf '%s'\n", line, endOfCommand)
 		}
+	case "sh":
 	case "diff":
 		var before, after string
 		for line := range strings.Lines(text) {
@@ -62,9 +65,9 @@ func (p *tutorial) add(t *testing.T, language, text string) {
 	}
 }
 
-func readTutorial(t *testing.T, address string) *tutorial {
+func readTutorial(t *testing.T, page, address string) *tutorial {
 	p := &tutorial{files: map[string]string{}}
-	for _, block := range codeBlock.FindAllStringSubmatch(read(t, filepath.Join(testenv.Root(t), tutorialPage)), -1) {
+	for _, block := range codeBlock.FindAllStringSubmatch(read(t, page), -1) {
 		p.add(t, block[1], strings.ReplaceAll(block[2], "127.0.0.1:8080", address))
 	}
 	return p
@@ -78,20 +81,27 @@ func TestTheTutorialWorksAsWritten(t *testing.T) {
 	}
 	bin, engine := t.TempDir(), testenv.Program(t, "bwrap")
 	run(t, testenv.Root(t), []string{"GOBIN=" + bin}, "go", "install", "./cmd/synth")
+	p := readTutorial(t, filepath.Join(testenv.Root(t), tutorialPage), freeAddress(t))
+	p.follow(t, t.TempDir(), "SYNTH_SOURCE="+testenv.Root(t), "PATH="+bin+":"+os.Getenv("PATH")+":"+filepath.Dir(engine))
+}
+
+func freeAddress(t *testing.T) string {
 	free, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
 		t.Fatal(err)
 	}
-	free.Close()
-	p := readTutorial(t, free.Addr().String())
+	defer free.Close()
+	return free.Addr().String()
+}
 
+// follow runs the script in dir, and compares what each command prints with the page.
+func (p *tutorial) follow(t *testing.T, dir string, environment ...string) {
 	var output strings.Builder
-	cmd := exec.Command("bash", "-c", `export GOCACHE=$(go env GOCACHE) XDG_CACHE_HOME=$PWD/cache`+"\n"+p.script.String()+"wait")
-	cmd.Dir, cmd.Stdout, cmd.Stderr = t.TempDir(), &output, &output
-	cmd.Env = append(proc.Environ(), "SYNTH_SOURCE="+testenv.Root(t), "GOPROXY=off",
-		"PATH="+bin+":"+os.Getenv("PATH")+":"+filepath.Dir(engine))
-	err = proc.Run(t.Context(), cmd)
-	printed := strings.Split(output.String(), endOfCommand)
+	cmd := exec.Command("bash", "-c", `export GOCACHE=$(go env GOCACHE) XDG_CACHE_HOME=$PWD/cache GOPROXY=off`+"\n"+p.script.String()+"wait")
+	cmd.Dir, cmd.Stdout, cmd.Stderr = dir, &output, &output
+	cmd.Env = append(proc.Environ(), environment...)
+	err := proc.Run(t.Context(), cmd)
+	printed := strings.Split(logLine.ReplaceAllString(output.String(), ""), endOfCommand)
 	if err != nil || len(printed) != len(p.session)+1 || len(p.session) == 0 {
 		t.Fatalf("the script broke off: %v\n%s", err, &output)
 	}
