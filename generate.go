@@ -11,6 +11,7 @@ import (
 	"github.com/synth/synth/internal/codec/strictjson"
 	"github.com/synth/synth/internal/conversation"
 	"github.com/synth/synth/internal/engine"
+	"github.com/synth/synth/internal/jitter"
 	"github.com/synth/synth/internal/record"
 	"github.com/synth/synth/llm"
 )
@@ -131,9 +132,9 @@ func (s *session) backOff(at *scope, given, recorded error, failures int) error 
 	}
 	s.def.Hooks.tellError(at, recorded)
 	wait := min(s.limits.RetryBackoff<<min(failures, 20), maxBackoff)
-	jitter := record.Jitter(wait / 4)
+	spread := jitter.Below(wait / 4)
 	select {
-	case <-time.After(max(wait-jitter, refusal.RetryAfter)):
+	case <-time.After(max(wait-spread, refusal.RetryAfter)):
 		return nil
 	case <-at.Done():
 		return s.run.Stopped(at)

@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/synth/synth/internal/codec/strictjson"
-	"github.com/synth/synth/internal/record"
+	"github.com/synth/synth/internal/jitter"
 	"github.com/synth/synth/internal/text/clip"
 	"github.com/synth/synth/journal"
 	"github.com/synth/synth/llm"
@@ -37,7 +37,7 @@ func ClaimThread(ctx context.Context, store journal.Store, id string) (*ThreadWr
 	giveUp := time.Now().Add(claimWait)
 	log, err := store.Claim(ctx, ThreadPrefix+id, nil)
 	for wait := time.Millisecond; errors.Is(err, journal.ErrConflict) && ctx.Err() == nil && time.Now().Before(giveUp); wait = min(2*wait, 50*time.Millisecond) {
-		time.Sleep(wait + record.Jitter(wait))
+		time.Sleep(wait + jitter.Below(wait))
 		log, err = store.Claim(ctx, ThreadPrefix+id, nil)
 	}
 	if err != nil {

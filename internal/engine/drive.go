@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/synth/synth/fault"
+	"github.com/synth/synth/internal/jitter"
 	"github.com/synth/synth/internal/record"
 	"github.com/synth/synth/journal"
 )
@@ -198,7 +199,7 @@ func (r *Run) retryStatus(failure *fault.Error, before *record.Status) *record.S
 		return nil
 	}
 	delay := min(max(lasted/2, shortestRetryDelay), longestRetryDelay)
-	delay -= record.Jitter(delay / 4)
+	delay -= jitter.Below(delay / 4)
 	return &record.Status{Status: journal.Waiting, Error: failure, Wake: now.Add(delay), FailingSince: since}
 }
 
