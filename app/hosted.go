@@ -63,6 +63,7 @@ func (p *program) serveHost(ctx context.Context, guest *hosted.Guest) error {
 	}}
 	srv.Handle(hosted.AttachedPath, server.Run, runs)
 	srv.Handle(bases.Path, server.Run, bases.Handler(runs.target.Runners, store))
+	srv.Handle(host.UndoPreviewPath, server.Read, http.HandlerFunc(runs.target.ServeUndoPreview))
 	srv.Handle(hosted.ConfigPath, server.Read, http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
 		_ = json.NewEncoder(w).Encode(bundle.ConfigOf(p.runners[0])) // the host has gone
 	}))

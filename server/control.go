@@ -5,12 +5,10 @@ import (
 	"context"
 	"encoding/json"
 	"net/http"
-	"slices"
 
 	"github.com/synth/synth"
 	"github.com/synth/synth/client"
 	"github.com/synth/synth/internal/host"
-	"github.com/synth/synth/internal/host/variant"
 	"github.com/synth/synth/journal"
 )
 
@@ -101,15 +99,16 @@ func (s *Server) previewUndo(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	var runner synth.Runner
-	var changed []synth.Option
-	if _, remote := e.runner.(host.Remote); !remote { // code in another process cannot be replayed here
-		changes, _ := variant.Split(variant.OriginOf(head))
-		if runner, changed, err = changes.Apply(e.runner, s.choices()); err != nil {
-			return err
-		}
+	var writes []synth.PlannedUndo
+	switch runner := e.runner.(type) {
+	case host.UndoPreviewer:
+		writes, err = runner.PreviewUndo(ctx, s.Store(ctx), head.ID)
+	case host.Remote: // a bundle's container is started only to drive a run
+		writes, err = synth.PreviewUndo(ctx, nil, s.Store(ctx), head.ID)
+	default:
+		local := host.Host{Runners: []synth.Runner{runner}, Store: s.Store(ctx), Choices: s.choices(), Options: s.serving().options}
+		writes, err = local.PreviewUndo(ctx, head.ID)
 	}
-	writes, err := synth.PreviewUndo(ctx, runner, s.Store(ctx), head.ID, slices.Concat(s.serving().options, changed)...)
 	if err == nil {
 		writeJSON(w, http.StatusOK, undoPreview{writes})
 	}

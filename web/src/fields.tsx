@@ -15,7 +15,7 @@ function SchemaField({ field, text, set }: { field: FormField; text: string; set
   const options = schema.enum?.map(pretty) ?? (type === "boolean" ? ["true", "false"] : undefined);
   const rows = type === "integer" || type === "number" ? 0 : type === "array" || type === "object" ? 3 : 1;
   const notes = [
-    schema.type && type,
+    schema.type && type !== "string" && !options && type,
     required && "required",
     schema.minimum !== undefined && `from ${pretty(schema.minimum)}`,
     schema.maximum !== undefined && `to ${pretty(schema.maximum)}`,

@@ -23,8 +23,6 @@ export const textOf = (value?: Value): string => value?.text ?? (value?.json ===
 
 export const sum = (values: number[]): number => values.reduce((total, value) => total + value, 0);
 
-export const median = (values: number[]): number => values.toSorted((a, b) => a - b)[values.length >> 1] ?? 0;
-
 export const percent = (share: number): string => `${(100 * Math.min(1, Math.max(0, share || 0))).toFixed(2)}%`;
 
 export const words = (text: string): string[] => text.split(",").map((word) => word.trim()).filter(Boolean);

@@ -80,7 +80,7 @@ function App(): JSX.Element {
   useEffect(() => void (document.title = `${panel?.title ?? "Not found"} · Synth`), [panel]);
   useShortcuts();
   const reloaded = useChanged(served.data?.started);
-  if (refusal) return <SignIn refusal={refusal} />;
+  if (refusal) return <main><SignIn refusal={refusal} /></main>;
   return (
     <>
       <button class="skip" onClick={() => document.querySelector("main")?.focus()}>Skip to the page</button>

@@ -1,5 +1,5 @@
 import type { ComponentChildren, JSX } from "preact";
-import { useState } from "preact/hooks";
+import { useRef, useState } from "preact/hooks";
 import { at, post } from "./api";
 import { ChangeButton, useChange, useDraft } from "./data";
 import { Fields } from "./fields";
@@ -20,6 +20,9 @@ interface Question {
 
 // A graph from an agent file keeps these in its state for its own use.
 const bookkeeping = ["stops", "fresh"];
+
+// A graph's prompt ends with this advice, which is meant for a terminal.
+const graphAdvice = "Approve to go on, or answer with the fields to change.";
 
 function questionOf(item: Pending): Question {
   const { kind, schema, args } = item;
@@ -53,7 +56,7 @@ function answerOf(question: Question, action: Action, { edits, reason }: Typed):
 const outcomes: Record<Action, string> = { approve: "approved", reject: "rejected", answer: "answered", retry: "retried", settle: "settled" };
 
 function report(item: Pending, action: Action, value: unknown): string {
-  const subject = item.tool ? `${item.tool} ${JSON.stringify((action === "approve" && value) || item.args) ?? ""}` : item.prompt;
+  const subject = item.tool ? `${item.tool} ${JSON.stringify((action === "approve" && value) || item.args) ?? ""}` : item.prompt.replace(graphAdvice, "");
   return `You ${outcomes[action]}: ${subject.length > 160 ? `${subject.slice(0, 160)}…` : subject}`;
 }
 
@@ -78,7 +81,9 @@ export function PendingItem({ runID, item, gone, children }: Props): JSX.Element
   const typed = given?.typed ?? draft.value;
   const question = questionOf(item);
   const changed = changedFields(question.fields, typed.edits).length > 0;
-  const [startsOpen] = useState(changed);
+  // Edits are unfolded even if they come from another tab, since they are what is approved.
+  const everChanged = useRef(false);
+  everChanged.current ||= changed;
   const answer = useChange(async (action: Action) => {
     const sent = answerOf(question, action, typed);
     await post(at`v1/runs/${runID}/resume`, { answers: [{ id: item.id, ...sent }] });
@@ -94,12 +99,12 @@ export function PendingItem({ runID, item, gone, children }: Props): JSX.Element
     doubt ? ["settle", "Settle"] : style === "value" ? ["answer", "Answer"] : ["approve", style === "yes-or-no" ? "Yes" : changed ? "Approve with edits" : "Approve"];
   return (
     <fieldset class="card pending stack" disabled={gone || !!given} aria-label={item.tool || item.prompt}>
-      <div class="row one-line"><b class="grow">{item.tool || "Question"}</b><Badge word={given ? outcomes[given.action] : gone ? "no longer waiting" : item.kind} /></div>
+      <div class="row one-line"><b class="grow">{item.tool || (doubt ? "A write was cut off" : "Question")}</b><Badge word={given ? outcomes[given.action] : gone ? "no longer waiting" : item.kind} /></div>
       {children}
-      <p>{style === "state" ? item.prompt.replace("Approve to go on, or answer with the fields to change.", "Change what you like, and approve to go on.") : item.prompt}</p>
+      <p>{style === "state" ? item.prompt.replace(graphAdvice, "Change what you like, and approve to go on.") : item.prompt}</p>
       {item.untrusted?.map((value) => <Untrusted runID={runID} value={value} />)}
       {item.args != null && style !== "state" && <pre class={style === "call" && changed ? "replaced" : ""}>{pretty(item.args)}</pre>}
-      {style !== "call" ? fields : question.fields.length > 0 && <details open={startsOpen}><summary>Edit the arguments</summary><div class="stack">{fields}</div></details>}
+      {style !== "call" ? fields : question.fields.length > 0 && <details open={everChanged.current}><summary>Edit the arguments</summary><div class="stack">{fields}</div></details>}
       {item.deadline && <p class="faint">If nobody answers by {when(item.deadline)}, it is {item.on_deadline === "approve" ? "approved" : "rejected"}.</p>}
       <div class="row">
         <ChangeButton change={answer} arg={accept[0]} class={doubt ? "" : "primary"}>{accept[1]}</ChangeButton>

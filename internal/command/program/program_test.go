@@ -8,6 +8,7 @@ import (
 
 	"github.com/synth/synth"
 	"github.com/synth/synth/client"
+	"github.com/synth/synth/internal/host"
 	"github.com/synth/synth/journal"
 	"github.com/synth/synth/server"
 )
@@ -39,5 +40,10 @@ func TestAGoTargetRunsUnderTheServersWorker(t *testing.T) {
 	res, err = synth.Load(ctx, store, "a")
 	if err != nil || res.Status != journal.Interrupted {
 		t.Fatalf("the writer gave %+v, %v", res, err)
+	}
+	// Only the program's own code can tell that its writes have no undo.
+	plan, err := p.Runners()[1].(host.UndoPreviewer).PreviewUndo(ctx, store, "a")
+	if err != nil || len(plan) == 0 || plan[0].Reason != "no_undo" {
+		t.Errorf("the preview of an undo is %+v, %v", plan, err)
 	}
 }

@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import { useRef } from "preact/hooks";
+import { useEffect, useRef } from "preact/hooks";
 import { newID, startRun, type RunRequest } from "../api";
 import { ChangeButton, useAddress, useChange, useDraft } from "../data";
 import { moveDraft } from "../draft";
@@ -25,7 +25,7 @@ function attachment(file: File): Promise<Part> {
   });
 }
 
-const whenBusy = { steer: "Tell the agent now", queue: "Send after this turn", interrupt: "Stop it and send" };
+const whenBusy = { steer: "Tell it now", queue: "After this turn", interrupt: "Interrupt it" };
 
 const draftKeys = (thread: string): [string, string] => [`chat/${thread}/text`, `chat/${thread}/files`];
 
@@ -36,6 +36,9 @@ export function Composer({ thread, to, busy }: { thread: string; to: Recipient; 
   const files = useDraft<Part[]>(filesKey, []);
   const [ifBusy, setIfBusy] = useAddress("if_busy", "steer");
   const picker = useRef<HTMLInputElement>(null);
+  const box = useRef<HTMLTextAreaElement>(null);
+  // On a phone the keyboard would cover the thread.
+  useEffect(() => void (matchMedia("(pointer: fine)").matches && box.current?.focus()), []);
   // A message keeps its ids until the server has taken it, so that sending it again after a lost reply is harmless.
   const attempt = useRef({ message: "", run: "", thread: "" });
 
@@ -70,7 +73,7 @@ export function Composer({ thread, to, busy }: { thread: string; to: Recipient; 
   };
   return (
     <Form class="card composer stack" submit={submit}>
-      <textarea name="Message" aria-label="Message" rows={2} placeholder="Enter sends, and Shift+Enter adds a line" value={text.value} onInput={(e) => text.set(e.currentTarget.value)} onKeyDown={onKeyDown} />
+      <textarea ref={box} name="Message" aria-label="Message" rows={2} placeholder="Write a message" title="Enter sends, and Shift+Enter adds a line" value={text.value} onInput={(e) => text.set(e.currentTarget.value)} onKeyDown={onKeyDown} />
       <div class="row">
         <input type="file" multiple hidden ref={picker} onChange={(e) => attach(e.currentTarget)} />
         <button type="button" onClick={() => picker.current?.click()}>Attach</button>

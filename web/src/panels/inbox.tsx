@@ -16,7 +16,7 @@ const pageSize = 50;
 
 export function Inbox(): JSX.Element {
   const [most, setMost] = useState(pageSize);
-  const pending = useFetched(`inbox ${most}`, () => list<Listed>("v1/pending", "pending", most), { every: 2000, keep: true });
+  const pending = useFetched(`inbox ${most}`, () => list<Listed>("v1/pending", "pending", most), { every: 2000, keep: true, fresh: true });
   const waiting = new Set(pending.data?.items.map(keyOf));
 
   // Cards keep their places: a new one goes at the end, and one that is answered stays until it is cleared.

@@ -63,7 +63,7 @@ function Outcome({ id, agent, tool }: { id: string; agent: string; tool: Owned }
   const called = run.input?.json as { tool?: string; input?: unknown } | undefined;
   if (run.name !== agent || called?.tool !== tool.name) return null;
   return (
-    <div class="card stack outcome-of-call">
+    <div class="card stack">
       <div class="row small"><Badge word={run.error?.kind === "rejected" ? "rejected" : run.status} /><Used run={run} /><a href={link("runs", id)}>Steps</a></div>
       {run.pending.length === 0 && <Block label="Called with" text={pretty(called.input)} />}
       <Outlook live={live} />
