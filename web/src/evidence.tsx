@@ -34,7 +34,7 @@ function VerdictOn({ agent, verdict }: { agent: string; verdict: Verdict }): JSX
         Verdict{agent && ` on ${agent}`} <Badge word={verdict.action} />{" "}
         <span class="faint">{meaningOf(verdict)}{verdict.confidence != null && ` Confidence ${verdict.confidence.toFixed(2)}.`}</span>
       </summary>
-      {verdict.findings?.map(({ check, score, problems, skipped, error }) => (
+      {verdict.findings?.filter((finding) => verdict.unverified || !finding.skipped).map(({ check, score, problems, skipped, error }) => (
         <div>
           <b>{check}</b> <span class="faint">{error ? `failed: ${error}` : skipped ? `skipped: ${skipped}` : score?.toFixed(2)}</span>
           {problems?.map((problem) => <p class="bad">{problem}</p>)}
