@@ -25,7 +25,7 @@ export function CaseFields(props: CaseProps): JSX.Element {
     set: (typed: string) => set({ ...value, [column]: typed.split("\n") }),
   });
   const name = named && <Field label={`Name of ${label}`} hint="Optional" {...text("name")} />;
-  const labels = <Field label="Labels" rows={1} hint="key=value on each line" value={labelsText(value.labels)} set={(typed) => set({ ...value, labels: typed })} />;
+  const labels = <Field label="Labels" rows={1} hint="key=value" value={labelsText(value.labels)} set={(typed) => set({ ...value, labels: typed })} />;
   const others = Object.entries(value).filter(([column]) => !ownFields.includes(column));
   if (turns) {
     return (
@@ -45,7 +45,7 @@ export function CaseFields(props: CaseProps): JSX.Element {
       <Field label="Keywords" hint="One on each line" {...lines("contains")} />
       <Field label="Must call" hint="Tools" {...lines("tools")} />
       <Field label="Rubric" rows={1} hint="For the judge" {...text("rubric")} />
-      <Field label="The person answers" hint="approve, reject or a value" {...lines("person_answers")} />
+      <Field label="The person answers" hint="approve, reject, a value" {...lines("person_answers")} />
       {labels}
       {others.length > 0 && <p class="case-input alone small faint">{others.map(([column, given]) => `${column}: ${JSON.stringify(given)}`).join(" · ")}</p>}
     </div>

@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import { useMemo } from "preact/hooks";
+import { useEffect, useMemo, useRef } from "preact/hooks";
 import { link } from "../address";
 import { at, post } from "../api";
 import { ChangeButton, useAddress, useChange, useRead } from "../data";
@@ -55,6 +55,12 @@ export function Reports({ kind, doc }: { kind: SuiteKind; doc: Doc<Suite> }): JS
   const report = all.find((r) => r.id === picked) ?? all[0];
   const golden = all.find((r) => r.id === doc.value.baseline);
   const version = useMemo(() => versionOf(doc.value), [doc.value]);
+  // A report that has just been started may lie below a page of cases.
+  const card = useRef<HTMLDivElement>(null);
+  const isPicked = report?.id === picked;
+  useEffect(() => {
+    if (isPicked) card.current?.scrollIntoView({ block: "nearest" });
+  }, [isPicked, picked]);
 
   const stop = useChange((id: string) => post(at`v1/evals/${`${name}#${id}`}/stop`), { done: "Stopped the eval, and cancelled its runs." });
   const makeGolden = useChange(async (baseline: string) => {
@@ -68,7 +74,7 @@ export function Reports({ kind, doc }: { kind: SuiteKind; doc: Doc<Suite> }): JS
   const total = finished + (report.unfinished ?? 0);
   const outdated = report.version ? report.version !== version : kind.shelf === "suites" && total !== doc.value.cases.length;
   return (
-    <div class="card stack report">
+    <div ref={card} class="card stack report">
       <div class="row">
         <h2>{{ done: `Score ${standing(report)}`, running: "Running", stopped: "Stopped" }[report.status]}</h2>
         <span class="faint grow">{report.status !== "done" && `${finished} of ${total} finished · `}{report.passed} passed · {report.failed} failed</span>

@@ -41,7 +41,7 @@ export function Chart({ title, spans, series, format, points }: ChartProps): JSX
           </div>
         ))}
       </div>
-      <div class="row small faint"><span class="grow">{dayName(spans[0]?.from ?? "")}</span>{spans.length > 1 && dayName(spans.at(-1)?.to ?? "")}</div>
+      <div class="row small faint"><span class="grow">{dayName(spans[0]?.from ?? "")}</span>{spans.length > 1 && dayName(spans.at(-1)?.to ?? "")} UTC</div>
     </figure>
   );
 }

@@ -29,7 +29,7 @@ export function usePeriod(): Period {
   const from = days ? addDays(today(), 1 - days) : "";
   return {
     from,
-    words: from ? `since ${dayName(from)}, in days of UTC` : "of all time, in days of UTC",
+    words: from ? `since ${dayName(from)} (UTC)` : "since the first",
     choice: <Choice label="Period" value={name} set={set} options={Object.keys(periods)} />,
   };
 }

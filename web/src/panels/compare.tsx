@@ -70,7 +70,7 @@ export function Compare({ route }: { route: Route }): JSX.Element {
           <Field label="Input" required rows={2} value={input} set={(typed) => edit({ input: typed })} />
           <div class="row bottom">
             <Variables required text={`${a.instructions}\n${b.instructions}`} values={values} set={(typed) => edit({ values: typed })} />
-            <Field label="Labels of both runs" rows={1} hint="key=value on each line" value={labels} set={(typed) => edit({ labels: typed })} />
+            <Field label="Labels of both runs" rows={1} hint="key=value" value={labels} set={(typed) => edit({ labels: typed })} />
             <span class="grow" />
             {draft.dirty && <button type="button" onClick={() => confirm("Discard your changes?") && draft.discard()}>Discard changes</button>}
             <ChangeButton change={runBoth} submit class="primary">Run both</ChangeButton>

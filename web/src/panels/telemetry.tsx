@@ -59,7 +59,7 @@ export function Telemetry({ route }: { route: Route }): JSX.Element {
     </>
   );
   return (
-    <Page title="Telemetry" about={`${thread ? `The runs of thread ${thread}` : "All runs"} ${period.words}.`} tools={tools}>
+    <Page title="Telemetry" about={`Counts every run ${thread && `of thread ${thread} `}${period.words}.`} tools={tools}>
       <Await for={ledger}>
         {(loaded) => (loaded.days.length > 0
           ? <Figures ledger={loaded} period={period} route={route} />

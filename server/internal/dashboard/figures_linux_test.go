@@ -1,0 +1,62 @@
+package dashboard_test
+
+import (
+	"flag"
+	"slices"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/chromedp/chromedp"
+)
+
+var storedRuns = flag.Int("runs", 100_000, "how many runs BenchmarkFirstFigures stores")
+
+func cpuTime() time.Duration {
+	var used syscall.Rusage
+	_ = syscall.Getrusage(syscall.RUSAGE_SELF, &used) // it fails only on a bad argument
+	return time.Duration(used.Utime.Nano() + used.Stime.Nano())
+}
+
+// BenchmarkFirstFigures loads each screen afresh, until it shows stored data. It gives the
+// medians of five loads: the time until then, the slowest request, and the server's CPU time.
+// Run it with -benchtime 1x.
+func BenchmarkFirstFigures(b *testing.B) {
+	s := openShop(b, "")
+	s.stock(*storedRuns)
+	s.post("/v1/documents/suites/support", `{"value": {"cases": [{"input": "Hello", "expected": "Hi"}]}}`)
+	page := openBrowser(b, s.url)
+	for _, screen := range []struct{ name, hash, shows string }{
+		{"chat", "chat", `a[href*="chat/t0"]`},
+		{"inbox", "inbox", ".pending"},
+		{"runs", "runs", "tbody tr"},
+		{"search", "runs?q=order+n77", "tbody tr"},
+		{"run", "runs/run-000077", ".step"},
+		{"flow", "flow", ".node"},
+		{"evals", "evals/support", ".case-row"},
+		{"telemetry-agent", "telemetry", ".plot a"},
+		{"telemetry-model", "telemetry?by=model", ".plot a"},
+		{"telemetry-label", "telemetry?by=label", ".plot a"},
+		{"telemetry-thread", "telemetry?by=thread", ".plot a"},
+		{"verification", "verification", "details.outcome"},
+	} {
+		b.Run(screen.name, func(b *testing.B) {
+			page.TB = b
+			var shown, slowest, cpu []float64
+			for range 5 {
+				used := cpuTime()
+				page.visit(screen.hash)
+				page.until(`document.querySelector(%s) && (window.shownAt = performance.now())`, screen.shows)
+				cpu = append(cpu, (cpuTime()-used).Seconds()*1000)
+				shown = append(shown, resultOf(page, chromedp.Evaluate[float64](`window.shownAt`)))
+				slowest = append(slowest, resultOf(page, chromedp.Evaluate[float64](`Math.max(...performance.getEntriesByType("resource").map(e => e.duration))`)))
+			}
+			for unit, tries := range map[string][]float64{"shown-ms": shown, "slowest-request-ms": slowest, "server-cpu-ms": cpu} {
+				slices.Sort(tries)
+				b.ReportMetric(tries[2], unit)
+			}
+			b.ReportMetric(0, "ns/op")
+		})
+	}
+	page.TB = b
+}
