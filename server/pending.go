@@ -30,11 +30,14 @@ func (s *Server) listPending(r *http.Request, q listQuery) (client.PendingPage, 
 	if q.kind != "" && !slices.Contains(pendingKinds, q.kind) {
 		return page, badRequest("Use approval, question or in_doubt.", "there is no kind of pending item %.40q", q.kind)
 	}
-	wanted := func(item synth.Pending) bool { return q.kind == "" || q.kind == item.Kind }
 	listed, cursor := 0, ""
 	for summary, err := range s.runsThatNeedAPerson(r.Context(), q.Query) {
 		if err != nil {
 			return page, err
+		}
+		// An eval's case answers its own approvals and questions.
+		wanted := func(item synth.Pending) bool {
+			return (q.kind == "" || q.kind == item.Kind) && (item.Kind == synth.KindInDoubt || !isEvalRun(summary.RunID, summary.Labels))
 		}
 		hasAllItems := len(summary.Pending) > 0 && len(summary.Pending) < summaryItems
 		if hasAllItems && !slices.ContainsFunc(summary.Pending, wanted) {

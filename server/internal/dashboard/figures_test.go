@@ -112,7 +112,7 @@ func TestTheFiguresAreTheLedgers(t *testing.T) {
 	for _, by := range []string{"thread", "label", "model", "agent"} {
 		b.visit("telemetry?by=" + by)
 		b.seeStat("Runs", "1,201")
-		b.seeStat("Known cost", "$4.80 Without some cost of 1 run")
+		b.seeStat("Known cost", "$4.80 Plus 1 run of unknown cost")
 		b.seeStat("Tokens", "1,200,007")
 		b.seeStat("Errors", "12")
 		// The marks of a chart add up to the same.

@@ -158,7 +158,7 @@ func answeredCases(s *shop, b *browser) {
 	b.fill("Keywords", "Refunded")
 	b.click("Save and run")
 	b.see("0 passed · 1 failed", "say what the person answers")
-	if pending := s.read("/v1/pending"); strings.Contains(pending, "refund") || s.refunds.Load() != 0 {
+	if pending := s.read("/v1/runs?status=paused"); strings.Contains(pending, "refund") || s.refunds.Load() != 0 {
 		b.Errorf("%d refunds, and pending: %s", s.refunds.Load(), pending)
 	}
 	b.fill("The person answers", "approve")

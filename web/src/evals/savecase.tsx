@@ -1,4 +1,5 @@
 import type { JSX } from "preact";
+import { useState } from "preact/hooks";
 import { link } from "../address";
 import { at, newID } from "../api";
 import { ChangeButton, useChange, useDraft, useRead } from "../data";
@@ -16,7 +17,8 @@ export function SaveCase({ run }: { run: Run }): JSX.Element {
 }
 
 function CaseForm({ run, made }: { run: Run; made: Case }): JSX.Element {
-  const draft = useDraft(`case/${run.run_id}`, { suite: run.name, added: made });
+  const [savedIn, setSavedIn] = useState(run.name);
+  const draft = useDraft(`case/${run.run_id}`, { suite: savedIn, added: made });
   const { suite, added } = draft.value;
   const suites = useRead<Shelved<Suite>>(shelfPath("suites")).data?.documents ?? [];
   const hasRun = (doc?: { value: Suite }): boolean => !!doc?.value.cases.some((c) => c.synth_run === run.run_id);
@@ -25,6 +27,7 @@ function CaseForm({ run, made }: { run: Run; made: Case }): JSX.Element {
     if (hasRun(old)) throw refusal(`${suite} already has a case of this run.`, "Edit it there, or choose another suite.");
     const value = old?.value ?? { id: newID(), agent: run.name, cases: [] };
     await store("suites", suite, old?.revision ?? 0, { ...value, cases: [...value.cases, tidy(added)] });
+    setSavedIn(suite);
     draft.discard();
   }, { done: `Added the case to ${suite}.` });
   const { model, instructions } = variantOf(run);

@@ -31,10 +31,10 @@ export function Chart({ title, spans, series, format, points }: ChartProps): JSX
       <div class={points ? "plot points" : "plot"}>
         {spans.map((days, i) => (
           <div key={days.from}>
-            {series.map(({ name, colour, values, href }) => {
+            {series.map(({ name, colour, values, href }, position) => {
               const value = values[i] ?? 0;
               const says = `${name}, ${daysName(days)}: ${format(value)}`;
-              const style = { background: colour, [points ? "bottom" : "height"]: percent(value / top) };
+              const style = { background: colour, zIndex: series.length - position, [points ? "bottom" : "height"]: percent(value / top) };
               // A chart has hundreds of marks, so Tab skips them. The keyboard reaches the same runs by the list's filters.
               return value > 0 && <a href={href(days)} title={says} aria-label={says} tabIndex={-1} style={style} />;
             })}

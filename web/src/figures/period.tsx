@@ -29,7 +29,7 @@ export function usePeriod(): Period {
   const from = days ? addDays(today(), 1 - days) : "";
   return {
     from,
-    words: from ? `since ${dayName(from)} (UTC)` : "since the first",
+    words: from ? `since ${dayName(from)} (UTC)` : "of all time",
     choice: <Choice label="Period" value={name} set={set} options={Object.keys(periods)} />,
   };
 }

@@ -59,7 +59,7 @@ export function Telemetry({ route }: { route: Route }): JSX.Element {
     </>
   );
   return (
-    <Page title="Telemetry" about={`Counts every run ${thread && `of thread ${thread} `}${period.words}.`} tools={tools}>
+    <Page title="Telemetry" about={`Counts the runs ${thread && `of thread ${thread} `}${period.words}.`} tools={tools}>
       <Await for={ledger}>
         {(loaded) => (loaded.days.length > 0
           ? <Figures ledger={loaded} period={period} route={route} />
@@ -70,6 +70,8 @@ export function Telemetry({ route }: { route: Route }): JSX.Element {
 }
 
 const tokensOf = (sums: Sums): number => sums.input_tokens + sums.output_tokens;
+
+const knownCost = (sums: Sums): string => (sums.cost_usd === 0 && sums.unknown_cost_runs > 0 ? "none" : dollars(sums.cost_usd));
 
 const colourOf = (position: number): string => `var(--series-${position < 0 ? "rest" : position})`;
 
@@ -90,8 +92,8 @@ function Figures({ ledger, period, route }: { ledger: Ledger; period: Period; ro
       <div class="stats">
         <Stat label="Runs">{count(total.runs)}</Stat>
         <Stat label="Known cost">
-          {dollars(total.cost_usd)}
-          {total.unknown_cost_runs > 0 && <span class="aside">Without some cost of {runsOf(total.unknown_cost_runs)}</span>}
+          {knownCost(total)}
+          {total.unknown_cost_runs > 0 && <span class="aside">Plus {runsOf(total.unknown_cost_runs)} of unknown cost</span>}
         </Stat>
         <Stat label="Tokens">{count(tokensOf(total))}</Stat>
         <Stat label="Mean latency">{took(meanLatency(total))}</Stat>
@@ -152,7 +154,7 @@ function Groups({ ledger: { by, whole, charted }, route }: { ledger: Ledger; rou
                   <Swatch colour={colourOf(charted.findIndex((group) => group.value === value))} />
                   {value ? <a href={narrowed(route, { of: value })}>{value}</a> : <span class="faint">No {noun}</span>}
                 </td>
-                {[...figures, dollars(row.cost_usd), count(row.unknown_cost_runs), took(meanLatency(row))].map((figure) => <td class="figure">{figure}</td>)}
+                {[...figures, knownCost(row), count(row.unknown_cost_runs), took(meanLatency(row))].map((figure) => <td class="figure">{figure}</td>)}
               </tr>
             );
           })}

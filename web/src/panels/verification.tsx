@@ -48,7 +48,7 @@ export function Verification({ route }: { route: Route }): JSX.Element {
   const usage = useRead<UsageReport>(withQuery("v1/usage", { ...scope, group_by: "day" }));
   const tools = <><Choice label="Agent" value={agent} set={setAgent} options={[...new Set([...own, ...outside])]} none="all" />{period.choice}</>;
   return (
-    <Page title="Verification" about={`Counts every verified run ${period.words}, under its worst verdict.`} tools={tools}>
+    <Page title="Verification" about={`Counts the verified runs ${period.words}, each under its worst verdict.`} tools={tools}>
       <Await for={usage}>
         {(report) => (sum(Object.values(report.total.verdicts)) > 0
           ? <><Counts report={report} period={period} route={route} /><Verdicts scope={scope} /></>
