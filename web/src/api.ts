@@ -1,4 +1,4 @@
-import type { Doc, Fault, Identity, Run, RunEvent, Variant, Part } from "./types";
+import type { Fault, Identity, Run, RunEvent, Variant, Part } from "./types";
 
 export class ApiError extends Error implements Fault {
   constructor(message: string, readonly status: number, readonly suggestion?: string) {
@@ -120,16 +120,6 @@ export async function list<T>(path: string, field: string, most: number, mostPag
     if (!page.next || items.length >= most || pages >= mostPages) return { items, more: !!page.next };
     cursor = page.next;
   }
-}
-
-export type Shelf = "prompts" | "suites" | "scenarios" | "reports";
-
-/** Saves over the revision that was read, so that one tab cannot undo another. */
-export const save = <T>(shelf: Shelf, name: string, revision: number, value: T): Promise<Doc<T>> =>
-  post(at`v1/documents/${shelf}/${name}`, { revision, value });
-
-export async function remove(shelf: Shelf, name: string): Promise<void> {
-  await request("DELETE", at`v1/documents/${shelf}/${name}`);
 }
 
 export const newID = (): string => Array.from(crypto.getRandomValues(new Uint8Array(8)), (byte) => byte.toString(16).padStart(2, "0")).join("");

@@ -189,49 +189,10 @@ export interface Doc<T> {
   value: T;
 }
 
-export interface Case {
-  name?: string;
-  input?: unknown;
-  expected?: string;
-  contains?: string[];
-  tools?: string[];
-  rubric?: string;
-  status?: string;
-  turns?: Case[];
-}
-
-export interface Suite {
-  cases: Case[];
-  baseline?: string;
-}
-
-export interface Outcome {
-  name?: string;
-  input: unknown;
-  expected: string;
-  actual: string;
-  passed: boolean;
-  score: number;
-  checks: Finding[] | null;
-  run_id?: string;
-  turns?: Outcome[];
-}
-
-export interface Report {
-  id: string;
-  name: string;
-  score: number;
-  passed: number;
-  failed: number;
-  unfinished?: number;
-  started: string;
-  regressions?: { name: string; measure: string; was: number; now: number }[];
-  cases: Outcome[] | null;
-}
-
 export interface Verdict {
   confidence: number | null;
   action: string;
+  severe?: boolean;
   delivered?: boolean;
   corrected?: boolean;
   unverified?: boolean;

@@ -52,11 +52,6 @@ func (s *shop) requireEvals(prefix string, want int) {
 	}
 }
 
-func (b *browser) fieldHas(name, value string) {
-	b.Helper()
-	b.until(`[...document.getElementsByName(%s)].at(-1)?.value === %s`, name, value)
-}
-
 // confirming answers the page's further questions, until it is loaded again.
 func (b *browser) confirming(yes bool) {
 	b.until(fmt.Sprintf("window.confirm = () => %t", yes))
@@ -75,7 +70,7 @@ func promptDrafts(s *shop, b *browser) {
 	b.click("Edit from this")
 	b.visit("runs")
 	b.visit("prompts/Salut")
-	b.fieldHas("Prompt", "Not saved yet.")
+	b.holds("Prompt", "Not saved yet.")
 	b.pressTwice("Save version 2")
 	b.see("Version 2")
 	if got := s.read("/v1/documents/prompts/Salut"); strings.Count(got, `"saved"`) != 2 {
@@ -93,7 +88,7 @@ func suiteInTwoTabs(s *shop, b *browser) {
 	s.requireEvals("tabs", 1)
 
 	// A save that is refused runs nothing.
-	other := b.secondTab()
+	other := b.tabOn(b.TB.(*testing.T), s.url)
 	other.visit("evals")
 	other.fill("Name", "tabs")
 	other.fill("Input of case 1", "Hello")
@@ -141,14 +136,14 @@ func goldenReport(s *shop, b *browser) {
 	b.click("Make golden")
 	b.see("golden baseline")
 	b.visit("evals/golden")
-	b.fieldHas("Rubric", "Typed before Make golden.")
-	b.fieldHas("Agent", "returns")
-	b.fieldHas("Judge", "judge")
+	b.holds("Rubric", "Typed before Make golden.")
+	b.holds("Agent", "returns")
+	b.holds("Judge", "judge")
 	// The case that failed takes the place, and the first 60 characters, of the one that passed.
 	b.until(`document.querySelector("[aria-label='Remove case 1']").click(), true`)
 	b.click("Save and run")
 	b.see("0 passed · 1 failed", `lacks "never"`)
-	b.until(`!document.body.innerText.includes("regression")`)
+	b.lacks("regression")
 }
 
 func answeredCases(s *shop, b *browser) {
@@ -186,7 +181,7 @@ func uploadAndDownload(s *shop, b *browser) {
 	b.see("Added 200 cases", "1–10 of 200")
 	b.until(`document.querySelector("main").scrollHeight < 3000`)
 	b.click("Next cases")
-	b.fieldHas("Input of case 11", "Hello 10")
+	b.holds("Input of case 11", "Hello 10")
 	b.look("evals-long")
 
 	_, err := chromedp.CallBrowser(b.ctx, cdpbrowser.SetDownloadBehavior, cdpbrowser.SetDownloadBehaviorParams{Behavior: "allow", DownloadPath: dir})
@@ -213,7 +208,7 @@ func evalAcrossARestart(s *shop, b *browser) {
 	b.look("evals-running")
 	b.pressTwice("Stop")
 	b.see("Stopped", "1 of 2 finished")
-	b.until(`!document.body.innerText.includes("Score 1")`)
+	b.lacks("Score 1")
 
 	b.click("Save and run")
 	b.see("Running", "1 of 2 finished")
@@ -261,10 +256,10 @@ func comparisonAfterAReload(s *shop, b *browser) {
 	}
 	b.fill("Instructions A", "Never run.")
 	b.run(chromedp.Reload())
-	b.fieldHas("Instructions A", "Never run.")
+	b.holds("Instructions A", "Never run.")
 	b.until(`/^A[^]*Instructions\s+Be formal/.test(document.querySelector(".answer")?.innerText)`)
 	b.click("Save B as an eval case")
-	b.fieldHas("Labels", "trial=tone")
+	b.holds("Labels", "trial=tone")
 	b.look("compare-run")
 
 	b.fill("Instructions B", strings.Repeat("Too long. ", 7000))

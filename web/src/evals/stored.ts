@@ -1,7 +1,9 @@
-import { ApiError, at, get, post, type Shelf } from "../api";
+import { ApiError, at, get, post } from "../api";
 import type { Draft } from "../data";
 import { queries } from "../read";
 import type { Doc } from "../types";
+
+type Shelf = "prompts" | "suites" | "scenarios" | "reports";
 
 export interface Shelved<T> {
   documents: Doc<T>[];

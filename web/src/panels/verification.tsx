@@ -5,6 +5,7 @@ import { bySpan, Chart } from "../figures/chart";
 import { daysName, spansOf, usePeriod, type Period } from "../figures/period";
 import { withQuery, type UsageReport } from "../figures/usage";
 import { count, percent, sum, when } from "../format";
+import type { Verdict } from "../types";
 import { Await, Badge, Block, Choice, Diff, Empty, Page, Stat } from "../ui";
 
 interface Judged {
@@ -13,17 +14,7 @@ interface Judged {
   started: string;
   input: string;
   output: string;
-  verdict: {
-    confidence: number | null;
-    action: string;
-    severe?: boolean;
-    delivered?: boolean;
-    corrected?: boolean;
-    unverified?: boolean;
-    findings: { check: string; score?: number | null; problems?: string[]; skipped?: string; error?: string }[] | null;
-    original?: { output: string };
-    attempts?: { method: string; output: string; error?: string }[];
-  };
+  verdict: Verdict;
 }
 
 const actions = [
