@@ -202,7 +202,7 @@ func runs(s *shop, b *browser) {
 	b.click("Lineage")
 	b.see("rests on look_up")
 	b.click("Save as an eval case")
-	b.fill("The answer must contain", "shipped")
+	b.fill("Expected text", "shipped")
 	b.click("Save case")
 	b.see("Saved in support")
 	b.click("Save as an eval case")
