@@ -163,9 +163,18 @@ func (s *session) passAnswer(draft Value, n int) (Value, error) {
 	}
 	answer.Citations = citationsFor(answer.String(), append(s.citations, draft.Citations...))
 	for _, kit := range s.def.Toolkits {
-		if kit.Cite != nil {
-			answer.Citations = append(answer.Citations, kit.Cite(answer.String(), s.toolCalls())...)
+		if kit.Cite == nil {
+			continue
 		}
+		messages, err := History(s.scope)
+		if err != nil {
+			return Value{}, err
+		}
+		calls := s.toolCalls()
+		for _, r := range slices.Backward(conversation.EarlierResults(messages)) {
+			calls = append(calls, ToolCall{ID: r.ID, Name: r.Name, Args: r.Args, Result: r.Text})
+		}
+		answer.Citations = append(answer.Citations, kit.Cite(answer.String(), calls)...)
 	}
 	return answer, nil
 }

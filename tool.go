@@ -126,7 +126,8 @@ type Toolkit struct {
 	// Guards are added to the agent's.
 	Guards []Guard
 	// Cite returns the sources among the results of the agent's calls that an answer rests
-	// on, for [Result.Citations]. It is not a step, so it must depend on its arguments alone.
+	// on, for [Result.Citations]. The calls of earlier turns follow those of this run, latest first.
+	// It is not a step, so it must depend on its arguments alone.
 	Cite func(answer string, calls []ToolCall) []Citation
 }
 

@@ -207,7 +207,7 @@ func resultForThread(t *record.Tree, step *record.Step, call llm.Part) (result l
 	case step == nil:
 		result.Failed, result.Text = true, conversation.NotStarted
 	case isHandoff(step):
-		result.Text = "The conversation was handed over. The calls and the answer that follow are the other agent's."
+		result.Text = conversation.HandedOver
 		following = appendCallsBelow(nil, t, step)
 	case step.Final && targetOf(step) != nil:
 		result = resultPart(step.End, call)
@@ -221,7 +221,7 @@ func resultForThread(t *record.Tree, step *record.Step, call llm.Part) (result l
 		result = resultPart(step.End, call)
 		following = finishedWritesNote(step)
 	case step.Held:
-		result.Text = "The call finished. Its result was the answer."
+		result.Text = conversation.ResultWasAnswer
 	default:
 		result = resultPart(step.End, call)
 		result.Text = clip.Middle(result.Text, defaultResultBytes, nil)

@@ -88,3 +88,27 @@ func TestALongTextLosesNothingAndATableKeepsItsHeadings(t *testing.T) {
 		}
 	}
 }
+
+func TestHTMLBlocksDoNotRunTogether(t *testing.T) {
+	pages := []string{
+		"<details><summary>Warranty</summary>Two</details>",
+		"<fieldset><legend>Warranty</legend>Two</fieldset>",
+		"<dl><dt>Warranty</dt><dd>Two</dd></dl>",
+		"<select><option>Warranty<option>Two</select>",
+		"<table><caption>Warranty</caption><tr><td>Two</table>",
+		"<table role=presentation><tr><th>Warranty<td>Two</table>",
+		"<table><tr><td>Warranty<td>Two<td><ul><li>a<li>b</ul></table>",
+	}
+	for name := range strings.FieldsSeq("address article aside blockquote center dir div figcaption figure form header hgroup li listing menu p pre search section xmp") {
+		pages = append(pages, fmt.Sprintf("<%s>Warranty</%[1]s>Two", name))
+	}
+	for _, page := range pages {
+		if got := passagesOf(t, "a.html", page, "warranty"); len(got) != 1 || !strings.Contains(got[0], "Two") || strings.Contains(got[0], "WarrantyTwo") {
+			t.Errorf("%s: got %q", page, got)
+		}
+	}
+	got := passagesOf(t, "a.html", "<table><tr><th>Zone<th>Days<tr><td>Oslo<td>2</table>", "oslo")
+	if len(got) != 1 || !strings.Contains(got[0], "| Oslo | 2 ") {
+		t.Errorf("a table: got %q", got)
+	}
+}

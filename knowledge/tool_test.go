@@ -101,3 +101,26 @@ func TestOfFindsTheBasesWithinAFlow(t *testing.T) {
 		t.Errorf("got %v", got)
 	}
 }
+
+func TestAFollowUpCitesWhatAnEarlierTurnRetrieved(t *testing.T) {
+	base := &knowledge.Base{Name: "shop", FS: fstest.MapFS{"returns.md": {Data: []byte("You can return an item within 30 days of delivery.")}}}
+	for answer, want := range map[string]string{
+		"You can return an item within 30 days of delivery [returns.md].": "pass returns.md",
+		"You can return an item within 90 days of delivery.":              "block",
+		"You can return an item within 30 weeks of delivery.":             "block",
+	} {
+		agent, thread := librarian(base, "return", "Yes, we take returns."), []synth.Option{synth.WithStore(journal.NewMemory()), synth.WithThread("t")}
+		_, err := agent.Run(t.Context(), "Do you take returns?", thread...)
+		check(t, err)
+		agent.Model = synthtest.Script(synthtest.Say(answer))
+		agent.Guards = []synth.Guard{(&verify.Verifier{Inline: true, Logger: slog.New(slog.DiscardHandler)}).Guard()}
+		res, _ := agent.Run(t.Context(), "How long do I have to return an item?", thread...)
+		got := string(verify.VerdictOf(res).Action)
+		for _, c := range res.Citations {
+			got += " " + c.File
+		}
+		if got != want {
+			t.Errorf("%q: got %q, %+v", answer, got, verify.VerdictOf(res).Findings)
+		}
+	}
+}

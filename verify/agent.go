@@ -115,7 +115,8 @@ func (v *Verifier) caseOf(ctx context.Context, check *synth.Check) (Case, error)
 	messages, err := synth.History(ctx)
 	return Case{
 		Input: check.Input, Output: check.Text, Instructions: check.Agent.Instructions, Schema: check.Schema, Calls: check.Calls,
-		History: v.window(turnsOf(messages)), Latency: check.Elapsed, Name: check.Agent.Describe().Name, RunID: synth.Info(ctx).RunID,
+		History: v.window(turnsOf(messages)), EarlierCalls: earlierCallsOf(messages),
+		Latency: check.Elapsed, Name: check.Agent.Describe().Name, RunID: synth.Info(ctx).RunID,
 	}, err
 }
 

@@ -134,11 +134,7 @@ func Loops() Check {
 		}
 		counts, most, tool := map[[3]string]int{}, 0, ""
 		for _, call := range calls {
-			var args any
-			if strictjson.Unmarshal(call.Args, &args) == nil {
-				call.Args = strictjson.Must(args) // in sorted order
-			}
-			key := [3]string{call.Name, string(call.Args), cmp.Or(call.Error, call.Result)}
+			key := [3]string{call.Name, sortedArgs(call.Args), cmp.Or(call.Error, call.Result)}
 			if counts[key]++; counts[key] > most {
 				most, tool = counts[key], call.Name
 			}

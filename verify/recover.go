@@ -44,7 +44,7 @@ func owe(ctx context.Context, c Case) (debt, error) {
 	owed := debt{run.Store, debtSpace(c.Name), run.RunID + "/" + run.Step + "/" + name}
 	rest := Case{Input: c.Input, Schema: c.Schema, Latency: c.Latency}
 	if run.Depth > 0 || run.ThreadID == "" {
-		rest.History = c.History
+		rest.History, rest.EarlierCalls = c.History, c.EarlierCalls
 	}
 	_, err := synth.Step(ctx, name, func(ctx context.Context) (Case, error) {
 		return rest, owed.store.Put(ctx, owed.space, owed.key, nil)
@@ -164,7 +164,8 @@ func (v *Verifier) recoverDebt(ctx context.Context, owed debt, agent *synth.Agen
 		if err != nil {
 			return err
 		}
-		c.History = v.window(turnsOf(thread.Messages))
+		window := thread.Window()
+		c.History, c.EarlierCalls = v.window(turnsOf(thread.Messages)), earlierCallsOf(window.Sent())
 	}
 	calls := &bill{store: owed.store, runID: runID, step: step.Parent.Key}
 	v.enqueue(job{c: c, self: agent.Model, bill: calls, debt: owed.id(), attach: func(verdict *Verdict) {

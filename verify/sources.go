@@ -7,8 +7,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/synth/synth"
 	"github.com/synth/synth/internal/codec/strictjson"
 	"github.com/synth/synth/internal/text/grounding"
+	"github.com/synth/synth/internal/toolsearch"
+	"github.com/synth/synth/llm"
 )
 
 // A source is one thing that an answer may rest on.
@@ -31,11 +34,20 @@ func (c *Case) sources() []source {
 			all = append(all, source{Source: grounding.Source{Text: text, Args: string(args)}, name: name})
 		}
 	}
+	for i, call := range c.standingEarlierCalls() {
+		add(fmt.Sprintf("%s (earlier call %d)", call.Name, i+1), call.Result, call.Args)
+	}
+	for i := range all {
+		all[i].Earlier = true
+	}
 	for i, text := range c.Sources {
 		add(fmt.Sprintf("source %d", i+1), text, nil)
 	}
 	add("truth", c.Truth, nil)
 	for i, call := range c.Calls {
+		if describesTools(call) {
+			continue
+		}
 		add(fmt.Sprintf("%s (call %d)", call.Name, i+1), cmp.Or(call.Result, call.Error), call.Args)
 		if !isBlank(call.Error) {
 			all[len(all)-1].Failed = true
@@ -47,6 +59,12 @@ func (c *Case) sources() []source {
 		}
 	}
 	return all
+}
+
+// describesTools reports whether a call is of the built-in search for tools, and not of a user's tool with its name.
+func describesTools(call synth.ToolCall) bool {
+	return call.Name == toolsearch.SearchName &&
+		(call.Result == toolsearch.Describe(nil) || toolsearch.Found(llm.Part{Name: call.Name, Text: call.Result}) != nil)
 }
 
 // passagesIn returns the passages in a result of search_knowledge, or nil for any other text.

@@ -86,6 +86,7 @@ func decideClaims(c Case, sources []source) (claims []*grounding.Claim, courteou
 		texts[i] = s.Source
 	}
 	claims, courteous = grounding.Support(c.Output, texts, c.given())
+	softenOutdated(claims, sources)
 	return claims, courteous, nil
 }
 

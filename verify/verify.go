@@ -1,7 +1,7 @@
 // Package verify scores an answer against its sources and its task, and passes,
 // flags, corrects or blocks it. The default checks need no model.
 //
-// On an agent it is one guard, and the run's tool results are the sources:
+// On an agent it is one guard, and the conversation's tool results are the sources:
 //
 //	v := &verify.Verifier{Inline: true}
 //	agent.Guards = append(agent.Guards, v.Guard())
@@ -42,6 +42,8 @@ type Case struct {
 	// Calls are the tool calls that led to the answer. Their results are sources too.
 	// Their JSON name is the one that the verification service takes.
 	Calls []synth.ToolCall `json:"steps,omitempty"`
+	// EarlierCalls are those of earlier turns, oldest first. Each result is a source until its call is made again.
+	EarlierCalls []synth.ToolCall `json:"earlier_steps,omitempty"`
 	// Steps are the other steps that led to it.
 	Steps   []Step        `json:"other_steps,omitempty"`
 	Latency time.Duration `json:"latency_ns,omitempty"`

@@ -137,8 +137,7 @@ func omitted(m *llm.Message) *llm.Message {
 	}
 	results := &llm.Message{Role: llm.Tool}
 	for _, part := range m.Parts {
-		text := "The call ended, but its result is left out, because the provider refused it."
-		results.Parts = append(results.Parts, llm.Part{Kind: llm.ResultPart, ID: part.ID, Name: part.Name, Failed: part.Failed, Text: text})
+		results.Parts = append(results.Parts, llm.Part{Kind: llm.ResultPart, ID: part.ID, Name: part.Name, Failed: part.Failed, Text: resultRefused})
 	}
 	return results
 }

@@ -166,6 +166,7 @@ func (x *index) judgeFlags(c *Claim) {
 			certain := !x.inValues[t.key] || len(f.words) > 1 && named
 			switch {
 			case f.truth == mixed || !named && x.inValues[t.key] || t.name && x.inValues[t.key]:
+			case recordsEvent(f.name) && c.isProspect(t):
 			case f.truth == unknown && certain && !c.admitsSilence:
 				c.features[emptyField] = 1
 			case f.truth == unknown || (f.truth == no) == t.negated:

@@ -11,6 +11,8 @@ type Source struct {
 	Args string
 	// Failed is set if the text is the error of the call.
 	Failed bool
+	// Earlier is set if it comes from an earlier turn of the conversation.
+	Earlier bool
 }
 
 // An Outcome is what the sources say of a claim.

@@ -37,6 +37,9 @@ func (r *reading) judgeValue(i int) bool {
 	if !r.table.spend(len(r.table.valued)) {
 		return false
 	}
+	if r.judgeRestated(i) {
+		return true
+	}
 	counted := r.countedList(i)
 	var against doubt
 	for _, f := range r.table.valued {
@@ -70,7 +73,11 @@ func (r *reading) judgeValue(i int) bool {
 		return true
 	case against.reason != "" && (against.certain || !r.inProse(r.terms[i])):
 	case r.inProse(r.terms[i]):
-		return false
+		other := r.onlyInOtherUnit(i)
+		if other == nil || r.terms[i].negated {
+			return false
+		}
+		against = other.doubt(false, ", not "+v.text)
 	case labelled != nil:
 		against = labelled.doubt(r.isFirm(i) && !r.mayBeWorkedOut(i, labelled) && !r.isNear(i, labelled.value), ", not "+v.text)
 	case r.otherUnit(i) != nil:

@@ -49,6 +49,8 @@ type field struct {
 	value *value
 	// partial is set for a value that is only a part of its text.
 	partial bool
+	// sentence is the text that a partial value stands in.
+	sentence string
 	// text is the whole value as it is written, and terms are its keys.
 	text  string
 	terms []string

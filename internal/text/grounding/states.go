@@ -104,7 +104,7 @@ func (r *reading) judgeStates(c *column) {
 		}
 		labelled := len(c.words) > 0 && copulas[r.word(i-1)] && r.word(i-2) != "" && r.terms[i-2].idea == c.words[len(c.words)-1] &&
 			len(r.nouns(i)) == 0 && !r.knows(t.token) && !isVerb(t.lower)
-		if !labelled && !excludable[t.idea] {
+		if !labelled && (!excludable[t.idea] || r.claim.isProspect(t.token)) {
 			continue
 		}
 		fields := r.subjects(i, c)

@@ -105,7 +105,7 @@ func (t *table) add(source int, value any, about string) {
 func (t *table) addSentence(source int, sentence string) {
 	r, c := &record{source: source}, &column{}
 	for _, v := range valuesIn(sentence) {
-		t.addField(&field{column: c, record: r, value: v, text: v.text, partial: true})
+		t.addField(&field{column: c, record: r, value: v, text: v.text, partial: true, sentence: sentence})
 	}
 }
 
@@ -276,6 +276,9 @@ func (t *table) addText(c *column, r *record, text string) {
 	whole := len(values) > 0 && values[0].start == 0 && values[len(values)-1].end == len(text) && (len(values) == 1 || values[0].kind == date)
 	for _, v := range values {
 		f := &field{column: c, record: r, value: v, text: text, partial: !whole}
+		if !whole {
+			f.sentence = text
+		}
 		switch {
 		case whole && v.kind == quantity:
 			t.addNumber(c, r, v)

@@ -62,6 +62,9 @@ func (r *reading) judgeTruth(c *column) {
 	if !ok || r.claim.admitsSilence || r.inValues[r.terms[i].key] || r.prose[r.terms[i].key] || r.isSupposed(i) {
 		return
 	}
+	if recordsEvent(c.name) && r.claim.isProspect(r.terms[i].token) {
+		return
+	}
 	fields := r.subjects(i, c)
 	said := map[bool]truth{true: yes, false: no}[holds]
 	switch {
@@ -113,8 +116,9 @@ func (r *reading) judgeSuccess() {
 			}
 		}
 	}
+	hasPresent := slices.ContainsFunc(r.sources, func(s Source) bool { return !s.Earlier })
 	for i, source := range r.sources {
-		if !failed[i] && !source.Failed {
+		if !failed[i] && !source.Failed && (!source.Earlier || !hasPresent) {
 			return
 		}
 	}

@@ -42,6 +42,9 @@ func Part(text string, offset int) (string, error) {
 
 var pageFurniture = []string{"nav", "footer", "button", "svg", "template", "dialog"}
 
+// otherBlocks are the elements that a browser sets apart, and that the converter would join to their neighbours.
+var otherBlocks = strings.Fields("summary legend caption tr th td option optgroup center menu dir search listing xmp plaintext")
+
 // Markdown converts a page's main content.
 func Markdown(ctx context.Context, page, address string) (string, error) {
 	doc, err := html.Parse(strings.NewReader(page))
@@ -68,6 +71,9 @@ func Markdown(ctx context.Context, page, address string) (string, error) {
 	}
 	convert := converter.NewConverter(converter.WithPlugins(
 		base.NewBasePlugin(), commonmark.NewCommonmarkPlugin(), table.NewTablePlugin()))
+	for _, name := range otherBlocks {
+		convert.Register.TagType(name, converter.TagTypeBlock, converter.PriorityStandard)
+	}
 	markdown, err := convert.ConvertNode(content, converter.WithContext(ctx), converter.WithDomain(address))
 	return string(markdown), err
 }
