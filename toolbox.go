@@ -95,7 +95,8 @@ func (s *session) buildToolbox() (*toolbox, error) {
 		}
 	}
 	own := len(box.tools)
-	if box.unlisted = s.unlistedTools(box.tools, firstLoaded, endLoaded); box.searches() {
+	box.unlisted = s.unlistedTools(box.tools, firstLoaded, endLoaded)
+	if box.searches() {
 		box.tools = append(box.tools, s.searchTool(box))
 	}
 	if own > 0 && s.offersReadResult() && !seen[readResultTool] {

@@ -109,7 +109,8 @@ type builder struct {
 func (b *builder) load(path string, adjust func(*definition)) (synth.Runner, error) {
 	inner := &builder{ctx: b.ctx, opts: b.opts, file: b.file, path: path}
 	source := inner.resolve(filepath.Base(path))
-	if inner.above = append(slices.Clip(b.above), source); slices.Contains(b.above, source) {
+	inner.above = append(slices.Clip(b.above), source)
+	if slices.Contains(b.above, source) {
 		return nil, inner.fail(0, "Remove one of the references.", "the file leads back to itself: %s", strings.Join(inner.above, " → "))
 	}
 	data, err := inner.read(source)

@@ -88,7 +88,8 @@ func (b *builder) guardParts(def *definition, g guardDef) (parts []synth.Guard, 
 		return nil, b.fail(g.Line, "Give a positive number.", "a guard's limit is missing or negative")
 	}
 	add := func(part synth.Guard, fault error) {
-		if parts = append(parts, part); err == nil {
+		parts = append(parts, part)
+		if err == nil {
 			err = fault
 		}
 	}

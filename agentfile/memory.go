@@ -43,7 +43,8 @@ func (b *builder) addMemory(def *definition, agent *synth.Agent) error {
 		}
 		return nil
 	}
-	if notes.Embedder = b.embedder(m.Embedder); m.Automatic == nil || *m.Automatic {
+	notes.Embedder = b.embedder(m.Embedder)
+	if m.Automatic == nil || *m.Automatic {
 		agent.Toolkits = append(agent.Toolkits, notes.Toolkit())
 	}
 	return nil
@@ -67,7 +68,8 @@ func (b *builder) embedder(def *modelDef) llm.Embedder {
 	}
 	if err != nil {
 		// A run on the test model needs no key until it embeds something.
-		if err = b.blame(def.Line, err); b.opts.Model != "test" {
+		err = b.blame(def.Line, err)
+		if b.opts.Model != "test" {
 			b.file.unready = cmp.Or(b.file.unready, err)
 		}
 		return unusable{err: err}

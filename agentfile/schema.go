@@ -77,7 +77,8 @@ func (defs definitions) ofKey(owner string, key yamlkeys.Key) object {
 	if allowed := key.Tag.Get("enum"); allowed != "" {
 		var choices []any
 		for choice := range strings.SplitSeq(allowed, ",") {
-			if choices = append(choices, choice); choice == "true" || choice == "false" {
+			choices = append(choices, choice)
+			if choice == "true" || choice == "false" {
 				choices[len(choices)-1] = choice == "true"
 			}
 		}

@@ -149,7 +149,8 @@ func (c *Client) Agents(ctx context.Context) (all []*flow.Report, _ error) {
 		if err != nil {
 			return nil, err
 		}
-		if all, q.Cursor = append(all, page.Agents...), page.Next; page.Next == "" {
+		all, q.Cursor = append(all, page.Agents...), page.Next
+		if page.Next == "" {
 			return all, nil
 		}
 	}

@@ -54,7 +54,8 @@ func (g *Graph[S]) compile(depth int) (*program[S], error) {
 	entry := cmp.Or(g.Entry, g.nodes[0].name)
 	named := slices.Concat([]string{entry}, g.PauseBefore, g.PauseAfter)
 	for _, e := range g.edges {
-		if named = append(named, e.from); e.to != End {
+		named = append(named, e.from)
+		if e.to != End {
 			named = append(named, e.to)
 		}
 	}

@@ -82,7 +82,8 @@ func (g *Graph[S]) replay(res *synth.Result, yield func(NodeRun[S], error) bool)
 			return err
 		}
 		after[span.Name] = &kept{branch{s, newVisit(span.Name, parents, done.Changes)}, max(1, len(done.To))}
-		if run.Output = s.clone().value.Interface().(S); !yield(run, nil) {
+		run.Output = s.clone().value.Interface().(S)
+		if !yield(run, nil) {
 			break
 		}
 	}

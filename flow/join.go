@@ -161,7 +161,8 @@ func writesTo(f field, visits []*visit) writes {
 		if c == nil {
 			continue
 		}
-		if w.any = v; c.Set != nil || f.role != roleAppend && f.role != roleMerge {
+		w.any = v
+		if c.Set != nil || f.role != roleAppend && f.role != roleMerge {
 			w.whole = v
 		}
 		for _, key := range slices.AppendSeq(slices.Clone(c.Drop), maps.Keys(c.Put)) {

@@ -115,7 +115,8 @@ func (s *state) appended(i int) (*change, error) {
 	const alwaysChecked = 8 << 10
 	slot.credit += auditShare
 	if due := len(slot.data) <= max(alwaysChecked, slot.credit); due || v.Len() < slot.length {
-		if slot.credit = 0; !s.intact(i) {
+		slot.credit = 0
+		if !s.intact(i) {
 			return nil, errRewritten
 		}
 	}
@@ -232,7 +233,8 @@ func joined(first, second []byte) []byte {
 	if isEmpty(first) {
 		return slices.Clone(second)
 	}
-	if first = first[:len(first)-1]; second[0] == '[' {
+	first = first[:len(first)-1]
+	if second[0] == '[' {
 		first = append(first, ',')
 	}
 	return append(first, second[1:]...)

@@ -127,7 +127,8 @@ func clone(c *synth.Check) *synth.Check {
 }
 
 func adopt(c, trial *synth.Check) {
-	if c.Text = trial.Text; c.Call != nil {
+	c.Text = trial.Text
+	if c.Call != nil {
 		c.Call.Args = trial.Call.Args
 	}
 }

@@ -335,14 +335,16 @@ func (s *syncer) read(ctx context.Context, f file) {
 func (s *syncer) parse(ctx context.Context, u *update, data []byte) {
 	content, err := readContent(ctx, s.readerOf(u.File), data)
 	if err != nil {
-		if u.Problem = err.Error(); errors.Is(err, errNoReader) || errors.Is(err, context.DeadlineExceeded) {
+		u.Problem = err.Error()
+		if errors.Is(err, errNoReader) || errors.Is(err, context.DeadlineExceeded) {
 			u.Digest = "" // the next sync may be able to read it
 		}
 		return
 	}
 	u.Title, u.Pages, u.Problem = clip.Line(content.Title, maxTitle), content.Pages, content.Problem
 	u.passages = content.passages(u.File)
-	if u.Passages = len(u.passages); s.Embedder != nil {
+	u.Passages = len(u.passages)
+	if s.Embedder != nil {
 		u.Embedding = s.state.Embedding
 	}
 }

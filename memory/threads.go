@@ -53,7 +53,8 @@ func (t Threads) List(ctx context.Context) iter.Seq2[*Thread, error] {
 				return
 			}
 			for _, head := range heads {
-				if q.Before, q.BeforeID = head.Created, head.ID; !yield(fromHead(head), nil) {
+				q.Before, q.BeforeID = head.Created, head.ID
+				if !yield(fromHead(head), nil) {
 					return
 				}
 			}

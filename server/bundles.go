@@ -203,7 +203,8 @@ func (s *Server) bundledAgents(ctx context.Context) (reports []*flow.Report, _ e
 		}
 		for i, report := range v.manifest.Entrypoints {
 			renamed := *report
-			if renamed.Name = e.Key; i > 0 {
+			renamed.Name = e.Key
+			if i > 0 {
 				renamed.Name += "/" + report.Name
 			}
 			reports = append(reports, &renamed)

@@ -180,7 +180,8 @@ func (c Crash) answer(t *testing.T, o *outcome) (answered bool) {
 	stopped, err := o.store.List(ctx, journal.Query{Status: []journal.Status{journal.Paused, journal.Waiting}, Limit: maxWakes})
 	for _, head := range stopped {
 		res, loadErr := synth.Load(ctx, o.store, head.ID)
-		if err = errors.Join(err, loadErr); loadErr != nil {
+		err = errors.Join(err, loadErr)
+		if loadErr != nil {
 			continue
 		}
 		for _, item := range res.Pending {

@@ -135,7 +135,8 @@ func (r Reply) build() (*llm.Reply, error) {
 	if r.Text != "" {
 		reply.Message.Parts = append(reply.Message.Parts, llm.Text(r.Text))
 	}
-	if reply.Message.Parts = append(reply.Message.Parts, r.Calls...); len(r.Calls) > 0 {
+	reply.Message.Parts = append(reply.Message.Parts, r.Calls...)
+	if len(r.Calls) > 0 {
 		reply.Stop = llm.StopTools
 	}
 	reply.Stop = cmp.Or(r.Stop, reply.Stop)

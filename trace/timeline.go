@@ -33,7 +33,8 @@ func WriteHTML(w io.Writer, res *synth.Result) error {
 		if step.End.IsZero() {
 			r.Took = max(0, res.Started.Add(res.Latency).Sub(step.Start))
 		}
-		if r.In, r.Out = readable(step); !step.Inherited {
+		r.In, r.Out = readable(step)
+		if !step.Inherited {
 			r.Width = share(r.Took)
 		}
 		rows = append(rows, r)

@@ -37,7 +37,8 @@ type Totals struct {
 func Sum(results ...*synth.Result) Totals {
 	t := Totals{Cost: new(0.0)}
 	for _, res := range results {
-		if t.Usage, t.Latency = t.Usage.Add(res.Usage), t.Latency+res.Latency; res.Cost == nil {
+		t.Usage, t.Latency = t.Usage.Add(res.Usage), t.Latency+res.Latency
+		if res.Cost == nil {
 			t.Cost = nil
 		} else if t.Cost != nil {
 			*t.Cost += *res.Cost

@@ -49,7 +49,8 @@ func (v *Verifier) checkAnswer(ctx context.Context, check *synth.Check) error {
 		return errNoModel
 	}
 	if check.JSON {
-		if fix.fits = mustBeJSON; fix.schema == nil {
+		fix.fits = mustBeJSON
+		if fix.schema == nil {
 			fix.schema = check.Agent.OutputSchema
 		}
 	}

@@ -19,7 +19,8 @@ func Citations() Check {
 		sources, texts := c.sources(), c.given()
 		var files []string
 		for _, s := range sources {
-			if texts = append(texts, s.Text, s.Args); s.file != "" {
+			texts = append(texts, s.Text, s.Args)
+			if s.file != "" {
 				files = append(files, s.file)
 			}
 		}
@@ -55,7 +56,8 @@ func Citations() Check {
 		slices.Sort(missing)
 		finding := Finding{Score: 1}
 		for _, name := range slices.Compact(missing) {
-			if finding.Score = 0.4; len(finding.Problems) < maxProblems {
+			finding.Score = 0.4
+			if len(finding.Problems) < maxProblems {
 				finding.Problems = append(finding.Problems, clip.Line(name, 500)+" is cited, but was never retrieved")
 			}
 		}

@@ -51,7 +51,8 @@ func (v *Verifier) settle(ctx context.Context, c Case, fix corrector) (string, *
 	var attempts []Attempt
 	for n := 0; v.Correct && len(faults) > 0 && n < cmp.Or(v.MaxAttempts, len(cascade)) && ctx.Err() == nil; n++ {
 		attempt := v.attempt(withStepName(ctx, "attempt-"+strconv.Itoa(n+1)), n, c, fix, faults)
-		if attempts = append(attempts, attempt); attempt.Verdict == nil {
+		attempts = append(attempts, attempt)
+		if attempt.Verdict == nil {
 			continue
 		}
 		if improves(attempt.Verdict, best.Verdict) {

@@ -107,13 +107,15 @@ func findingOn(claims []*grounding.Claim, sources []source) Finding {
 	var faulted []*grounding.Claim
 	for _, c := range claims[:min(len(claims), maxClaims)] {
 		if blocks(c) || c.Suspect {
-			if faulted = append(faulted, c); len(c.Reasons) == 0 {
+			faulted = append(faulted, c)
+			if len(c.Reasons) == 0 {
 				c.Reasons = []string{"much of its wording is not in the sources"}
 			}
 		}
 		claim := Claim{Text: clip.Line(c.Text, 500), Outcome: Outcome(c.Outcome), Suspect: c.Suspect, Reason: strings.Join(c.Reasons, "; ")}
 		if c.Outcome != grounding.Undecided {
-			if claim.By = string(c.By); c.Source >= 0 {
+			claim.By = string(c.By)
+			if c.Source >= 0 {
 				claim.Source = sources[c.Source].name
 			}
 		}

@@ -145,7 +145,8 @@ func (c *CodeInterpreter) call(ctx context.Context, operation types.ToolName, ef
 			}
 			return synth.Value{}, err
 		}
-		if got.Text = cmp.Or(strings.TrimSpace(got.Text), "(no output)"); isNew {
+		got.Text = cmp.Or(strings.TrimSpace(got.Text), "(no output)")
+		if isNew {
 			got.Text = "[This is a new sandbox: it has nothing from earlier calls.]\n" + got.Text
 		}
 		if got.failed {

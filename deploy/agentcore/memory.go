@@ -47,7 +47,8 @@ func (m *Memory) Sync(ctx context.Context, store journal.Store, threadID string)
 		return err
 	}
 	remote := &session{service: aws, memory: cmp.Or(m.ID, os.Getenv(settings.MemoryVar)), endpoint: cmp.Or(m.Endpoint, os.Getenv(settings.MemoryEndpointVar))}
-	if remote.actor, remote.id = placeOf(threadID); remote.memory == "" || threadID == "" {
+	remote.actor, remote.id = placeOf(threadID)
+	if remote.memory == "" || threadID == "" {
 		return fault.New(synth.ErrConfig, "agentcore", "Name the thread, and set "+settings.MemoryVar+".",
 			"the memory or the thread has no id")
 	}
@@ -72,7 +73,8 @@ func (m *Memory) Sync(ctx context.Context, store journal.Store, threadID string)
 		if err != nil {
 			return err
 		}
-		if mark = (bookmark{Remote: next}); local.Len() == 0 && w.Open == "" && len(messages) > 0 {
+		mark = (bookmark{Remote: next})
+		if local.Len() == 0 && w.Open == "" && len(messages) > 0 {
 			// The bookmark goes first: after a crash between the two, the thread is fetched again.
 			mark.Local = len(messages)
 			if err := keep(); err != nil {

@@ -36,7 +36,8 @@ func newReply(streaming bool) *reply {
 func (r *reply) add(ev synth.Event) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if ev.Span = nil; r.streaming {
+	ev.Span = nil
+	if r.streaming {
 		r.events = append(r.events, ev)
 		select {
 		case r.more <- struct{}{}:
@@ -46,7 +47,8 @@ func (r *reply) add(ev synth.Event) {
 }
 
 func (r *reply) end(res *synth.Result, err error) {
-	if r.err = err; err == nil {
+	r.err = err
+	if err == nil {
 		bare := *res
 		bare.Steps, bare.Children = nil, nil
 		r.res = &bare

@@ -53,7 +53,8 @@ func Dial(ctx context.Context, address string) (server.Driver, error) {
 		Logger: log.NewStructuredLogger(slog.New(slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: slog.LevelWarn}))),
 	}
 	if key := os.Getenv("TEMPORAL_API_KEY"); key != "" || u.Query().Get("tls") == "true" {
-		if options.ConnectionOptions.TLS = new(tls.Config); key != "" {
+		options.ConnectionOptions.TLS = new(tls.Config)
+		if key != "" {
 			options.Credentials = client.NewAPIKeyStaticCredentials(key)
 		}
 	}

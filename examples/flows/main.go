@@ -37,7 +37,8 @@ func main() {
 func askOnTerminal(_ context.Context, item synth.Pending) (synth.Answer, error) {
 	fmt.Printf("%s\n%q\nApprove? [y/N] ", item.Prompt, item.Args)
 	var word string
-	if _, _ = fmt.Scanln(&word); word == "y" {
+	_, _ = fmt.Scanln(&word)
+	if word == "y" {
 		return synth.Answer{Action: synth.Approve}, nil
 	}
 	return synth.Answer{Action: synth.Reject}, nil

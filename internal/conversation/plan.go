@@ -30,7 +30,8 @@ func (c *Window) bounded(b Budget) Budget {
 
 func (c *Window) within(b Budget, limit int) Budget {
 	// A trigger that the overhead alone passes would compact on every turn, to no end.
-	if b.Limit = limit; b.Trigger > limit || b.Trigger <= c.Scale.Correct(b.Overhead) {
+	b.Limit = limit
+	if b.Trigger > limit || b.Trigger <= c.Scale.Correct(b.Overhead) {
 		b.Trigger = limit
 	}
 	return b
@@ -55,7 +56,8 @@ type Plan struct {
 // WithSummary returns the view with as much of a summary as fits.
 func (p Plan) WithSummary(summary string) View {
 	for most := p.SummaryBytes; most > 0; most = most * 3 / 4 {
-		if p.Summary = clip.Middle(summary, most, nil); p.talk.measure(p.budget.Overhead, p.View) <= p.budget.Limit {
+		p.Summary = clip.Middle(summary, most, nil)
+		if p.talk.measure(p.budget.Overhead, p.View) <= p.budget.Limit {
 			return p.View
 		}
 	}

@@ -70,7 +70,8 @@ func (c *Window) send(m *llm.Message) {
 		p := &m.Parts[i]
 		data = append(append(append(append(append(data, 0), p.Name...), p.URL...), p.Text...), p.Data...)
 	}
-	if c.digest = sha256.Sum256(data); cap(data) <= 16<<10 {
+	c.digest = sha256.Sum256(data)
+	if cap(data) <= 16<<10 {
 		c.scratch = data
 	}
 }

@@ -83,7 +83,8 @@ func (s *Session) Call(tool string, args json.RawMessage) (string, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	text := result.String()
-	if c.result, c.err = result, err; err != nil {
+	c.result, c.err = result, err
+	if err != nil {
 		text = "Error: " + err.Error()
 	}
 	if s.final == nil && c.reply != nil && (s.direct || err == nil && s.isFinal(tool)) {

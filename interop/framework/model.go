@@ -78,7 +78,8 @@ func (s *Session) Generate(req llm.Request) (*llm.Reply, error) {
 		s.calls[c.step], s.open, before = c, append(s.open, c), c
 		given.Message.Parts = append(given.Message.Parts, llm.Part{Kind: llm.CallPart, ID: c.step, Name: part.Name, Args: part.Args})
 	}
-	if s.lastStop = reply.Stop; reply.Stop == llm.StopTools {
+	s.lastStop = reply.Stop
+	if reply.Stop == llm.StopTools {
 		s.lastStop = llm.StopEnd
 	}
 	return given, nil
@@ -111,7 +112,8 @@ func (s *Session) restore(theirs []*llm.Message) (ours []*llm.Message) {
 		}
 		if !attached && m.Role == llm.User && m.Text() == s.Messages[len(s.Messages)-1].Text() {
 			m.Parts, attached = append(m.Parts, s.input.Files...), true
-			if ours = append(ours, m); s.note != "" {
+			ours = append(ours, m)
+			if s.note != "" {
 				ours = append(ours, conversation.Note(s.note))
 			}
 			continue

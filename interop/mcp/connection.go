@@ -124,7 +124,8 @@ func (c *Client) connect(ctx context.Context, conn *connection, sent *httpauth.D
 	}
 	legacy := &sdk.SSEClientTransport{Endpoint: c.URL, HTTPClient: web, MaxEventSize: maxMessageBytes}
 	session, legacyErr := client.Connect(ctx, legacy, &sdk.ClientSessionOptions{ProtocolVersion: "2025-11-25"})
-	if conn.session = session; legacyErr == nil || err == nil {
+	conn.session = session
+	if legacyErr == nil || err == nil {
 		err = legacyErr
 	}
 	return func() {}, err

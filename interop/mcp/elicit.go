@@ -91,7 +91,8 @@ func (conn *connection) caller() *call {
 func (t remoteTool) ask(ctx context.Context, n int, q question) (*sdk.ElicitResult, error) {
 	form := synth.Question{Schema: q.Schema}
 	var fields struct{ Required []string }
-	if _ = json.Unmarshal(q.Schema, &fields); len(fields.Required) == 0 {
+	_ = json.Unmarshal(q.Schema, &fields)
+	if len(fields.Required) == 0 {
 		form.Default = struct{}{}
 	}
 	prompt := t.Client.qualified(t.Tool.Name) + " asks: " + q.Message

@@ -69,7 +69,8 @@ func (s *signIn) around(server httpauth.Peer) http.RoundTripper {
 		return server
 	}
 	send := func(req *http.Request, token string) (*http.Response, error) {
-		if req = req.Clone(req.Context()); token != "" {
+		req = req.Clone(req.Context())
+		if token != "" {
 			req.Header.Set("Authorization", "Bearer "+token)
 		}
 		return server.RoundTrip(req)

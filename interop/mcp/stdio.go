@@ -29,7 +29,8 @@ func (j *jsonLines) Read(p []byte) (int, error) {
 		if !j.midLine {
 			j.keep = piece[0] == '{'
 		}
-		if j.midLine = piece[len(piece)-1] != '\n'; j.keep {
+		j.midLine = piece[len(piece)-1] != '\n'
+		if j.keep {
 			j.rest = piece
 		} else {
 			_, _ = j.other.Write(piece)

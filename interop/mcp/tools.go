@@ -108,7 +108,8 @@ func (c *Client) tool(t *sdk.Tool) synth.Tool {
 		tool.Effect = synth.Idempotent
 	}
 	remote := remoteTool{Client: c, Tool: t, effect: tool.Effect}
-	if tool.Run = remote.runAtOnce; slices.Contains(c.Interactive, t.Name) {
+	tool.Run = remote.runAtOnce
+	if slices.Contains(c.Interactive, t.Name) {
 		tool.Run, tool.Effect, tool.Timeout = remote.runWithPauses, synth.Group, 0
 	}
 	if len(c.Command) > 0 { // the paths of a server on HTTP are not this machine's

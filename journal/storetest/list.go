@@ -61,7 +61,8 @@ func listAgreesWithAFilter(s storage) {
 			page, err := s.b.List(ctx, q)
 			s.ok(err)
 			s.equal(page, want[:min(q.Limit, len(want))])
-			if want = want[len(page):]; len(page) < q.Limit {
+			want = want[len(page):]
+			if len(page) < q.Limit {
 				break
 			}
 			q.Before, q.BeforeID = page[len(page)-1].Created, page[len(page)-1].ID

@@ -128,7 +128,8 @@ func searchAgreesWithAFilter(s storage) {
 				page, err := search.SearchLogs(ctx, q, wanted)
 				s.ok(err)
 				s.equal(page, want[:min(q.Limit, len(want))])
-				if want = want[len(page):]; len(page) < q.Limit {
+				want = want[len(page):]
+				if len(page) < q.Limit {
 					break
 				}
 				q.Before, q.BeforeID = page[len(page)-1].Created, page[len(page)-1].ID

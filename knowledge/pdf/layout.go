@@ -50,7 +50,8 @@ func (d document) linesOf(number int) ([]line, error) {
 			end := start + units(strings.TrimRight(trimmed, superscripts)) - 1
 			first, last := d.glyphAt(page.TextPage, start), d.glyphAt(page.TextPage, max(start, end))
 			lines = append(lines, line{text: trimmed, page: number, size: min(first.size, last.size), top: first.y, bottom: last.y})
-			if widths = append(widths, math.Abs(last.x-first.x)); strings.ContainsAny(trimmed, lineEndHyphens) {
+			widths = append(widths, math.Abs(last.x-first.x))
+			if strings.ContainsAny(trimmed, lineEndHyphens) {
 				lines[len(lines)-1].isFull = true
 			}
 		}

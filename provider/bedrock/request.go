@@ -122,7 +122,8 @@ func appendFile(b []byte, file llm.Part, turn int) []byte {
 		name := "file-" + strconv.Itoa(turn) + "-" + strconv.Itoa(len(b))
 		b = append(adapter.String(b, `{"document":{"name":`, name), ',')
 	}
-	if b = adapter.String(b, `"format":`, formats[file.MediaType]); file.URL != "" {
+	b = adapter.String(b, `"format":`, formats[file.MediaType])
+	if file.URL != "" {
 		return append(adapter.String(b, `,"source":{"s3Location":{"uri":`, file.URL), "}}}}"...)
 	}
 	return append(adapter.Base64(b, `,"source":{"bytes":`, file.Data), "}}}"...)

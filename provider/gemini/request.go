@@ -52,7 +52,8 @@ func (g *generateContent) AppendMessage(b []byte, turn *adapter.Turn) ([]byte, e
 			if signature == "" && (part.Text == "" || part.Kind == llm.ReasoningPart) {
 				continue
 			}
-			if b = adapter.String(adapter.Comma(b), `{"text":`, part.Text); part.Kind == llm.ReasoningPart {
+			b = adapter.String(adapter.Comma(b), `{"text":`, part.Text)
+			if part.Kind == llm.ReasoningPart {
 				b = append(b, `,"thought":true`...)
 			}
 		case llm.ProviderCallPart, llm.ProviderResultPart:
@@ -96,7 +97,8 @@ func (g *generateContent) AppendMessage(b []byte, turn *adapter.Turn) ([]byte, e
 }
 
 func (g *generateContent) appendCallee(b []byte, before string, part llm.Part) []byte {
-	if b = adapter.String(b, before, part.Name); g.vertex { // it pairs by order, and refuses ids
+	b = adapter.String(b, before, part.Name)
+	if g.vertex { // it pairs by order, and refuses ids
 		return b
 	}
 	return adapter.String(b, `,"id":`, part.ID)
@@ -113,7 +115,8 @@ func appendFile(b []byte, file llm.Part) []byte {
 		b = adapter.String(b, `{"inlineData":{"mimeType":`, file.MediaType)
 		return append(adapter.Base64(b, `,"data":`, file.Data), '}')
 	}
-	if b = adapter.String(b, `{"fileData":{"fileUri":`, file.URL); file.MediaType != "" {
+	b = adapter.String(b, `{"fileData":{"fileUri":`, file.URL)
+	if file.MediaType != "" {
 		b = adapter.String(b, `,"mimeType":`, file.MediaType)
 	}
 	return append(b, '}')
@@ -142,7 +145,8 @@ func (g *generateContent) AppendRequest(b []byte, req *llm.Request, history *ada
 			return nil, err
 		}
 	}
-	if b = append(b, '}'); instructions != "" {
+	b = append(b, '}')
+	if instructions != "" {
 		b = append(adapter.String(b, `,"systemInstruction":{"parts":[{"text":`, instructions), "}]}"...)
 	}
 	return append(b, '}'), nil

@@ -105,7 +105,8 @@ func (c *chat) AppendRequest(b []byte, req *llm.Request, history *adapter.Conver
 			return nil, err
 		}
 	}
-	if b = append(b, `,"messages":[`...); instructions != "" {
+	b = append(b, `,"messages":[`...)
+	if instructions != "" {
 		b = append(adapter.String(b, `{"role":"system","content":`, instructions), '}')
 	}
 	return append(history.AppendTurns(b), "]}"...), nil

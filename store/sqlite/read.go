@@ -42,7 +42,8 @@ func (s *store) Inbox(ctx context.Context, c storage.Claim) ([]journal.Entry, er
 		WHERE id = ? AND owner = ? AND token = ? ORDER BY key`, []any{c.ID, s.owner.name, c.Token}, func(rows *sql.Rows) error {
 		var e journal.Entry
 		err := rows.Scan(&e.Key, &e.Value)
-		if held = true; e.Key != "" {
+		held = true
+		if e.Key != "" {
 			posts = append(posts, e)
 		}
 		return err

@@ -131,7 +131,8 @@ func (r *release) submit(ctx context.Context) (detail, howToCall string, _ error
 	// A new runtime may need this too: its spans name its ARN, which it had no way to know.
 	want, failed := r.wanted(rt, image, roles[0]), rt.Status != types.AgentRuntimeStatusReady
 	if r.existing != nil && failed || !failed && !reflect.DeepEqual(want, asUpdate(rt)) {
-		if rt, err = r.update(ctx, want); r.existing != nil {
+		rt, err = r.update(ctx, want)
+		if r.existing != nil {
 			did = "updated"
 		}
 	}
@@ -170,10 +171,12 @@ func (r *release) wanted(rt *runtime, image, role string) *control.UpdateAgentRu
 	if len(s.Subnets) > 0 {
 		c.NetworkConfiguration = &types.NetworkConfiguration{NetworkMode: types.NetworkModeVpc, NetworkModeConfig: &types.VpcConfig{Subnets: s.Subnets, SecurityGroups: s.SecurityGroups}}
 	}
-	if c.EnvironmentVariables, _ = s.Variables(r.aws.Region); r.evaluations.SamplingRate > 0 && rt.AgentRuntimeArn != nil {
+	c.EnvironmentVariables, _ = s.Variables(r.aws.Region)
+	if r.evaluations.SamplingRate > 0 && rt.AgentRuntimeArn != nil {
 		c.EnvironmentVariables[settings.SpansVar] = *rt.AgentRuntimeArn
 	}
-	if c.AuthorizerConfiguration, c.RequestHeaderConfiguration = nil, nil; s.Auth.DiscoveryURL != "" {
+	c.AuthorizerConfiguration, c.RequestHeaderConfiguration = nil, nil
+	if s.Auth.DiscoveryURL != "" {
 		c.AuthorizerConfiguration = &types.AuthorizerConfigurationMemberCustomJWTAuthorizer{Value: types.CustomJWTAuthorizerConfiguration{
 			DiscoveryUrl: &s.Auth.DiscoveryURL, AllowedClients: append([]string(nil), s.Auth.Clients...), AllowedAudience: append([]string(nil), s.Auth.Audience...),
 		}}

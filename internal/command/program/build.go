@@ -72,7 +72,8 @@ func cached(ctx context.Context, dir string) (file string, unlock func() error, 
 	if err != nil {
 		return "", nil, console.Usage("Set HOME or XDG_CACHE_HOME to a folder that can be written.", "there is nowhere to keep the built program: %v", err)
 	}
-	if file = filepath.Join(cache, filepath.Base(dir)); runtime.GOOS == "windows" {
+	file = filepath.Join(cache, filepath.Base(dir))
+	if runtime.GOOS == "windows" {
 		file += ".exe"
 	}
 	lock := flock.New(file + ".lock")

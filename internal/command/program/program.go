@@ -145,7 +145,8 @@ func (p *Program) Close() error {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	c := p.child
-	if p.child = nil; c == nil {
+	p.child = nil
+	if c == nil {
 		return nil
 	}
 	return c.stop()

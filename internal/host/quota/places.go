@@ -51,7 +51,8 @@ func (g *Gate) take(ctx context.Context, bucket string, count int, runID string,
 				return place{}, err
 			}
 		}
-		if ps.full = now; len(ps.held) == 0 {
+		ps.full = now
+		if len(ps.held) == 0 {
 			time.AfterFunc(recheck, func() { g.forgetIfIdle(bucket) })
 		}
 	}
@@ -81,7 +82,8 @@ func (g *Gate) giveUp(ctx context.Context, taken []place) (next []string) {
 func (ps *places) pop() string {
 	for len(ps.line) > 0 {
 		runID := ps.line[0]
-		if ps.line = ps.line[1:]; ps.waiting[runID] {
+		ps.line = ps.line[1:]
+		if ps.waiting[runID] {
 			delete(ps.waiting, runID)
 			return runID
 		}

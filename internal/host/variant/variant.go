@@ -74,7 +74,8 @@ func (v Variant) Apply(r synth.Runner, choices Choices) (synth.Runner, []synth.O
 		if choices.Model != nil {
 			model = choices.Model(v.Model)
 		}
-		if opts = append(opts, synth.WithModel(model)); model == nil {
+		opts = append(opts, synth.WithModel(model))
+		if model == nil {
 			err = fault.New(fault.Config, "variant", "Pick another, or start the server with --offer NAME.",
 				"the model %.100q is not on offer here", v.Model)
 		}
@@ -106,7 +107,8 @@ func (v Variant) change(r synth.Runner, choices Choices) (synth.Runner, error) {
 			"%s is a %s, which has no instructions or loop of its own", name, r.Describe().Kind)
 	}
 	changed := *agent
-	if changed.Instructions = cmp.Or(v.Instructions, agent.Instructions); v.Framework != "" {
+	changed.Instructions = cmp.Or(v.Instructions, agent.Instructions)
+	if v.Framework != "" {
 		if choices.Framework == nil || choices.Framework(v.Framework) == nil {
 			return nil, fault.New(fault.Config, "variant", "Pick another.", "the framework %.100q is not on offer here", v.Framework)
 		}

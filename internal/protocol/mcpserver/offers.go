@@ -74,7 +74,8 @@ func asObject(source json.RawMessage) json.RawMessage {
 		return source
 	}
 	var keys map[string]json.RawMessage
-	if _ = json.Unmarshal(source, &keys); keys == nil {
+	_ = json.Unmarshal(source, &keys)
+	if keys == nil {
 		keys = map[string]json.RawMessage{}
 	}
 	keys["type"] = json.RawMessage(`"object"`)

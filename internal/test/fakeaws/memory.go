@@ -77,7 +77,8 @@ func (a *AWS) addMemory() {
 		}
 		var found []Event
 		for _, e := range slices.Backward(a.Events) {
-			if e.ClientToken = ""; !q.IncludePayloads {
+			e.ClientToken = ""
+			if !q.IncludePayloads {
 				e.Payload = nil
 			}
 			if e.Actor == r.PathValue("actor") && e.Session == r.PathValue("session") {

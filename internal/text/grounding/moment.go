@@ -87,7 +87,8 @@ func readISODate(text string) []*value {
 	values[0].end = 10
 	at := moment{minutes: atoi(m[4])*60 + atoi(m[5]), hasZone: m[6] != ""}
 	if len(m[6]) > 1 {
-		if at.zone = atoi(m[6][1:3])*60 + atoi(m[6][len(m[6])-2:]); m[6][0] == '-' {
+		at.zone = atoi(m[6][1:3])*60 + atoi(m[6][len(m[6])-2:])
+		if m[6][0] == '-' {
 			at.zone = -at.zone
 		}
 	}

@@ -165,7 +165,8 @@ func (v *value) readUnit(text string) {
 		if units == nil && currency == "" || v.currency != "" && currency == "" || name == "second" && v.spelled {
 			continue
 		}
-		if v.units = units; units == nil {
+		v.units = units
+		if units == nil {
 			v.units = []unit{majorUnit}
 		}
 		v.currency, v.end = currency, len(text)-len(rest)+n

@@ -66,7 +66,8 @@ func sentenceEnd(line string) int {
 	for i := 0; i < len(line); i++ {
 		switch line[i] {
 		case ' ':
-			if wordStart = i + 1; i > maxSentence {
+			wordStart = i + 1
+			if i > maxSentence {
 				return i
 			}
 		case '.', '!', '?':

@@ -209,9 +209,11 @@ func appendNumber(tokens []token, text string) (_ []token, size int) {
 	if end := size + wordLength(text[size:]); slices.Contains([]string{"st", "nd", "rd", "th", "s"}, text[size:end]) {
 		size = end
 	}
-	if t.text = text[:size]; len(tokens) > 0 {
+	t.text = text[:size]
+	if len(tokens) > 0 {
 		before := tokens[len(tokens)-1]
-		if t.hedged = hedges[before.lower]; before.lower == "page" || value < 100 && (references[before.lower] || before.lower == "and" && len(tokens) > 1 && tokens[len(tokens)-2].lower == "#") {
+		t.hedged = hedges[before.lower]
+		if before.lower == "page" || value < 100 && (references[before.lower] || before.lower == "and" && len(tokens) > 1 && tokens[len(tokens)-2].lower == "#") {
 			t = token{lower: "#"}
 		}
 	}
@@ -248,13 +250,15 @@ func markNegation(tokens []token) {
 		case contrasts[t.lower], t.pause && subjects[t.lower], t.lower == "and" && (functionWords[next] || t.pause && !negated && isWhole()):
 			clause, negated = i, false
 		case negations[t.lower] && next != "only" && next != "just":
-			if negated = true; i > 0 && copulas[tokens[i-1].lower] && t.lower != "no" {
+			negated = true
+			if i > 0 && copulas[tokens[i-1].lower] && t.lower != "no" {
 				for j := max(clause, i-20); j < i; j++ {
 					tokens[j].negated = true
 				}
 			}
 		}
-		if t.negated = negated; !negated {
+		t.negated = negated
+		if !negated {
 			denied = false
 		} else if t.kind != filler && !denied {
 			t.denied, denied = true, true

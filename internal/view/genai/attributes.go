@@ -43,7 +43,8 @@ func (b *Builder) describe(p *Span, step *record.Step, status journal.Status) {
 		p.set("gen_ai.request.model", subject)
 		b.describeReply(p, step)
 	case "tool":
-		if operation = "execute_tool"; step.End.Failed() && step.End.Error.Component == "tool" && step.End.Error.Kind == synth.ErrNotFound && !b.content {
+		operation = "execute_tool"
+		if step.End.Failed() && step.End.Error.Component == "tool" && step.End.Error.Kind == synth.ErrNotFound && !b.content {
 			subject = "unknown" // the model made the name up
 		}
 		p.set("gen_ai.tool.name", subject)
@@ -61,7 +62,8 @@ func (b *Builder) describe(p *Span, step *record.Step, status journal.Status) {
 		p.set("gen_ai.workflow.name", subject)
 		b.describeRunner(p, step)
 	}
-	if p.Name = operation + " " + subject; operation != step.Kind {
+	p.Name = operation + " " + subject
+	if operation != step.Kind {
 		p.set("gen_ai.operation.name", operation)
 	}
 	if p.Failed = status == journal.Failed; p.Failed && step.End.Failed() {

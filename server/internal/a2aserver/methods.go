@@ -82,7 +82,8 @@ func (t tasks) accept(ctx context.Context, m *sdk.Message) (*sdk.Task, iter.Seq2
 	if err != nil {
 		return nil, nil, err
 	}
-	if task.ContextID = taskOf(res).ContextID; res.Status != journal.Paused {
+	task.ContextID = taskOf(res).ContextID
+	if res.Status != journal.Paused {
 		return nil, nil, fmt.Errorf("the task is %s, and takes no message: %w", res.Status, sdk.ErrUnsupportedOperation)
 	}
 	answers, err := answersOf(said, res.Pending)
@@ -150,7 +151,8 @@ func relay(task *sdk.Task, announced bool, events iter.Seq2[synth.Event, error],
 		case event.Result != nil:
 			last := taskOf(event.Result)
 			if len(last.Artifacts) > 0 {
-				if update.Artifact, update.LastChunk = last.Artifacts[0], true; !yield(update, nil) {
+				update.Artifact, update.LastChunk = last.Artifacts[0], true
+				if !yield(update, nil) {
 					return
 				}
 			}
@@ -159,7 +161,8 @@ func relay(task *sdk.Task, announced bool, events iter.Seq2[synth.Event, error],
 		case event.Type == synth.EventText && event.Depth == 0:
 			update.Artifact = &sdk.Artifact{ID: answerArtifact, Name: answerArtifact, Parts: []*sdk.Part{sdk.NewTextPart(event.Text)}}
 			// Another step's text, such as a retry's, replaces what came before.
-			if update.Append, writing = writing == event.Step, event.Step; !yield(update, nil) {
+			update.Append, writing = writing == event.Step, event.Step
+			if !yield(update, nil) {
 				return
 			}
 		}

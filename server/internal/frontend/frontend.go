@@ -97,7 +97,8 @@ func (c *Chat) send(ctx context.Context, thread string, m *message) (view, error
 				req.Files = append(req.Files, part)
 			}
 		}
-		if req.Input = strings.Join(texts, "\n\n"); req.IfBusy == "" {
+		req.Input = strings.Join(texts, "\n\n")
+		if req.IfBusy == "" {
 			req.IfBusy = synth.BusySteer
 		}
 		res, err = c.Backend.Enqueue(ctx, req)

@@ -64,7 +64,8 @@ func Open(path, name string) (_ *File, err error) {
 	if err != nil {
 		return nil, console.Usage("Name an agent file, or the Go file that defines the agent.", "%v", err)
 	}
-	if f.before = bytes.ReplaceAll(f.before, []byte("\r\n"), []byte("\n")); f.inGo() {
+	f.before = bytes.ReplaceAll(f.before, []byte("\r\n"), []byte("\n"))
+	if f.inGo() {
 		f.doc, err = openGo(path, f.before, name)
 	} else if name != "" {
 		err = console.Usage("Name that agent's own file.", "--agent is for Go files")

@@ -39,7 +39,8 @@ func (f *goFile) parse() error {
 	for n := range ast.Preorder(file) {
 		if literal, ok := n.(*ast.CompositeLit); ok && literal.Type != nil && types.ExprString(literal.Type) == "synth.Agent" {
 			name, _ := textOf(fieldOf(literal, "Name"))
-			if names = append(names, name); f.name == "" || Find([]string{name}, f.name) == 0 {
+			names = append(names, name)
+			if f.name == "" || Find([]string{name}, f.name) == 0 {
 				found = append(found, literal)
 			}
 		}

@@ -193,7 +193,8 @@ func hasOtherTools(top *yaml.Node) bool {
 func (f *yamlFile) add(key, item string) error {
 	return f.editList(key, func(list *yaml.Node) {
 		_, added := parse([]byte("  - " + item))
-		if list.Content = append(list.Content, added.Content...); strings.Contains(item, "\n") {
+		list.Content = append(list.Content, added.Content...)
+		if strings.Contains(item, "\n") {
 			list.Style = 0
 		}
 	})
@@ -228,7 +229,8 @@ func (f *yamlFile) edit(key string, change func(value *yaml.Node)) error {
 	}
 	var got, want any
 	spliced := slices.Concat(f.source[:start], part, f.source[end:])
-	if f.source = whole; err == nil && yaml.Unmarshal(spliced, &got) == nil && yaml.Unmarshal(whole, &want) == nil && reflect.DeepEqual(got, want) {
+	f.source = whole
+	if err == nil && yaml.Unmarshal(spliced, &got) == nil && yaml.Unmarshal(whole, &want) == nil && reflect.DeepEqual(got, want) {
 		f.source = spliced
 	}
 	return yaml.Unmarshal(f.source, &want)

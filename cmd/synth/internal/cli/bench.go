@@ -112,7 +112,8 @@ func (in *invocation) bench(ctx context.Context, target console.Target, req host
 		case err != nil:
 			failure = cmp.Or(failure, err)
 		default:
-			if latencies, results = append(latencies, time.Since(began)), append(results, res); firstToken > 0 {
+			latencies, results = append(latencies, time.Since(began)), append(results, res)
+			if firstToken > 0 {
 				firstTokens = append(firstTokens, firstToken)
 			}
 		}

@@ -51,7 +51,8 @@ func (in *invocation) deployCommand() *cobra.Command {
 	names := strings.Join(slices.Sorted(maps.Keys(deployers)), " or ")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		deploy := deployers[strings.ToLower(where)]
-		if d.target = append(args, ".")[0]; deploy == nil {
+		d.target = append(args, ".")[0]
+		if deploy == nil {
 			return console.Usage("Use "+names+".", "there is no deployment target %q", where)
 		}
 		var misplaced error

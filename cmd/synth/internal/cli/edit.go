@@ -97,7 +97,8 @@ func (in *invocation) edit(cmd *cobra.Command, path string, e editFlags) error {
 }
 
 func (e editFlags) apply(s *agentedit.Settings, setInstructions bool) error {
-	if s.Model = cmp.Or(e.add.Model, s.Model); setInstructions {
+	s.Model = cmp.Or(e.add.Model, s.Model)
+	if setInstructions {
 		s.Instructions = e.add.Instructions
 	}
 	change := func(what string, list *[]string, remove, add []string) error {

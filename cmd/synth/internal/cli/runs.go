@@ -81,7 +81,8 @@ func (in *invocation) eachRun(use, short, done string, do func(context.Context, 
 		RunE: in.withStore(func(ctx context.Context, db journal.Store, ids []string) (failed error) {
 			for _, id := range ids {
 				err := do(ctx, db, id)
-				if failed = errors.Join(failed, err); err == nil {
+				failed = errors.Join(failed, err)
+				if err == nil {
 					in.Say(console.Plain, "%s %s", done, id)
 				}
 			}

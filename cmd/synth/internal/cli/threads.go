@@ -184,7 +184,8 @@ func (in *invocation) removeThreadsCommand() *cobra.Command {
 		RunE: in.withThreads(func(ctx context.Context, threads memory.Threads, ids []string) (failed error) {
 			for _, id := range ids {
 				err := deleteThread(ctx, threads.Store, id)
-				if failed = errors.Join(failed, err); err == nil {
+				failed = errors.Join(failed, err)
+				if err == nil {
 					in.Say(console.Plain, "Deleted %s", id)
 				}
 			}

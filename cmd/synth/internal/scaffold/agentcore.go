@@ -35,7 +35,8 @@ func (p *project) AWS() *settings.Settings {
 			return s
 		}
 	}
-	if s.ModelID, s.CRIS = settings.SplitProfile(id); s.Model(s.Region) != id {
+	s.ModelID, s.CRIS = settings.SplitProfile(id)
+	if s.Model(s.Region) != id {
 		s.ModelID = id
 	}
 	return s

@@ -43,7 +43,8 @@ func download(ctx context.Context, version string) (o origin, _ error) {
 	cmd := exec.CommandContext(ctx, "go", "mod", "download", "-json", module+"@"+version)
 	cmd.Dir, cmd.Env = os.TempDir(), append(os.Environ(), "GONOSUMDB="+module, "GONOPROXY="+module, "GOWORK=off")
 	out, err := cmd.Output()
-	if _ = json.Unmarshal(out, &o); err != nil { // its output says more than its status
+	_ = json.Unmarshal(out, &o)
+	if err != nil { // its output says more than its status
 		return o, console.Usage(sourceCure, "Synth %s cannot be fetched: %s", version, cmp.Or(o.Error, err.Error()))
 	}
 	return o, nil

@@ -109,7 +109,8 @@ func (p Project) resolve() (*project, error) {
 	if err := cmp.Or(errs[:]...); err != nil {
 		return nil, err
 	}
-	if r.Name = r.Top.Name; len(p.Members) == 0 {
+	r.Name = r.Top.Name
+	if len(p.Members) == 0 {
 		if p.Strategy != "" || len(p.Edges)+len(p.PauseAfter) > 0 {
 			return nil, console.Usage("Name them with --agents.", "edges, a strategy and pauses are for several agents")
 		}

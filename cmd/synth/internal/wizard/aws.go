@@ -21,7 +21,8 @@ func AskAWS(ctx context.Context, c *console.Console, ask *prompt.Asker, p *scaff
 	if !given("aws-profile") {
 		w.profile()
 	}
-	if p.Region = cmp.Or(p.Region, settings.DefaultRegion); !given("aws-region") {
+	p.Region = cmp.Or(p.Region, settings.DefaultRegion)
+	if !given("aws-region") {
 		w.Line("AWS region", "", &p.Region, settings.CheckRegion)
 	}
 	if w.Err() != nil || given("model") {
