@@ -71,6 +71,7 @@ func (b Budget) check(earlier []Budget) error {
 // SetBudgets replaces the budgets of a store, or of a tenant's view of one. Given none it
 // removes them. A run that is under way keeps those that it began with until it stops.
 func SetBudgets(ctx context.Context, store journal.Store, budgets ...Budget) error {
+	store = withinTenant(ctx, store)
 	if _, err := ledgerOf(store); err != nil {
 		return err
 	}
@@ -93,6 +94,7 @@ func SetBudgets(ctx context.Context, store journal.Store, budgets ...Budget) err
 
 // Budgets returns what [SetBudgets] stored.
 func Budgets(ctx context.Context, store journal.Store) (budgets []Budget, _ error) {
+	store = withinTenant(ctx, store)
 	data, err := store.Get(ctx, record.BudgetSpace, record.BudgetKey)
 	if errors.Is(err, ErrNotFound) {
 		return nil, nil

@@ -93,7 +93,7 @@ func (t *turn) runCalls(parts []llm.Part) (*Value, error) {
 func (t *turn) resultFor(c *invocation) llm.Part {
 	result := resultPart(c.end, llm.Part{})
 	if c.edited {
-		result.Text = "[The call was made with the arguments " + string(c.step.Input) + " instead.]\n" + result.Text
+		result.Text = "[The arguments were changed to " + string(c.step.Input) + ".]\n" + result.Text
 	}
 	result.Text = t.fitResult(c.Step, result.Text)
 	return result

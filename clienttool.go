@@ -66,7 +66,7 @@ func checkClientTools(spec Spec, tools []llm.ToolSpec) error {
 		taken := slices.ContainsFunc(spec.Tools, func(own Tool) bool { return own.Name == tool.Name }) ||
 			slices.ContainsFunc(tools[:i], func(other llm.ToolSpec) bool { return other.Name == tool.Name })
 		if taken || tool.Name == "" || tool.Name == resultTool {
-			return fault.New(ErrConfig, "tool", "Give it a name that no other tool has.", "the caller's tool %.100q has no name of its own", tool.Name)
+			return fault.New(ErrConfig, "tool", "Give it a name that no other tool has.", "the caller's tool needs a name that is not empty or taken, and has %.100q", tool.Name)
 		}
 		if checker, err := schema.Compile(tool.Schema); err != nil || checker.Type() != "object" || record.TooDeep(tool.Schema) {
 			return fault.New(ErrConfig, "tool", `Give it a JSON Schema with "type": "object".`, "the parameters of the caller's tool %.100q are unusable", tool.Name)

@@ -5,12 +5,14 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/synth/synth/internal/codec/strictjson"
 	"github.com/synth/synth/internal/conversation"
 	"github.com/synth/synth/internal/engine"
 	"github.com/synth/synth/internal/record"
 	"github.com/synth/synth/internal/text/clip"
+	"github.com/synth/synth/llm"
 )
 
 // This file lets the agent that holds a thread's conversation take the messages that are
@@ -30,6 +32,8 @@ type dialogue struct {
 	// goneOn is set while the agent runs calls that it has set aside. It has gone on with the
 	// conversation since, so their targets are deaf: they take no new messages.
 	goneOn, deaf bool
+	// turnsBefore counts the turns before the latest message. Each message gets the limit on turns anew.
+	turnsBefore int
 }
 
 // hasMessage reports whether there is a new message for this agent.
@@ -53,6 +57,8 @@ const (
 	stillWaiting = "This call has not been carried out yet: it is waiting, for example for a person's approval. " +
 		"You will be told its outcome. Do not make it again, and do not say that it is done."
 	alreadyWaiting = "the same call is already waiting, and you will be told its outcome"
+	cannotHandBack = "a call of yours is still waiting, so answer the user yourself until you are told its outcome"
+	answerWithheld = "The user's latest message got no answer, since a guard or the provider refused."
 	messageBlocked = "The user sent a further message, but a guard blocked it. Tell them that you could not take it."
 )
 
@@ -69,6 +75,8 @@ func (t *turn) invokeOrSetAside(calls []invocation) (aside []string, _ error) {
 		}
 		if slices.ContainsFunc(d.aside, repeats) {
 			calls[i].refusal = errors.New(alreadyWaiting)
+		} else if len(d.aside) > 0 && calls[i].Name == conversation.HandBackTool {
+			calls[i].refusal = errors.New(cannotHandBack)
 		}
 	}
 	key := t.key + "/set-aside"
@@ -93,6 +101,28 @@ func (t *turn) invokeOrSetAside(calls []invocation) (aside []string, _ error) {
 	}
 	d.pause = cmp.Or(pause, d.pause)
 	return aside, nil
+}
+
+// repeatsWaitingCall reports whether a call that is set aside, here or in an agent above,
+// is waiting for the approval of the same call as c, whose arguments have been checked.
+func (s *session) repeatsWaitingCall(c *invocation) (repeats bool) {
+	within := func(step, outer string) bool { return step == outer || strings.HasPrefix(step, outer+"/") }
+	for agent := s; agent != nil; agent = agent.parent {
+		if agent.dialogue == nil {
+			continue
+		}
+		for _, aside := range agent.dialogue.aside {
+			if within(c.Step, aside.Step) {
+				continue
+			}
+			s.run.Inspect(func(t *record.Tree) {
+				repeats = repeats || slices.ContainsFunc(pendingOfRun(t), func(item Pending) bool {
+					return item.Kind == KindApproval && item.Tool == c.Name && within(item.Step, aside.Step) && strictjson.Equal(item.Args, c.Args)
+				})
+			})
+		}
+	}
+	return repeats
 }
 
 // listCalls is a step whose output lists the steps of the calls that match.
@@ -197,6 +227,7 @@ func (t *turn) takeMessage(key string) error {
 	if err != nil {
 		return err
 	}
+	t.dialogue.turnsBefore = t.number - 1
 	t.markFiles(in.Files)
 	t.addMark(markOfMessages(in.History), fromConversation)
 	for _, m := range in.messages() {
@@ -214,11 +245,11 @@ func (t *turn) conclude(draft Value) (*Value, error) {
 	t.answers++
 	answer, err := t.passAnswer(draft, t.answers)
 	if err != nil {
-		return nil, err
+		return nil, t.giveUp(err)
 	}
 	message := t.answerMessage(draft, answer)
-	d, replyKey := t.dialogue, t.key+"/reply"
-	goesOn := d != nil && (t.run.expects(replyKey) || len(d.aside) > 0 || t.hasMessage())
+	d := t.dialogue
+	goesOn := d != nil && (t.run.expects(t.replyKey()) || len(d.aside) > 0 || t.hasMessage())
 	if !goesOn {
 		if err := t.checkDone(answer, t.answers); err != nil {
 			return nil, err
@@ -227,16 +258,49 @@ func (t *turn) conclude(draft Value) (*Value, error) {
 			return &answer, err
 		}
 	}
-	plan := &engine.Plan{Key: replyKey, Start: record.Start{Kind: record.KindReply, Effect: record.Read}}
+	return nil, t.reply(t.replyKey(), answer, message)
+}
+
+// reply records an answer that does not end the run, and adds message to the conversation.
+// It returns the pause if there is nothing more to tell the model.
+func (t *turn) reply(key string, answer Value, message *llm.Message) error {
+	plan := &engine.Plan{Key: key, Start: record.Start{Kind: record.KindReply, Effect: record.Read}}
 	if _, err := t.execute(t, plan, func(*scope) (*record.End, error) { return endOf(answer) }); err != nil {
-		return nil, err
+		return err
 	}
 	t.window.Add(message)
 	t.answered = nil
-	next := t.turnKey(t.number + 1)
+	d, next := t.dialogue, t.turnKey(t.number+1)
 	hasNews := t.run.expects(next+"/message") || t.run.expects(next+"/outcome") || t.hasMessage() || slices.ContainsFunc(d.aside, hasEnded)
 	if !hasNews && len(d.aside) > 0 {
-		return nil, d.pause
+		return d.pause
 	}
-	return nil, nil
+	return nil
+}
+
+func (t *turn) replyKey() string { return t.key + "/reply" }
+
+// refusedKey is replyKey for a turn whose request was refused. A resume does not send that request again.
+func (t *turn) refusedKey() string { return t.key + "/refused" }
+
+func (t *turn) hasCallsAside() bool { return t.dialogue != nil && len(t.dialogue.aside) > 0 }
+
+// giveUp ends a turn with an empty answer if a guard or the provider has refused while a call
+// is set aside. Failing the run would drop that call's approval. Any other error is returned.
+func (t *turn) giveUp(err error) error {
+	switch {
+	case !t.hasCallsAside(), !errors.Is(err, ErrGuard) && !errors.Is(err, llm.ErrBadRequest):
+		return err
+	case !t.replyOfTurn(t.key).End.Succeeded():
+		return t.reply(t.refusedKey(), Value{}, conversation.Note(answerWithheld))
+	}
+	return t.reply(t.replyKey(), Value{}, conversation.Note(answerWithheld))
+}
+
+// turnsTaken counts the turns since the user's latest message, this one included.
+func (t *turn) turnsTaken() int {
+	if t.dialogue == nil {
+		return t.number
+	}
+	return t.number - t.dialogue.turnsBefore
 }

@@ -18,7 +18,7 @@ type refundArgs struct {
 
 func TestApprovingWithEditedArguments(t *testing.T) {
 	for value, want := range map[string]string{
-		`{"cents": 600}`:  `{"cents":600} instead.]` + "\nrefunded 600",
+		`{"cents": 600}`:  `{"cents":600}.]` + "\nrefunded 600",
 		`{"cents": 900}`:  "refunded 900",
 		`{"cents": 5000}`: "permission denied for refund: too much",
 	} {
@@ -42,7 +42,7 @@ func TestApprovingWithEditedArguments(t *testing.T) {
 			live := lastResults(model)[0].Text
 			requireOK(t, answer(synth.Reject, nil))
 			replayed := model.LastRequest().Messages[4].Parts[0].Text
-			if !strings.HasSuffix(live, want) || replayed != live || strings.Contains(live, "instead") == strings.Contains(value, "900") {
+			if !strings.HasSuffix(live, want) || replayed != live || strings.Contains(live, "were changed") == strings.Contains(value, "900") {
 				t.Fatalf("the model read %q, and after a resume %q", live, replayed)
 			}
 		})

@@ -30,6 +30,7 @@ type ForkPoint struct {
 // Undoing it takes back only its own writes. Approvals that had not been used are asked again, writes that were open are in doubt,
 // and what the copied steps cost is not counted again. A fork reads its thread but adds nothing to it.
 func Fork(ctx context.Context, store journal.Store, runID string, at ForkPoint) (*Result, error) {
+	store = withinTenant(ctx, store)
 	t, err := engine.Load(ctx, store, runID)
 	if err != nil {
 		return nil, err
@@ -128,6 +129,7 @@ func isArguments(text string) bool {
 // A run on a thread needs that thread in the store, unless its journal comes from
 // `synth runs export`, which includes the conversation.
 func Import(ctx context.Context, store journal.Store, runID string, records []journal.Record) (*Result, error) {
+	store = withinTenant(ctx, store)
 	return adopt(ctx, store, runID, records, false)
 }
 

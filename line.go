@@ -283,6 +283,7 @@ type Turn struct {
 // and says whose turn it is. It is for a worker, which resumes a run with [BehindLabel] once
 // that is no longer among the Queued.
 func AdvanceThread(ctx context.Context, store journal.Store, threadID string) (Turn, error) {
+	store = withinTenant(ctx, store)
 	l, err := claimLine(ctx, &options{store: store, queuing: true}, threadID, "")
 	if err != nil {
 		return Turn{}, err
@@ -298,6 +299,7 @@ func AdvanceThread(ctx context.Context, store journal.Store, threadID string) (T
 // CloseTurn adds the unfinished turn of a run that has failed, or was cancelled or undone, to
 // its thread, as the next message would. A run that may still go on keeps its turn.
 func CloseTurn(ctx context.Context, store journal.Store, threadID string) error {
+	store = withinTenant(ctx, store)
 	l, err := claimLine(ctx, &options{store: store, queuing: true}, threadID, "")
 	if err != nil {
 		return err
@@ -321,6 +323,7 @@ type UnfinishedTurn struct {
 // UnfinishedTurns returns the run that has a thread, if any, and then those in its queue.
 // Seq numbers the record of the thread's log to go by. Programs call memory.Threads.Get, which includes them.
 func UnfinishedTurns(ctx context.Context, store journal.Store, threadID string, seq int64) ([]UnfinishedTurn, error) {
+	store = withinTenant(ctx, store)
 	waiting, err := conversation.ReadLine(ctx, store, threadID, seq)
 	if err != nil {
 		return nil, err

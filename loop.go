@@ -93,6 +93,8 @@ func (t *turn) take() (draft *Value, err error) {
 		var reply *record.End
 		if reply, err = t.ask(); err == nil {
 			draft, err = t.act(record.OutputAs[llm.Reply](reply))
+		} else {
+			err = t.giveUp(err)
 		}
 		if err == nil && t.live && t.def.Hooks.TurnEnd != nil {
 			t.def.Hooks.TurnEnd(t.session, t.number)
@@ -108,7 +110,8 @@ func (t *turn) take() (draft *Value, err error) {
 // finds the request too long, ask compacts it and tries once more.
 func (t *turn) ask() (*record.End, error) {
 	out := t.replyOfTurn(t.key)
-	t.live = out.End == nil
+	refused := t.hasCallsAside() && t.run.expects(t.refusedKey())
+	t.live = out.End == nil && !refused
 	if err := t.begin(); err != nil {
 		return nil, err
 	}
@@ -121,6 +124,9 @@ func (t *turn) ask() (*record.End, error) {
 	compactions, err := t.compactor().replayCompactions()
 	if err != nil {
 		return nil, err
+	}
+	if refused {
+		return nil, llm.ErrBadRequest
 	}
 	for overflowed := false; !out.End.Succeeded(); overflowed = true {
 		if err := t.compactor().compact(&compactions, overhead, overflowed); err != nil {
@@ -168,7 +174,7 @@ func (t *turn) begin() error {
 		return err
 	}
 	if t.live {
-		if err := t.limits.check(t.number, t.repeats); err != nil {
+		if err := t.limits.check(t.turnsTaken(), t.repeats); err != nil {
 			return err
 		}
 		if t.def.Hooks.TurnStart != nil && !t.Replaying() {
@@ -214,7 +220,7 @@ func (t *turn) act(reply *llm.Reply) (*Value, error) {
 	}
 	message, err := t.checkReply(t.scope, t.key+"/check", &reply.Message)
 	if err != nil {
-		return nil, err
+		return nil, t.giveUp(err)
 	}
 	if len(message.Parts) > 0 {
 		t.window.Add(message)

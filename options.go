@@ -21,6 +21,7 @@ type options struct {
 	name      string
 	thread    string
 	ifBusy    Busy
+	ownRules  bool
 	labels    map[string]string
 	origin    Origin
 	answers   []Answer
@@ -51,6 +52,11 @@ func WithStore(store journal.Store) Option { return func(o *options) { o.store =
 // WithRunID names the run. If the store has a run of that name it goes on from
 // where it stopped, or gives its recorded result; another input is [ErrConflict].
 func WithRunID(id string) Option { return func(o *options) { o.runID = id } }
+
+// WithOwnRules lets [Enqueue], within a run, queue a run that the permissions, guards and
+// budgets of the agents above do not bind. They are code, so a worker could not apply them.
+// The run still has its parent's tenant, labels and caller.
+func WithOwnRules() Option { return func(o *options) { o.ownRules = true } }
 
 // WithName names a child's step, which is otherwise named after its runner.
 // Names are unique under their parent.

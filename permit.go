@@ -80,6 +80,10 @@ func (s *session) prepare(at *scope, c *invocation) error {
 		c.derived = s.run.mark() != ""
 		return nil
 	}
+	if recorded.Step == nil && s.repeatsWaitingCall(c) {
+		c.refusal = errors.New(alreadyWaiting)
+		return nil
+	}
 	return s.permit(at, c, recorded.Step != nil)
 }
 

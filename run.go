@@ -252,7 +252,9 @@ func (r *run) newHeader(spec Spec, input json.RawMessage) (*record.Header, error
 		Tenant: journal.TenantOf(o.store), UndoOnFailure: spec.UndoOnFailure, Redacts: redactors(spec.Redactors).kinds(),
 	}
 	if r.parent != nil {
-		r.parent.passOn(header)
+		if err := r.parent.passOn(header, o); err != nil {
+			return nil, err
+		}
 	}
 	if o.tracer != nil && header.Origin.Trace == "" {
 		if err := protect(func() { header.Origin.Trace = o.tracer.Parent(r.Context()) }); err != nil {

@@ -151,6 +151,10 @@ func (s *scope) runChild(ctx context.Context, r Runner, input any, o *options) (
 func (s *scope) runRunner(ctx context.Context, key string, r Runner, spec Spec, in Value, o *options) (engine.Outcome, error) {
 	plan := &engine.Plan{Key: key, Start: record.Start{Kind: spec.Kind, Effect: record.Group, Runner: true, Held: s.held}}
 	isRoot := s.Step() == nil
+	if spec.UndoOnFailure && !isRoot && !s.run.header.UndoOnFailure && !s.run.expects(key) {
+		return engine.Outcome{}, Fatal(fault.New(ErrConfig, "undo", "Start it as a run of its own, with synth.Enqueue or WithRunID, or have the run's first runner undone too.",
+			"%q asks to be undone if it fails, but only a whole run can be", spec.Name))
+	}
 	if !isRoot { // the root's input is in the header
 		plan.Thread = o.thread != "" || spec.ContinuesThread && !s.handoff // a hand-off brings the conversation
 		var err error

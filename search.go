@@ -47,6 +47,7 @@ type SearchPage struct {
 
 // Search finds stored runs by the words of their whole inputs and answers, newest first.
 func Search(ctx context.Context, store journal.Store, q SearchQuery) (*SearchPage, error) {
+	store = withinTenant(ctx, store)
 	wanted := journal.Words(q.Words)
 	if len(wanted) > maxSearchWords {
 		return nil, fault.New(ErrLimit, "search", "Use fewer.", "the search has %d words; the limit is %d", len(wanted), maxSearchWords)

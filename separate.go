@@ -19,9 +19,8 @@ func (s *scope) runSeparately(ctx context.Context, r Runner, input any, o *optio
 	// The parent's code runs again on a resume, and must then find the same child.
 	if o.store == nil {
 		o.store = s.run.opts.store
-	} else if tenant := journal.TenantOf(s.run.opts.store); tenant != "" {
-		o.store = journal.Tenant(o.store, tenant) // the tenant binds every descendant
 	}
+	o.store = withinTenant(s, o.store)
 	if o.runID == "" {
 		name := r.Describe().Name
 		o.runID = digest([]byte(Info(s).IdempotencyKey + s.Unique("\x00"+name)))
@@ -39,6 +38,17 @@ func (s *scope) runSeparately(ctx context.Context, r Runner, input any, o *optio
 			"the separate run %q is %s", res.RunID, res.Status)
 	}
 	return res, err
+}
+
+// withinTenant returns the view of a store for the tenant of the run that ctx belongs to,
+// since a tenant binds all that its runs do. Outside a tenant's run it returns the store.
+func withinTenant(ctx context.Context, store journal.Store) journal.Store {
+	if s := scopeOf(ctx); s != nil && store != nil {
+		if tenant := journal.TenantOf(s.run.opts.store); tenant != "" {
+			return journal.Tenant(store, tenant)
+		}
+	}
+	return store
 }
 
 // beforeSeparateRun returns a Result or an error if a separate run may not be driven in
@@ -63,9 +73,13 @@ func (s *scope) beforeSeparateRun(ctx context.Context, o *options) (*Result, err
 
 // passOn gives the header of a separate run what it takes from s: above all who it runs
 // for, so that it reaches that user's data and no other's.
-func (s *scope) passOn(child *record.Header) {
+func (s *scope) passOn(child *record.Header, o *options) error {
+	if s.Policy() != nil && o.queuing && !o.ownRules {
+		return fault.New(ErrConfig, "run", "Call synth.Enqueue with synth.WithOwnRules, if the queued run need not follow them.",
+			"a worker could not run %q: the permissions, guards or budgets of the agent that queues it would bind it", child.Entry)
+	}
 	parent := s.run.header
-	child.Parent, child.Bound = s.run.ID(), s.Policy() != nil
+	child.Parent, child.Bound = s.run.ID(), s.Policy() != nil && !o.queuing
 	child.Mark = s.run.mark()
 	child.Origin.Caller = cmp.Or(child.Origin.Caller, parent.Origin.Caller)
 	if len(parent.Labels) > 0 {
@@ -74,6 +88,7 @@ func (s *scope) passOn(child *record.Header) {
 		maps.Copy(labels, child.Labels)
 		child.Labels = labels
 	}
+	return nil
 }
 
 // awaitParent stops a separate run that was resumed by itself, though the rules of the

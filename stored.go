@@ -15,6 +15,7 @@ import (
 
 // Load returns where a stored run stands. A run that is not in the store is [ErrNotFound].
 func Load(ctx context.Context, store journal.Store, runID string) (*Result, error) {
+	store = withinTenant(ctx, store)
 	t, err := loadTree(ctx, store, runID)
 	if err != nil {
 		return nil, err
@@ -50,7 +51,7 @@ func Enqueue(ctx context.Context, runner Runner, input any, opts ...Option) (*Re
 	if o.store == nil {
 		return nil, fault.New(ErrConfig, "store", "Pass synth.WithStore.", "a run cannot be queued without a store")
 	}
-	o.queuing = true
+	o.store, o.queuing = withinTenant(ctx, o.store), true
 	if taker, message, err := steer(ctx, runner, input, o); err != nil {
 		return nil, AsError(err)
 	} else if taker != "" {
@@ -105,6 +106,7 @@ func compareWithRunning(ctx context.Context, spec Spec, input any, o *options, c
 // [Resume]. If the run is being run, its owner finds the answers. If one answer is not
 // acceptable, none is recorded.
 func Requeue(ctx context.Context, store journal.Store, runID string, answers ...Answer) (*Result, error) {
+	store = withinTenant(ctx, store)
 	r, err := claimIfStopping(ctx, store, runID)
 	if errors.Is(err, ErrConflict) {
 		if err := postAnswers(ctx, store, runID, answers); err != nil {
@@ -159,6 +161,7 @@ func (r *run) commit(status journal.Status, cause *Error) (*Result, error) {
 // Cancel ends a run for good. A run that is being run stops soon after, wherever that
 // is. Cancelling it again does nothing, and cancelling one that is done is [ErrConflict].
 func Cancel(ctx context.Context, store journal.Store, runID string) error {
+	store = withinTenant(ctx, store)
 	r, err := claimStored(ctx, store, runID)
 	if errors.Is(err, ErrConflict) {
 		return engine.PostCancel(ctx, store, runID)
@@ -206,6 +209,7 @@ func Note(ctx context.Context, name string, value any) error {
 // Annotate is [Note] for a stored run, for example to add a score. If the run is being
 // run, Annotate waits a few seconds for it to stop, and then fails with [ErrConflict].
 func Annotate(ctx context.Context, store journal.Store, runID, name string, value any) error {
+	store = withinTenant(ctx, store)
 	data, err := record.Marshal(value, "the note")
 	if err != nil {
 		return err

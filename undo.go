@@ -113,6 +113,7 @@ func UndoRun(ctx context.Context, r Runner, runID string, opts ...Option) (*Resu
 // QueueUndo is [UndoRun] for a worker to carry out, with [Resume]. A run that is being
 // run is [ErrConflict]: cancel it first.
 func QueueUndo(ctx context.Context, store journal.Store, runID string) (*Result, error) {
+	store = withinTenant(ctx, store)
 	r, err := claimIfStopping(ctx, store, runID)
 	if err != nil {
 		return nil, err

@@ -25,6 +25,7 @@ type PlannedUndo struct {
 // [UndoRun] would take them. It replays the run with no model call and no effect, and changes
 // nothing in the store. With a nil runner it only lists the writes. Of the options only [WithModel] applies.
 func PreviewUndo(ctx context.Context, runner Runner, store journal.Store, runID string, opts ...Option) ([]PlannedUndo, error) {
+	store = withinTenant(ctx, store)
 	t, err := engine.Load(ctx, store, runID)
 	if err != nil {
 		return nil, err

@@ -86,6 +86,7 @@ func ledgerOf(store journal.Store) (journal.Ledger, error) {
 // The ledger keeps running sums for each label, and a thread counts as a label. A query
 // that names two or more labels has to read the account of every run, which is much slower.
 func SumUsage(ctx context.Context, store journal.Store, q UsageQuery) (*UsageReport, error) {
+	store = withinTenant(ctx, store)
 	ledger, err := ledgerOf(store)
 	if err != nil {
 		return nil, err

@@ -159,6 +159,7 @@ func checkSignalName(name string) error {
 // is queued, for a worker or a [Resume]. Otherwise the signal is kept until the run awaits it.
 // A run that has ended is [ErrConflict], unless it had taken this very signal.
 func SendSignal(ctx context.Context, store journal.Store, runID string, signal Signal) (*Result, error) {
+	store = withinTenant(ctx, store)
 	message, err := signal.message()
 	if err != nil {
 		return nil, err

@@ -70,7 +70,7 @@ func Handoff(r synth.Runner, how ...Delegation) synth.Tool {
 	return tool
 }
 
-const handBackName = "transfer_back"
+const handBackName = conversation.HandBackTool
 
 // A handedBack is the error with which an agent returns a conversation that had stayed with it.
 type handedBack struct {

@@ -49,7 +49,9 @@ func (t Threads) deleteDependents(ctx context.Context, id, openRun string) (int,
 		return 0, err
 	}
 	for _, run := range runs {
-		if run.Status == journal.Running || run.Status == journal.Queued {
+		// A run that one of the thread's has started may be a workflow with writes to finish or take back.
+		stillToEnd := run.ParentID != "" && (run.Status == journal.Waiting || run.Status == journal.Paused)
+		if run.Status == journal.Running || run.Status == journal.Queued || stillToEnd {
 			return 0, inUse(id, run.RunID)
 		}
 		if run.Labels[synth.InDoubtLabel] != "" {

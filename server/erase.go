@@ -31,6 +31,9 @@ func (s *Server) deleteRun(w http.ResponseWriter, r *http.Request) error {
 	if _, err := s.runHead(ctx, id); err != nil {
 		return err
 	}
+	if err := mayDelete(Caller(ctx)); err != nil {
+		return err
+	}
 	report, err := erase.Run(ctx, s.wholeTenant(ctx), id)
 	if err == nil {
 		writeJSON(w, http.StatusOK, report)
@@ -45,11 +48,23 @@ func (s *Server) deleteThread(w http.ResponseWriter, r *http.Request) error {
 			return err
 		}
 	}
+	if err := mayDelete(Caller(ctx)); err != nil {
+		return err
+	}
 	report, err := erase.Thread(ctx, s.wholeTenant(ctx), id)
 	if err == nil {
 		writeJSON(w, http.StatusOK, report)
 	}
 	return err
+}
+
+// mayDelete refuses an end user without the scope erase. A run is the record of what was
+// paid or approved, and once it is gone its id would start the same work again.
+func mayDelete(caller Identity) error {
+	if caller.User == "" {
+		return nil
+	}
+	return caller.Require(Erase)
 }
 
 func (s *Server) erase(w http.ResponseWriter, r *http.Request) error {

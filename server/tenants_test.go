@@ -276,7 +276,9 @@ func TestAnEndUserIsWhoTheSignInSays(t *testing.T) {
 		t.Error(reply)
 	}
 	r.wantAs(403, guest, "POST /v1/erase", `{"label": "user", "value": "guest"}`)
-	if reply := r.wantAs(200, guest, "DELETE /v1/threads/t", ""); !strings.Contains(reply, `"runs":2`) {
+	r.wantAs(403, guest, "DELETE /v1/runs/r", "")
+	r.wantAs(403, guest, "DELETE /v1/threads/t", "")
+	if reply := r.wantAs(200, "acme/staff-7", "DELETE /v1/threads/t", ""); !strings.Contains(reply, `"runs":2`) {
 		t.Error(reply)
 	}
 }

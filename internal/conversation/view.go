@@ -124,3 +124,6 @@ func (c *Window) preamble(v View) []*llm.Message {
 	}
 	return []*llm.Message{Note(text)}
 }
+
+// HandBackTool is the name of the tool with which an agent returns a conversation that has stayed with it.
+const HandBackTool = "transfer_back"

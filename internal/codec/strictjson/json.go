@@ -6,7 +6,8 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
-	"reflect"
+	"maps"
+	"slices"
 	"strings"
 	"sync"
 )
@@ -67,7 +68,31 @@ func Equal(a, b []byte) bool {
 		return true
 	}
 	var x, y any
-	return Unmarshal(a, &x) == nil && Unmarshal(b, &y) == nil && reflect.DeepEqual(x, y)
+	return Unmarshal(a, &x) == nil && Unmarshal(b, &y) == nil && same(x, y)
+}
+
+func same(x, y any) bool {
+	switch x := x.(type) {
+	case map[string]any:
+		y, ok := y.(map[string]any)
+		return ok && maps.EqualFunc(x, y, same)
+	case []any:
+		y, ok := y.([]any)
+		return ok && slices.EqualFunc(x, y, same)
+	case json.Number:
+		y, ok := y.(json.Number)
+		return ok && withoutTrailingZeros(x) == withoutTrailingZeros(y)
+	}
+	return x == y
+}
+
+// withoutTrailingZeros returns "500" for 500.0. It keeps every other digit, as a float would not.
+func withoutTrailingZeros(number json.Number) string {
+	text := string(number)
+	if !strings.Contains(text, ".") || strings.ContainsAny(text, "eE") {
+		return text
+	}
+	return strings.TrimSuffix(strings.TrimRight(text, "0"), ".")
 }
 
 // maxCandidates keeps Candidates linear on text that is full of brackets.

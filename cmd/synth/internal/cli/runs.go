@@ -16,6 +16,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/synth/synth"
+	"github.com/synth/synth/fault"
 	"github.com/synth/synth/internal/codec/yamlkeys"
 	"github.com/synth/synth/internal/command/console"
 	"github.com/synth/synth/internal/text/utf8text"
@@ -112,9 +113,13 @@ func (in *invocation) cancelCommand() *cobra.Command {
 
 func (in *invocation) removeCommand() *cobra.Command {
 	return in.eachRun("rm", "Delete runs", "Deleted", func(ctx context.Context, db journal.Store, id string) error {
-		if head, err := db.Head(ctx, id); err != nil || head.Kind != journal.RunLog {
+		head, err := db.Head(ctx, id)
+		if err != nil || head.Kind != journal.RunLog {
 			_, loadErr := synth.Load(ctx, db, id) // it says best what is wrong
 			return cmp.Or(loadErr, err)
+		}
+		if head.Labels[synth.InDoubtLabel] != "" {
+			return fault.New(synth.ErrConflict, "run", "Settle it with synth resume, and delete the run then.", "run %q has a write in doubt", id)
 		}
 		return deleteLog(ctx, db, id)
 	})
