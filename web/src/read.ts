@@ -6,6 +6,11 @@ export const queries = new QueryClient({
   defaultOptions: { queries: { retry: false, networkMode: "always", gcTime: 60_000 }, mutations: { networkMode: "always" } },
 });
 
+/** Reads again all that is on show whose path has this part. */
+export function reread(part: string): void {
+  void queries.invalidateQueries({ predicate: ({ queryKey }) => String(queryKey[0]).includes(part) });
+}
+
 export interface Loaded<T> {
   data?: T;
   error?: Error;

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/chromedp/chromedp"
@@ -19,6 +20,7 @@ func TestConversations(t *testing.T) {
 		deskCase{name: "a reply that streams outlasts a reload, and takes messages", run: messagesToABusyAgent},
 		deskCase{name: "a turn is edited and a thread deleted", run: editAndDelete, provokes: []string{"404"}},
 		deskCase{name: "every thread and turn can be reached", run: longLists},
+		deskCase{name: "a thread costs the same everywhere after a fork", run: costOfAForkedThread},
 		deskCase{name: "an export has the unfinished turn", run: exportOfUnfinishedTurns},
 		deskCase{name: "verdicts and sources stand beside the answer", run: evidenceAndDocuments, provokes: []string{"404"}},
 	)
@@ -136,6 +138,19 @@ func longLists(d *desk, b *browser) {
 	b.pressAt(b.placeOf("Show earlier turns"))
 	b.answered(24)
 	b.until(`(t => t.top > 0 && t.top < 400)([...document.querySelectorAll(".said")].find(e => e.innerText === "Turn 4.").getBoundingClientRect())`)
+}
+
+func costOfAForkedThread(d *desk, b *browser) {
+	res := d.run(d.clerk(), strings.Repeat("A long message. ", 100), synth.WithThread("ticket"))
+	fork, err := synth.Fork(d.Context(), d.db, res.RunID, synth.ForkPoint{Input: strings.Repeat("A longer message. ", 400)})
+	d.check(err)
+	fork, err = synth.Resume(d.Context(), d.clerk(), fork.RunID, synth.WithStore(d.db))
+	d.check(err)
+	cost := fmt.Sprintf("$%.4f", *res.Cost+*fork.Cost)
+	b.visit("chat/ticket")
+	b.until(`document.querySelector(".beside .one-line .grow")?.innerText.endsWith(%s)`, cost+", with forks and deleted runs")
+	b.visit("telemetry?by=thread")
+	b.until(`[...document.querySelectorAll("tbody tr")].some(row => /ticket|A long message/.test(row.innerText) && row.innerText.includes(%s))`, cost)
 }
 
 func exportOfUnfinishedTurns(d *desk, b *browser) {

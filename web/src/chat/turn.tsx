@@ -8,6 +8,7 @@ import { textOf } from "../format";
 import { go } from "../hooks";
 import { isGoing, isOver, useRun } from "../live";
 import { Markdown } from "../markdown";
+import { reread } from "../read";
 import { Reply, Said, steeredIn } from "../reply";
 import { changedFields, edited, fieldsOf, type Edits } from "../schema";
 import type { Message, Run, Thread } from "../types";
@@ -20,6 +21,8 @@ export function Turn({ thread, listed, to }: { thread: string; listed: Run; to: 
   const { run } = live;
   // A run that is over is not polled, but it may be resumed or undone elsewhere.
   useEffect(() => void (run && run.status !== listed.status && live.refresh()), [listed.status]);
+  // The thread's list and sums follow the stream at once, and not at their next poll.
+  useEffect(() => void (run && run.status !== listed.status && reread(at`thread_id=${thread}`)), [run?.status]);
   return (
     <div class="turn stack">
       <Said value={run?.input ?? listed.input} />

@@ -48,7 +48,7 @@ export function Chat({ route }: { route: Route }): JSX.Element {
       <div class="beside">
         <Threads current={thread} start={link("chat", "", { agent: agents.length > 1 ? agent : "", model, framework })} />
         <div class="stack">
-          {thread && <ThreadBar key={thread} thread={thread} running={runs.some((run) => run.status === "running")} />}
+          {thread && <ThreadBar key={thread} thread={thread} turns={turns.data && !turns.more ? runs.length : Infinity} running={runs.some((run) => run.status === "running")} />}
           <Problem error={turns.error} />
           <Transcript key={`transcript ${thread}`} showEarlier={turns.more}>
             {!thread && (agent
@@ -85,7 +85,8 @@ function spent({ cost_usd, runs, unknown_cost_runs: unknown }: Total): string {
   return cost_usd === 0 && unknown >= runs ? dollars(null) : `${dollars(cost_usd)}, and ${count(unknown)} ${unknown === 1 ? "turn" : "turns"} of unknown cost`;
 }
 
-function ThreadBar({ thread, running }: { thread: string; running: boolean }): JSX.Element {
+/** Shows what a thread has cost, from the ledger. `turns` is how many runs it lists. */
+function ThreadBar({ thread, turns, running }: { thread: string; turns: number; running: boolean }): JSX.Element {
   const path = at`v1/threads/${thread}`;
   // The server does not divide an end user's usage by thread.
   const total = useRead<{ total: Total }>(useServed().me.user ? null : at`v1/usage?thread_id=${thread}`, { every: 2000 }).data?.total;
@@ -93,7 +94,7 @@ function ThreadBar({ thread, running }: { thread: string; running: boolean }): J
   const remove = useChange(() => del(path).then(() => go("chat")), { done: "The thread was deleted." });
   return (
     <div class="row one-line small">
-      <span class="faint grow">{total && total.runs > 0 && `${count(tokens(total))} tokens · ${spent(total)}${running ? ", without the work under way" : ""}`}</span>
+      <span class="faint grow">{total && total.runs > 0 && `${count(tokens(total))} tokens · ${spent(total)}${running ? ", without the work under way" : total.runs > turns ? ", with forks and deleted runs" : ""}`}</span>
       <ChangeButton change={save}>Export</ChangeButton>
       <Confirm label="Delete…" title="Delete this thread?">
         {() => <><p>Its messages and runs are deleted for good. What they cost stays in the totals.</p><div><ChangeButton change={remove} class="danger">Delete the thread</ChangeButton></div></>}
