@@ -13,8 +13,8 @@ import (
 
 	"github.com/synth/synth/internal/codec/strictjson"
 	"github.com/synth/synth/internal/conversation"
+	"github.com/synth/synth/internal/protocol/toolsearch"
 	"github.com/synth/synth/internal/record"
-	"github.com/synth/synth/internal/toolsearch"
 	"github.com/synth/synth/llm"
 )
 

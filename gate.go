@@ -6,9 +6,9 @@ import (
 	"strings"
 
 	"github.com/synth/synth/internal/codec/strictjson"
+	"github.com/synth/synth/internal/protocol/toolsearch"
 	"github.com/synth/synth/internal/record"
 	"github.com/synth/synth/internal/text/clip"
-	"github.com/synth/synth/internal/toolsearch"
 	"github.com/synth/synth/llm"
 )
 

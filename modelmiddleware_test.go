@@ -42,9 +42,10 @@ func TestMiddlewareChangesATurnAndIsNotAskedAgain(t *testing.T) {
 	shown := ""
 	db := journal.NewMemory()
 	opts := sending(db, "", synth.WithRunID("r"), synth.WithObserver(func(_ context.Context, ev synth.Event) {
-		if ev.Type == synth.EventDiscard {
+		switch ev.Type {
+		case synth.EventDiscard:
 			shown = ""
-		} else if ev.Type == synth.EventText {
+		case synth.EventText:
 			shown += ev.Text
 		}
 	}))

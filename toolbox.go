@@ -11,7 +11,7 @@ import (
 
 	"github.com/synth/synth/fault"
 	"github.com/synth/synth/internal/conversation"
-	"github.com/synth/synth/internal/toolsearch"
+	"github.com/synth/synth/internal/protocol/toolsearch"
 	"github.com/synth/synth/llm"
 )
 

@@ -8,7 +8,7 @@ import (
 	"slices"
 
 	"github.com/synth/synth/internal/codec/strictjson"
-	"github.com/synth/synth/internal/toolsearch"
+	"github.com/synth/synth/internal/protocol/toolsearch"
 	"github.com/synth/synth/llm"
 )
 

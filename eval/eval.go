@@ -251,7 +251,8 @@ func (s *Suite) attempt(ctx context.Context, a attempt, run runFunc) *Outcome {
 			trial.ThreadID, trial.RunID = a.id, fmt.Sprint(a.id, "-", i+1)
 		}
 		outcome := s.score(ctx, turn, trial, run)
-		if turns = append(turns, outcome); outcome.Result == nil || outcome.Result.Status != journal.Done {
+		turns = append(turns, outcome)
+		if outcome.Result == nil || outcome.Result.Status != journal.Done {
 			outcome.Passed = outcome.Passed && i == len(a.turns())-1
 			break
 		}
@@ -316,7 +317,8 @@ func (s *Suite) score(ctx context.Context, c Case, trial Trial, run runFunc) *Ou
 		grade("judge", cmp.Or(s.JudgeMin, usualMin), verdict.Score, verdict.Reason, err)
 		o.Judge = judged
 	}
-	if o.Passed = allPassed(o.Checks); grades == 0 {
+	o.Passed = allPassed(o.Checks)
+	if grades == 0 {
 		o.Score, grades = 1, 1
 	}
 	o.Score /= float64(grades)

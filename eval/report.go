@@ -77,7 +77,8 @@ func (o *Outcome) runs(all []*synth.Result) []*synth.Result {
 func (r *Report) sum() {
 	var runs []*synth.Result
 	for _, o := range r.Cases {
-		if runs, r.Score = o.runs(runs), r.Score+o.Score; o.Passed {
+		runs, r.Score = o.runs(runs), r.Score+o.Score
+		if o.Passed {
 			r.Passed++
 		}
 	}

@@ -56,7 +56,7 @@ func offer(t *testing.T, specs []llm.ToolSpec) {
 			return reply
 		}
 		for batch := range slices.Chunk(specs, 128) { // the most that OpenAI takes
-			agent := &synth.Agent{Model: model}
+			agent := &synth.Agent{Model: model, Context: synth.ContextPolicy{MaxTools: -1}}
 			for _, spec := range batch {
 				agent.Tools = append(agent.Tools, synth.Tool{Name: spec.Name, Description: spec.Description, Schema: spec.Schema, Effect: synth.Read,
 					Run: func(context.Context, json.RawMessage) (synth.Value, error) { return synth.Value{Text: spec.Name}, nil }})

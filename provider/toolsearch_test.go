@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/synth/synth"
-	"github.com/synth/synth/internal/toolsearch"
+	"github.com/synth/synth/internal/protocol/toolsearch"
 	"github.com/synth/synth/llm"
 	"github.com/synth/synth/provider"
 	"github.com/synth/synth/provider/internal/adapter"

@@ -166,7 +166,8 @@ func (e *execution) ruling(id, output string, v *verify.Verdict) ruling {
 		r.Checks[f.Check] = result
 	}
 	if v.Corrected {
-		if r.Output = strictjson.Must(output); len(e.Output) > 0 && e.Output[0] != '"' && json.Valid([]byte(output)) {
+		r.Output = strictjson.Must(output)
+		if len(e.Output) > 0 && e.Output[0] != '"' && json.Valid([]byte(output)) {
 			r.Output = json.RawMessage(output)
 		}
 		if v.Original != nil {

@@ -9,8 +9,8 @@ import (
 
 	"github.com/synth/synth"
 	"github.com/synth/synth/internal/codec/strictjson"
+	"github.com/synth/synth/internal/protocol/toolsearch"
 	"github.com/synth/synth/internal/text/grounding"
-	"github.com/synth/synth/internal/toolsearch"
 	"github.com/synth/synth/llm"
 )
 

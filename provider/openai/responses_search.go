@@ -5,7 +5,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/synth/synth/internal/toolsearch"
+	"github.com/synth/synth/internal/protocol/toolsearch"
 	"github.com/synth/synth/llm"
 	"github.com/synth/synth/provider/internal/adapter"
 )

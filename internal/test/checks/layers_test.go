@@ -22,7 +22,7 @@ type row struct{ packages, helpers []string }
 var rows = []row{
 	0: {packages: []string{"fault"}, helpers: []string{"internal/jitter", "internal/text/clip", "internal/text/pii", "internal/text/secrets", "internal/text/verbatim", "internal/text/words", "internal/codec/keyring", "internal/codec/strictjson", "internal/codec/schema"}},
 	1: {packages: []string{"llm", "journal"}},
-	2: {packages: []string{"internal/record", "internal/conversation", "internal/toolsearch"}},
+	2: {packages: []string{"internal/record", "internal/conversation", "internal/protocol/toolsearch"}},
 	3: {packages: []string{"internal/engine"}},
 	4: {packages: []string{"."}},
 	5: {

@@ -37,11 +37,13 @@ func statementOf(sentence string, v *value) statement {
 	start, end := v.start, v.end
 	from := max(0, start-window/2)
 	if m := boundBefore().FindStringSubmatch(sentence[from:start]); m != nil {
-		if s.bound, start = below, start-len(m[0]); (m[2] != "") == (m[1] == "") {
+		s.bound, start = below, start-len(m[0])
+		if (m[2] != "") == (m[1] == "") {
 			s.bound = above
 		}
 	} else if m := boundAfter().FindStringSubmatch(sentence[end:]); m != nil {
-		if s.bound, end = below, end+len(m[0]); m[1] != "" {
+		s.bound, end = below, end+len(m[0])
+		if m[1] != "" {
 			s.bound = above
 		}
 	}

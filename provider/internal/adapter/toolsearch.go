@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/synth/synth/internal/toolsearch"
+	"github.com/synth/synth/internal/protocol/toolsearch"
 	"github.com/synth/synth/llm"
 )
 

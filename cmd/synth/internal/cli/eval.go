@@ -164,7 +164,8 @@ func entrypointName(ctx context.Context, target console.Target, name string) (st
 	}
 	var names []string
 	for _, spec := range specs {
-		if names = append(names, spec.Name); name == "" || name == spec.Name {
+		names = append(names, spec.Name)
+		if name == "" || name == spec.Name {
 			return spec.Name, nil
 		}
 	}
@@ -174,7 +175,8 @@ func entrypointName(ctx context.Context, target console.Target, name string) (st
 // lastOf reads a run's events to the end, showing each to see, and returns its outcome.
 func lastOf(events iter.Seq2[synth.Event, error], see func(synth.Event)) (res *synth.Result, err error) {
 	for ev, evErr := range events {
-		if res, err = ev.Result, evErr; see != nil {
+		res, err = ev.Result, evErr
+		if see != nil {
 			see(ev)
 		}
 	}
