@@ -152,8 +152,10 @@ func (d *desk) clerk() *synth.Agent {
 	read.Untrusted = true
 	return &synth.Agent{
 		Name: "clerk", Description: "Pays refunds.", Model: priced("model", synthtest.Func(clerkReply)),
-		Permissions: func(_ context.Context, call synth.ToolCall) synth.Ruling { return synth.Ruling{Ask: call.Name == "pay"} },
-		Schedules:   []synth.Schedule{{Name: "digest", Cron: "0 7 29 2 *", Timezone: "Europe/Oslo", Input: "Write the digest."}},
+		Permissions: func(_ context.Context, call synth.ToolCall) synth.Ruling {
+			return synth.Ruling{Ask: call.Name == "pay"}
+		},
+		Schedules: []synth.Schedule{{Name: "digest", Cron: "0 7 29 2 *", Timezone: "Europe/Oslo", Input: "Write the digest."}},
 		Tools: []synth.Tool{
 			synth.NewTool("pay", "Pay a refund.", func(_ context.Context, p payment) (string, error) { return d.did("paid %d", p.Cents) }),
 			synth.NewTool("send_mail", "Send a message.", func(_ context.Context, m mail) (string, error) { return d.did("mailed %s", m.To) }),
