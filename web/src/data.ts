@@ -2,5 +2,5 @@
 
 export { useAddress } from "./address";
 export { ChangeButton, useChange, type Change } from "./change";
-export { useDraft, type Draft } from "./draft";
+export { sendOnce, useDraft, type Draft } from "./draft";
 export { useFetched, usePages, useRead, type Loaded, type Paged } from "./read";

@@ -1,5 +1,5 @@
 import { useLayoutEffect, useState } from "preact/hooks";
-import { askedTenant, parse } from "./api";
+import { ApiError, askedTenant, isUnreachable, newID, parse } from "./api";
 
 export interface Draft<T> {
   /** What was typed, or else the initial value. */
@@ -59,6 +59,26 @@ export const discardDrafts = (): void => owned().forEach((name) => write(name, u
 export function moveDraft(from: string, to: string): void {
   write(nameOf(to), read(nameOf(from)));
   write(nameOf(from), undefined);
+}
+
+/**
+ * Sends a request that has effects under an id. Until a reply has come, the same `content` gets
+ * the same id, also after a reload, so sending it again starts nothing new.
+ */
+export async function sendOnce<R>(key: string, content: unknown, send: (id: string) => Promise<R>): Promise<R> {
+  const [name, sent] = [nameOf(`unanswered/${key}`), JSON.stringify(content)];
+  const earlier = read(name) as { sent: string; id: string } | undefined;
+  const id = earlier?.sent === sent ? earlier.id : newID();
+  write(name, { sent, id });
+  try {
+    const reply = await send(id);
+    write(name, undefined);
+    return reply;
+  } catch (error) {
+    // A gateway's error does not say whether the server took the request.
+    if (!isUnreachable(error) && !(error instanceof ApiError && error.status >= 500)) write(name, undefined);
+    throw error;
+  }
 }
 
 /** Keeps typed work under a key, such as `prompt/NAME`, across pages, reloads and tabs. T must survive JSON. */

@@ -8,12 +8,13 @@ import { Problem } from "./ui";
 type Outcome = string | Error | undefined;
 
 const shownFor = 6000;
+const unanswered = "The server is back, but gave no reply to your last change. Check whether it was made.";
 let show: (outcome: Outcome) => void = () => {};
 
 /** Shows the outcome of a change in place of the last one. Undefined clears it. */
 export const notify = (outcome: Outcome): void => show(outcome);
 
-/** Shows a success for a few seconds, and an error until the person edits, leaves or tries again, or the server is back. */
+/** Shows a success for a few seconds, and an error until the person edits, leaves or tries again. */
 export function Notice(): JSX.Element {
   const [outcome, setOutcome] = useState<Outcome>();
   show = setOutcome;
@@ -30,7 +31,7 @@ export function Notice(): JSX.Element {
     for (const type of ["input", "hashchange"]) addEventListener(type, clear, { signal: stop.signal });
     const unreachable = isUnreachable(outcome);
     const unsubscribe = queries.getQueryCache().subscribe((event) => {
-      if (unreachable && event.type === "updated" && event.action.type === "success") clear();
+      if (unreachable && event.type === "updated" && event.action.type === "success") setOutcome(new Error(unanswered));
     });
     return () => {
       stop.abort();

@@ -1,7 +1,6 @@
 import type { JSX } from "preact";
-import { useRef } from "preact/hooks";
-import { at, newID, post } from "./api";
-import { ChangeButton, useChange, useDraft } from "./data";
+import { at, post } from "./api";
+import { ChangeButton, sendOnce, useChange, useDraft } from "./data";
 import { Fields } from "./fields";
 import { when } from "./format";
 import { useServed, type Served } from "./hooks";
@@ -63,11 +62,9 @@ export function Outlook({ live: { run, error } }: { live: LiveRun }): JSX.Elemen
 function Signal({ runID, name }: { runID: string; name: string }): JSX.Element {
   const draft = useDraft<Edits>(`signal/${runID}/${name}`, {});
   const fields = fieldsOf({ description: "Text or JSON. It may be left empty." }, undefined, `Value of ${name}`);
-  // The key stays the same until a reply comes, so that sending again after a lost one is harmless.
-  const key = useRef(newID());
   const send = useChange(async () => {
-    await post(at`v1/runs/${runID}/signals`, { name, value: edited(undefined, fields, draft.value), key: key.current });
-    key.current = newID();
+    const value = edited(undefined, fields, draft.value);
+    await sendOnce(`signal/${runID}/${name}`, [value], (key) => post(at`v1/runs/${runID}/signals`, { name, value, key }));
     draft.discard();
   }, { done: `The signal ${name} was sent.` });
   return (

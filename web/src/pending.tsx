@@ -92,6 +92,7 @@ export function PendingItem({ runID, item, gone, children }: Props): JSX.Element
     return sent.value;
   }, { done: (value, action) => report(item, action, value) });
 
+  const keepEditsInView = (e: MouseEvent): void => void (changed && e.preventDefault());
   const { style } = question;
   const doubt = item.kind === "in_doubt";
   const fields = <Fields fields={question.fields} edits={typed.edits} set={(edits) => draft.set({ ...typed, edits })} />;
@@ -104,7 +105,7 @@ export function PendingItem({ runID, item, gone, children }: Props): JSX.Element
       <p>{style === "state" ? item.prompt.replace(graphAdvice, "Change what you like, and approve to go on.") : item.prompt}</p>
       {item.untrusted?.map((value) => <Untrusted runID={runID} value={value} />)}
       {item.args != null && style !== "state" && <pre class={style === "call" && changed ? "replaced" : ""}>{pretty(item.args)}</pre>}
-      {style !== "call" ? fields : question.fields.length > 0 && <details open={everChanged.current}><summary>Edit the arguments</summary><div class="stack">{fields}</div></details>}
+      {style !== "call" ? fields : question.fields.length > 0 && <details open={everChanged.current}><summary onClick={keepEditsInView}>Edit the arguments</summary><div class="stack">{fields}</div></details>}
       {item.deadline && <p class="faint">If nobody answers by {when(item.deadline)}, it is {item.on_deadline === "approve" ? "approved" : "rejected"}.</p>}
       <div class="row">
         <ChangeButton change={answer} arg={accept[0]} class={doubt ? "" : "primary"}>{accept[1]}</ChangeButton>

@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import { at, post } from "./api";
+import { at, get, post } from "./api";
 import { Confirm } from "./confirm";
 import { ChangeButton, useChange, useRead } from "./data";
 import { whyLeft } from "./outlook";
@@ -19,7 +19,11 @@ export function Undo({ runID }: { runID: string }): JSX.Element {
 
 function Preview({ path, close }: { path: string; close: () => void }): JSX.Element {
   const preview = useRead<{ writes: PlannedUndo[] }>(path, { fresh: true });
-  const undo = useChange(() => post(path).then(close), { done: "The run is being undone." });
+  const undo = useChange(async () => {
+    if (JSON.stringify(await get(path)) !== JSON.stringify(preview.data)) throw new Error("The run has changed since this list was made. Check the new list.");
+    await post(path);
+    close();
+  }, { done: "The run is being undone." });
   return (
     <Await for={preview}>
       {({ writes }) => writes.length === 0 ? <p>The run has no write that is still in effect.</p> : (

@@ -15,6 +15,7 @@ func TestApprovals(t *testing.T) {
 		deskCase{name: "a double click in the inbox pays once", run: doubleClickInTheInbox},
 		deskCase{name: "a double click in a chat does not reach the next approval", run: doubleClickInAChat},
 		deskCase{name: "edits outlast a restart, and another tab sees the answer", run: editAcrossARestart, provokes: []string{"net::ERR"}},
+		deskCase{name: "a message whose reply was lost runs once, even after a reload", run: resendAfterALostReply},
 		deskCase{name: "a graph's draft is filled in", run: pauseOfAGraph},
 		deskCase{name: "an untrusted call is explained and rejected on a phone", run: untrustedOnAPhone},
 		deskCase{name: "a paused run is cancelled by keyboard", run: cancelByKeyboard},
@@ -55,6 +56,24 @@ func doubleClickInAChat(d *desk, b *browser) {
 	}
 }
 
+func resendAfterALostReply(d *desk, b *browser) {
+	b.visit("chat?agent=clerk")
+	b.fill("Message", "pay 55")
+	b.until(`(window.realFetch = fetch, window.fetch = async (path, init) => {
+		const reply = await realFetch(path, init);
+		if (init.method === "POST") throw new TypeError("lost");
+		return reply;
+	}, true)`)
+	b.click("Send")
+	b.see("gave no reply to your last change")
+	b.run(chromedp.Reload())
+	b.holds("Message", "pay 55")
+	b.click("Send")
+	b.see(`"cents": 55`)
+	b.visit("inbox")
+	b.see("1 waiting")
+}
+
 func editAcrossARestart(d *desk, b *browser) {
 	d.run(d.clerk(), "pay 9007199254740993")
 	b.visit("inbox")
@@ -65,6 +84,8 @@ func editAcrossARestart(d *desk, b *browser) {
 	b.see("cents must be a number")
 	b.fill("cents", "1250")
 	b.lacks("cents must be a number")
+	b.click("Edit the arguments")
+	b.until(`document.querySelector(".pending details").open`)
 	b.look("inbox-edit")
 
 	d.stop()

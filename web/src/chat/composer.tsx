@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import { useEffect, useRef } from "preact/hooks";
-import { newID, startRun, type RunRequest } from "../api";
-import { ChangeButton, useAddress, useChange, useDraft } from "../data";
+import { startRun, type RunRequest } from "../api";
+import { ChangeButton, sendOnce, useAddress, useChange, useDraft } from "../data";
 import { moveDraft } from "../draft";
 import { go } from "../hooks";
 import { notify } from "../notice";
@@ -39,16 +39,13 @@ export function Composer({ thread, to, busy }: { thread: string; to: Recipient; 
   const box = useRef<HTMLTextAreaElement>(null);
   // On a phone the keyboard would cover the thread.
   useEffect(() => void (matchMedia("(pointer: fine)").matches && box.current?.focus()), []);
-  // A message keeps its ids until the server has taken it, so that sending it again after a lost reply is harmless.
-  const attempt = useRef({ message: "", run: "", thread: "" });
 
   const send = useChange(async () => {
     const [input, attached, address] = [text.value, files.value, location.hash];
-    const message = JSON.stringify([to, input, attached.map((file) => file.name)]);
-    if (attempt.current.message !== message) attempt.current = { message, run: newID(), thread: thread || newID() };
-    const ids = attempt.current;
-    const run = await startRun({ ...to, input, files: attached, run_id: ids.run, thread_id: ids.thread, if_busy: busy ? ifBusy : "queue" });
-    ids.message = "";
+    const { run, ids } = await sendOnce(`chat/${thread}`, [to, input, attached.map((file) => file.name)], async (id) => {
+      const ids = { run: id, thread: thread || id };
+      return { ids, run: await startRun({ ...to, input, files: attached, run_id: ids.run, thread_id: ids.thread, if_busy: busy ? ifBusy : "queue" }) };
+    });
     // What was typed or attached in the meantime stays.
     text.set((latest) => (latest.startsWith(input) ? latest.slice(input.length).trimStart() : latest));
     files.set((latest) => latest.filter((file) => !attached.includes(file)));

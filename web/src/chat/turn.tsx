@@ -2,7 +2,7 @@ import type { JSX } from "preact";
 import { useEffect } from "preact/hooks";
 import { at, post, startRun } from "../api";
 import { Confirm } from "../confirm";
-import { ChangeButton, useChange, useDraft, useRead } from "../data";
+import { ChangeButton, sendOnce, useChange, useDraft, useRead } from "../data";
 import { Fields } from "../fields";
 import { textOf } from "../format";
 import { go } from "../hooks";
@@ -51,8 +51,9 @@ function Again({ thread, run, to }: { thread: string; run: Run; to: Recipient })
   const send = useChange(async () => {
     const message = { input: edited(input, fields, draft.value), files: run.input?.files };
     const labels = Object.fromEntries(Object.entries(run.labels ?? {}).filter(([key]) => !key.startsWith("synth.")));
+    if (run.pending?.length) throw new Error("This turn still waits for an answer, and its copy would ask again. Answer or cancel it first.");
     const copy = await post<Thread>(at`v1/threads/${thread}/fork`, { before_run: run.run_id });
-    await startRun({ ...to, ...message, labels, thread_id: copy.id });
+    await sendOnce(`again/${run.run_id}`, [to, message.input], (id) => startRun({ ...to, ...message, labels, thread_id: copy.id, run_id: id }));
     draft.discard();
     go("chat", copy.id);
   }, { done: "Sent in a copy of the thread." });

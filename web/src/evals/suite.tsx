@@ -2,7 +2,7 @@ import type { JSX } from "preact";
 import { useMemo, useRef } from "preact/hooks";
 import { go, link, refine, type Route } from "../address";
 import { del, newID, post } from "../api";
-import { ChangeButton, useChange, useDraft, useRead, type Draft } from "../data";
+import { ChangeButton, sendOnce, useChange, useDraft, useRead, type Draft } from "../data";
 import { useServed } from "../hooks";
 import type { Doc } from "../types";
 import { Await, Beside, Choice, download, Field, Form, Page } from "../ui";
@@ -72,9 +72,9 @@ function Editor({ kind, route, doc }: { kind: SuiteKind; route: Route; doc?: Doc
   const submit = useChange(async (andRun: boolean) => {
     const suite = await saveSuite(kind, draft, !doc);
     if (!andRun) return;
-    const id = newID();
-    await post("v1/evals", { id, name: reportName(kind, name, suite), agent, judge, cases: casesToRun(kind, name, suite.cases), baseline: suite.baseline, version: versionOf(suite) });
-    refine({ report: id, results: "" });
+    const request = { name: reportName(kind, name, suite), agent, judge, cases: casesToRun(kind, name, suite.cases), baseline: suite.baseline, version: versionOf(suite) };
+    const report = await sendOnce(`eval/${request.name}`, request.version, (id) => post("v1/evals", { id, ...request }).then(() => id));
+    refine({ report, results: "" });
   }, { done: (_, andRun) => (andRun ? `Saved ${name}, and started it on ${agent}.` : `Saved ${name}.`) });
   const remove = useChange(async () => {
     await del(documentPath(kind.shelf, name));

@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import { refine, type Route } from "../address";
 import { ApiError, startRun } from "../api";
-import { ChangeButton, useAddress, useChange, useDraft, useRead } from "../data";
+import { ChangeButton, sendOnce, useAddress, useChange, useDraft, useRead } from "../data";
 import { parseLabels } from "../evals/dataset";
 import { SaveCase } from "../evals/savecase";
 import { shelfPath, type Shelved } from "../evals/stored";
@@ -51,7 +51,10 @@ export function Compare({ route }: { route: Route }): JSX.Element {
   const edit = (changes: Partial<Comparison>): void => draft.set((now) => ({ ...now, ...changes }));
   const runBoth = useChange(async () => {
     const shared = { agent, input, labels: parseLabels(labels) };
-    const started = await Promise.allSettled([a, b].map((side) => startRun({ ...shared, variant: { ...side, instructions: fill(side.instructions, values) } })));
+    const started = await Promise.allSettled([a, b].map((side, i) => {
+      const request = { ...shared, variant: { ...side, instructions: fill(side.instructions, values) } };
+      return sendOnce(`compare/${i}`, request, (id) => startRun({ ...request, run_id: id }));
+    }));
     const [idOfA = "", idOfB = ""] = started.map((start) => (start.status === "fulfilled" ? start.value.run_id : ""));
     if (idOfA || idOfB) refine({ a: idOfA, b: idOfB });
     const refused = started.find((start) => start.status === "rejected")?.reason as ApiError | undefined;

@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import { startRun } from "../api";
-import { ChangeButton, useChange, useDraft } from "../data";
+import { ChangeButton, sendOnce, useChange, useDraft } from "../data";
 import { Fields } from "../fields";
 import { pretty } from "../format";
 import { link, refine, useAgent, useServed, type Route } from "../hooks";
@@ -39,7 +39,8 @@ function Call({ agent, tool }: { agent: string; tool: Owned }): JSX.Element {
   const call = useChange(async () => {
     refine({ run: "" });
     const address = location.hash;
-    const run = await startRun({ agent, input: { tool: tool.name, input: edited({}, fields, draft.value) ?? {} }, variant: { tools_of: tool.owner } });
+    const request = { agent, input: { tool: tool.name, input: edited({}, fields, draft.value) ?? {} }, variant: { tools_of: tool.owner } };
+    const run = await sendOnce(`tool/${agent}/${tool.id}`, request, (id) => startRun({ ...request, run_id: id }));
     if (location.hash === address) refine({ run: run.run_id });
   }, { done: `The call to ${tool.name} has started.` });
   return (
