@@ -39,6 +39,11 @@ func BenchmarkFirstFigures(b *testing.B) {
 		{"telemetry-label", "telemetry?by=label", ".plot a"},
 		{"telemetry-thread", "telemetry?by=thread", ".plot a"},
 		{"verification", "verification", "details.outcome"},
+		{"tools", "tools?agent=support", `a[href*="look_up"]`},
+		{"scenarios", "scenarios", ".case-row"},
+		{"prompts", "prompts", "textarea"},
+		{"compare", "compare", "textarea"},
+		{"schedules", "schedules", "h2 ~ p"},
 	} {
 		b.Run(screen.name, func(b *testing.B) {
 			page.TB = b
