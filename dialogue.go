@@ -105,24 +105,28 @@ func (t *turn) invokeOrSetAside(calls []invocation) (aside []string, _ error) {
 
 // repeatsWaitingCall reports whether a call that is set aside, here or in an agent above,
 // is waiting for the approval of the same call as c, whose arguments have been checked.
-func (s *session) repeatsWaitingCall(c *invocation) (repeats bool) {
+func (s *session) repeatsWaitingCall(c *invocation) bool {
 	within := func(step, outer string) bool { return step == outer || strings.HasPrefix(step, outer+"/") }
+	var others []string // the steps of the calls that are set aside, other than one that c is part of
 	for agent := s; agent != nil; agent = agent.parent {
 		if agent.dialogue == nil {
 			continue
 		}
 		for _, aside := range agent.dialogue.aside {
-			if within(c.Step, aside.Step) {
-				continue
+			if !within(c.Step, aside.Step) {
+				others = append(others, aside.Step)
 			}
-			s.run.Inspect(func(t *record.Tree) {
-				repeats = repeats || slices.ContainsFunc(pendingOfRun(t), func(item Pending) bool {
-					return item.Kind == KindApproval && item.Tool == c.Name && within(item.Step, aside.Step) && strictjson.Equal(item.Args, c.Args)
-				})
-			})
 		}
 	}
-	return repeats
+	if len(others) == 0 {
+		return false
+	}
+	var pending []Pending
+	s.run.Inspect(func(t *record.Tree) { pending = pendingOfRun(t) })
+	return slices.ContainsFunc(pending, func(item Pending) bool {
+		isAside := slices.ContainsFunc(others, func(step string) bool { return within(item.Step, step) })
+		return isAside && item.Kind == KindApproval && item.Tool == c.Name && strictjson.Equal(item.Args, c.Args)
+	})
 }
 
 // listCalls is a step whose output lists the steps of the calls that match.
@@ -288,13 +292,15 @@ func (t *turn) hasCallsAside() bool { return t.dialogue != nil && len(t.dialogue
 // giveUp ends a turn with an empty answer if a guard or the provider has refused while a call
 // is set aside. Failing the run would drop that call's approval. Any other error is returned.
 func (t *turn) giveUp(err error) error {
-	switch {
-	case !t.hasCallsAside(), !errors.Is(err, ErrGuard) && !errors.Is(err, llm.ErrBadRequest):
+	refused := errors.Is(err, ErrGuard) || errors.Is(err, llm.ErrBadRequest)
+	if !refused || !t.hasCallsAside() {
 		return err
-	case !t.replyOfTurn(t.key).End.Succeeded():
-		return t.reply(t.refusedKey(), Value{}, conversation.Note(answerWithheld))
 	}
-	return t.reply(t.replyKey(), Value{}, conversation.Note(answerWithheld))
+	key := t.replyKey()
+	if !t.replyOfTurn(t.key).End.Succeeded() {
+		key = t.refusedKey()
+	}
+	return t.reply(key, Value{}, conversation.Note(answerWithheld))
 }
 
 // turnsTaken counts the turns since the user's latest message, this one included.

@@ -70,8 +70,6 @@ func Handoff(r synth.Runner, how ...Delegation) synth.Tool {
 	return tool
 }
 
-const handBackName = conversation.HandBackTool
-
 // A handedBack is the error with which an agent returns a conversation that had stayed with it.
 type handedBack struct {
 	Note string `json:"note,omitempty" jsonschema:"What the next agent should know."`
@@ -84,10 +82,10 @@ func (h *handedBack) Error() string {
 // withHandBack lets an agent end its part in a conversation.
 func withHandBack(r synth.Runner) synth.Runner {
 	agent, ok := r.(*synth.Agent)
-	if !ok || slices.ContainsFunc(agent.Tools, func(t synth.Tool) bool { return t.Name == handBackName }) {
+	if !ok || slices.ContainsFunc(agent.Tools, func(t synth.Tool) bool { return t.Name == conversation.HandBackTool }) {
 		return r
 	}
-	back := synth.NewTool(handBackName, "Hand the conversation back to the agent that gave it to you, if the user's message is not for you.",
+	back := synth.NewTool(conversation.HandBackTool, "Hand the conversation back to the agent that gave it to you, if the user's message is not for you.",
 		func(_ context.Context, note handedBack) (string, error) {
 			err := fault.New(synth.ErrRejected, "flow", "", "%v", &note)
 			err.Detail = &note
