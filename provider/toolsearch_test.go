@@ -9,6 +9,7 @@ import (
 
 	"github.com/synth/synth"
 	"github.com/synth/synth/internal/protocol/toolsearch"
+	"github.com/synth/synth/internal/test/testenv"
 	"github.com/synth/synth/llm"
 	"github.com/synth/synth/provider"
 	"github.com/synth/synth/provider/internal/adapter"
@@ -120,5 +121,19 @@ func TestOpenAILoadsFoundToolsByItsOwnSearch(t *testing.T) {
 	got := last.Get(`[input.1.type,input.1.arguments.query,input.2.type,input.2.tools.#.defer_loading,input.3.namespace,input.4.output]`).Raw
 	if got != `["tool_search_call","weather","tool_search_output",[true],"weather","Dry."]` {
 		t.Errorf("sent %s", last.Get("input").Raw)
+	}
+}
+
+// The model is too small to choose tools well, so this shows only that a real server takes a search and a wrapped call.
+func TestARealServerTakesAConversationWithASearch(t *testing.T) {
+	server := testenv.OllamaChat(t)
+	model, err := provider.New(provider.Config{Model: "ollama/" + server.Model, BaseURL: server.URL})
+	if err != nil {
+		t.Fatal(err)
+	}
+	req := afterASearch()
+	req.MaxTokens = 16
+	if reply := mustGenerate(t, model, req); reply.Usage.Input == 0 {
+		t.Errorf("the server counted no input: %+v", reply)
 	}
 }
