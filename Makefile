@@ -25,6 +25,9 @@ race:
 
 lint: lint-go lint-python lint-web
 
+# The linter caches findings with their absolute paths, and misreads those of a checkout that has moved or gone.
+lint-go: export GOLANGCI_LINT_CACHE = $(HOME)/.cache/synth-lint$(CURDIR)
+
 MODULES = $(filter-out %web/,$(dir $(shell git ls-files '*go.mod')))
 lint-go:
 	@unformatted=$$(gofmt -l $$(git ls-files '*.go')); [ -z "$$unformatted" ] || { echo "run gofmt on: $$unformatted"; exit 1; }
