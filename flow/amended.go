@@ -9,10 +9,11 @@ import (
 // This file gives any runner the settings that an agent has as fields. They count where
 // the runner is the root of a run.
 
-// UndoOnFailure returns r as a runner whose runs are undone if they fail or are cancelled,
-// as [synth.Agent.UndoOnFailure] does for an agent. R may be any flow or [synth.Func].
+// UndoOnFailure returns r as a runner whose runs are undone if they fail or are cancelled, as
+// [synth.Agent.UndoOnFailure] does for an agent. R may be any flow or [synth.Func].
 //
-// It counts where r is the root of a run. For a [System] it covers each entrypoint too.
+// Wrap the runner that the run starts with, since only a whole run can be undone. For a
+// [System], the wrapper also covers each entrypoint.
 func UndoOnFailure(r synth.Runner) synth.Runner {
 	if r.Describe().UndoOnFailure {
 		return r
@@ -20,12 +21,14 @@ func UndoOnFailure(r synth.Runner) synth.Runner {
 	return amend(r, func(spec *synth.Spec) { spec.UndoOnFailure = true })
 }
 
-// Scheduled returns r with further schedules, as [synth.Agent.Schedules] gives them to an agent.
+// Scheduled returns r with schedules added, on which a server starts its runs. It does for any
+// runner what [synth.Agent.Schedules] does for an agent.
 func Scheduled(r synth.Runner, schedules ...synth.Schedule) synth.Runner {
 	return amend(r, func(spec *synth.Spec) { spec.Schedules = slices.Concat(spec.Schedules, schedules) })
 }
 
-// Limited returns r with further quotas, as [synth.Agent.Quotas] gives them to an agent.
+// Limited returns r with quotas added, which limit its runs on a server. It does for any
+// runner what [synth.Agent.Quotas] does for an agent.
 func Limited(r synth.Runner, quotas ...synth.Quota) synth.Runner {
 	return amend(r, func(spec *synth.Spec) { spec.Quotas = slices.Concat(spec.Quotas, quotas) })
 }

@@ -21,8 +21,9 @@ type Check struct {
 	Store journal.Store
 	// Runners are the new code. A run is checked against the entrypoint of its name.
 	Runners []synth.Runner
-	// Target, if set, is the [synth.Origin] target of these runners. A run that began
-	// there is broken if its entrypoint is gone, where any other is skipped.
+	// Target, if set, is the [synth.Origin] target that these runners come from. A run of that
+	// target counts as broken if its entrypoint is not among the Runners. Any other run with an
+	// unknown entrypoint is skipped.
 	Target string
 	// Adapt, if set, returns the runner for a run that began with overrides. It is called concurrently.
 	Adapt func(run *synth.Result, entrypoint synth.Runner) (synth.Runner, error)

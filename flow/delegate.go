@@ -17,15 +17,15 @@ import (
 	"github.com/synth/synth/llm"
 )
 
-// A Delegation says more about a [Tool] or a [Handoff]. Every field is optional.
+// A Delegation holds the options of [Tool] and [Handoff]. Every field is optional.
 type Delegation struct {
 	// Name and Description come from the runner's own by default.
 	Name, Description string
-	// MaxDepth is how long a chain of delegations may be, from this one down: 5.
+	// MaxDepth is the longest chain of delegations that may start with this one. The default is 5.
 	MaxDepth int
-	// NoFurther keeps the runner from delegating in its turn.
+	// NoFurther stops the called runner from delegating to others.
 	NoFurther bool
-	// Concurrent lets neighbouring calls run together.
+	// Concurrent lets a call run at the same time as the calls next to it in the model's reply.
 	Concurrent bool
 	// Stay, on a hand-off, sends the thread's later messages straight to the runner. An agent
 	// then also gets the tool transfer_back, with which it returns the conversation.
@@ -37,9 +37,11 @@ const usualDepth = 5
 // depthKey holds how many more delegations may nest below a context.
 type depthKey struct{}
 
-// Tool lets an agent call r, with the one argument "input". The child's Result,
-// cost, events and pauses show in the parent's. A provider's failure in the child
-// ends the run, so that a resume goes on there; other failures go back to the model.
+// Tool returns a tool with which an agent calls r. The tool has one argument, "input". The
+// child's Result, cost, events and pauses are part of the parent's.
+//
+// If a provider fails in the child, the whole run fails, and a resume continues inside the
+// child. Other failures go back to the calling model as the tool's error.
 func Tool(r synth.Runner, how ...Delegation) synth.Tool {
 	d, spec := cmp.Or(how...), r.Describe()
 	d.Stay = false
@@ -60,8 +62,8 @@ func Tool(r synth.Runner, how ...Delegation) synth.Tool {
 	return tool
 }
 
-// Handoff lets an agent pass the conversation to r, whose answer is then its own.
-// The tool is named transfer_to_NAME.
+// Handoff returns a tool with which an agent passes the conversation to r. The answer of r
+// becomes the calling agent's answer. The tool is named transfer_to_NAME.
 func Handoff(r synth.Runner, how ...Delegation) synth.Tool {
 	spec := r.Describe()
 	tool := cmp.Or(how...).tool(r, "transfer_to_"+spec.Name, strings.TrimSpace("Hand the conversation to "+spec.Name+", who then answers in your place. "+spec.Description), handOver)

@@ -14,14 +14,16 @@ import (
 	"github.com/synth/synth/fault"
 )
 
-// End is where a graph's edges lead to finish. A node without edges leads there.
+// End is the target of an edge that finishes a branch of a graph. A node without edges leads
+// to End.
 const End = "end"
 
 // The kinds of error particular to graphs. Too many loops is [synth.ErrLimit].
 const (
 	// ErrNoEdge means that none of a node's conditions held.
 	ErrNoEdge synth.ErrorKind = "no_edge"
-	// ErrTwoWriters means that concurrent branches changed a field that has no reducer.
+	// ErrTwoWriters means that concurrent branches changed the same field, and no tag or
+	// [Graph.Merge] says how to combine the changes.
 	ErrTwoWriters synth.ErrorKind = "two_writers"
 )
 
@@ -43,12 +45,13 @@ const (
 // An input or output field that is a [synth.Value] is the whole input or answer.
 type Graph[S any] struct {
 	Name, Description string
-	// Entry is the first node that was added, if empty.
+	// Entry names the node that runs first. The default is the first node that was added.
 	Entry string
-	// MaxIterations is how often any one node may run: 100.
+	// MaxIterations is how often any one node may run. The default is 100.
 	MaxIterations int
-	// Merge settles a join where branches changed the same field without a reducer.
-	// In merged such a field has the last writer's value. Nil makes it [ErrTwoWriters].
+	// Merge is called at a join if several branches changed a field that has no "append", "merge"
+	// or "sum" tag. In merged, such a field starts with the last writer's value. If Merge is nil,
+	// the run fails with [ErrTwoWriters].
 	Merge func(merged *S, branches []S) error
 
 	// The run pauses before and after these nodes, with the state as the item's Args.
@@ -90,8 +93,8 @@ type edge[S any] struct {
 	label string
 }
 
-// Node adds a node that changes the state in place. It is a [synth.Group], entered
-// again after a crash, so what it does to the world goes in a [synth.Step].
+// Node adds a node that changes the state in place. The node is a [synth.Group], so fn runs
+// again if a crash cuts it off. Put its side effects in a [synth.Step].
 func (g *Graph[S]) Node(name string, fn func(context.Context, *S) error) {
 	g.nodes = append(g.nodes, node[S]{name: name, fn: fn})
 }
@@ -106,7 +109,8 @@ func (g *Graph[S]) Agent(name string, r synth.Runner, input func(*S) any, output
 	g.nodes = append(g.nodes, node[S]{name: name, runner: r, input: input, output: output})
 }
 
-// Subgraph adds a node that is another graph over the same state. Only what that changes counts as a change.
+// Subgraph adds a node that runs another graph over the same state. At a join, only the fields
+// that sub changed count as changed.
 func (g *Graph[S]) Subgraph(name string, sub *Graph[S]) {
 	g.nodes = append(g.nodes, node[S]{name: name, sub: sub})
 }

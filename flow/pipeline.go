@@ -132,7 +132,7 @@ func asJSON(res *synth.Result) json.RawMessage {
 type Map struct {
 	Name, Description string
 	Each              synth.Runner
-	// Concurrency is how many items run at once: 10.
+	// Concurrency is how many items run at once. The default is 10.
 	Concurrency int
 }
 

@@ -35,12 +35,13 @@ type System struct {
 // A Plan runs a system's entrypoints, with [synth.Run].
 type Plan func(ctx context.Context, in synth.Value, entrypoints []synth.Runner) (synth.Value, error)
 
-// InTurn is the [Plan] of a [Pipeline].
+// InTurn is a [Plan] that runs the entrypoints one after another, as a [Pipeline] does. Each
+// gets the answer of the one before it.
 func InTurn(ctx context.Context, in synth.Value, entrypoints []synth.Runner) (synth.Value, error) {
 	return (&Pipeline{Name: "the system", Stages: entrypoints}).Execute(ctx, in)
 }
 
-// Together is the [Plan] of a [Parallel].
+// Together is a [Plan] that gives the input to all entrypoints at once, as a [Parallel] does.
 func Together(ctx context.Context, in synth.Value, entrypoints []synth.Runner) (synth.Value, error) {
 	return (&Parallel{Name: "the system", Members: entrypoints}).Execute(ctx, in)
 }

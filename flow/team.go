@@ -10,9 +10,10 @@ import (
 	"github.com/synth/synth/internal/conversation"
 )
 
-// A Team is a lead with members. The lead decides who does what and gives the
-// answer. The Result's Children are the contributions, and its cost is the total.
-// The lead's permissions, and its guards on input, models and calls, cover the members too.
+// A Team is a lead agent that delegates to members. The lead decides which member does what,
+// and gives the answer. The Result's Children are the members' Results, and its cost is the
+// total. The lead's permissions also cover the members, and so do its guards on input, model
+// calls and tool calls.
 type Team struct {
 	Name, Description string
 	Lead              *synth.Agent

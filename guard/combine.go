@@ -47,8 +47,8 @@ func AnyOf(guards ...synth.Guard) synth.Guard {
 	})
 }
 
-// Together is [AllOf] for slow guards: they run at once, and the first violation
-// cancels the rest. All see the same text, so at most one may rewrite it.
+// Together combines slow guards, which must all pass. They run at the same time, and the first
+// violation cancels the rest. All of them see the same text, so at most one may rewrite it.
 func Together(guards ...synth.Guard) synth.Guard {
 	all := combine("together", guards, runTogether)
 	all.Settled, all.Redactors = settledForAll(guards), redactorsOfAll(guards)

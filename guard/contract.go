@@ -24,7 +24,8 @@ type Contract struct {
 	MustCall, MustNotCall []string
 	// ToolOutputs gives, for a tool, text that one of its results must contain.
 	ToolOutputs map[string]string
-	// RequiredFields must be in the answer, as JSON, and not null. A dot leads into an object.
+	// RequiredFields names fields that the JSON answer must have, with a value other than null.
+	// Use dots for a nested field, as in "order.total".
 	RequiredFields []string
 	// Enforce holds the answer back, and makes a broken contract a violation.
 	Enforce bool
@@ -48,7 +49,8 @@ func (c Contract) Guard() synth.Guard {
 	}}
 }
 
-// Check holds an answer and the calls that led to it to the contract.
+// Check tests an answer, and the tool calls that led to it, against the contract. It returns a
+// finding for each requirement.
 func (c Contract) Check(answer string, calls []synth.ToolCall) []synth.Finding {
 	var findings []synth.Finding
 	find := func(name string, passed bool, otherwise string) {

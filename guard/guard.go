@@ -46,7 +46,7 @@ type Violation struct {
 	Rule       Rule   `json:"rule"`
 	Reason     string `json:"reason"`
 	Suggestion string `json:"suggestion"`
-	// RetryAfter is when a rate limit next has room.
+	// RetryAfter is how long it will be until a rate limit has room again.
 	RetryAfter time.Duration `json:"retry_after_ns,omitempty"`
 }
 

@@ -83,9 +83,10 @@ func toolNames(patterns ...string) *regexp.Regexp {
 	return regexp.MustCompile("(?is)^(?:" + strings.Join(expressions, "|") + ")$")
 }
 
-// RateLimit lets at most this many runs start in any stretch of time as long as
-// window. The count is kept in this process, and is shared by the agents that have
-// this very guard. Set On to [synth.OnModel] or [synth.OnToolCall] to count calls.
+// RateLimit returns a guard that lets at most limit runs start in any period of length window.
+// The count is kept in this process, and is shared by all agents that are given the returned
+// guard. To count calls in place of runs, set the guard's On to [synth.OnModel] or
+// [synth.OnToolCall].
 func RateLimit(limit int, window time.Duration) synth.Guard {
 	const name = "rate_limit"
 	if limit < 1 || window <= 0 {

@@ -46,8 +46,9 @@ func FindPII(text string, kinds ...PIIKind) []PIIMatch {
 	return found
 }
 
-// NoPII stops a run that has personal data at the given stages, such as [Outgoing]
-// or [synth.OnInput]. A stream stays live, about one word behind.
+// NoPII returns a guard that stops a run if it finds personal data at the given stages, such
+// as [Outgoing] or [synth.OnInput]. With no kinds it looks for all of them. Text still streams
+// under this guard, about one word late.
 func NoPII(on synth.Stage, kinds ...PIIKind) synth.Guard {
 	name := "no_pii"
 	switch on {
@@ -59,8 +60,9 @@ func NoPII(on synth.Stage, kinds ...PIIKind) synth.Guard {
 	return piiGuard(name, on, kinds, false)
 }
 
-// RedactPII is [NoPII], but replaces the data with its kind, such as [EMAIL], and goes on.
-// What it removes from a run's input, a reply or a tool's result is never stored.
+// RedactPII returns a guard that replaces personal data with the name of its kind, such as
+// [EMAIL], and lets the run continue. It takes the same arguments as [NoPII]. What it removes
+// from a run's input, a reply or a tool's result is never stored.
 func RedactPII(on synth.Stage, kinds ...PIIKind) synth.Guard {
 	return piiGuard("redact_pii", on, kinds, true)
 }

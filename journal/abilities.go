@@ -2,12 +2,13 @@ package journal
 
 import "strings"
 
-// Abilities are what a store may be able to do besides [Store]. A nil field is an
-// ability that it lacks.
+// Abilities holds the optional interfaces that a store implements besides [Store]. A nil field
+// means that the store lacks that ability.
 //
-// A view, which is a store that wraps another, must keep them, or programs would
-// silently behave differently through it. It reads them with [AbilitiesOf], wraps each
-// one as it wraps the rest, and returns [WithAbilities].
+// A view, which is a store that wraps another, must keep the inner store's abilities.
+// Otherwise programs would silently behave differently through the view. The view reads them
+// with [AbilitiesOf], wraps each one as it wraps the other methods, and returns the result of
+// [WithAbilities].
 type Abilities struct {
 	Vectors   Vectors
 	FullText  FullText

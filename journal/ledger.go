@@ -19,7 +19,8 @@ type Ledger interface {
 	PutAccounts(ctx context.Context, accounts []Account) error
 }
 
-// An Account is all that one run has used so far. It holds nothing that the run said.
+// An Account is one run's entry in a [Ledger]: the tokens and money that the run has used so
+// far. It holds none of the run's text.
 type Account struct {
 	// Key is unique to the run, even among runs that were deleted. It is qualified as an id is: see [JoinID].
 	Key, Agent string
@@ -29,7 +30,7 @@ type Account struct {
 	Lines []Line
 }
 
-// A Line is what a run used of one model on one day.
+// A Line is the part of an [Account] for one model on one day.
 type Line struct {
 	Day   Day
 	Model string

@@ -71,8 +71,8 @@ const (
 	ThreadLog = "thread"
 )
 
-// A Head is what a store can tell about a log without reading it. Its strings
-// are valid UTF-8 without NUL.
+// A Head summarises a log, so that a store can list the log without reading its records. Its
+// strings are valid UTF-8 without NUL.
 type Head struct {
 	ID string `json:"id"`
 	// Kind is RunLog or ThreadLog, and never changes.

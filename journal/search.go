@@ -39,8 +39,9 @@ type LogSearch interface {
 // and digits, in lower case and without Latin accents.
 func Words(text string) []string { return words.Distinct(text) }
 
-// An Index is what a store may keep about a log besides its head. It is written with the
-// head, in the same atomic change, and is not read back.
+// An Index is the search text and the usage of a log. A store that has [LogSearch] or [Ledger]
+// writes it with the log's [Head], in the same atomic change. It is not returned when the head
+// is read.
 type Index struct {
 	// Text replaces the text by which [LogSearch] finds the log.
 	Text string

@@ -62,7 +62,8 @@ func JoinID(tenant, id string) string {
 	return tenantPrefix + tenant + "/" + id
 }
 
-// SplitID is the reverse of [JoinID].
+// SplitID splits a qualified id, as [JoinID] returns it, into the tenant's name and the id
+// within that tenant. The name is "" for the default tenant.
 func SplitID(qualified string) (tenant, id string) {
 	if rest, ok := strings.CutPrefix(qualified, tenantPrefix); ok {
 		if tenant, id, ok = strings.Cut(rest, "/"); ok && tenant != "" && len(tenant) <= maxTenantBytes {

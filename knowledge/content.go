@@ -17,7 +17,7 @@ import (
 // A Reader reads one type of file. Its error is shown beside the file's name, so it should give the cause and the cure.
 type Reader func(ctx context.Context, data []byte) (*Content, error)
 
-// Content is what a file holds.
+// Content is the text and metadata that a [Reader] has extracted from a file.
 type Content struct {
 	Title    string
 	Metadata map[string]string

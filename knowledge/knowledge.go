@@ -37,7 +37,8 @@ type Base struct {
 	// FS holds the documents in place of a Folder. With neither, the Base only searches
 	// what another of the same Name has synced.
 	FS fs.FS
-	// Name tells the index from others in a store. With a Folder it is the absolute path by default.
+	// Name identifies the index in a store. With a Folder, the default is the folder's absolute
+	// path.
 	Name string
 	// Readers adds or replaces the readers of files, by extension, such as ".pdf".
 	Readers map[string]Reader
@@ -46,9 +47,10 @@ type Base struct {
 
 	// ToolName is "search_knowledge" by default, and Description tells the model what the documents are about.
 	ToolName, Description string
-	// Limit is how many passages a search gives by default: 5, and at most 50.
+	// Limit is how many passages a search returns. The default is 5, and the most is 50.
 	Limit int
-	// Refresh is how long after a sync the tool syncs again: a minute. Negative means never.
+	// Refresh is how long after a sync the tool syncs again. The default is a minute. Negative
+	// means never.
 	Refresh time.Duration
 
 	// Progress is called as a sync reads files.

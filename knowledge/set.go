@@ -83,7 +83,8 @@ func (s Set) Documents(ctx context.Context, store journal.Store) ([]Document, er
 	return all, nil
 }
 
-// Search searches each Base as its tool would, syncing first if that is due, and takes their passages in turn.
+// Search searches each Base as its tool would, syncing first if that is due. It interleaves
+// the results, taking one passage from each Base in turn.
 func (s Set) Search(ctx context.Context, store journal.Store, query string, limit int) ([]Passage, error) {
 	var rankings [][]Passage
 	most := 0

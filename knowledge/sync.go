@@ -38,8 +38,9 @@ type Progress struct {
 	File string
 }
 
-// Sync brings the index in step with the files. It reads only those that have changed. A file that
-// cannot be read is named in the report, and is no error. A sync that is cut off keeps what it had done.
+// Sync brings the index up to date with the files. It reads only the files that have changed.
+// A file that cannot be read is listed in the report, and does not cause an error. A sync that
+// is cut off keeps the work that it had done.
 func (b *Base) Sync(ctx context.Context, store journal.Store) (*Report, error) {
 	x, err := b.open(ctx, store)
 	if err != nil {

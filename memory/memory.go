@@ -18,12 +18,14 @@ import (
 	"github.com/synth/synth/journal"
 )
 
-// A Scope names the part of a memory that a run may use. An empty name stops the
-// run, so that a run of unknown ownership never shares with another.
+// A Scope returns the name of the part of a memory that a run may use. If it returns an empty
+// name the run fails, so that a run whose owner is unknown never shares memory with another.
 type Scope func(synth.RunInfo) string
 
-// ByUser keeps users apart. The user is the run's label "user". If the run has a
-// caller, as on a server with keys, the name is within that caller's own, so a
+// ByUser is a [Scope] that gives each user their own memory. The user is the value of the
+// run's label "user", and the scope's name is "user/USER".
+//
+// If the run has a caller, as on a server with keys, the name is "caller/CALLER/USER". So a
 // label cannot reach another caller's memory.
 func ByUser(run synth.RunInfo) string {
 	user := run.Labels["user"]
@@ -36,7 +38,8 @@ func ByUser(run synth.RunInfo) string {
 	return ""
 }
 
-// ByThread keeps threads apart. Its names are "thread/" and the thread's id.
+// ByThread is a [Scope] that gives each thread its own memory. The scope's name is "thread/"
+// followed by the thread's id.
 func ByThread(run synth.RunInfo) string {
 	if run.ThreadID == "" {
 		return ""
@@ -44,7 +47,7 @@ func ByThread(run synth.RunInfo) string {
 	return "thread/" + run.ThreadID
 }
 
-// Shared gives every run the same memory, named "shared".
+// Shared is a [Scope] that gives every run the same memory. The scope's name is "shared".
 func Shared(synth.RunInfo) string { return sharedScope }
 
 const sharedScope = "shared"

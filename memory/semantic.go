@@ -31,7 +31,7 @@ type Semantic struct {
 	Store journal.Store
 	// Scope is what the toolkit and the tools use: [ByUser] if nil.
 	Scope Scope
-	// Limit is how many notes a run recalls: 5.
+	// Limit is how many notes a run recalls. The default is 5.
 	Limit int
 	// MinScore leaves out notes that score no more than this.
 	MinScore float32
@@ -45,7 +45,8 @@ type Note struct {
 	ID   string    `json:"id"`
 	Text string    `json:"text"`
 	Time time.Time `json:"time"`
-	// Mark is that of the run that made the note. A run that recalls the note takes it on.
+	// Mark is set if the run that made the note had read untrusted text or web content. A run that
+	// recalls the note gets the same mark.
 	Mark llm.Mark `json:"mark,omitempty"`
 	// Score is the cosine similarity to the query, in the results of Recall.
 	Score float32 `json:"score,omitempty"`

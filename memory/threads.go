@@ -97,9 +97,9 @@ func missingThread(id string, err error) error {
 		"there is no thread %q", id)
 }
 
-// Fork starts a new thread with the first keep messages of another, or all of
-// them if keep is negative. A call is never parted from its results. An empty
-// newID is made up.
+// Fork starts a new thread with the first keep messages of another, or with all of them if
+// keep is negative. A tool call is always copied with its results. If newID is empty, an id is
+// generated.
 func (t Threads) Fork(ctx context.Context, id string, keep int, newID string) (*Thread, error) {
 	source, whole, err := t.read(ctx, id)
 	switch {
@@ -124,9 +124,9 @@ func (t Threads) Fork(ctx context.Context, id string, keep int, newID string) (*
 	return t.create(ctx, fork, whole.ViewAt(keep), head.Labels) // the copy is the same person's
 }
 
-// Import stores a conversation as a new thread. An empty ID is made up, and one
-// that is taken is [synth.ErrConflict]. A call without a result gets a stand-in,
-// and a result without its call is left out.
+// Import stores a conversation as a new thread. If the ID is empty, one is generated. If it is
+// already in use, the error is [synth.ErrConflict]. A tool call without a result gets a
+// placeholder result, and a result without its call is left out.
 func (t Threads) Import(ctx context.Context, from Thread) (*Thread, error) {
 	for i, m := range from.Messages {
 		if m == nil || len(m.Parts) == 0 || !slices.Contains([]llm.Role{llm.User, llm.Assistant, llm.Tool, llm.Context}, m.Role) {

@@ -11,8 +11,9 @@ func (s *Semantic) Embed(ctx context.Context, texts []string) ([][]float32, erro
 	return s.embed(ctx, texts)
 }
 
-// Vectors returns the search that s uses in a store: the store's own, or one in the process
-// over its key-value data. There, a key that is present keeps its vector until it is removed.
+// Vectors returns the vector search that s uses for a store. That is the store's own if it has
+// one. Otherwise it is a search in this process over the store's key-value data, in which
+// putting a key that already exists does not change its vector.
 func (s *Semantic) Vectors(store journal.Store) journal.Vectors {
 	if native := journal.AbilitiesOf(store).Vectors; native != nil {
 		return native

@@ -19,8 +19,8 @@ type Set struct {
 	OnClash Clash
 }
 
-// A Clash says what a [Set] does when two of its skills have a tool of the same name.
-// The zero value makes that an error.
+// A Clash says what a [Set] does when two of its skills have a tool of the same name. With the
+// zero value, [Set.Toolkit] returns an error.
 type Clash string
 
 // The ways to settle a clash.

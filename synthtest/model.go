@@ -32,7 +32,8 @@ type Reply struct {
 	Err error
 }
 
-// Say answers with text or, for a typed answer, with any other value as JSON.
+// Say returns a reply that gives an answer. A string is sent as text. Any other value is sent
+// as JSON, for a typed answer.
 func Say(answer any) Reply {
 	if text, ok := answer.(string); ok {
 		return Reply{Text: text}
@@ -41,7 +42,8 @@ func Say(answer any) Reply {
 	return Reply{Text: string(data), Err: err}
 }
 
-// Call calls a tool. The arguments are JSON text, nil, or a value to encode as JSON.
+// Call returns a reply that calls a tool. The arguments are JSON text, nil, or a value to
+// encode as JSON.
 func Call(tool string, args any) Reply { return Reply{}.And(tool, args) }
 
 // And adds a further call to the same reply.
@@ -58,8 +60,8 @@ func (r Reply) And(tool string, args any) Reply {
 	return r
 }
 
-// Fail fails as a provider would. A rate limit, an overload, a server's fault and
-// a lost connection may be retried.
+// Fail returns a reply that fails with a provider's error of the given kind. An agent retries
+// a rate limit, an overload, a server error and a lost connection.
 func Fail(kind llm.ErrorKind) Reply {
 	retry := kind == llm.ErrRateLimit || kind == llm.ErrOverloaded || kind == llm.ErrServer || kind == llm.ErrConnection
 	return Reply{Err: &llm.Error{Kind: kind, Provider: "test", Message: "scripted failure: " + string(kind), Retry: retry}}
@@ -67,8 +69,8 @@ func Fail(kind llm.ErrorKind) Reply {
 
 // A Model is an [llm.Model] for tests. It streams a word at a time, and is safe for concurrent use.
 type Model struct {
-	// About is what Info returns: at first a free model that can do everything.
-	// Change it before use.
+	// About is what Info returns. By default it describes a free model with every ability. Change
+	// it only before the model is used.
 	About llm.Info
 
 	reply func(context.Context, *llm.Request) (*llm.Reply, error)

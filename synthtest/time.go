@@ -45,8 +45,9 @@ func SkipTime(t *testing.T, r synth.Runner, input any, test func(t *testing.T, r
 // Elapsed returns the time that has passed since the run started.
 func (l *Timeline) Elapsed() time.Duration { return time.Since(l.started) }
 
-// Skip lets a length of time pass. The run wakes at each of its times on the way.
-// The clock may end up to a minute later, if the run then sleeps in the process.
+// Skip moves the clock forward by d. The run wakes for each sleep, timeout, retry and deadline
+// in that time. If the run is then in a short sleep that passes in the process, the clock may
+// end up to a minute later.
 func (l *Timeline) Skip(d time.Duration) {
 	l.t.Helper()
 	end := time.Now().Add(d)
@@ -85,7 +86,7 @@ func (l *Timeline) Answer(answers ...synth.Answer) {
 	l.carryOn(synth.Requeue(l.t.Context(), l.store, l.Result.RunID, answers...))
 }
 
-// Cancel cancels the run now. One that asks to be undone in that case is undone.
+// Cancel cancels the run now. If the runner has UndoOnFailure, the run is then undone.
 func (l *Timeline) Cancel() {
 	l.t.Helper()
 	if err := synth.Cancel(l.t.Context(), l.store, l.Result.RunID); err != nil {

@@ -10,7 +10,8 @@ import (
 	"github.com/synth/synth/journal"
 )
 
-// A World is what lies outside one process of a [Crash] test. Fakes tell it of their effects.
+// A World stands for the outside services in a [Crash] test, which outlast a killed process.
+// Your fakes report their side effects to it with [World.Do] or [World.DoOnce].
 type World struct {
 	trial *trial
 	// kill ends the process's context.
@@ -61,8 +62,8 @@ func (w *World) survives(moment string) bool {
 // has been killed, and the effect did not happen: return the error, and change nothing.
 func (w *World) Do(ctx context.Context, what string) error { return w.DoOnce(ctx, "", what) }
 
-// DoOnce is [World.Do] for a service that takes an idempotency key, and ignores a request whose
-// key it has seen. An empty key is none.
+// DoOnce is [World.Do] for a service that takes an idempotency key. Like such a service, it
+// ignores a request whose key it has already seen. With an empty key it behaves as Do.
 func (w *World) DoOnce(ctx context.Context, key, what string) error {
 	t, info := w.trial, synth.Info(ctx)
 	t.mu.Lock()
@@ -78,8 +79,9 @@ func (w *World) DoOnce(ctx context.Context, key, what string) error {
 	return nil
 }
 
-// State returns the world's value of type T, which begins as zero. It outlasts a kill, as a
-// database does, and each new trial has its own.
+// State returns a pointer to the world's one value of type T, which starts as the zero value.
+// The value survives a simulated kill, as a database would. Each trial of the test starts with
+// a new one.
 func State[T any](w *World) *T {
 	t := w.trial
 	t.mu.Lock()

@@ -52,10 +52,11 @@ func Log(logger *slog.Logger) synth.Middleware {
 	})
 }
 
-// Cache keeps up to size results of read tools for lifetime, by the tool's name and
-// arguments. Calls share a result only if they have the same agent, permission rules, caller,
-// thread and labels. The tools that read files are never cached. A call to any other tool
-// through the same Cache empties it, as does its undo.
+// Cache returns middleware that keeps up to size results of read tools for lifetime, by the
+// tool's name and arguments. Calls share a result only if they have the same agent, permission
+// rules, caller, thread and labels. The tools that read files are never cached.
+//
+// A call to a tool that is not a read empties the cache, and so does undoing such a call.
 func Cache(size int, lifetime time.Duration) synth.Middleware {
 	entries, _ := simplelru.NewLRU[[sha256.Size]byte, cached](max(size, 1), nil) // fails only on a size below 1
 	c := &cache{entries: entries, lifetime: lifetime}
@@ -141,8 +142,9 @@ func (c *cache) empty() {
 	c.writes++
 }
 
-// RateLimit lets the tools that it wraps start calls times per period between them,
-// in a burst if they like. Further calls wait, or fail at once if they would time out.
+// RateLimit returns middleware that lets at most the given number of calls start in each
+// period, counted over all the tools that it wraps. Those calls may come in one burst. A
+// further call waits, or fails at once if it would time out while waiting.
 func RateLimit(calls int, period time.Duration) synth.Middleware {
 	limiter := rate.NewLimiter(rate.Limit(float64(calls)/period.Seconds()), calls)
 	return around(func(ctx context.Context, tool synth.Tool, args json.RawMessage) (synth.Value, error) {

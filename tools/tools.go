@@ -76,7 +76,8 @@ func (k Kit) All() synth.Toolkit {
 	return k.toolkit(tools)
 }
 
-// Only returns the named tools. Naming shell opts into it.
+// Only returns a toolkit with the named tools. If shell is named, it is included even if
+// k.Shell is nil.
 func (k Kit) Only(names ...string) (synth.Toolkit, error) {
 	known := Names()
 	var tools []synth.Tool

@@ -47,8 +47,9 @@ func approvalOf(step *synth.Span) Approval {
 	return Approval{Tool: item.Tool, Step: item.Step, Reason: item.Prompt, Untrusted: item.Untrusted, Action: answer.Action}
 }
 
-// Support ties a claim to the tool result, at any depth, that holds most of its
-// words. That shows where it may have come from, not that it is true: see package verify.
+// A Support links one claim of an answer to the tool result that has most of the claim's
+// words. The result may be from any child of the run. The link shows where the claim may have
+// come from. To check that the claim is true, use package verify.
 type Support struct {
 	Claim string `json:"claim"`
 	// Tool and Step are empty if no result holds half of its words.
@@ -57,7 +58,8 @@ type Support struct {
 	Share float64 `json:"share"`
 }
 
-// LineageOf returns the lineage of a Result.
+// LineageOf returns what a run was asked, which agents and tools acted, and which tool results
+// its answer is based on.
 func LineageOf(res *synth.Result) *Lineage {
 	steps := map[string]*synth.Span{}
 	var approvals []Approval

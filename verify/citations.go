@@ -13,7 +13,8 @@ import (
 
 var webAddress = regexp.MustCompile(`https?://([^\s<>"'()\[\]#]*[^\s<>"'()\[\]#.,;:!?*/])`)
 
-// Citations flags an answer that cites a document, a page or a web address which was never retrieved.
+// Citations returns a check that flags an answer if it cites a document, a page or a web
+// address that was never retrieved.
 func Citations() Check {
 	return Check{"citations", func(_ context.Context, c Case) (Finding, error) {
 		sources, texts := c.sources(), c.given()

@@ -84,7 +84,8 @@ func consult[T any](ctx context.Context, model llm.Model, instructions string, m
 	return reply, err
 }
 
-// Self stands, as a judge, for the model of the agent whose answer is verified.
+// Self is a placeholder judge. It stands for the model of the agent whose answer is being
+// verified.
 var Self llm.Model = self{}
 
 type self struct{}

@@ -21,8 +21,9 @@ const (
 	Block Action = "block"
 )
 
-// Thresholds turn a confidence into an action. Zero means the default, moved if
-// need be to keep them in order, and a negative Block never blocks.
+// Thresholds turn a confidence into an action. A zero field takes its default, which is
+// adjusted if necessary to keep the three in order. If Block is negative, no answer is
+// blocked.
 type Thresholds struct {
 	Pass  float64 // pass from 0.8
 	Flag  float64 // flag from 0.5; below it a flag is severe

@@ -84,7 +84,8 @@ type Verifier struct {
 
 	// Inline holds each answer back until its verdict, and so can block it.
 	Inline bool
-	// Timeout bounds one verification: 2 s, 12 s with correction, or a minute with a Judge.
+	// Timeout limits one verification. The default is 2 s, or 12 s with correction, or a minute
+	// with a Judge.
 	Timeout time.Duration
 	// BlockUnverified blocks an answer that could not be verified. Otherwise it is flagged.
 	BlockUnverified bool
@@ -93,16 +94,18 @@ type Verifier struct {
 	Correct bool
 	// Model writes the corrections. On an agent it is the agent's own by default.
 	Model llm.Model
-	// MaxAttempts bounds the corrections of one answer: 3.
+	// MaxAttempts limits the attempts to correct one answer. The default is 3.
 	MaxAttempts int
 	// Transparent puts the original answer and the attempts in the verdict.
 	Transparent bool
 
-	// Window is how many earlier turns the checks see: 10.
+	// Window is how many earlier turns the checks see. The default is 10.
 	Window int
-	// MaxQueue is how many answers may wait in the background before new ones are turned away: 10,000.
+	// MaxQueue is how many answers may wait for verification in the background. Further answers
+	// are dropped. The default is 10,000.
 	MaxQueue int
-	// BatchSize and BatchInterval say when waiting answers are verified: once there are 50, or after 1 s.
+	// BatchSize and BatchInterval say when waiting answers are verified. By default that is once
+	// there are 50, or after 1 s.
 	BatchSize     int
 	BatchInterval time.Duration
 	// OnVerdict is given every verdict on an agent or a wrapped function.
@@ -160,8 +163,9 @@ func (v *Verifier) Verify(ctx context.Context, c Case) *Verdict {
 	return v.score(ctx, c)
 }
 
-// VerifyAndCorrect is [Verifier.Verify] with correction, if the verifier has Correct and
-// a Model. It returns the answer that the verdict is on.
+// VerifyAndCorrect scores one case now. If the answer does not pass, and the verifier has
+// Correct and a Model, it also tries to correct the answer. It returns the final answer with
+// that answer's verdict.
 func (v *Verifier) VerifyAndCorrect(ctx context.Context, c Case) (string, *Verdict) {
 	if !v.Correct || v.Model == nil || v.Validate() != nil {
 		return c.Output, v.Verify(ctx, c)
