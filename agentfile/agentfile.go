@@ -28,28 +28,28 @@ import (
 
 const maxFileBytes = 4 << 20
 
-// Options change how a file is built. All are optional.
+// Options change how [Load] builds a file's agents. Every field is optional.
 type Options struct {
 	// Model replaces the model of every agent.
 	Model string
-	// Name stands in for the file's name as the name of an agent that has none.
+	// Name is the name of an agent that the file does not name. The default is the file's name.
 	Name string
 	// Store keeps the data of agents that have memory.
 	Store journal.Store
-	// Progress is told of slow work, such as a local model's download, and of a
-	// permission rule that matches no tool once the MCP servers have listed theirs.
+	// Progress receives messages about slow work, such as the download of a local model. It also
+	// receives a warning if a permission rule matches no tool once the MCP servers have listed theirs.
 	Progress io.Writer
 }
 
 // A File is a loaded agent file.
 type File struct {
-	// Path is absolute.
+	// Path is the absolute path of the agent file.
 	Path string
-	// Runner is what the file describes.
+	// Runner is the agent or flow that the file describes.
 	Runner synth.Runner
-	// Sources are the files that it was built from.
+	// Sources lists the files that were read to build Runner.
 	Sources []string
-	// Warnings are faults that did not keep it from loading.
+	// Warnings lists the problems that did not prevent the file from loading.
 	Warnings []string
 
 	// code holds the programs, scripts and skills that the agents use.
@@ -59,8 +59,10 @@ type File struct {
 	lateToolkits []*lateToolkit
 }
 
-// Load reads and checks a file. It calls no model and starts no process. Its
-// error is a [*synth.Error] of kind config, with the file's name and line.
+// Load reads and checks an agent file. It calls no model and starts no process. Call [File.Close]
+// when you are done with the result.
+//
+// An error is a *[synth.Error] of the kind config, and gives the file's name and the line.
 func Load(ctx context.Context, path string, opts Options) (*File, error) {
 	absolute, err := filepath.Abs(path)
 	if err != nil {
@@ -74,7 +76,8 @@ func Load(ctx context.Context, path string, opts Options) (*File, error) {
 	return file, nil
 }
 
-// Sources returns the files that [Load] reads, as far as it gets with one that has a fault.
+// Sources returns the files that [Load] reads for the agent file at path. If that file has an
+// error, Sources returns the files that were read before the error.
 func Sources(ctx context.Context, path string) []string {
 	file := new(File)
 	defer file.Close()
@@ -82,10 +85,10 @@ func Sources(ctx context.Context, path string) []string {
 	return file.Sources
 }
 
-// Ready reports what a run would lack, such as a provider's key.
+// Ready returns an error if a run would lack something that it needs, such as a provider's key.
 func (f *File) Ready() error { return f.unready }
 
-// Close stops whatever the file's agents have started.
+// Close stops whatever the file's agents have started, such as MCP servers.
 func (f *File) Close() error {
 	var err error
 	for _, closer := range slices.Backward(f.closers) {

@@ -29,7 +29,7 @@ func looksLikeAgent(data []byte) bool {
 	return false
 }
 
-// Find returns the files in dir that look like agent files, sound or not.
+// Find returns the files in dir that look like agent files. It does not check that they are valid.
 func Find(dir string) []string {
 	var found []string
 	entries, _ := os.ReadDir(dir) // a folder that cannot be read has none

@@ -13,8 +13,8 @@ import (
 
 type object = map[string]any
 
-// Schema returns the JSON Schema of an agent file, for editors. It knows each key
-// by its usual spelling only, so it is stricter than [Load].
+// Schema returns the JSON Schema of an agent file, for editors. The schema accepts only the usual
+// spelling of each key, so it is stricter than [Load].
 func Schema() json.RawMessage {
 	defs := definitions{}
 	defs.of(reflect.TypeFor[definition]())

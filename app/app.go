@@ -1,11 +1,12 @@
-// Package app makes a command of a Go program's agents.
+// Package app turns a Go program's agents into a command-line program.
 //
 //	func main() {
 //		app.Main(app.Config{Store: sqlite.Open}, agent)
 //	}
 //
-// The program then has run, resume, signal, undo, check, serve and worker commands, and its
-// folder is a TARGET for every synth command. It links only the store and driver that it is given.
+// The program then has the commands run, resume, signal, undo, check, serve and worker. Its folder
+// can also be the target of any synth command. It links only the store and the driver that
+// [Config] names.
 package app
 
 import (
@@ -28,28 +29,32 @@ import (
 	"github.com/synth/synth/store/encrypted"
 )
 
-// Config says what a program has when it runs by itself. All of it is optional.
-// Under the synth command, the store and any --model are the command's.
+// Config holds the settings that a program uses when it is started directly. Every field is
+// optional. When the synth command starts the program, the command supplies the store and any
+// --model instead.
 type Config struct {
-	// Store opens --store, SYNTH_STORE or .synth/runs.db: sqlite.Open, postgres.Open,
-	// or store.Open for any. Without it runs last as long as the process. If SYNTH_STORE_KEY
-	// is set, the store is encrypted with it.
+	// Store opens the address in --store or SYNTH_STORE, or else .synth/runs.db. Pass sqlite.Open,
+	// postgres.Open, or store.Open to support every kind. If Store is nil, runs last only as long as
+	// the process. If SYNTH_STORE_KEY is set, the store is encrypted with that key.
 	Store func(ctx context.Context, address string) (journal.Store, error)
-	// Driver connects to --temporal or SYNTH_TEMPORAL: temporal.Dial.
+	// Driver connects to the address in --temporal or SYNTH_TEMPORAL. Pass temporal.Dial.
 	Driver func(ctx context.Context, address string) (server.Driver, error)
-	// Model finds the model that --model names: provider.Model. "test" needs none.
+	// Model returns the model that --model names. Pass provider.Model. The name "test" works without
+	// it.
 	Model func(name string) llm.Model
-	// Runtime serves the program as a hosting platform expects, when its image starts: agentcore.Serve.
+	// Runtime serves the runners in the way that a hosting platform expects. It is called when the
+	// platform starts the program's image. Pass agentcore.Serve.
 	Runtime func(ctx context.Context, store journal.Store, runners []synth.Runner, opts ...synth.Option) error
 	// Options apply to every run.
 	Options []synth.Option
-	// Server is where serve and worker start from, before their flags.
+	// Server is the base configuration of the commands serve and worker. Their flags override it.
 	Server server.Config
-	// Close is called at the end, since Main runs no deferred calls.
+	// Close, if set, is called before Main exits.
 	Close func() error
 }
 
-// Main runs the command that the program's arguments name, and exits. The first runner is the default.
+// Main runs the command that the program's arguments name, and then exits the process. The first
+// runner is the default. Deferred calls do not run, so clean up in [Config.Close].
 //
 //go:noinline
 func Main(cfg Config, runners ...synth.Runner) {

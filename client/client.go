@@ -1,10 +1,10 @@
-// Package client talks to a Synth server.
+// Package client calls a Synth server over HTTP.
 //
 //	c := &client.Client{URL: "http://127.0.0.1:8080", APIKey: os.Getenv("SYNTH_API_KEY")}
 //	res, err := c.Run(ctx, client.RunRequest{Agent: "support", Input: "Where is order 17?"})
 //
-// The methods on a run are named as the functions of package synth are, and errors are
-// [*synth.Error] values with the same kinds.
+// The methods for runs have the same names as the functions of package synth. Errors are
+// *[synth.Error] values, with the same kinds as in that package.
 package client
 
 import (
@@ -28,7 +28,7 @@ import (
 	"github.com/synth/synth/memory"
 )
 
-// A Client is safe for concurrent use.
+// A Client calls one Synth server. It is safe for concurrent use.
 type Client struct {
 	// URL is where the server is mounted, without /v1.
 	URL string
@@ -36,29 +36,33 @@ type Client struct {
 	APIKey string
 	// Tenant, if set, is the tenant that an operator's key works on.
 	Tenant string
-	// HTTPClient is [http.DefaultClient] if nil. A Timeout on it also cuts streams short.
+	// HTTPClient sends the requests. The default is [http.DefaultClient]. If it has a Timeout, that
+	// also limits how long a stream of events can last.
 	HTTPClient *http.Client
 }
 
-// Run starts a run and waits for it. As with [synth.Run], a run that paused, failed
-// or is waiting gives its Result beside an error.
+// Run starts a run and waits for it. If the run has paused, failed or begun to wait, Run returns
+// its Result together with an error, as [synth.Run] does.
 func (c *Client) Run(ctx context.Context, req RunRequest) (*synth.Result, error) {
 	req.Reply = Reply{Wait: true}
 	return c.run(ctx, "/v1/runs", req)
 }
 
-// Enqueue is Run without the wait: it returns once the run is stored.
+// Enqueue starts a run, and returns as soon as the server has stored it. Use [Client.Run] to wait
+// for the result.
 func (c *Client) Enqueue(ctx context.Context, req RunRequest) (*synth.Result, error) {
 	req.Reply = Reply{}
 	return call[synth.Result](ctx, c, http.MethodPost, "/v1/runs", req)
 }
 
-// Resume answers pending items, if any, and waits for the run as Run does.
+// Resume continues a stored run, with any answers to its pending items. It waits for the run as
+// [Client.Run] does.
 func (c *Client) Resume(ctx context.Context, runID string, answers ...synth.Answer) (*synth.Result, error) {
 	return c.run(ctx, runPath(runID)+"/resume", ResumeRequest{answers, Reply{Wait: true}})
 }
 
-// Requeue is Resume without the wait.
+// Requeue stores any answers and queues the run, and returns without waiting. Use [Client.Resume]
+// to wait for the result.
 func (c *Client) Requeue(ctx context.Context, runID string, answers ...synth.Answer) (*synth.Result, error) {
 	return call[synth.Result](ctx, c, http.MethodPost, runPath(runID)+"/resume", ResumeRequest{Answers: answers})
 }
@@ -69,18 +73,19 @@ func (c *Client) Fork(ctx context.Context, runID string, req ForkRequest) (*synt
 	return call[synth.Result](ctx, c, http.MethodPost, runPath(runID)+"/fork", req)
 }
 
-// Cancel ends a run for good. One that is being run stops soon after.
+// Cancel ends a run permanently. If the run is running, it stops shortly afterwards.
 func (c *Client) Cancel(ctx context.Context, runID string) (*synth.Result, error) {
 	return call[synth.Result](ctx, c, http.MethodPost, runPath(runID)+"/cancel", nil)
 }
 
-// SendSignal durably gives a run a signal. It does not wait for the run.
+// SendSignal sends a signal to a run. It returns once the signal is stored, and does not wait for
+// the run.
 func (c *Client) SendSignal(ctx context.Context, runID string, signal synth.Signal) (*synth.Result, error) {
 	return call[synth.Result](ctx, c, http.MethodPost, runPath(runID)+"/signals", SignalRequest{Signal: signal})
 }
 
-// UndoRun takes back the writes of a run that has stopped, and waits for that.
-// [synth.Result.Leftovers] lists those that are still in effect.
+// UndoRun takes back the writes of a run that has stopped, and waits until the undo is over.
+// [synth.Result.Leftovers] lists the writes that are still in effect.
 func (c *Client) UndoRun(ctx context.Context, runID string) (*synth.Result, error) {
 	res, err := c.run(ctx, runPath(runID)+"/undo", Reply{Wait: true})
 	if res != nil && res.Status == journal.Undone {
@@ -89,13 +94,16 @@ func (c *Client) UndoRun(ctx context.Context, runID string) (*synth.Result, erro
 	return res, err
 }
 
-// QueueUndo is UndoRun without the wait.
+// QueueUndo asks the server to take back a run's writes, and returns without waiting. Use
+// [Client.UndoRun] to wait for the result.
 func (c *Client) QueueUndo(ctx context.Context, runID string) (*synth.Result, error) {
 	return call[synth.Result](ctx, c, http.MethodPost, runPath(runID)+"/undo", nil)
 }
 
-// ResumeFailed queues every failed run that matches. Beside an error, such as that of a
-// full queue, it returns what was done until then, whose Next is the Cursor to go on from.
+// ResumeFailed queues every failed run that matches which.
+//
+// If it fails partway, as when the queue is full, it returns the error together with what it did
+// until then. To continue, pass that result's Next as [FailedRuns.Cursor].
 func (c *Client) ResumeFailed(ctx context.Context, which FailedRuns) (*Resumed, error) {
 	all := &Resumed{Next: which.Cursor}
 	for {
@@ -112,7 +120,7 @@ func (c *Client) ResumeFailed(ctx context.Context, which FailedRuns) (*Resumed, 
 	}
 }
 
-// Load returns where a run stands.
+// Load returns a run's current Result, without waiting for the run.
 func (c *Client) Load(ctx context.Context, runID string) (*synth.Result, error) {
 	return call[synth.Result](ctx, c, http.MethodGet, runPath(runID), nil)
 }
@@ -142,7 +150,7 @@ func (c *Client) Tools(ctx context.Context, q Query) (*ToolPage, error) {
 	return call[ToolPage](ctx, c, http.MethodGet, "/v1/tools"+q.encode(), nil)
 }
 
-// Agents describes all that the server can run.
+// Agents describes every entrypoint that the server can run.
 func (c *Client) Agents(ctx context.Context) (all []*flow.Report, _ error) {
 	for q := (Query{}); ; {
 		page, err := call[AgentPage](ctx, c, http.MethodGet, "/v1/agents"+q.encode(), nil)

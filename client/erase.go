@@ -7,20 +7,22 @@ import (
 	"github.com/synth/synth/erase"
 )
 
-// An EraseRequest names a person of the caller's tenant or, for an operator, a whole tenant.
+// An EraseRequest says what [Client.Erase] erases. Who names a person in the caller's tenant.
+// Tenant names a whole tenant, which only an operator may erase.
 type EraseRequest struct {
 	erase.Who
 	Tenant string `json:"tenant,omitempty"`
 }
 
-// Erased counts what was erased.
+// Erased counts what [Client.Erase] removed.
 type Erased struct {
 	erase.Report
 	// Keys counts the API keys of an erased tenant, which are revoked.
 	Keys int `json:"keys"`
 }
 
-// Erase erases a person or a tenant. If it is cut off, call it again.
+// Erase erases a person or a tenant, and reports what was removed. If it is interrupted, call it
+// again to remove the rest.
 func (c *Client) Erase(ctx context.Context, req EraseRequest) (*Erased, error) {
 	return call[Erased](ctx, c, http.MethodPost, "/v1/erase", req)
 }

@@ -18,14 +18,15 @@ import (
 // reconnectFor is how long a broken stream is tried again without getting through.
 const reconnectFor = 30 * time.Second
 
-// Stream starts a run and yields its events, as [synth.Stream] does, except that
-// leaving the loop leaves the run going. A broken connection is picked up where it broke.
+// Stream starts a run and yields its events. Unlike with [synth.Stream], leaving the loop does not
+// stop the run. If the connection breaks, Stream reconnects and continues from the last event.
 func (c *Client) Stream(ctx context.Context, req RunRequest) iter.Seq2[synth.Event, error] {
 	req.Reply = Reply{Stream: true}
 	return c.follow(ctx, position{}, http.MethodPost, "/v1/runs", req)
 }
 
-// Events yields a run's events after the one numbered seq, until it ends, pauses or begins to wait.
+// Events yields a run's events after the one numbered seq. It stops when the run ends, pauses or
+// begins to wait.
 func (c *Client) Events(ctx context.Context, runID string, seq int64) iter.Seq2[synth.Event, error] {
 	at := position{runID: runID, seq: seq}
 	return c.follow(ctx, at, http.MethodGet, at.path(), nil)

@@ -8,20 +8,20 @@ import (
 	"github.com/synth/synth"
 )
 
-// A Schedule is one that a server keeps, and where it stands.
+// A Schedule describes one of a server's schedules, with its current state.
 type Schedule struct {
 	Agent string `json:"agent"`
 	synth.Schedule
 	Paused bool `json:"paused"`
-	// Next is its next tick, unless it is paused.
+	// Next is the time of the next tick. It is zero while the schedule is paused.
 	Next time.Time `json:"next,omitzero"`
-	// LastRun is the run of the latest tick that had one.
+	// LastRun is the id of the latest run that a tick started.
 	LastRun string `json:"last_run,omitempty"`
 	// Skipped is the latest tick that was skipped because an earlier run was unfinished.
 	Skipped time.Time `json:"skipped,omitzero"`
 }
 
-// Schedules is the body of the list of schedules.
+// Schedules is the body of the reply to GET /v1/schedules.
 type Schedules struct {
 	Schedules []Schedule `json:"schedules"`
 }
@@ -35,17 +35,18 @@ func (c *Client) Schedules(ctx context.Context) ([]Schedule, error) {
 	return list.Schedules, nil
 }
 
-// PauseSchedule stops a schedule's ticks on every server of the store.
+// PauseSchedule stops a schedule from starting runs, on every server that shares the store.
 func (c *Client) PauseSchedule(ctx context.Context, agent, name string) (*Schedule, error) {
 	return call[Schedule](ctx, c, http.MethodPost, schedulePath(agent, name)+"/pause", nil)
 }
 
-// ResumeSchedule lets a schedule tick again. The ticks of the pause are not run.
+// ResumeSchedule lets a paused schedule start runs again. Ticks that were missed during the pause
+// are not run.
 func (c *Client) ResumeSchedule(ctx context.Context, agent, name string) (*Schedule, error) {
 	return call[Schedule](ctx, c, http.MethodPost, schedulePath(agent, name)+"/resume", nil)
 }
 
-// TriggerSchedule queues a run with a schedule's input, even if that is paused.
+// TriggerSchedule queues a run with a schedule's input now, even if the schedule is paused.
 func (c *Client) TriggerSchedule(ctx context.Context, agent, name string) (*synth.Result, error) {
 	return call[synth.Result](ctx, c, http.MethodPost, schedulePath(agent, name)+"/trigger", nil)
 }

@@ -11,9 +11,11 @@ import (
 	"github.com/synth/synth/memory"
 )
 
-// Reply says when a request that sets a run going is answered. By default that is
-// as soon as the run is stored. [Client.Run], [Client.Enqueue] and [Client.Stream] set it
-// themselves, and [Client.Fork] takes Wait.
+// Reply says when the server answers a request that starts or continues a run. By default it
+// answers as soon as the run is stored.
+//
+// [Client.Run], [Client.Enqueue] and [Client.Stream] set these fields themselves. For
+// [Client.Fork] you may set Wait.
 type Reply struct {
 	// Wait answers once the run has ended, failed, paused or begun to wait.
 	Wait bool `json:"wait,omitempty"`
@@ -23,20 +25,21 @@ type Reply struct {
 
 // A RunRequest starts a run.
 type RunRequest struct {
-	// Agent names the entrypoint, or a bundle's as BUNDLE[@VERSION][/ENTRYPOINT].
-	// Empty means the server's first.
+	// Agent names the entrypoint. For a bundle, write BUNDLE[@VERSION][/ENTRYPOINT]. The default is
+	// the server's first entrypoint.
 	Agent string `json:"agent,omitempty"`
 	// Input is a string, or any other JSON value.
 	Input   any            `json:"input,omitempty"`
 	Files   []llm.Part     `json:"files,omitempty"`
 	History []*llm.Message `json:"history,omitempty"`
-	// RunID makes the request safe to repeat.
+	// RunID, if set, is the run's id. Repeating a request with the same id does not start a second
+	// run.
 	RunID    string            `json:"run_id,omitempty"`
 	ThreadID string            `json:"thread_id,omitempty"`
 	Labels   map[string]string `json:"labels,omitempty"`
 	// IfBusy says what to do if the thread's last run is not over. The default is to refuse.
 	IfBusy synth.Busy `json:"if_busy,omitempty"`
-	// OutputSchema, if set, is the JSON Schema that an agent's answer must fit, in place of its own.
+	// OutputSchema, if set, is the JSON Schema that the answer must fit. It replaces the agent's own.
 	OutputSchema json.RawMessage `json:"output_schema,omitempty"`
 	// ClientTools are further tools, which the caller runs. See [synth.ClientTool].
 	ClientTools []llm.ToolSpec `json:"client_tools,omitempty"`
@@ -44,24 +47,28 @@ type RunRequest struct {
 	Reply
 }
 
-// A Variant changes the agent for one run, to try something out. It needs the scope deploy.
+// A Variant changes the agent for one run, so that you can try out a change. The caller needs the
+// scope deploy.
 type Variant struct {
-	// Model and Framework are among those that GET /v1/setup lists.
+	// Model, Framework and Instructions replace the agent's own. GET /v1/setup lists the models and
+	// frameworks that the server offers.
 	Model        string `json:"model,omitempty"`
 	Framework    string `json:"framework,omitempty"`
 	Instructions string `json:"instructions,omitempty"`
-	// ToolsOf names the entrypoint, or an agent within it. The run calls that agent's
-	// tool with no model, given the input {"tool": …, "input": …}.
+	// ToolsOf names the entrypoint, or an agent within it. The run then uses no model, and calls the
+	// tool of that agent which its input names, as {"tool": …, "input": …}.
 	ToolsOf string `json:"tools_of,omitempty"`
 }
 
-// A ResumeRequest goes on with a run that paused, failed or was interrupted.
+// A ResumeRequest is the body of a request to continue a run that paused, failed or was
+// interrupted.
 type ResumeRequest struct {
 	Answers []synth.Answer `json:"answers,omitempty"`
 	Reply
 }
 
-// A ForkRequest copies a run as [synth.ForkPoint] says, and runs the copy.
+// A ForkRequest says how [Client.Fork] copies a run. Step, Input and RunID have the same meaning
+// as in [synth.ForkPoint].
 type ForkRequest struct {
 	Step  string `json:"step,omitempty"`
 	Input any    `json:"input,omitempty"`
@@ -69,32 +76,34 @@ type ForkRequest struct {
 	Reply
 }
 
-// A SignalRequest sends a run a signal.
+// A SignalRequest is the body of a request that sends a signal to a run.
 type SignalRequest struct {
 	synth.Signal
 	Reply
 }
 
-// FailedRuns selects failed runs to resume. Zero fields match them all.
+// FailedRuns selects the failed runs that [Client.ResumeFailed] resumes. A zero field matches
+// every run.
 type FailedRuns struct {
 	Agent  string            `json:"agent,omitempty"`
 	Labels map[string]string `json:"labels,omitempty"`
-	// ErrorKind is the kind of error that they failed with.
+	// ErrorKind selects the runs that failed with this kind of error.
 	ErrorKind synth.ErrorKind `json:"error_kind,omitempty"`
 	// Cursor is the Next of an earlier [Resumed].
 	Cursor string `json:"cursor,omitempty"`
 }
 
-// Resumed says what became of failed runs.
+// Resumed reports which failed runs [Client.ResumeFailed] queued, and which it skipped.
 type Resumed struct {
-	// RunIDs are those of the runs that were queued.
+	// RunIDs lists the runs that were queued.
 	RunIDs  []string     `json:"run_ids"`
 	Skipped []SkippedRun `json:"skipped,omitempty"`
-	// Next is set if there may be further runs.
+	// Next is set if more runs may match. Pass it as [FailedRuns.Cursor] to continue.
 	Next string `json:"next,omitempty"`
 }
 
-// A SkippedRun is one that could not be resumed, such as a run of an agent that is not served.
+// A SkippedRun is a failed run that could not be resumed, for example because the server does not
+// serve its agent.
 type SkippedRun struct {
 	RunID string       `json:"run_id"`
 	Error *synth.Error `json:"error"`
@@ -110,17 +119,17 @@ type Query struct {
 	From, To       time.Time
 	// Kind is a kind of pending item, for [Client.Pending].
 	Kind string
-	// Limit is 100 by default, and at most 1,000.
+	// Limit is the size of a page. The default is 100, and the maximum is 1,000.
 	Limit int
-	// Cursor is the Next of the page before.
+	// Cursor is the Next of the previous page.
 	Cursor string
 }
 
 // A RunPage holds summaries of runs, newest first, as [synth.List] gives them.
 type RunPage struct {
 	Runs []*synth.Result `json:"runs"`
-	// Scanned is how many runs a search read, in a store that has no index of words. If it
-	// stopped before the oldest, ScannedBackTo says when the last of those began.
+	// Scanned is how many runs a search read, if the store has no index of words. If the search
+	// stopped before the oldest run, ScannedBackTo is the start time of the last run that it read.
 	Scanned       int       `json:"scanned,omitempty"`
 	ScannedBackTo time.Time `json:"scanned_back_to,omitzero"`
 	// Next is empty on the last page.
@@ -130,18 +139,19 @@ type RunPage struct {
 // A PendingPage holds the items of a page of runs that need a person.
 type PendingPage struct {
 	Pending []Pending `json:"pending"`
-	// Unreadable lists the runs of this page whose items are missing from it.
+	// Unreadable lists the runs on this page that could not be read. Their items are missing from
+	// Pending.
 	Unreadable []UnreadableRun `json:"unreadable,omitempty"`
 	Next       string          `json:"next,omitempty"`
 }
 
-// An UnreadableRun is one whose journal is damaged, or from a newer version of Synth.
+// An UnreadableRun is a run whose journal is damaged, or was written by a newer version of Synth.
 type UnreadableRun struct {
 	RunID string       `json:"run_id"`
 	Error *synth.Error `json:"error"`
 }
 
-// Pending is an item with the run that waits for it.
+// Pending is an item that needs a person, together with the run that it belongs to.
 type Pending struct {
 	RunID string `json:"run_id"`
 	Agent string `json:"agent"`
@@ -159,7 +169,8 @@ type ThreadPage struct {
 	Next    string           `json:"next,omitempty"`
 }
 
-// An AgentPage describes entrypoints.
+// An AgentPage is one page of the descriptions of a server's entrypoints. Next is the cursor of
+// the following page.
 type AgentPage struct {
 	Agents []*flow.Report `json:"agents"`
 	Next   string         `json:"next,omitempty"`
@@ -171,7 +182,7 @@ type ToolPage struct {
 	Next  string `json:"next,omitempty"`
 }
 
-// Tool is a tool with the entrypoint that reaches it.
+// Tool describes a tool that the entrypoint named Agent can use.
 type Tool struct {
 	Agent       string          `json:"agent"`
 	Name        string          `json:"name"`

@@ -13,11 +13,12 @@ import (
 // Usage is a report of what runs have used.
 type Usage struct {
 	synth.UsageReport
-	// More is set if there were too many groups, and the last were left out. The Total has them all.
+	// More is set if there were too many groups, so that the last ones were left out. Total still
+	// includes them.
 	More bool `json:"more,omitempty"`
 }
 
-// Budgets are those of one tenant.
+// Budgets is the body of the route /v1/budgets. It holds the budgets of one tenant.
 type Budgets struct {
 	Budgets []synth.Budget `json:"budgets"`
 }
@@ -43,7 +44,8 @@ func (c *Client) Budgets(ctx context.Context) ([]synth.Budget, error) {
 	return list.Budgets, nil
 }
 
-// SetBudgets replaces the budgets of the client's tenant. A tenant's own key may not.
+// SetBudgets replaces the budgets of the client's tenant. The server refuses this from a tenant's
+// own key, so use an operator's key and set [Client.Tenant].
 func (c *Client) SetBudgets(ctx context.Context, budgets ...synth.Budget) error {
 	_, err := call[Budgets](ctx, c, http.MethodPost, "/v1/budgets", Budgets{append([]synth.Budget{}, budgets...)})
 	return err

@@ -9,7 +9,7 @@ import (
 	"github.com/synth/synth/verify"
 )
 
-// Score makes a Client a [verify.Backend]: the server checks each case, and stores it as a run.
+// Score implements [verify.Backend]. The server checks each case, and stores it as a run.
 func (c *Client) Score(ctx context.Context, cases []verify.Case) ([][]verify.Finding, error) {
 	findings := make([][]verify.Finding, len(cases))
 	group, ctx := errgroup.WithContext(ctx)

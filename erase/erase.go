@@ -1,11 +1,12 @@
-// Package erase removes what a store holds about a person, a tenant, a run or a thread, and
-// what is past its retention period.
+// Package erase removes what a store holds about a person, a tenant, a run or a thread. It also
+// removes what is past its retention period.
 //
 //	report, err := erase.Person(ctx, journal.Tenant(db, "acme"), erase.Who{Label: "user", Value: "ada"})
 //
-// Every function works on the tenant whose view it is given. Each refuses with
-// [synth.ErrConflict] while a write of a run that it would remove is in doubt. If one is cut
-// off, call it again to remove the rest. The ledger's sums never change.
+// Each function works on the tenant whose view of the store it is given. If a run that would be
+// removed has a write in doubt, the function fails with [synth.ErrConflict], except that [Expired]
+// skips the run. If a call is interrupted, call it again to remove the rest. The sums in the usage
+// ledger never change.
 package erase
 
 import (
@@ -22,14 +23,15 @@ import (
 	"github.com/synth/synth/memory"
 )
 
-// A Report counts what one call removed, even beside an error.
+// A Report counts what one call removed. It is filled in even when the call returns an error.
 type Report struct {
-	// Runs have gone with their entries in the search index. Cancelled counts those that were not over.
+	// Runs counts the deleted runs, whose entries in the search index are deleted too. Cancelled
+	// counts those that were unfinished, and Threads counts the deleted threads.
 	Runs      int `json:"runs"`
 	Cancelled int `json:"cancelled_runs"`
 	Threads   int `json:"threads"`
-	// Notes and Data count the entries of memory. Other counts the rest of a tenant's values
-	// and texts, such as documents and bundles.
+	// Notes and Data count the deleted entries of memory. Other counts a tenant's remaining values and
+	// texts, such as documents and bundles.
 	Notes int `json:"notes"`
 	Data  int `json:"data"`
 	Other int `json:"other"`
@@ -39,16 +41,20 @@ type Report struct {
 
 // Who names a person by a label of their runs.
 type Who struct {
-	// Label is usually "user", which also finds the person's memory under [memory.ByUser].
+	// Label and Value select the person's runs. Label is usually "user", which also selects the
+	// person's memory under [memory.ByUser].
 	Label string `json:"label,omitempty"`
 	Value string `json:"value,omitempty"`
 	// Scopes names further scopes of memory to erase, for a [memory.Scope] of your own.
 	Scopes []string `json:"scopes,omitempty"`
 }
 
-// Person erases the runs that have a label, every thread that one of them is on, and the
-// person's notes and data. It cancels the runs that are not over. In the ledger it replaces
-// their threads, and the values of their labels that nobody else's runs have.
+// Person erases the runs that have the label which who names, and the person's notes and data. It
+// also erases every thread that has one of those runs, including other people's runs on that
+// thread. Unfinished runs are cancelled first.
+//
+// In the usage ledger, [Placeholder] replaces the person's thread ids, and the values of their
+// labels that nobody else's runs have.
 func Person(ctx context.Context, store journal.Store, who Who) (Report, error) {
 	if who.Label == "" || who.Value == "" {
 		return Report{}, fault.New(synth.ErrConfig, "erase", "Give both, such as user=ada.", "erasing a person needs a label and its value")
@@ -56,9 +62,10 @@ func Person(ctx context.Context, store journal.Store, who Who) (Report, error) {
 	return perform(ctx, store, func(e *erasure) error { return e.person(ctx, who) })
 }
 
-// Tenant erases all that a tenant's view of a store shows. It cancels the runs that are not
-// over. The ledger keeps the tenant's name and sums, with every label's value replaced.
-// The tenant's API keys belong to the server: see server.RevokeTenant.
+// Tenant erases everything in a tenant's view of a store. Unfinished runs are cancelled first. The
+// usage ledger keeps the tenant's name and sums, but the value of every label is replaced.
+//
+// Tenant does not revoke the tenant's API keys. Call server.RevokeTenant for that.
 func Tenant(ctx context.Context, store journal.Store) (Report, error) {
 	if journal.TenantOf(store) == "" {
 		return Report{}, fault.New(synth.ErrConfig, "erase", "Name a tenant, or a person. To erase everything, delete the store.", "the default tenant cannot be erased as a whole")
@@ -66,9 +73,11 @@ func Tenant(ctx context.Context, store journal.Store) (Report, error) {
 	return perform(ctx, store, func(e *erasure) error { return e.tenant(ctx) })
 }
 
-// Run deletes a run, the separate runs that it started and its webhooks' deliveries. It
-// cancels one that is not over, and refuses one that is being run, or whose parent can still go on.
-// Its messages stay in its thread.
+// Run deletes a run, the separate runs that it started, and its webhook deliveries. The run's
+// messages stay in its thread.
+//
+// An unfinished run is cancelled first. Run refuses a run that is running, and one whose parent
+// can still continue.
 func Run(ctx context.Context, store journal.Store, runID string) (Report, error) {
 	return perform(ctx, store, func(e *erasure) error {
 		head, err := store.Head(ctx, runID)
@@ -95,7 +104,8 @@ func Run(ctx context.Context, store journal.Store, runID string) (Report, error)
 	})
 }
 
-// Thread is [memory.Threads.Delete], with a report of the runs and the thread.
+// Thread deletes a thread as [memory.Threads.Delete] does, and reports how many runs and threads
+// it removed.
 func Thread(ctx context.Context, store journal.Store, threadID string) (Report, error) {
 	return perform(ctx, store, func(e *erasure) error {
 		runs, err := e.all(ctx, journal.Query{Labels: map[string]string{"thread": threadID}})

@@ -11,9 +11,11 @@ import (
 	"github.com/synth/synth/journal"
 )
 
-// Expired deletes the runs that ended or failed before a time, and the threads that have not
-// been used since, as [Thread] does. It passes over whatever is in use, a run with a write in
-// doubt, and one whose undo could still take back more. The notes and data of users stay.
+// Expired deletes the runs that ended or failed before the given time. It also deletes the threads
+// that have not been used since then, as [Thread] does.
+//
+// It skips anything that is in use, any run with a write in doubt, and any run whose undo is
+// unfinished. Users' notes and data are kept.
 func Expired(ctx context.Context, store journal.Store, before time.Time) (Report, error) {
 	return perform(ctx, store, func(e *erasure) error {
 		over := []journal.Status{journal.Done, journal.Failed, journal.Cancelled, journal.Undone}

@@ -9,7 +9,7 @@ import (
 	"github.com/synth/synth/journal"
 )
 
-// Placeholder stands in the ledger for the value of a label, or the id of a thread, that was erased.
+// Placeholder replaces an erased label value or thread id in the usage ledger.
 const Placeholder = "(erased)"
 
 // eachAccountPage does nothing in a store without a ledger.

@@ -1,13 +1,13 @@
-// Package agentcore runs agents on Amazon Bedrock AgentCore, and gives them its services.
-// It is tested through AWS's own SDK against moto and mocks, and has not been run against AWS.
+// Package agentcore runs agents on Amazon Bedrock AgentCore, and lets them use its services. It
+// has not been run against AWS. Its tests use AWS's own SDK against moto and mocks.
 //
-// A Go program becomes a runtime, which `synth deploy --target agentcore` can ship, with:
+// To make a Go program that `synth deploy --target agentcore` can deploy:
 //
 //	app.Main(app.Config{Store: store.Open, Runtime: agentcore.Serve}, agent)
 //
-// [CodeInterpreter], [Browser] and [Gateway] are toolkits. [Memory] keeps threads beyond
-// a container's life, [Parameter] and [Secret] read settings, and [Evaluate] scores a run.
-// All take their region and credentials from AWS's usual variables and files.
+// [CodeInterpreter], [Browser] and [Gateway] give an agent tools. [Memory] keeps threads after a
+// container has ended. [Parameter] and [Secret] read settings, and [Evaluate] scores a run. All of
+// them take the region and credentials from AWS's usual variables and files.
 package agentcore
 
 import (
@@ -22,9 +22,11 @@ import (
 	"github.com/synth/synth/internal/agentcore/settings"
 )
 
-// Evaluate has AgentCore Evaluations score a run, which sends AWS its inputs, calls and
-// answers. The evaluators default to Helpfulness, Correctness and GoalSuccessRate.
-// A finding passes with a score of 0.5. One without a score says why it has none.
+// Evaluate scores a run with AgentCore Evaluations. This sends the run's inputs, tool calls and
+// answers to AWS.
+//
+// The default evaluators are Helpfulness, Correctness and GoalSuccessRate. A finding passes if its
+// score is at least 0.5. A finding without a score gives the reason.
 func Evaluate(ctx context.Context, res *synth.Result, evaluators ...string) ([]synth.Finding, error) {
 	a, err := account.Open(ctx, "", "")
 	if err != nil {

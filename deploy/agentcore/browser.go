@@ -23,15 +23,17 @@ import (
 	"github.com/synth/synth/tools"
 )
 
-// A Browser searches and reads the web. It fetches a page by plain HTTP first, and opens
-// it in AgentCore's Chromium only if it needs that. No cookie outlasts a call.
+// A Browser gives an agent tools to search and read the web. It first fetches a page by plain
+// HTTP, and opens it in AgentCore's Chromium only if the page needs a browser. Cookies are not
+// kept between calls.
 type Browser struct {
 	// ID names a browser of your own, in place of AWS's.
 	ID string
-	// SearchPage is a search engine's address up to the query, such as
-	// "https://example.com/search?q=". Without it AgentCore's web search is used.
+	// SearchPage is the address of a search engine, to which the query is appended, such as
+	// "https://example.com/search?q=". The default is AgentCore's web search.
 	SearchPage string
-	// Web says which addresses may be asked for. Where a page then leads the browser is up to its own network.
+	// Web limits the addresses that the model may ask for. It does not limit where a page then takes
+	// the browser. Only the browser's own network settings do that.
 	Web tools.Web
 
 	aws link

@@ -12,18 +12,19 @@ import (
 	"github.com/synth/synth/interop/mcp"
 )
 
-// A Gateway gives an agent the tools of an AgentCore Gateway, over MCP. It signs in with
-// OAuth client credentials, which it reads from SSM when first needed. Close it.
+// A Gateway gives an agent the tools of an AgentCore Gateway, over MCP. It signs in with OAuth
+// client credentials, which it reads from SSM when they are first needed. Call [Gateway.Close]
+// when you are done with it.
 type Gateway struct {
-	// Parameters is the path in SSM under which url, token_url, client_id, client_secret
-	// and, if there is one, scope are kept.
+	// Parameters is the path in SSM that holds the parameters url, token_url, client_id and
+	// client_secret, and optionally scope.
 	Parameters string
 
 	mu     sync.Mutex
 	client *mcp.Client
 }
 
-// Toolkit returns the gateway's tools, by its own names. Each is a [synth.Write].
+// Toolkit returns the gateway's tools, named as the gateway names them. Each is a [synth.Write].
 func (g *Gateway) Toolkit() synth.Toolkit {
 	return synth.Toolkit{Name: "gateway", Load: func(ctx context.Context) ([]synth.Tool, error) {
 		client, err := g.connect(ctx)
@@ -74,7 +75,7 @@ func (g *Gateway) connect(ctx context.Context) (*mcp.Client, error) {
 	return g.client, nil
 }
 
-// Close ends the connection.
+// Close ends the connection to the gateway.
 func (g *Gateway) Close() error {
 	g.mu.Lock()
 	defer g.mu.Unlock()

@@ -23,8 +23,8 @@ import (
 // drain is how long runs may go on once the handler is closed.
 const drain = 25 * time.Second
 
-// A Handler answers POST /invocations and GET /ping, as AgentCore Runtime expects.
-// A session is a thread, and a run outlives its request.
+// A Handler answers POST /invocations and GET /ping, as AgentCore Runtime expects. Each AgentCore
+// session is a thread. A run continues if its caller disconnects.
 type Handler struct {
 	target  host.Host
 	mux     http.ServeMux
@@ -43,9 +43,11 @@ type Handler struct {
 	closed  bool
 }
 
-// NewHandler serves runners, of which the first is the default. It takes authentication,
-// memory, the model and the export of spans from the AGENTCORE_ variables that
-// docs/agentcore.md lists. Close it.
+// NewHandler returns a handler that serves runners. The first runner is the default. Call
+// [Handler.Close] when you are done with it.
+//
+// The handler reads its settings for authentication, memory, the model and the export of spans
+// from the AGENTCORE_ variables that docs/environment.md lists.
 func NewHandler(store journal.Store, runners []synth.Runner, opts ...synth.Option) (*Handler, error) {
 	given := settings.FromVariables()
 	switch err := given.Auth.Check(); {
@@ -77,7 +79,8 @@ func NewHandler(store journal.Store, runners []synth.Runner, opts ...synth.Optio
 // ServeHTTP implements [http.Handler].
 func (h *Handler) ServeHTTP(w http.ResponseWriter, r *http.Request) { h.mux.ServeHTTP(w, r) }
 
-// Close takes no more runs, gives those in hand 25 s, and then interrupts them. It leaves the store open.
+// Close stops accepting runs. It gives the runs in progress 25 seconds, and then interrupts them.
+// It leaves the store open.
 func (h *Handler) Close() error {
 	h.mu.Lock()
 	h.closed = true
@@ -118,8 +121,8 @@ func (h *Handler) ping(w http.ResponseWriter, _ *http.Request) {
 	writeJSON(w, http.StatusOK, status)
 }
 
-// Serve answers with a [Handler] until ctx ends. It fits app.Config.Runtime. It listens
-// on AGENTCORE_ADDR, which a deployed image sets, or else on 127.0.0.1:8080.
+// Serve serves runners with a [Handler] until ctx is done. Pass it as app.Config.Runtime. It
+// listens on AGENTCORE_ADDR, which a deployed image sets, or else on 127.0.0.1:8080.
 func Serve(ctx context.Context, store journal.Store, runners []synth.Runner, opts ...synth.Option) error {
 	h, err := NewHandler(store, runners, opts...)
 	if err != nil {

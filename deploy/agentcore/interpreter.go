@@ -22,12 +22,14 @@ import (
 	"github.com/synth/synth/llm"
 )
 
-// A CodeInterpreter runs code and commands in AgentCore's sandboxes. Each thread, or
-// run without one, has its own, which keeps its files and variables. Close it.
+// A CodeInterpreter gives an agent tools to run code and commands in AgentCore's sandboxes. Each
+// thread has its own sandbox, which keeps its files and variables. So does each run without a
+// thread. Call [CodeInterpreter.Close] when you are done with it.
 type CodeInterpreter struct {
 	// ID names an interpreter of your own, in place of AWS's.
 	ID string
-	// Lifetime is how long a sandbox lasts, in use or not: 15 minutes, and 8 hours at most.
+	// Lifetime is how long a sandbox lasts, whether or not it is in use. The default is 15 minutes,
+	// and the maximum is 8 hours.
 	Lifetime time.Duration
 
 	aws       link
@@ -202,7 +204,7 @@ func (o *outcome) add(result types.CodeInterpreterResult) {
 	o.failed = o.failed || aws.ToBool(result.IsError)
 }
 
-// Close stops the sandboxes, which would otherwise last their lifetime.
+// Close stops the sandboxes. Without it, each keeps running until its Lifetime is over.
 func (c *CodeInterpreter) Close() (err error) {
 	ctx, cancel := context.WithTimeout(context.Background(), 10*time.Second)
 	defer cancel()

@@ -19,12 +19,13 @@ import (
 	"github.com/synth/synth/journal"
 )
 
-// A Memory keeps threads in AgentCore Memory, so that a conversation outlives its
-// container. A [Handler] has one by itself when AGENTCORE_MEMORY_ID is set.
+// A Memory keeps threads in AgentCore Memory, so that a conversation outlives its container. A
+// [Handler] uses one automatically when AGENTCORE_MEMORY_ID is set.
 type Memory struct {
-	// ID is AGENTCORE_MEMORY_ID if empty.
+	// ID is the AgentCore Memory's id. The default is AGENTCORE_MEMORY_ID.
 	ID string
-	// Endpoint is AGENTCORE_MEMORY_ENDPOINT if empty, or else the region's.
+	// Endpoint is the service's address. The default is AGENTCORE_MEMORY_ENDPOINT, or else the
+	// region's endpoint.
 	Endpoint string
 
 	aws link
@@ -38,9 +39,10 @@ type bookmark struct {
 
 const bookmarkSpace = "agentcore-memory"
 
-// Sync fetches a thread that the store lacks, and sends whatever the store has added
-// since. Call it before and after each run on the thread. A thread named USER:SESSION
-// is that actor's session.
+// Sync copies a thread between store and the memory. If store lacks the thread, Sync fetches it.
+// If store has newer messages, Sync sends them. Call it before and after each run on the thread.
+//
+// A threadID of the form USER:SESSION is kept as the session SESSION of the actor USER.
 func (m *Memory) Sync(ctx context.Context, store journal.Store, threadID string) error {
 	aws, err := m.aws.open(ctx)
 	if err != nil {

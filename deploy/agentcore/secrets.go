@@ -52,9 +52,9 @@ func secret(ctx context.Context, a account.Account, id string) (string, error) {
 	return out.SecretString + string(out.SecretBinary), nil
 }
 
-// LoadSecrets sets the variables that agentcore.yaml lists under secrets. Call it first
-// in main, since models and stores read theirs when they are made. Outside a deployed
-// runtime it does nothing.
+// LoadSecrets reads the secrets that agentcore.yaml lists from AWS, and sets them as environment
+// variables. Call it first in main, because models and stores read their variables when they are
+// created. Outside a deployed runtime it does nothing.
 //
 //go:noinline
 func LoadSecrets(ctx context.Context) error {

@@ -1,6 +1,10 @@
 package temporal_test
 
 import (
+	"context"
+	"errors"
+	"fmt"
+
 	"github.com/synth/synth"
 	"github.com/synth/synth/app"
 	"github.com/synth/synth/deploy/temporal"
@@ -12,4 +16,11 @@ import (
 func Example() {
 	agent := &synth.Agent{Name: "support", Model: synthtest.Script(synthtest.Say("It ships today."))}
 	app.Main(app.Config{Store: postgres.Open, Driver: temporal.Dial}, agent)
+}
+
+// Dial checks the form of the address before it connects. The port is required.
+func ExampleDial_invalidAddress() {
+	_, err := temporal.Dial(context.Background(), "temporal")
+	fmt.Println(errors.Is(err, synth.ErrConfig))
+	// Output: true
 }

@@ -4,8 +4,9 @@
 //	defer driver.Close()
 //	srv, err := server.New(server.Config{Store: db, Runners: runners, Driver: driver})
 //
-// Temporal schedules, retries and keeps time. The journal stays in the store, which
-// every machine must reach, and only run ids and statuses pass through Temporal.
+// Temporal gives each run to a worker, hands it to another if that worker dies, and wakes it when
+// a wait ends. The journal stays in the store, which every machine must be able to reach. Only
+// tenants' names, run ids, statuses and wake times pass through Temporal.
 package temporal
 
 import (
@@ -35,13 +36,16 @@ type driver struct {
 	queue  string
 }
 
-// New returns a driver on a client that the caller closes. Every worker on a task
-// queue must have the same store and runners.
+// New returns a driver that uses an existing Temporal client. Closing the driver leaves the client
+// open. Every worker on taskQueue must have the same store and runners.
 func New(c client.Client, taskQueue string) server.Driver { return &driver{c, taskQueue} }
 
-// Dial connects to HOST:PORT[/NAMESPACE][?queue=NAME&tls=true]. The namespace is
-// "default", and the queue "synth". TEMPORAL_API_KEY, if set, is sent over TLS.
-// Close the driver after the server.
+// Dial connects to Temporal, and returns a driver for [server.Config.Driver]. Close the driver
+// after closing the server.
+//
+// The address has the form HOST:PORT[/NAMESPACE][?queue=NAME&tls=true]. The namespace defaults to
+// "default", and the task queue to "synth". If TEMPORAL_API_KEY is set, the connection uses TLS
+// and sends that key.
 func Dial(ctx context.Context, address string) (server.Driver, error) {
 	u, err := url.Parse("temporal://" + strings.TrimPrefix(address, "temporal://"))
 	if err != nil || u.Port() == "" {

@@ -31,24 +31,26 @@ import (
 	"github.com/synth/synth/llm"
 )
 
-// ErrTask means that the agent refused the task, failed at it, or had it cancelled.
+// ErrTask is the kind of error for a task that the remote agent refused or failed at, or that was
+// cancelled.
 const ErrTask synth.ErrorKind = "task"
 
-// An Agent is a [synth.Runner] on another server. Its task's id is journaled, so a
-// resume waits for the same task. When it needs input, the run pauses with a question.
+// An Agent is a [synth.Runner] that sends its input to an agent on another server, and waits for
+// the resulting task. The task's id is recorded, so a resumed run waits for the same task. When
+// the task needs input, the run pauses with a question.
 type Agent struct {
-	// Name is "remote" if empty.
+	// Name and Description are what other agents and the dashboard see. Name defaults to "remote".
 	Name, Description string
-	// URL is the agent's base address, or that of its card.
+	// URL is the remote agent's base address, or the address of its agent card.
 	URL string
-	// Header and the bearer Token go to the URL's host alone.
+	// Header and the bearer Token are sent only to the host of URL.
 	Header http.Header
 	Token  string
 	// AllowHTTP lets credentials travel unencrypted to another machine.
 	AllowHTTP bool
-	// Transport is [http.DefaultTransport] if nil.
+	// Transport sends the requests. The default is [http.DefaultTransport].
 	Transport http.RoundTripper
-	// Timeout bounds each wait for the task: 10 min.
+	// Timeout limits each wait for the task. The default is 10 minutes.
 	Timeout time.Duration
 
 	client atomic.Pointer[a2aclient.Client]
@@ -59,7 +61,7 @@ func (a *Agent) Describe() synth.Spec {
 	return synth.Spec{Name: cmp.Or(a.Name, "remote"), Kind: "a2a", Description: a.Description}
 }
 
-// Validate reports a fault in the agent's settings. It sends nothing.
+// Validate returns an error if the agent's settings are invalid. It makes no request.
 func (a *Agent) Validate() error {
 	if err := a.peer().Check(a.AllowHTTP, false); err != nil {
 		return a.fail(synth.ErrConfig, "", "%v", err)

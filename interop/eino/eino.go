@@ -1,9 +1,10 @@
-// Package eino hands an agent's loop to CloudWeGo's Eino, in process. It is a module
-// of its own, so that only its users depend on Eino.
+// Package eino lets CloudWeGo's Eino run an agent's loop, in the same process. It is a separate
+// module, so that only programs that import it depend on Eino.
 //
 //	res, err := eino.Use(agent).Run(ctx, "Do I need a coat in Oslo?")
 //
-// For a graph or agent of your own, build it from [Model] and [Tools] within [framework.Adapt].
+// To run an Eino graph or agent of your own, build it from [Model], [Tools] and [Messages] inside
+// [framework.Adapt].
 package eino
 
 import (
@@ -26,8 +27,8 @@ import (
 	"github.com/synth/synth/llm"
 )
 
-// Use returns a copy of the agent whose loop is Eino's ReAct agent. Each option may
-// change that agent's configuration, before each run.
+// Use returns a copy of agent whose loop is Eino's ReAct agent. The options are called before each
+// run, and may change that agent's configuration.
 func Use(agent *synth.Agent, options ...func(*react.AgentConfig)) *synth.Agent {
 	// Eino counts a turn as two steps, and sets memory aside for each. Synth's limit comes first.
 	steps := 2*cmp.Or(agent.Limits.MaxTurns, 100) + 2
@@ -55,7 +56,7 @@ func Use(agent *synth.Agent, options ...func(*react.AgentConfig)) *synth.Agent {
 	})
 }
 
-// Messages returns a session's conversation so far.
+// Messages returns the session's conversation so far, as Eino messages.
 func Messages(s *framework.Session) (messages []*schema.Message) {
 	for _, m := range s.Messages {
 		messages = append(messages, &schema.Message{Role: schema.RoleType(m.Role), Content: m.Text()})
@@ -63,7 +64,8 @@ func Messages(s *framework.Session) (messages []*schema.Message) {
 	return messages
 }
 
-// Tools returns a session's tools.
+// Tools returns the session's tools as Eino tools. Their calls are checked and recorded like any
+// other tool call.
 func Tools(s *framework.Session) (tools []tool.BaseTool) {
 	for _, spec := range s.Tools {
 		tools = append(tools, sessionTool{s, spec})
@@ -88,7 +90,8 @@ func (t sessionTool) InvokableRun(_ context.Context, args string, _ ...tool.Opti
 	return t.session.Call(t.spec.Name, []byte(args))
 }
 
-// Model returns a session's model.
+// Model returns the session's model as an Eino chat model. Its calls are recorded in the run's
+// journal.
 func Model(s *framework.Session) model.ToolCallingChatModel { return sessionModel{session: s} }
 
 type sessionModel struct {

@@ -9,8 +9,9 @@ import (
 	"github.com/synth/synth/interop/framework"
 )
 
-// Invoke runs a graph within a session. Each of its interrupts becomes a pending question, whose
-// answer the graph reads with compose.GetResumeContext: a string, a bool, a float64, or a map or slice of them.
+// Invoke runs an Eino graph within a session, and returns its output. Each interrupt of the graph
+// pauses the run with a question. The graph reads the answer with [compose.GetResumeContext], as a
+// string, a bool, a float64, or a map or slice of those.
 func Invoke[In, Out any](ctx context.Context, s *framework.Session, graph compose.AnyGraph, input In, opts ...compose.GraphAddNodeOpt) (Out, error) {
 	var none Out
 	runnable, err := compose.NewChain[In, Out]().AppendGraph(graph, opts...).Compile(ctx, compose.WithCheckPointStore(new(checkPoint)))

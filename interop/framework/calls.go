@@ -32,9 +32,11 @@ type call struct {
 // skipAfter is how long a call waits for an earlier one that the framework may never make.
 const skipAfter = 2 * time.Second
 
-// Call runs a tool, and returns what the model should read: its result, or its failure.
-// The calls of one reply run in the model's order however they arrive, but neighbours that only
-// read, or are marked concurrent, run together.
+// Call runs a tool, and returns the text that the model should read. That is the tool's result, or
+// a description of its failure.
+//
+// The calls of one reply run in the order that the model gave, whatever the order in which Call is
+// called. Neighbouring calls run together if they are reads or are marked concurrent.
 func (s *Session) Call(tool string, args json.RawMessage) (string, error) {
 	s.mu.Lock()
 	if err := s.enter(); err != nil {

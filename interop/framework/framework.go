@@ -1,10 +1,11 @@
-// Package framework hands an agent's loop to another framework: LangGraph, the OpenAI
-// Agents SDK or Strands, in the user's Python, or any in Go through [Adapt].
+// Package framework lets another framework run an agent's loop. [Use] runs LangGraph, the OpenAI
+// Agents SDK or Strands in your Python installation. [Adapt] takes any loop that is written in Go.
 //
 //	agent, err := framework.Use(agent, framework.Config{Name: framework.LangGraph})
 //
-// The model and the tools stay Synth's, so the journal, guards, permissions and cost
-// apply as ever. The Result has the notes "framework" and "native".
+// The framework calls the model and the tools through Synth, so the journal, guards, permissions
+// and cost apply as usual. The Result has two notes: "framework" names the framework, and "native"
+// holds its own result.
 package framework
 
 import (
@@ -24,17 +25,18 @@ const (
 	Strands      = "strands"
 )
 
-// Names lists them.
+// Names returns the names of the Python frameworks that [Config.Name] accepts.
 func Names() []string { return []string{LangGraph, OpenAIAgents, Strands} }
 
 // Config says which Python framework to use, and how.
 type Config struct {
+	// Name is [LangGraph], [OpenAIAgents] or [Strands].
 	Name string
-	// Python is the interpreter. By default it is $SYNTH_PYTHON, that of the active
-	// virtual environment, that of .venv in Dir, or python3.
+	// Python is the interpreter. The default is the first of $SYNTH_PYTHON, the active virtual
+	// environment, .venv in Dir, and python3.
 	Python string
-	// Dir is the process's working folder. Its environment is this process's without
-	// Synth's keys, and with the NAME=value entries of Env.
+	// Dir is the Python process's working folder. The process gets this process's environment without
+	// Synth's keys, plus the NAME=value entries of Env.
 	Dir string
 	Env []string
 	// Object is the user's own graph or agent, as "file.py:name". That file can import
@@ -70,8 +72,8 @@ func (c Config) checked() (Config, error) {
 	return c, nil
 }
 
-// Use returns a copy of the agent whose loop runs in a Python framework, in a process
-// for each run. It starts nothing yet.
+// Use returns a copy of agent whose loop runs in the Python framework that c names. Each run
+// starts its own Python process. Use itself starts nothing.
 func Use(agent *synth.Agent, c Config) (*synth.Agent, error) {
 	c, err := c.checked()
 	if err != nil {
@@ -84,12 +86,15 @@ func Use(agent *synth.Agent, c Config) (*synth.Agent, error) {
 	return Adapt(agent, c.Name, c.loop), nil
 }
 
-// A Loop is another framework's loop. It returns the answer, and that framework's own
-// result as any value that encodes as JSON.
+// A Loop runs an agent's turns, using s for every model call and tool call. It returns the answer,
+// and the framework's own result as any value that encodes as JSON.
 type Loop func(ctx context.Context, s *Session) (answer string, native any, err error)
 
-// Adapt returns a copy of the agent that runs loop, under a framework's name. A resume
-// runs the loop again from its start, and the session replays what had happened.
+// Adapt returns a copy of agent that runs loop in place of Synth's own loop. The name becomes the
+// Result's note "framework".
+//
+// A resume runs loop again from its start, and the [Session] returns the recorded replies and
+// results. So loop must make the same calls when it is given the same replies.
 func Adapt(agent *synth.Agent, name string, loop Loop) *synth.Agent {
 	adapted := *agent
 	adapted.Loop = func(ctx context.Context, in synth.Value) (synth.Value, error) {

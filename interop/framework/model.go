@@ -33,8 +33,8 @@ func (s *Session) turnName(req *llm.Request) string {
 	return name
 }
 
-// Generate asks the agent's model. The request needs only text, calls and results:
-// files, reasoning and a provider's opaque data are put back from earlier steps.
+// Generate sends a request to the agent's model. The request needs only text, tool calls and their
+// results. Generate restores files, reasoning and a provider's opaque data from the earlier steps.
 func (s *Session) Generate(req llm.Request) (*llm.Reply, error) {
 	s.mu.Lock()
 	if err := s.enter(); err != nil {

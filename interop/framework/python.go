@@ -71,7 +71,8 @@ func (c Config) loop(ctx context.Context, s *Session) (string, any, error) {
 	return end.Text, end.Native, err
 }
 
-// Router returns LangGraph as the scheduler of a [flow.Graph]. The nodes still run here.
+// Router returns a router with which LangGraph decides the order of a [flow.Graph]'s nodes. The
+// nodes themselves still run in this process.
 func Router(c Config) (flow.Router, error) {
 	c, err := c.checked()
 	if err != nil {

@@ -16,15 +16,17 @@ import (
 	"github.com/synth/synth/llm"
 )
 
-// A Session is one run's model and tools, for a [Loop]. It is safe for concurrent use.
-// Once a method has returned an error, such as a pause, the loop's context is
-// cancelled, and that error is the run's whatever the loop returns.
+// A Session gives a [Loop] the model and the tools of one run. It is safe for concurrent use.
+//
+// Once a method has returned an error, such as a pause, the loop's context is cancelled. The run
+// then ends with that error, whatever the loop returns.
 type Session struct {
 	// Messages is the text of the conversation so far. The last is the input.
 	Messages []*llm.Message
-	// Instructions are the agent's. They apply to requests that bring none.
+	// Instructions are the agent's instructions. They are used for any request that has none.
 	Instructions string
-	Tools        []llm.ToolSpec
+	// Tools describes the tools that [Session.Call] can run.
+	Tools []llm.ToolSpec
 
 	ctx   context.Context
 	agent *synth.Agent
@@ -103,8 +105,9 @@ func (s *Session) brief() (note string, err error) {
 	return strings.TrimSpace(note), err
 }
 
-// Ask puts a question to a person, for a framework's own interrupt. Details are shown with the
-// prompt, and the answer fits the schema unless that is nil. Until there is an answer the run pauses.
+// Ask asks a person a question, and returns the answer. Use it for a framework's own interrupts.
+// The run pauses until there is an answer. The details are shown with the prompt. If schema is not
+// nil, the answer must fit it.
 func (s *Session) Ask(prompt string, details any, schema json.RawMessage) (json.RawMessage, error) {
 	shown, err := strictjson.Marshal(details)
 	if err != nil {

@@ -25,9 +25,11 @@ import (
 	"github.com/synth/synth/internal/protocol/httpauth"
 )
 
-// ErrTool means that the server answered, with an error. One that could not be
-// started or reached, or broke off, gives [synth.ErrConnection], which is also
-// [synth.ErrInDoubt] if a write may have arrived.
+// ErrTool is the kind of error for a call that the server answered with an error.
+//
+// If the server could not be started or reached, or the connection broke, the error is
+// [synth.ErrConnection] instead. That error also matches [synth.ErrInDoubt] if a write may have
+// reached the server.
 const ErrTool synth.ErrorKind = "tool"
 
 const (
@@ -36,48 +38,53 @@ const (
 	maxListed       = 10_000
 )
 
-// A Client is a connection to one server. It connects when first needed, and again
-// after the server has gone away. It is safe for concurrent use. Close it.
+// A Client is a connection to one MCP server. Set either Command or URL. The client connects when
+// it is first needed, and reconnects if the server has gone away. It is safe for concurrent use.
+// Call [Client.Close] when you are done with it.
 type Client struct {
-	// Name, if set, qualifies the server's tools, as NAME__TOOL.
+	// Name, if set, is the prefix of the server's tools, which are then named NAME__TOOL.
 	Name string
 
-	// Command starts a server that speaks over stdio, in Dir. Its environment is this
-	// process's without Synth's keys, and with the NAME=value entries of Env.
+	// Command is the program and arguments of a server that speaks over stdio. It is started in the
+	// folder Dir. It gets this process's environment without Synth's keys, plus the NAME=value entries
+	// of Env.
 	Command []string
 	Dir     string
 	Env     []string
 
-	// URL is the address of a server that speaks streamable HTTP or, failing that, SSE.
+	// URL is the address of a server that speaks HTTP. The client tries streamable HTTP, and falls
+	// back to the legacy SSE transport.
 	URL string
-	// SSE goes straight to the legacy transport.
+	// SSE uses the legacy SSE transport without trying streamable HTTP first.
 	SSE bool
-	// Header and the bearer Token go to the URL's host alone.
+	// Header and the bearer Token are sent only to the host of URL. OAuth, if set, gets a token when
+	// the server asks for one.
 	Header http.Header
 	Token  string
 	OAuth  *OAuth
 	// AllowHTTP lets credentials travel unencrypted to another machine.
 	AllowHTTP bool
-	// Transport is [http.DefaultTransport] if nil.
+	// Transport sends the HTTP requests. The default is [http.DefaultTransport].
 	Transport http.RoundTripper
 
-	// Only, if set, lists the tools to offer, by the server's names.
+	// Only, if set, lists the tools to offer, named as the server names them.
 	Only []string
-	// Except lists tools not to offer, even if Only has them. A name may begin with the
-	// server's, and * in it matches anything.
+	// Except lists tools to leave out, even if Only lists them. An entry may be TOOL or NAME__TOOL,
+	// and * in it matches any text.
 	Except []string
-	// Trusted believes the server's read-only and idempotent hints. Otherwise every tool is a write.
+	// Trusted accepts the server's read-only and idempotent hints, so that such calls are repeated
+	// after a crash. Otherwise every tool is a [synth.Write].
 	Trusted bool
 	// Untrusted says that an outsider can write the results of the server's tools. It is
 	// independent of Trusted. See [synth.TrustPolicy].
 	Untrusted bool
-	// Interactive lists tools whose questions pause the run. Such a call is cancelled at
-	// its question, and sent again once there is an answer. Other tools can ask only
-	// in a run with [synth.WithApprover].
+	// Interactive lists the tools whose questions pause the run. The call is cancelled at its
+	// question, and the whole call is sent again once there is an answer. So list only tools that ask
+	// before they act. Other tools can ask questions only in a run with [synth.WithApprover].
 	Interactive []string
 	// ResourceTools and PromptTools let the model list and read the server's resources and prompts.
 	ResourceTools, PromptTools bool
-	// Timeout bounds the start and each call: 30 s.
+	// Timeout limits the start of the server, and each call. The default is 30 seconds.
 	Timeout time.Duration
 
 	mu     sync.Mutex
@@ -86,7 +93,8 @@ type Client struct {
 	closed bool
 }
 
-// Validate reports a fault in the client's settings. It starts and sends nothing.
+// Validate returns an error if the client's settings are invalid. It starts no process and makes
+// no request.
 func (c *Client) Validate() error {
 	if (len(c.Command) == 0) == (c.URL == "") {
 		return c.fail(synth.ErrConfig, "Give it one of the two.", "it needs either a command or a URL")
@@ -99,7 +107,7 @@ func (c *Client) Validate() error {
 	return nil
 }
 
-// Close ends the connection, and any process that it started.
+// Close ends the connection, and stops the server's process if the client started one.
 func (c *Client) Close() error {
 	c.mu.Lock()
 	conn := c.conn

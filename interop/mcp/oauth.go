@@ -23,26 +23,27 @@ import (
 
 const signInTimeout = 5 * time.Minute
 
-// OAuth says how to get a token when a server asks for one. With Open a person
-// signs in. Without it the program signs in as itself, by its client credentials.
+// OAuth says how a [Client] gets a token when the server asks for one. If Open is set, a person
+// signs in. Otherwise the program signs in as itself, with ClientID and ClientSecret.
 type OAuth struct {
-	// Open shows the person the address at which to sign in. They have five minutes.
+	// Open shows a person the address at which to sign in. The person then has five minutes.
 	Open func(ctx context.Context, url string) error
-	// ClientID and ClientSecret are those of a registered client. For a person's
-	// sign-in they are optional: the client then registers itself.
+	// ClientID and ClientSecret identify a client that is already registered. They are optional when a
+	// person signs in, because the client can then register itself.
 	ClientID, ClientSecret string
-	// MetadataURL is the client's ID metadata document, for servers that take one.
+	// MetadataURL is the address of the client's ID metadata document, for servers that accept one.
 	MetadataURL string
 	// Scopes replace those that the server suggests.
 	Scopes []string
 	// OmitResource leaves out the parameter "resource", for an authorization server that refuses it.
-	// The token then names no server, so give Scopes that only this one takes.
+	// The token is then not tied to one server, so set Scopes that only this server accepts.
 	OmitResource bool
-	// TokenURL is where client credentials go. By default the server says.
+	// TokenURL is where client credentials are sent. By default the server names the address.
 	TokenURL string
 	// Port is the loopback port that the browser returns to, at /callback. Zero picks one.
 	Port int
-	// TokenFile, if set, keeps a person's token for the next process.
+	// TokenFile, if set, is where a person's token is saved, so that a later process need not sign in
+	// again.
 	TokenFile string
 }
 

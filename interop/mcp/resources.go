@@ -24,7 +24,7 @@ type Prompt struct {
 	Arguments   []Argument `json:"arguments,omitempty"`
 }
 
-// An Argument is a blank in a [Prompt].
+// An Argument is a named value that [Client.GetPrompt] fills into a [Prompt].
 type Argument struct {
 	Name        string `json:"name"`
 	Description string `json:"description,omitempty"`
@@ -82,7 +82,8 @@ func (c *Client) Prompts(ctx context.Context) (all []Prompt, _ error) {
 	return all, err
 }
 
-// GetPrompt fills in a prompt. The messages can be the input of a run.
+// GetPrompt has the server fill args into the named prompt, and returns the resulting messages.
+// They can be used as the input of a run.
 func (c *Client) GetPrompt(ctx context.Context, name string, args map[string]string) (messages []*llm.Message, _ error) {
 	err := c.read(ctx, func(ctx context.Context, conn *connection) error {
 		res, err := conn.session.GetPrompt(ctx, &sdk.GetPromptParams{Name: name, Arguments: args})

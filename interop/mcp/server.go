@@ -14,19 +14,22 @@ import (
 	"github.com/synth/synth/journal"
 )
 
-// A Server offers tools and runners to MCP clients. Every call is a run. It checks
-// no keys: package server has /mcp behind its own.
+// A Server offers tools and runners to MCP clients. Each call is recorded as a run.
+//
+// A Server does not authenticate its clients. To require API keys, use the route /mcp of package
+// server instead.
 type Server struct {
-	// Name is "synth" if empty.
+	// Name is the name that clients see. The default is "synth".
 	Name string
-	// Tools are offered as they are, under Permissions.
+	// Tools are each offered as an MCP tool. Permissions decides whether a call to one may run.
 	Tools       []synth.Tool
 	Permissions synth.Policy
-	// Each runner, and each entrypoint of a system, is one tool. An agent with the
-	// model "direct" offers its tools instead.
+	// Runners are each offered as one MCP tool, as is each entrypoint of a system. An agent with the
+	// model "direct" offers its own tools instead.
 	Runners []synth.Runner
 	// Store keeps the runs. Without one they stay in memory for the life of the server.
-	Store   journal.Store
+	Store journal.Store
+	// Options apply to every run.
 	Options []synth.Option
 
 	once  sync.Once
@@ -38,13 +41,13 @@ func (s *Server) ready() *mcpserver.Server {
 	return &s.inner
 }
 
-// Serve speaks to one client over a pair of streams, usually stdin and stdout,
-// until the input or ctx ends.
+// Serve speaks to one client over a pair of streams, usually stdin and stdout. It returns when the
+// input ends or ctx is done.
 func (s *Server) Serve(ctx context.Context, in io.Reader, out io.Writer) error {
 	return s.ready().Serve(ctx, in, out)
 }
 
-// ServeHTTP speaks streamable HTTP.
+// ServeHTTP implements [http.Handler], with MCP's streamable HTTP transport.
 func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) { s.ready().ServeHTTP(w, r) }
 
 // Close ends the sessions of HTTP clients.

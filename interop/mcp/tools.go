@@ -20,13 +20,13 @@ import (
 	builtin "github.com/synth/synth/tools"
 )
 
-// Toolkit returns the server's tools for an agent. It connects at the agent's first
-// turn, and follows the server's changes from turn to turn.
+// Toolkit returns the server's tools, for [synth.Agent.Toolkits]. The client connects at the
+// agent's first turn. If the server changes its tools, the next turn gets the new ones.
 func (c *Client) Toolkit() synth.Toolkit {
 	return synth.Toolkit{Name: cmp.Or(c.Name, "an MCP server"), Load: c.Tools}
 }
 
-// Tools returns the server's present tools, sorted by name. Do not change the slice.
+// Tools returns the server's current tools, sorted by name. The caller must not change the slice.
 func (c *Client) Tools(ctx context.Context) (tools []synth.Tool, _ error) {
 	err := c.read(ctx, func(ctx context.Context, conn *connection) error {
 		conn.toolsMu.Lock()

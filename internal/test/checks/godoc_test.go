@@ -16,7 +16,6 @@ import (
 // compiledOnly says why go test cannot run a package's examples.
 var compiledOnly = map[string]string{
 	"app":               "Main exits",
-	"deploy/temporal":   "it needs a server",
 	"store/postgres":    "it needs a server",
 	"store/redis":       "it needs a server",
 	"journal/storetest": "it needs a test to run in",
