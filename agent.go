@@ -227,7 +227,7 @@ func (a *Agent) Execute(ctx context.Context, in Value) (Value, error) {
 	var answer Value
 	s, err := newSession(ctx, a, outer, limits)
 	if err == nil {
-		answer, err = s.answer(in)
+		answer, err = s.answer(&in)
 	}
 	if err == nil {
 		err = s.nameThread(answer)

@@ -95,19 +95,9 @@ func (a *attempt) failed(ctx context.Context, at *scope, reply *llm.Reply, text 
 	}
 	if text != "" {
 		partial := &llm.Message{Role: llm.Assistant, Parts: a.redactReply([]llm.Part{llm.Text(text)})}
-		end.Output = strictjson.Must(storedReply{Message: partial, Stop: llm.StopOther})
+		end.Output = strictjson.Must(&record.Reply{Message: partial, Stop: llm.StopOther})
 	}
 	return end, a.err
-}
-
-// A storedReply is the output of a model step: an llm.Reply without its usage, which the End holds.
-type storedReply struct {
-	Message *llm.Message `json:"message"`
-	Stop    llm.Stop     `json:"stop"`
-	// Adjustments says what the adapter changed in the request so that the provider would take it.
-	Adjustments []string `json:"adjustments,omitempty"`
-	// Withheld names the tools that middleware took out of the request.
-	Withheld []string `json:"withheld,omitempty"`
 }
 
 // endOfReply returns the end of a model step. It puts the reply in the form that the
@@ -132,7 +122,7 @@ func (s *session) endOfReply(req *llm.Request, given *llm.Reply, price *llm.Pric
 		end.Estimate = estimateTokens(req, &reply.Message)
 	}
 	var err error
-	if end.Output, err = record.Marshal(storedReply{Message: &reply.Message, Stop: reply.Stop, Adjustments: reply.Adjustments}, "the reply"); err == nil {
+	if end.Output, err = record.Marshal(&record.Reply{Message: &reply.Message, Stop: reply.Stop, Adjustments: reply.Adjustments}, "the reply"); err == nil {
 		end.SetDecoded(&reply)
 	}
 	return end, err

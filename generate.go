@@ -152,6 +152,15 @@ type requestDigests struct {
 	ToolNames        []string `json:"tool_names,omitempty"`
 }
 
+func (d *requestDigests) WriteMembers(w *strictjson.Writer) {
+	w.String("instructions", d.Instructions)
+	w.String("tools", d.Tools)
+	w.String("messages", d.Messages)
+	w.String("settings", d.Settings)
+	w.OptionalString("instructions_text", d.InstructionsText)
+	strictjson.OptionalList(w, "tool_names", d.ToolNames)
+}
+
 func digest(data []byte) string {
 	sum := sha256.Sum256(data)
 	return hex.EncodeToString(sum[:8])

@@ -108,7 +108,7 @@ func (w *wrappedTurn) reply(req *llm.Request) (*record.End, error) {
 	}
 	reply = record.OutputAs[llm.Reply](end)
 	w.show(reply)
-	stored := storedReply{Message: &reply.Message, Stop: reply.Stop}
+	stored := &record.Reply{Message: &reply.Message, Stop: reply.Stop}
 	for _, tool := range req.Tools {
 		if w.sent != nil && !slices.ContainsFunc(w.sent.Tools, func(sent llm.ToolSpec) bool { return sent.Name == tool.Name }) {
 			stored.Withheld = append(stored.Withheld, tool.Name)
@@ -167,4 +167,4 @@ func (w *wrappedTurn) show(reply *llm.Reply) {
 }
 
 // withheldTools returns the tools that the end of a middleware step says were not on offer.
-func withheldTools(end *record.End) []string { return record.OutputAs[storedReply](end).Withheld }
+func withheldTools(end *record.End) []string { return record.OutputAs[record.Reply](end).Withheld }

@@ -35,7 +35,7 @@ func CheckRun(ctx context.Context, runner Runner, store journal.Store, runID str
 	}
 	unreached, err := engine.Rehearse(ctx, t, engine.Config{Owner: r}, func(rehearsal *engine.Run, top engine.Scope) error {
 		r.Run = rehearsal
-		return r.forward(top, runner, spec)
+		return r.forward(top, runner, &spec)
 	})
 	if err != nil {
 		return err

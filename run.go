@@ -98,13 +98,13 @@ func drive(ctx context.Context, runner Runner, input any, o *options) (*Result, 
 	defer r.Close()
 	defer r.markParent()
 	spec := runner.Describe()
-	if res, err := r.open(runner, spec, input); res != nil || err != nil {
+	if res, err := r.open(runner, &spec, input); res != nil || err != nil {
 		return res, err
 	}
 	if live, ok := o.tracer.(LiveTracer); ok {
 		defer live.Follow(r.ID(), r.storedRecords)()
 	}
-	forward := func(top engine.Scope) error { return r.forward(top, runner, spec) }
+	forward := func(top engine.Scope) error { return r.forward(top, runner, &spec) }
 	for {
 		code := forward
 		if r.undoing() {
@@ -119,13 +119,13 @@ func drive(ctx context.Context, runner Runner, input any, o *options) (*Result, 
 }
 
 // forward is the code of a run: its runner, as the root step.
-func (r *run) forward(top engine.Scope, runner Runner, spec Spec) error {
+func (r *run) forward(top engine.Scope, runner Runner, spec *Spec) error {
 	s := &scope{Scope: top, run: r}
 	in := r.input
 	if len(r.header.Unread) > 0 {
 		in.History = slices.Concat(r.header.Unread, in.History)
 	}
-	_, err := s.runRunner(top.Context, s.Key(r.header.Entry), runner, spec, in, &options{schema: r.header.Schema})
+	_, err := s.runRunner(top.Context, s.Key(r.header.Entry), runner, spec, &in, &options{schema: r.header.Schema})
 	return err
 }
 
@@ -135,9 +135,9 @@ func (r *run) undoing() (undoing bool) {
 }
 
 // open readies the run for driving. If it returns a Result or an error, there is nothing to drive.
-func (r *run) open(runner Runner, spec Spec, input any) (*Result, error) {
+func (r *run) open(runner Runner, spec *Spec, input any) (*Result, error) {
 	resumed := r.header != nil
-	if err := r.begin(runner, spec, input); err != nil {
+	if err := r.begin(runner, *spec, input); err != nil {
 		return nil, AsError(err)
 	}
 	if resumed {

@@ -128,7 +128,7 @@ func (s *scope) runChild(ctx context.Context, r Runner, input any, o *options) (
 	if in, err = checkInput(spec, in); err != nil {
 		return nil, err
 	}
-	out, err := s.runRunner(ctx, key, r, spec, in, o)
+	out, err := s.runRunner(ctx, key, r, &spec, &in, o)
 	if out.Step == nil {
 		return nil, err
 	}
@@ -148,7 +148,7 @@ func (s *scope) runChild(ctx context.Context, r Runner, input any, o *options) (
 }
 
 // runRunner executes a runner as a group step. S is the top scope if the runner is the run's root.
-func (s *scope) runRunner(ctx context.Context, key string, r Runner, spec Spec, in Value, o *options) (engine.Outcome, error) {
+func (s *scope) runRunner(ctx context.Context, key string, r Runner, spec *Spec, in *Value, o *options) (engine.Outcome, error) {
 	plan := &engine.Plan{Key: key, Start: record.Start{Kind: spec.Kind, Effect: record.Group, Runner: true, Held: s.held}}
 	isRoot := s.Step() == nil
 	if spec.UndoOnFailure && !isRoot && !s.run.header.UndoOnFailure && !s.run.expects(key) {
@@ -168,23 +168,35 @@ func (s *scope) runRunner(ctx context.Context, key string, r Runner, spec Spec, 
 		if !isRoot && len(o.observers) > 0 {
 			defer s.run.events.observe(inner.Step(), o.observers)()
 		}
-		if err := inner.markInput(in); err != nil {
+		if err := inner.beforeRunner(r, in); err != nil {
 			return nil, err
 		}
-		if _, isAgent := r.(*Agent); isRoot && !isAgent {
-			if err := (&session{scope: inner, def: new(Agent)}).fitThread(); err != nil {
-				return nil, err
-			}
-		}
-		answer, err := r.Execute(inner, in)
+		answer, err := r.Execute(inner, *in)
 		if err != nil {
 			return nil, err
 		}
-		if isRoot && s.run.header.Thread != "" && !inner.Paused() && s.run.Stopped(inner) == nil {
-			if err := inner.endPlainTurn(in, Value{Text: answer.String()}.message(llm.Assistant), false); err != nil {
-				return nil, err
-			}
-		}
-		return endOf(answer)
+		return inner.afterRunner(in, &answer)
 	})
+}
+
+// beforeRunner readies the step of a runner. It and afterRunner are functions of their own so that
+// their variables are not on the stack that an open run holds.
+func (s *scope) beforeRunner(r Runner, in *Value) error {
+	if err := s.markInput(*in); err != nil {
+		return err
+	}
+	if _, isAgent := r.(*Agent); isAgent || s.Step().Parent != nil {
+		return nil
+	}
+	return (&session{scope: s, def: new(Agent)}).fitThread()
+}
+
+// afterRunner returns the end of a runner's step. The answer of a run's root is first added to its thread.
+func (s *scope) afterRunner(in, answer *Value) (*record.End, error) {
+	if s.Step().Parent == nil && s.run.header.Thread != "" && !s.Paused() && s.run.Stopped(s) == nil {
+		if err := s.endPlainTurn(*in, Value{Text: answer.String()}.message(llm.Assistant), false); err != nil {
+			return nil, err
+		}
+	}
+	return endOf(*answer)
 }

@@ -120,8 +120,8 @@ func (s *session) addInstructions(text string) {
 }
 
 // answer takes an input through the guards and the agent's loop.
-func (s *session) answer(in Value) (answer Value, err error) {
-	if s.input, err = s.checkInput(in); err != nil {
+func (s *session) answer(in *Value) (answer Value, err error) {
+	if s.input, err = s.checkInput(*in); err != nil {
 		return Value{}, err
 	}
 	switch {

@@ -64,7 +64,7 @@ func rehearseUndo(ctx context.Context, runner Runner, o *options, t *record.Tree
 	// The rehearsal's own error is about going forward, which an undo does not do.
 	_, _ = engine.Rehearse(ctx, t, engine.Config{Owner: r}, func(rehearsal *engine.Run, _ engine.Scope) error {
 		r.Run = rehearsal
-		functions, err = r.CollectUndo(writes, func(top engine.Scope) error { return r.forward(top, runner, spec) })
+		functions, err = r.CollectUndo(writes, func(top engine.Scope) error { return r.forward(top, runner, &spec) })
 		return err
 	})
 	return functions, err

@@ -131,6 +131,18 @@ func decodeValue[T any](v Value) (out T, err error) {
 	return out, err
 }
 
+// A storedValue is a Value that encodes itself without reflection.
+type storedValue Value
+
+func (v *storedValue) WriteMembers(w *strictjson.Writer) {
+	w.OptionalString("text", v.Text)
+	w.OptionalJSON("json", v.JSON)
+	strictjson.OptionalList(w, "files", v.Files)
+	strictjson.OptionalList(w, "history", v.History)
+	w.OptionalString("stop", string(v.Stop))
+	strictjson.OptionalList(w, "citations", v.Citations)
+}
+
 // decodeStored returns a Value that this package encoded for the journal.
 func decodeStored(data json.RawMessage) (v Value) {
 	_ = json.Unmarshal(data, &v) // the fold has checked that it is JSON
@@ -140,7 +152,7 @@ func decodeStored(data json.RawMessage) (v Value) {
 // endOf returns the end of a step whose output is v.
 func endOf(v Value) (*record.End, error) {
 	v.Text = strings.ToValidUTF8(v.Text, "\uFFFD")
-	data, err := record.Marshal(&v, "the result")
+	data, err := record.Marshal((*storedValue)(&v), "the result")
 	end := &record.End{Output: data}
 	// Storing changes the layout of JSON, so that is read back, as a replay would read it.
 	if v.JSON == nil && err == nil {

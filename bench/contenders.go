@@ -76,6 +76,8 @@ type process struct {
 	cmd     *exec.Cmd
 	jobs    io.Writer
 	reports *json.Decoder
+	// dir is the folder for its store.
+	dir string
 }
 
 func (c contender) start() (*process, error) {
@@ -93,14 +95,15 @@ func (c contender) start() (*process, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &process{cmd, jobs, json.NewDecoder(reports)}, cmd.Start()
+	dir, err := os.MkdirTemp(buildDir, "store-")
+	if err != nil {
+		return nil, err
+	}
+	return &process{cmd, jobs, json.NewDecoder(reports), dir}, cmd.Start()
 }
 
 func (p *process) do(j job.Job) (report job.Report, err error) {
-	if j.Dir, err = os.MkdirTemp(buildDir, "job-"); err != nil {
-		return report, err
-	}
-	defer os.RemoveAll(j.Dir) //nolint:errcheck // it is a temporary folder
+	j.Dir = p.dir
 	if err = json.NewEncoder(p.jobs).Encode(j); err == nil {
 		err = p.reports.Decode(&report)
 	}
@@ -110,4 +113,5 @@ func (p *process) do(j job.Job) (report job.Report, err error) {
 func (p *process) stop() {
 	_ = p.cmd.Process.Kill() // it may have ended
 	_ = p.cmd.Wait()
+	_ = os.RemoveAll(p.dir)
 }

@@ -8,12 +8,10 @@ package record
 
 import (
 	"encoding/json"
-	"slices"
 	"sync/atomic"
 	"time"
 
 	"github.com/synth/synth/fault"
-	"github.com/synth/synth/internal/codec/strictjson"
 	"github.com/synth/synth/journal"
 	"github.com/synth/synth/llm"
 )
@@ -283,39 +281,4 @@ func newBody(kind string) Body {
 		return new(Mismatch)
 	}
 	return nil
-}
-
-// encode returns the JSON of a body.
-func encode(body Body) json.RawMessage {
-	switch body := body.(type) {
-	case *End:
-		return encodeWithPayload(body, "output", &body.Output)
-	case *Header:
-		return encodeWithPayload(body, "input", &body.Input)
-	}
-	return strictjson.Must(body)
-}
-
-// encodeWithPayload encodes a body that has one large member, which is already JSON.
-// The member is appended without being parsed again, and is then made to point into
-// the result, so that the run keeps one copy of it.
-func encodeWithPayload(body Body, name string, member *json.RawMessage) json.RawMessage {
-	payload := *member
-	if payload == nil {
-		return strictjson.Must(body)
-	}
-	*member = nil
-	data, _ := strictjson.Append(make([]byte, 0, len(payload)+160), body) // the other members always encode
-	data = data[:len(data)-1]
-	if len(data) > 1 {
-		data = append(data, ',')
-	}
-	data = append(data, '"')
-	data = append(data, name...)
-	data = append(data, `":`...)
-	begin := len(data)
-	data = append(data, payload...)
-	data = append(data, '}')
-	*member = slices.Clip(data[begin : len(data)-1])
-	return data
 }

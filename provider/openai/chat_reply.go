@@ -14,6 +14,7 @@ import (
 )
 
 func (c *chat) Read(resp *http.Response, reply *adapter.Reply) error {
+	reply.SkipsRepeats = true
 	d := &chatDecoder{Reply: reply}
 	marked, err := reply.ReadEvents(resp.Body, d)
 	if err != nil {
@@ -157,15 +158,28 @@ func (d *chatDecoder) delta(delta gjson.Result, whole bool) {
 }
 
 func (d *chatDecoder) call(fragment gjson.Result, whole bool) {
-	function := fragment.Get("function")
-	index, id, name := adapter.Count(fragment, "index"), fragment.Get("id").Str, function.Get("name").Str
-	args := function.Get("arguments").String() // some servers send an object
+	var index int
+	var id, name, args string
+	var extra gjson.Result
+	for key, value := range fragment.ForEach {
+		switch key.Str {
+		case "index":
+			index = int(value.Int())
+		case "id":
+			id = value.Str
+		case "extra_content":
+			extra = value
+		case "function":
+			name = value.Get("name").Str
+			args = value.Get("arguments").String() // some servers send an object
+		}
+	}
 	call := d.continued(index, id, name, args)
 	if call == nil || whole {
 		call = d.OpenCall(index, id, name)
 	}
 	call.ID, call.Name = cmp.Or(call.ID, id), cmp.Or(call.Name, name)
-	if extra := fragment.Get("extra_content"); extra.IsObject() {
+	if extra.IsObject() {
 		call.Opaque = []byte(extra.Raw)
 	}
 	if args != "null" || call.Text() != "" {
@@ -252,20 +266,36 @@ func (d *chatDecoder) keepEcho() (err error) {
 	return nil
 }
 
-func (d *chatDecoder) usage(usage gjson.Result) {
-	if !adapter.Given(usage, "prompt_tokens") {
+func (d *chatDecoder) usage(given gjson.Result) {
+	var usage llm.Usage
+	var counted, priced bool
+	var total, cachedElsewhere int
+	for key, value := range given.ForEach {
+		switch key.Str {
+		case "prompt_tokens":
+			usage.Input, counted = int(value.Int()), value.Type != gjson.Null
+		case "completion_tokens":
+			usage.Output = int(value.Int())
+		case "total_tokens":
+			total = int(value.Int())
+		case "prompt_tokens_details":
+			usage.Cached, usage.CacheWrite = adapter.Count(value, "cached_tokens"), adapter.Count(value, "cache_write_tokens")
+		case "prompt_cache_hit_tokens", "num_cached_tokens", "cached_tokens":
+			cachedElsewhere = cmp.Or(cachedElsewhere, int(value.Int()))
+		case "completion_tokens_details":
+			usage.Reasoning = adapter.Count(value, "reasoning_tokens")
+		case "cost", "cost_in_usd_ticks":
+			priced = true
+		}
+	}
+	if !counted {
 		return
 	}
-	d.Reported = reportedCost(usage)
-	input := adapter.Count(usage, "prompt_tokens")
-	d.Usage = llm.Usage{
-		Input: input,
-		// Some servers leave reasoning out of completion_tokens.
-		Output: max(adapter.Count(usage, "completion_tokens"), adapter.Count(usage, "total_tokens")-input),
-		Cached: cmp.Or(adapter.Count(usage, "prompt_tokens_details.cached_tokens"), adapter.Count(usage, "prompt_cache_hit_tokens"),
-			adapter.Count(usage, "num_cached_tokens"), adapter.Count(usage, "cached_tokens")),
-		CacheWrite: adapter.Count(usage, "prompt_tokens_details.cache_write_tokens"),
-		Reasoning:  adapter.Count(usage, "completion_tokens_details.reasoning_tokens"),
+	usage.Output = max(usage.Output, total-usage.Input) // some servers leave reasoning out of completion_tokens
+	usage.Cached = cmp.Or(usage.Cached, cachedElsewhere)
+	d.Usage, d.Reported = usage, nil
+	if priced {
+		d.Reported = reportedCost(given)
 	}
 }
 

@@ -22,7 +22,7 @@ import (
 
 func main() { job.Serve(prepare) }
 
-// db is the last job's store.
+// db is opened for the first job.
 var db journal.Store
 
 func prepare(ctx context.Context, w *job.Work) (job.Run, error) {
@@ -34,12 +34,11 @@ func prepare(ctx context.Context, w *job.Work) (job.Run, error) {
 	agent := &synth.Agent{Model: model(w), Instructions: job.Instructions, Tools: []synth.Tool{add}, Limits: synth.Limits{MaxTurns: job.MaxTurns}}
 	var options []synth.Option
 	if strings.HasPrefix(mode, "sqlite") {
-		if db != nil {
-			db.Close()
-		}
-		var err error
-		if db, err = sqlite.Open(ctx, filepath.Join(w.Dir, "runs.db")); err != nil {
-			return nil, err
+		if db == nil {
+			var err error
+			if db, err = sqlite.Open(ctx, filepath.Join(w.Dir, "runs.db")); err != nil {
+				return nil, err
+			}
 		}
 		options = append(options, synth.WithStore(db))
 	}

@@ -43,7 +43,8 @@ type Job struct {
 	Open bool `json:"open"`
 	// Resume has Synth stop before the last turn, and reports the time that it takes to go on.
 	Resume bool `json:"resume"`
-	// Dir is an empty folder, for a contender that stores its runs.
+	// Dir is a folder for a contender that stores its runs. It is the same in all the jobs of a process,
+	// and the store stays open between them, as a service's does.
 	Dir string `json:"dir"`
 	// Profile, if set, begins the names of a Go contender's CPU and heap profiles.
 	Profile string `json:"profile"`

@@ -73,6 +73,9 @@ func (c *Checker) Type() string { return c.root.schema.Type }
 //
 // A caller that goes on to use data itself must call [Checker.Validate].
 func (c *Checker) Check(data json.RawMessage) (json.RawMessage, error) {
+	if c.needsNoWork(data) {
+		return data, nil
+	}
 	value, changed, err := c.check(data, repairer{decodeStrings: true})
 	if err != nil && !json.Valid(data) {
 		if fenced := fencedJSON(data); fenced != nil {

@@ -34,6 +34,8 @@ type node struct {
 	pointer  string
 	// hasRef is set if the subschema, or one within it, has a reference.
 	hasRef bool
+	// plain is the result of isPlain.
+	plain bool
 	// parts are the node itself and all that it includes by $ref and allOf.
 	parts       []*node
 	properties  []property // sorted by name
@@ -134,6 +136,7 @@ func (d *document) add(s *jsonschema.Schema, tree any, pointer string) *node {
 		compiled := regexp.MustCompile(pattern) // Resolve has compiled it already
 		n.patterns = append(n.patterns, patternProperty{compiled, n.child(s.PatternProperties[pattern])})
 	}
+	n.plain = n.isPlain()
 	return n
 }
 

@@ -5,37 +5,28 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
-	"io"
 	"maps"
 	"slices"
 	"strings"
 	"sync"
 )
 
-type encoder struct {
-	buf bytes.Buffer
-	*json.Encoder
-}
-
-var encoders = sync.Pool{New: func() any {
-	e := new(encoder)
-	e.Encoder = json.NewEncoder(&e.buf)
-	e.SetEscapeHTML(false)
-	return e
-}}
+var writers = sync.Pool{New: func() any { return newWriter() }}
 
 // Marshal is json.Marshal without the escaping of HTML, which models and people read badly.
 func Marshal(v any) (json.RawMessage, error) { return Append(nil, v) }
 
 // Append adds v's JSON to dst.
 func Append(dst []byte, v any) ([]byte, error) {
-	e := encoders.Get().(*encoder)
-	defer encoders.Put(e)
-	e.buf.Reset()
-	if err := e.Encode(v); err != nil {
-		return dst, err
+	w := writers.Get().(*Writer)
+	defer writers.Put(w)
+	w.buf.Reset()
+	w.err = nil
+	w.value(v)
+	if w.err != nil {
+		return dst, w.err
 	}
-	return append(dst, e.buf.Bytes()[:e.buf.Len()-1]...), nil
+	return append(dst, w.buf.Bytes()...), nil
 }
 
 // Must is Marshal for values that cannot fail to encode.
@@ -56,7 +47,7 @@ func Unmarshal(data []byte, v any) error {
 	if err := dec.Decode(v); err != nil {
 		return err
 	}
-	if _, err := dec.Token(); !errors.Is(err, io.EOF) {
+	if len(bytes.TrimLeft(data[dec.InputOffset():], " \t\r\n")) > 0 {
 		return errors.New("text follows the JSON value")
 	}
 	return nil

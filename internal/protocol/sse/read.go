@@ -17,6 +17,8 @@ type Frame struct {
 	Kind Kind
 	// Data is valid JSON for an Event or a Bare value. The next frame overwrites it.
 	Data []byte
+
+	repeated int // how many bytes of Data are the head of the event before
 }
 
 // Kind says what a [Frame] is.
@@ -97,6 +99,7 @@ func Read(r io.Reader) iter.Seq2[[]byte, error] {
 type parser struct {
 	pending []byte // the start of a value that spans lines
 	framed  bool   // whether the response has shown itself to be an event stream
+	head    []byte // see headOf
 }
 
 func (p *parser) line(line []byte) (frame Frame, found bool, err error) {
@@ -119,7 +122,7 @@ func (p *parser) line(line []byte) (frame Frame, found bool, err error) {
 
 func (p *parser) bare(line []byte) Frame {
 	if len(p.pending) == 0 && gjson.ValidBytes(line) {
-		return Frame{Bare, line}
+		return Frame{Kind: Bare, Data: line}
 	}
 	if len(line) > 0 {
 		p.pending = append(append(p.pending, line...), '\n')
@@ -136,9 +139,9 @@ func (p *parser) data(data []byte) Frame {
 		p.pending = append(p.pending, data...)
 		data = p.pending
 	}
-	if gjson.ValidBytes(data) {
+	if repeated, valid := p.validate(data); valid {
 		p.pending = nil
-		return Frame{Event, data}
+		return Frame{Kind: Event, Data: data, repeated: repeated}
 	}
 	if !continued {
 		p.pending = bytes.Clone(data)
@@ -150,7 +153,7 @@ func (p *parser) data(data []byte) Frame {
 func (p *parser) rest() (Frame, error) {
 	switch {
 	case !p.framed && gjson.ValidBytes(p.pending):
-		return Frame{Bare, p.pending}, nil
+		return Frame{Kind: Bare, Data: p.pending}, nil
 	case p.framed || p.pending[0] == '{' || p.pending[0] == '[':
 		return Frame{}, ErrCut
 	}

@@ -71,7 +71,7 @@ func (c *Conversation) update(m *Model, req *llm.Request, without Option) error 
 		c.origin, c.family, c.usedIDs = m.About.String(), m.Family, map[string]bool{}
 	}
 	c.adjustments = nil
-	if err := c.updateTools(m.API, req.Tools); err != nil {
+	if err := c.updateTools(m, req.Tools); err != nil {
 		return err
 	}
 	if next := c.shapeOf(m, req, without); next != c.shape {
@@ -223,28 +223,6 @@ func (c *Conversation) fitParts(m *Model, turn *Turn, messages []*llm.Message, o
 		}
 	}
 	return ids, size, nil
-}
-
-func (c *Conversation) updateTools(api API, specs []llm.ToolSpec) error {
-	if len(specs) == len(c.specs) && (len(specs) == 0 || &specs[0] == &c.specs[0]) {
-		return nil
-	}
-	var encoded []byte
-	var renamed map[string]string
-	for i, spec := range specs {
-		if spec = LegalTool(spec); spec.Name != specs[i].Name {
-			if renamed == nil {
-				renamed = map[string]string{}
-			}
-			renamed[spec.Name] = specs[i].Name
-		}
-		var err error
-		if encoded, err = api.AppendTool(Comma(encoded), spec); err != nil {
-			return fmt.Errorf("tool %q: %w", specs[i].Name, err)
-		}
-	}
-	c.Tools, c.specs, c.renamed = encoded, specs, renamed
-	return nil
 }
 
 // HasCalls reports whether the history holds a tool call.

@@ -6,13 +6,11 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"io"
 	"iter"
 	"maps"
 	"net/http"
 	"slices"
 	"sync/atomic"
-	"time"
 
 	"github.com/tidwall/sjson"
 
@@ -55,6 +53,8 @@ type Model struct {
 	tiers    map[string]*llm.Price // by service tier
 	ownPrice bool                  // About.Price is the user's, and holds for every reply
 	refused  atomic.Uint32         // the Options that the provider has refused
+	// lastTools saves each run of an agent from encoding the same tools again.
+	lastTools atomic.Pointer[encodedTools]
 }
 
 // Info implements [llm.Model].
@@ -115,12 +115,14 @@ func (m *Model) attempt(ctx context.Context, req *llm.Request, reply *Reply) err
 	if err != nil {
 		return err
 	}
-	defer func() { _ = resp.Body.Close() }()
+	stream := &responseBody{ReadCloser: resp.Body}
+	resp.Body = stream
+	defer func() { _ = stream.Close() }()
 	if err := m.API.Read(resp, reply); err != nil {
 		return err
 	}
 	reply.endText()
-	drain(resp.Body)
+	stream.drain()
 	reply.conversation.spare = body[:0] // the server has answered it, so nothing reads it any more
 	return nil
 }
@@ -162,14 +164,4 @@ func refused(err error) error {
 		return err
 	}
 	return &llm.Error{Kind: llm.ErrBadRequest, Message: err.Error(), Suggestion: "Correct that part of the request, or choose a model that takes it."}
-}
-
-// drainTime bounds the wait for a server that keeps a finished stream open.
-const drainTime = 100 * time.Millisecond
-
-// drain reads a finished stream to its end, without which its connection is not reused.
-func drain(body io.ReadCloser) {
-	timer := time.AfterFunc(drainTime, func() { _ = body.Close() })
-	_, _ = io.Copy(io.Discard, body)
-	timer.Stop()
 }

@@ -24,6 +24,8 @@ type Reply struct {
 	Done bool
 	// Paused is set if the provider will carry on with the message when it is sent back.
 	Paused bool
+	// SkipsRepeats has [Reply.ReadEvents] leave out the leading members that an event shares with the one before.
+	SkipsRepeats bool
 	Billing
 
 	tags         thinkTags

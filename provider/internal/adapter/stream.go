@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"errors"
 	"io"
+	"time"
 
 	"github.com/tidwall/gjson"
 
@@ -34,6 +35,8 @@ func (r *Reply) ReadEvents(body io.Reader, decoder Decoder) (marked bool, _ erro
 			return false, framingError(err)
 		case frame.Kind == sse.Done:
 			return true, nil
+		case frame.Kind == sse.Event && r.SkipsRepeats:
+			err = decoder.Event(gjson.ParseBytes(frame.WithoutRepeats()))
 		case frame.Kind == sse.Event:
 			err = decoder.Event(gjson.ParseBytes(frame.Data))
 		case frame.Kind == sse.Bare:
@@ -65,4 +68,29 @@ func framingError(err error) error {
 func tooLarge() error {
 	return &llm.Error{Kind: llm.ErrServer, Message: "the response has an event of more than 64 MiB",
 		Suggestion: "Check that the base URL is that of the API."}
+}
+
+// A responseBody knows whether it has been read to its end.
+type responseBody struct {
+	io.ReadCloser
+	ended bool
+}
+
+func (b *responseBody) Read(p []byte) (int, error) {
+	n, err := b.ReadCloser.Read(p)
+	b.ended = err != nil
+	return n, err
+}
+
+// drainTime bounds the wait for a server that keeps a finished stream open.
+const drainTime = 100 * time.Millisecond
+
+// drain reads a finished stream to its end, without which its connection is not reused.
+func (b *responseBody) drain() {
+	if b.ended {
+		return
+	}
+	timer := time.AfterFunc(drainTime, func() { _ = b.Close() })
+	_, _ = io.Copy(io.Discard, b)
+	timer.Stop()
 }

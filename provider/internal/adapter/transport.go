@@ -4,12 +4,14 @@ import (
 	"bytes"
 	"context"
 	"io"
+	"maps"
 	"net"
 	"net/http"
 	"net/url"
 	"os"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"time"
 )
 
@@ -75,13 +77,33 @@ func (d Doer) Do(req *http.Request) (*http.Response, error) {
 
 // Post returns a Sender that posts below base with the given headers.
 func Post(base *url.URL, header http.Header, do func(*http.Request) (*http.Response, error)) Sender {
+	var last atomic.Pointer[requestTemplate] // a model posts to one path
 	return func(ctx context.Context, path string, body []byte) (*http.Response, error) {
-		req, err := NewRequest(ctx, base, path, header, body)
-		if err != nil {
-			return nil, err
+		template := last.Load()
+		if template == nil || template.path != path {
+			req, err := NewRequest(context.Background(), base, path, header, nil)
+			if err != nil {
+				return nil, err
+			}
+			template = &requestTemplate{path, req}
+			last.Store(template)
 		}
-		return do(req)
+		return do(template.request(ctx, body))
 	}
+}
+
+// A requestTemplate saves parsing the same address for each request.
+type requestTemplate struct {
+	path  string
+	empty *http.Request
+}
+
+func (t *requestTemplate) request(ctx context.Context, body []byte) *http.Request {
+	req := t.empty.WithContext(ctx)
+	req.URL, req.Header = new(*req.URL), maps.Clone(req.Header)
+	req.GetBody = func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(body)), nil }
+	req.Body, req.ContentLength = io.NopCloser(bytes.NewReader(body)), int64(len(body))
+	return req
 }
 
 // MergeHeaders returns the headers together. Where names repeat, the last wins.
