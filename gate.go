@@ -30,6 +30,10 @@ type textGate struct {
 	shown   strings.Builder // what a guarded gate has shown
 	emitted bool            // there is something to discard
 
+	// call is the one whose arguments were shown last, and callNumber its place in the reply.
+	call       *ToolCall
+	callNumber int
+
 	// typed is set if the text is a typed answer, whose fields are shown as they complete.
 	typed  bool
 	fields strictjson.Fields
@@ -76,8 +80,11 @@ func (g *textGate) showArgs(chunk *llm.Chunk) {
 	case g.turn != nil && chunk.Tool == toolsearch.CallName && g.turn.tools.searches():
 		// These are not the arguments of the call that will be made.
 	case g.turn != nil && chunk.Call > 0:
-		step := g.turn.key + "/tool-" + strconv.Itoa(chunk.Call)
-		g.emit(Event{Type: EventToolArgs, Text: chunk.Args, Call: &ToolCall{Name: chunk.Tool, Step: step}})
+		if g.callNumber != chunk.Call || g.call.Name != chunk.Tool {
+			g.call = &ToolCall{Name: chunk.Tool, Step: g.turn.key + "/tool-" + strconv.Itoa(chunk.Call)}
+			g.callNumber = chunk.Call
+		}
+		g.emit(Event{Type: EventToolArgs, Text: chunk.Args, Call: g.call})
 	}
 }
 

@@ -33,6 +33,7 @@ var contenders = []contender{
 	{name: "Synth on SQLite", program: "synth", arg: "sqlite", apis: otherAPIs},
 	{name: "Synth on SQLite with write tools", program: "synth", arg: "sqlite-write"},
 	{name: "hand-written", program: "handwritten"},
+	{name: "hand-written with syncs", program: "handwritten", arg: "sync"},
 	{name: "Eino", program: "eino", peer: true},
 	{name: "DBOS on SQLite", program: "dbos", peer: true},
 	{name: "Fantasy", program: "fantasy", peer: true, apis: otherAPIs},

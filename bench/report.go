@@ -36,7 +36,7 @@ func writeTable(out io.Writer, w workload, entries []*entry) {
 		_, median, _ := e.spread(figure)
 		if e.peer {
 			best = min(best, median)
-		} else if e.program == "handwritten" {
+		} else if e.program == "handwritten" && e.arg == "" {
 			loop = median
 		}
 	}

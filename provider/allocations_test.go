@@ -22,7 +22,7 @@ func TestAllocations(t *testing.T) {
 		for _, tc := range []struct {
 			script, unit string
 			units, most  float64
-		}{{"tools-10", "request", 11, 300}, {"tokens-1000", "chunk", 1000, 4.5}} {
+		}{{"tools-10", "request", 11, 200}, {"tokens-1000", "chunk", 1000, 2}} {
 			var replies [][]byte
 			var turn int
 			agent := &synth.Agent{Tools: []synth.Tool{add}, Model: cannedModel(t, api+"/"+tc.script, func(r *http.Request) []byte {

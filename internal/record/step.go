@@ -67,7 +67,11 @@ func (s *Step) Label() string {
 	if s.Name != "" {
 		return s.Name
 	}
-	return keyUnescaper.Replace(s.Key[strings.LastIndexByte(s.Key, '/')+1:])
+	name := s.Key[strings.LastIndexByte(s.Key, '/')+1:]
+	if !strings.Contains(name, "%") { // Replace would allocate even so
+		return name
+	}
+	return keyUnescaper.Replace(name)
 }
 
 // ShownInput returns the input, unless it may be text that a guard has yet to pass.

@@ -131,7 +131,10 @@ func (m *Model) encode(req *llm.Request, c *Conversation, without Option) ([]byt
 	if err := c.update(m, req, without); err != nil {
 		return nil, refused(err)
 	}
-	buffer := slices.Grow(c.spare, c.size(req))
+	buffer := c.spare
+	if size := c.size(req); size > cap(buffer) {
+		buffer = make([]byte, 0, max(size, 2*cap(buffer)))
+	}
 	c.spare = nil
 	body, err := m.API.AppendRequest(buffer, req, c)
 	if err != nil {

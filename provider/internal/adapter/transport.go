@@ -41,7 +41,8 @@ type wholeWriter struct{ net.Conn }
 
 func (c wholeWriter) ReadFrom(r io.Reader) (int64, error) {
 	if limited, ok := r.(*io.LimitedReader); ok {
-		if body, ok := limited.R.(*bytes.Reader); ok && int64(body.Len()) == limited.N {
+		// The limit is the request's ContentLength, and net/http reports a body of another length.
+		if body, ok := limited.R.(io.WriterTo); ok {
 			return body.WriteTo(c.Conn)
 		}
 	}
