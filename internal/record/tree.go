@@ -34,7 +34,7 @@ type Tree struct {
 	// Readings lists the run's marks in order, and Mark is the strongest of them.
 	Readings []Reading
 	Mark     llm.Mark
-	// Updated is the time of the last record that is not a note.
+	// Updated is the time of the last record that is not a note, and not part of an undo.
 	Updated time.Time
 
 	steps map[string]*Step
@@ -218,8 +218,8 @@ func (t *Tree) apply(r journal.Record, body Body) {
 		t.applyNote(r, body)
 		return
 	}
-	// A check of the answer after the run's end does not make the run longer.
-	if !t.State.Status.Final() || !strings.Contains(r.Step, LateCheck) {
+	// Neither undoing a run nor a check of its answer after its end makes it longer.
+	if !t.Undoing && (!t.State.Status.Final() || !strings.Contains(r.Step, LateCheck)) {
 		t.Updated = r.Time
 	}
 }
@@ -291,6 +291,12 @@ func (t *Tree) applyEnd(r journal.Record, end *End) {
 	step := t.steps[r.Step]
 	step.End, step.Ended, step.EndSeq = end, r.Time, r.Seq
 	delete(t.openWrites, step)
+	if t.Inherited(step.StartSeq) && !t.Inherited(r.Seq) { // a step that a fork took over is timed from the fork
+		step.Started = t.Records[0].Time
+	}
+	if step.Runner {
+		t.upgradeVerdict(step)
+	}
 	if step.Mark != "" {
 		t.addReading(r, Mark{Mark: step.Mark})
 	}
@@ -343,12 +349,13 @@ func (t *Tree) applyStatus(r journal.Record, status *Status) {
 }
 
 func (t *Tree) applyNote(r journal.Record, note *Note) {
-	notes := &t.Notes
+	notes, owner := &t.Notes, t.Root
 	if step := t.steps[r.Step]; step != nil && step.Owner != t.Root {
-		notes = &step.Owner.Notes
+		notes, owner = &step.Owner.Notes, step.Owner
 	}
 	if *notes == nil {
 		*notes = map[string]json.RawMessage{}
 	}
 	(*notes)[note.Name] = note.Value
+	t.upgradeVerdict(owner)
 }
