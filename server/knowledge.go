@@ -2,16 +2,18 @@ package server
 
 import (
 	"cmp"
+	"errors"
 	"net/http"
 	"strconv"
 
+	"github.com/synth/synth"
 	"github.com/synth/synth/internal/host/bases"
 	"github.com/synth/synth/knowledge"
 )
 
 func (s *Server) knowledgeRoutes() []route {
 	return []route{
-		{pattern: "GET /v1/knowledge/{agent}/documents", scope: Read, audience: tenants, summary: "List the documents of an agent's knowledge base, as of its last sync", response: knowledgeDocuments{}, handle: s.withBases(s.listKnowledge)},
+		{pattern: "GET /v1/knowledge/{agent}/documents", scope: Read, audience: tenants, summary: "List the documents of an agent's knowledge base, as of its last sync", response: knowledgeDocuments{}, handle: s.listKnowledge},
 		{pattern: "POST /v1/knowledge/{agent}/sync", scope: Run, audience: tenants, summary: "Bring an agent's knowledge base in step with its files", response: knowledge.Report{}, handle: s.withBases(s.syncKnowledge)},
 		{pattern: "GET /v1/knowledge/{agent}/search", scope: Read, audience: tenants, summary: "Search an agent's knowledge base, as its tool would", query: []string{"query", "passages"}, response: knowledgePassages{}, handle: s.withBases(s.searchKnowledge)},
 	}
@@ -19,6 +21,8 @@ func (s *Server) knowledgeRoutes() []route {
 
 type knowledgeDocuments struct {
 	Documents []knowledge.Document `json:"documents"`
+	// NoBase is set if the agent has no knowledge base.
+	NoBase bool `json:"no_base,omitempty"`
 }
 
 type knowledgePassages struct {
@@ -44,9 +48,24 @@ func (s *Server) withBases(handle func(*http.Request, bases.Bases) (any, error))
 	}
 }
 
-func (s *Server) listKnowledge(r *http.Request, found bases.Bases) (any, error) {
-	documents, err := found.Documents(r.Context(), s.Store(r.Context()))
-	return knowledgeDocuments{documents}, err
+// listKnowledge also answers for an agent without a knowledge base, since a client has no other way to ask whether it has one.
+func (s *Server) listKnowledge(w http.ResponseWriter, r *http.Request) error {
+	e, err := s.named(r.Context(), r.PathValue("agent"))
+	if err != nil {
+		return err
+	}
+	var list knowledgeDocuments
+	found, err := bases.Of(e.runner)
+	if err == nil {
+		list.Documents, err = found.Documents(r.Context(), s.Store(r.Context()))
+	}
+	if errors.Is(err, synth.ErrNotFound) {
+		list, err = knowledgeDocuments{Documents: []knowledge.Document{}, NoBase: true}, nil
+	}
+	if err == nil {
+		writeJSON(w, http.StatusOK, list)
+	}
+	return err
 }
 
 func (s *Server) syncKnowledge(r *http.Request, found bases.Bases) (any, error) {

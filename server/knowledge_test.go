@@ -27,7 +27,8 @@ func TestKnowledgeIsListedSyncedAndSearched(t *testing.T) {
 		{"GET /v1/knowledge/shop/search?query=zebra", 200, `{"passages":[]}`},
 		{"GET /v1/knowledge/shop/search", 400, "the query is empty"},
 		{"GET /v1/knowledge/shop/search?query=a&passages=51", 400, "from 1 to 50"},
-		{"GET /v1/knowledge/echo/documents", 404, "no knowledge base"},
+		{"GET /v1/knowledge/echo/documents", 200, `"no_base":true`},
+		{"POST /v1/knowledge/echo/sync", 404, "no knowledge base"},
 	} {
 		if got := r.want(c.status, c.line, ""); !strings.Contains(got, c.has) {
 			t.Errorf("%s: got %s", c.line, got)

@@ -14,6 +14,9 @@ export const ServedContext = createContext<Served>({ agents: [], models: [], fra
 
 export const useServed = (): Served => useContext(ServedContext);
 
+/** Reports whether the caller has a scope. */
+export const useScope = (scope: string): boolean => !!useServed().me.scopes?.includes(scope);
+
 /** Returns the entrypoint that the address names, or else the first. */
 export function useAgent(route: Route, otherwise?: string): string {
   const { agents } = useServed();

@@ -9,6 +9,8 @@ import type { Part, Run, RunEvent, Span, Status, Value } from "./types";
 export interface Step extends Span {
   parent?: Step;
   depth: number;
+  /** Set if the step is a write that has been taken back. */
+  undone?: boolean;
   text: string;
   reasoning: string;
 }
@@ -39,7 +41,7 @@ export function began(run: Run, step: Span): number {
 export const lasted = (run: Run, step: Span): number => Math.max(0, ended(run, step) - began(run, step));
 
 /** Returns a step's status. A call that was refused has not failed. */
-export const statusOf = (step: Span): string => (step.error?.kind === "rejected" ? "rejected" : step.status);
+export const statusOf = (step: Step): string => (step.undone ? "undone" : step.error?.kind === "rejected" ? "rejected" : step.status);
 
 /** Returns when a step or, without one, the run ended or was last seen going. */
 export function ended(run: Run, step?: Span): number {
@@ -64,7 +66,7 @@ class Steps {
   private byKey = new Map<string, Step>();
 
   put(span: Span): void {
-    if (!span.key.includes("/")) return;
+    if (!span.key.includes("/")) return span.steps?.forEach((below) => this.put(below));
     let parent: Step | undefined;
     for (let key = span.key; !parent && key.includes("/"); ) {
       key = key.slice(0, key.lastIndexOf("/"));
@@ -73,6 +75,8 @@ class Steps {
     const said = (kind: string): string => partsOf(span, kind).map((part) => part.text ?? "").join("");
     const step = { ...span, parent, depth: parent ? parent.depth + 1 : 0, text: said("text"), reasoning: said("reasoning") };
     this.byKey.set(span.key, Object.assign(this.byKey.get(span.key) ?? step, step));
+    const takenBack = span.kind === "undo" && span.status === "done" && this.byKey.get((span.input as { step?: string } | undefined)?.step ?? "");
+    if (takenBack) takenBack.undone = true;
     span.steps?.forEach((below) => this.put(below));
   }
 

@@ -2,7 +2,7 @@ import { QueryClientProvider } from "@tanstack/preact-query";
 import { render, type JSX } from "preact";
 import { useEffect, useErrorBoundary, useRef, useState } from "preact/hooks";
 import { ApiError, askedTenant, get, isUnreachable, list } from "./api";
-import { useFetched } from "./data";
+import { useFetched, useRead } from "./data";
 import { setDraftOwner } from "./draft";
 import { go, link, ServedContext, useRoute, type Route, type Served } from "./hooks";
 import { Notice } from "./notice";
@@ -22,7 +22,7 @@ import { Verification } from "./panels/verification";
 import { queries } from "./read";
 import { openTenant, Session, SignIn } from "./session";
 import "./style.css";
-import type { Agent, Identity, Run, Setup } from "./types";
+import type { Agent, Identity, Setup } from "./types";
 import { Empty, Problem } from "./ui";
 
 interface Panel {
@@ -61,11 +61,8 @@ const mostCounted = 99;
 
 /** Shows how many runs need a person. */
 function InboxCount(): JSX.Element | null {
-  const { data } = useFetched("inbox count", async () => {
-    const lists = await Promise.all(["status=paused", "label=synth.in_doubt=true"].map((filter) => list<Run>(`v1/runs?${filter}`, "runs", mostCounted + 1)));
-    return new Set(lists.flatMap(({ items }) => items).filter((run) => run.pending.length > 0).map((run) => run.run_id)).size;
-  }, { every: 2500 });
-  return data ? <span class="badge wait" title="Runs that need a person">{data > mostCounted ? `${mostCounted}+` : data}</span> : null;
+  const { data } = useRead<{ runs: number; more?: boolean }>(`v1/pending/count?limit=${mostCounted}`, { every: 2500 });
+  return data?.runs ? <span class="badge wait" title="Runs that need a person">{data.runs}{data.more && "+"}</span> : null;
 }
 
 function App(): JSX.Element {

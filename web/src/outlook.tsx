@@ -7,7 +7,7 @@ import { useServed, type Served } from "./hooks";
 import { ended, isGoing, isOver, type LiveRun } from "./live";
 import { PendingItem } from "./pending";
 import { edited, fieldsOf, type Edits } from "./schema";
-import type { Run } from "./types";
+import type { Pending, Run } from "./types";
 import { Form, Problem } from "./ui";
 
 export const whyLeft: Record<string, string> = {
@@ -35,8 +35,8 @@ function waitingFor(run: Run, signals: string[]): string {
   return run.error ? `Waiting${until} to try again.` : `Sleeping${until}.`;
 }
 
-/** Shows what a run waits for or failed with, and the ways on. */
-export function Outlook({ live: { run, error } }: { live: LiveRun }): JSX.Element | null {
+/** Shows what a run waits for or failed with, and the ways on. The caller shows the items in `without`. */
+export function Outlook({ live: { run, error }, without = [] }: { live: LiveRun; without?: Pending[] }): JSX.Element | null {
   const served = useServed();
   const path = at`v1/runs/${run?.run_id ?? ""}`;
   const resume = useChange(() => post(`${path}/resume`), { done: "The run was resumed." });
@@ -46,7 +46,7 @@ export function Outlook({ live: { run, error } }: { live: LiveRun }): JSX.Elemen
   const signals = going ? [] : [...new Set(run.waits?.flatMap((wait) => wait.signal ?? []))];
   return (
     <>
-      {!going && run.pending.map((item) => <PendingItem key={item.id} runID={run.run_id} item={item} />)}
+      {!going && run.pending.filter((item) => !without.includes(item)).map((item) => <PendingItem key={item.id} run={run} item={item} />)}
       {(run.status === "waiting" || signals.length > 0) && <p class="wait">{waitingFor(run, signals)}</p>}
       {signals.map((name) => <Signal key={name} runID={run.run_id} name={name} />)}
       {run.leftovers?.map((left) => <p key={left.step} class="wait">{left.name} was not taken back: {left.error ?? whyLeft[left.reason]}.</p>)}

@@ -1,10 +1,12 @@
 import type { ComponentChildren, JSX } from "preact";
+import { asks } from "./answered";
 import { Evidence } from "./evidence";
 import { textOf } from "./format";
 import { link } from "./hooks";
 import { inputOf, isGoing, isRunner, outputOf, statusOf, type LiveRun, type Step } from "./live";
 import { Markdown } from "./markdown";
 import { Outlook } from "./outlook";
+import { PendingItem } from "./pending";
 import type { Value } from "./types";
 import { Badge, Block, Problem, Used } from "./ui";
 
@@ -21,14 +23,21 @@ export function Reply({ live, children }: { live: LiveRun; children?: ComponentC
   if (!run) return <Problem error={error} />;
   const lastWords = steps.findLast((step) => step.kind === "model" && step.text && !step.error);
   const answered = run.status === "done" && run.text !== "";
+  const shown = steps.slice(-mostSteps);
+  // A card stands where its item was asked, since the conversation may go on while the run is paused.
+  const placed = isGoing(run.status) ? [] : run.pending.filter((item) => shown.some((step) => asks(step, item)));
+  const momentOf = (step: Step): JSX.Element => {
+    const item = step.end ? undefined : placed.find((item) => asks(step, item));
+    return item ? <PendingItem key={item.id} run={run} item={item} /> : <Moment key={step.key} step={step} quiet={answered && step === lastWords && step.text === run.text} />;
+  };
   return (
     <div class="reply stack" aria-busy={isGoing(run.status)}>
       {steps.length > mostSteps && <a href={link("runs", run.run_id)}>See the {steps.length - mostSteps} earlier steps</a>}
-      {steps.slice(-mostSteps).map((step) => <Moment key={step.key} step={step} quiet={answered && step === lastWords && step.text === run.text} />)}
+      {shown.map(momentOf)}
       {answered && <Markdown text={run.text} />}
       {run.status === "done" && run.stop !== "end" && <p class="wait">This answer may be incomplete: it stopped for {run.stop}.</p>}
       <Evidence run={run} />
-      <Outlook live={live} />
+      <Outlook live={live} without={placed} />
       <div class="row small foot">
         {run.status !== "done" && <Badge word={run.status} />}
         {!isGoing(run.status) && <Used run={run} />}

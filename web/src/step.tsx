@@ -59,6 +59,7 @@ function Fork({ run, step }: { run: Run; step: Step }): JSX.Element {
       <Form submit={fork.run}>
         <Fields fields={fields} edits={draft.value} set={draft.set} />
         <p class="faint small">A copy of the run goes on from this step. Its tools act for real.</p>
+        {run.eval && <p class="wait small">This run belongs to an eval, but its copy will be an ordinary run. What the copy asks appears in the Inbox, and a call that is approved there really runs.</p>}
         <div class="row">
           <ChangeButton change={fork} submit class="primary">Fork and run</ChangeButton>
           {draft.dirty && <button type="button" onClick={draft.discard}>Discard edits</button>}

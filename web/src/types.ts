@@ -111,6 +111,8 @@ export interface Run {
   steps?: Span[];
   thread_id?: string;
   fork_of?: string;
+  /** The id of the eval that the run belongs to. */
+  eval?: string;
   citations?: Citation[];
   notes?: { verdict?: Verdict };
   children?: Run[];

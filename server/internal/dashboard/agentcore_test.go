@@ -11,10 +11,8 @@ import (
 	"github.com/synth/synth/synthtest"
 )
 
-func agentCore(s *shop, b *browser) {
-	b.visit("agentcore")
-	b.see("does not use AgentCore")
-
+// useAgentCore mounts the panel on a mock of AWS that has one score.
+func (s *shop) useAgentCore() {
 	aws, dir := fakeaws.Use(s), s.TempDir()
 	s.check(os.WriteFile(filepath.Join(dir, settings.EvalFile), []byte("{}"), 0o600))
 	aws.Logs = map[string][]string{"/aws/bedrock-agentcore/evaluations/results/shop-1": {
@@ -24,6 +22,13 @@ func agentCore(s *shop, b *browser) {
 	aws.Evaluations = []*fakeaws.Evaluation{{Name: "shop", ID: "shop-1", Description: "Made by synth deploy.", Status: "ACTIVE", Execution: "ENABLED"}}
 	s.check(os.WriteFile(filepath.Join(dir, settings.File), []byte("name: shop"), 0o600))
 	panel.Mount(s.server.Load(), s.db, dir)
+}
+
+func agentCore(s *shop, b *browser) {
+	b.visit("agentcore")
+	b.see("does not use AgentCore")
+
+	s.useAgentCore()
 	agent := &synth.Agent{Model: synthtest.Script(synthtest.Say(markup + " " + fakeaws.SecretKey))}
 	_, err := agent.Run(s.Context(), "Hello", synth.WithStore(s.db), synth.WithRunID("scored"))
 	s.check(err)

@@ -1,6 +1,8 @@
 package dashboard_test
 
 import (
+	"context"
+	"path"
 	"testing"
 	"time"
 
@@ -8,6 +10,7 @@ import (
 
 	"github.com/synth/synth"
 	"github.com/synth/synth/journal"
+	"github.com/synth/synth/server"
 )
 
 func TestApprovals(t *testing.T) {
@@ -16,6 +19,10 @@ func TestApprovals(t *testing.T) {
 		deskCase{name: "a double click in a chat does not reach the next approval", run: doubleClickInAChat},
 		deskCase{name: "edits outlast a restart, and another tab sees the answer", run: editAcrossARestart, provokes: []string{"net::ERR"}},
 		deskCase{name: "a message whose reply was lost runs once, even after a reload", run: resendAfterALostReply},
+		deskCase{name: "a tool call and an eval whose replies were lost start once", run: restartAfterLostReplies},
+		deskCase{name: "an edit that lost to another answer is reported", run: editThatLoses},
+		deskCase{name: "an eval's run takes no approval, and its fork says that it does", run: leftoversOfAnEval},
+		deskCase{name: "a key that cannot approve is told so", key: "secret", run: keyThatOnlyReads, provokes: []string{"401"}},
 		deskCase{name: "a graph's draft is filled in", run: pauseOfAGraph},
 		deskCase{name: "an untrusted call is explained and rejected on a phone", run: untrustedOnAPhone},
 		deskCase{name: "a paused run is cancelled by keyboard", run: cancelByKeyboard},
@@ -56,14 +63,20 @@ func doubleClickInAChat(d *desk, b *browser) {
 	}
 }
 
+// loseRepliesTo lets the page's posts to a path reach the server, and drops their replies, until it is loaded again.
+func (b *browser) loseRepliesTo(path string) {
+	b.Helper()
+	b.until(`(window.realFetch = fetch, window.fetch = async (path, init) => {
+		const reply = await realFetch(path, init);
+		if (init.method === "POST" && path.endsWith(%s)) throw new TypeError("lost");
+		return reply;
+	}, true)`, path)
+}
+
 func resendAfterALostReply(d *desk, b *browser) {
 	b.visit("chat?agent=clerk")
 	b.fill("Message", "pay 55")
-	b.until(`(window.realFetch = fetch, window.fetch = async (path, init) => {
-		const reply = await realFetch(path, init);
-		if (init.method === "POST") throw new TypeError("lost");
-		return reply;
-	}, true)`)
+	b.loseRepliesTo("v1/runs")
 	b.click("Send")
 	b.see("gave no reply to your last change")
 	b.run(chromedp.Reload())
@@ -72,6 +85,101 @@ func resendAfterALostReply(d *desk, b *browser) {
 	b.see(`"cents": 55`)
 	b.visit("inbox")
 	b.see("1 waiting")
+}
+
+func restartAfterLostReplies(d *desk, b *browser) {
+	b.visit("tools/clerk.send_mail")
+	b.fill("to", "ada")
+	b.loseRepliesTo("v1/runs")
+	b.click("Call")
+	b.see("reply to your last change")
+	b.run(chromedp.Reload())
+	b.click("Call")
+	b.see("Done: mailed ada")
+	d.expectDone("mailed ada")
+
+	b.visit("evals")
+	b.fill("Name", "payments")
+	b.fill("Input of case 1", "pay 7")
+	b.fill("The person answers", "approve")
+	b.loseRepliesTo("v1/evals")
+	b.click("Save and run")
+	b.see("reply to your last change")
+	b.run(chromedp.Reload())
+	b.click("Save and run")
+	b.see("started it on clerk", "1 passed")
+	d.expectDone("mailed ada", "paid 7")
+	if runs, err := synth.List(d.Context(), d.db, journal.Query{}); err != nil || len(runs) != 2 {
+		d.Errorf("%d runs, %v", len(runs), err)
+	}
+}
+
+func editThatLoses(d *desk, b *browser) {
+	for _, page := range []string{"runs/first", "inbox"} {
+		res := d.run(d.clerk(), "pay 10", synth.WithRunID(path.Base(page)))
+		b.visit(page)
+		b.click("Edit the arguments")
+		b.fill("cents", "11")
+		_, err := d.server.Load().Requeue(d.Context(), res.RunID, synth.Answer{ID: res.Pending[0].ID, Action: synth.Approve, Value: payment{Cents: 12}, By: "grace"})
+		d.check(err)
+		b.see(`Your edit of pay was not used: it was approved elsewhere, by grace. You had typed {"cents":11}`)
+	}
+	b.until(`document.querySelector(".pending pre:not(.replaced)")?.innerText.includes("12")`)
+	b.look("inbox-lost-edit")
+
+	d.run(d.clerk(), "pay 20")
+	b.visit("inbox")
+	b.click("Edit the arguments")
+	b.fill("cents", "21")
+	b.click("Approve with edits")
+	b.until(`document.querySelector(".pending:disabled pre:not(.replaced)")?.innerText.includes("21")`)
+	b.see("Nothing is waiting.")
+	b.lacks("was not used")
+	d.expectDone("paid 12", "paid 12", "paid 21")
+}
+
+func leftoversOfAnEval(d *desk, b *browser) {
+	ofEval := synth.WithLabels(map[string]string{"synth.eval": "nightly"})
+	left := d.run(d.clerk(), "pay 10", ofEval)
+	cut := d.run(synth.Func("trip", func(ctx context.Context, _ string) (string, error) {
+		return synth.Step(ctx, "book", func(context.Context) (string, error) { return "", synth.ErrInDoubt })
+	}), "To Oslo", ofEval)
+	d.check(synth.Cancel(d.Context(), d.db, cut.RunID))
+	const badgeIs = `document.querySelector("nav .badge")?.textContent === %s`
+	b.visit("inbox")
+	b.see("1 waiting", "The eval nightly made this write")
+	b.until(badgeIs, "1")
+	b.lacks("Retry")
+	b.look("inbox-eval")
+	b.click("Settle")
+	b.until(`!document.querySelector("nav .badge")`)
+
+	b.visit("runs/" + left.RunID + "?step=clerk/turn-1/model")
+	b.see("only its case can answer this")
+	b.until(`document.querySelector(".pending:disabled")`)
+	b.click("Next step")
+	b.click("Fork from here")
+	b.see("its copy will be an ordinary run")
+	b.look("run-of-eval")
+	b.click("Fork and run")
+	b.until(badgeIs, "1")
+	d.expectDone()
+	b.click("Approve")
+	d.expectDone("paid 10")
+}
+
+func keyThatOnlyReads(d *desk, b *browser) {
+	d.run(d.clerk(), "pay 10")
+	key, err := server.CreateKey(d.Context(), d.db, "reader", server.Read, server.Run)
+	d.check(err)
+	d.stop() // a server remembers the keys for a second
+	d.start()
+	b.visit("inbox")
+	b.fill("Key", key)
+	b.click("Open the dashboard")
+	b.see("your key lacks the scope approve")
+	b.until(`document.querySelector(".pending button.primary").matches(":disabled")`)
+	b.look("inbox-no-scope")
 }
 
 func editAcrossARestart(d *desk, b *browser) {

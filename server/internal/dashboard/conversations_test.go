@@ -22,7 +22,9 @@ func TestConversations(t *testing.T) {
 		deskCase{name: "every thread and turn can be reached", run: longLists},
 		deskCase{name: "a thread costs the same everywhere after a fork", run: costOfAForkedThread},
 		deskCase{name: "an export has the unfinished turn", run: exportOfUnfinishedTurns},
-		deskCase{name: "verdicts and sources stand beside the answer", run: evidenceAndDocuments, provokes: []string{"404"}},
+		deskCase{name: "verdicts and sources stand beside the answer", run: evidenceAndDocuments},
+		deskCase{name: "a message interrupts a turn", run: interruptATurn},
+		deskCase{name: "a paused turn keeps its place, and is not tried again", run: messagesToAPausedTurn},
 	)
 }
 
@@ -86,6 +88,33 @@ func messagesToABusyAgent(d *desk, b *browser) {
 	b.fill("Agent", "clerk")
 	b.say("Thanks")
 	b.until(`/\$0\.\d+, and 2 turns of unknown cost/.test(document.body.innerText)`)
+}
+
+func interruptATurn(d *desk, b *browser) {
+	b.visit("chat?agent=narrator")
+	b.say("Tell a story")
+	b.see("Once upon a time")
+	b.fill("While the agent works", "interrupt")
+	b.say("Another one")
+	b.see("The earlier turn is stopping", "cancelled")
+	close(d.proceed)
+	b.until(`(turns => turns.length === 2 && !/the end/.test(turns[0].innerText) && /Another one[^]*the end/.test(turns[1].innerText))(document.querySelectorAll(".turn"))`)
+}
+
+func messagesToAPausedTurn(d *desk, b *browser) {
+	d.run(d.clerk(), "pay 10", synth.WithThread("ticket"))
+	b.visit("chat/ticket")
+	b.click("Edit or try again")
+	b.click("Try again")
+	b.see("This turn still waits for an answer")
+	d.expectThreads(1)
+
+	b.visit("chat/ticket")
+	b.see("Approve")
+	b.say("Is it paid?")
+	b.until(`/pay 10[^]*Approve[^]*Is it paid[^]*messages: Is it paid/.test(document.querySelector(".transcript").innerText)`)
+	b.look("chat-steered")
+	d.expectDone()
 }
 
 func editAndDelete(d *desk, b *browser) {

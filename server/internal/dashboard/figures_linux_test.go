@@ -2,12 +2,18 @@ package dashboard_test
 
 import (
 	"flag"
+	"fmt"
 	"slices"
 	"syscall"
 	"testing"
+	"testing/fstest"
 	"time"
 
 	"github.com/chromedp/chromedp"
+
+	"github.com/synth/synth"
+	"github.com/synth/synth/knowledge"
+	"github.com/synth/synth/synthtest"
 )
 
 var storedRuns = flag.Int("runs", 100_000, "how many runs BenchmarkFirstFigures stores")
@@ -22,9 +28,16 @@ func cpuTime() time.Duration {
 // medians of five loads: the time until then, the slowest request, and the server's CPU time.
 // Run it with -benchtime 1x.
 func BenchmarkFirstFigures(b *testing.B) {
-	s := openShop(b, "")
+	files := fstest.MapFS{}
+	for i := range 1000 {
+		files[fmt.Sprintf("policy-%d.md", i)] = &fstest.MapFile{Data: fmt.Appendf(nil, "Item %d may be returned within 45 days.", i)}
+	}
+	base := &knowledge.Base{Name: "policies", FS: files}
+	s := openShop(b, "", &synth.Agent{Name: "policies", Model: synthtest.Script(), Toolkits: []synth.Toolkit{base.Toolkit()}})
 	s.stock(*storedRuns)
 	s.post("/v1/documents/suites/support", `{"value": {"cases": [{"input": "Hello", "expected": "Hi"}]}}`)
+	s.useAgentCore()
+	s.post("/v1/knowledge/policies/sync", "")
 	page := openBrowser(b, s.url)
 	for _, screen := range []struct{ name, hash, shows string }{
 		{"chat", "chat", `a[href*="chat/t0"]`},
@@ -44,6 +57,9 @@ func BenchmarkFirstFigures(b *testing.B) {
 		{"prompts", "prompts", "textarea"},
 		{"compare", "compare", "textarea"},
 		{"schedules", "schedules", "h2 ~ p"},
+		{"documents", "documents", "tbody tr"},
+		{"documents-none", "documents?agent=support", ".empty"},
+		{"agentcore", "agentcore", "tbody tr"},
 	} {
 		b.Run(screen.name, func(b *testing.B) {
 			page.TB = b

@@ -20,6 +20,7 @@ func TestOperating(t *testing.T) {
 		deskCase{name: "a fork has its own times, and a team's lead its cost", run: figuresOfFlows},
 		deskCase{name: "resume is offered only where it can work", run: resumeWhereItCanWork},
 		deskCase{name: "a signal is sent, and an undo previewed", run: signalAndUndo, provokes: []string{"404"}},
+		deskCase{name: "an undo needs a current preview, and shows in the chat", run: undoOfARunThatWentOn},
 		deskCase{name: "a schedule is paused and run once", run: schedulesByHand},
 		deskCase{name: "a tool shows only its latest call", run: latestCallOnly},
 		deskCase{name: "no key locks the tab out", key: "secret", run: keysAndTenants, provokes: []string{"401"}},
@@ -86,8 +87,14 @@ func figuresOfFlows(d *desk, b *browser) {
 	b.see("forked from earlier", "copied", "45 days")
 	b.until(`[...document.querySelectorAll(".step .figure:not(.heat)")].every(e => /^[\d.]+ m?s$/.test(e.innerText))`)
 	b.look("fork")
-	if runs, err := synth.List(d.Context(), d.db, journal.Query{}); err != nil || len(runs) != 3 {
-		d.Errorf("%d runs, %v", len(runs), err)
+	runs, err := synth.List(d.Context(), d.db, journal.Query{})
+	if err != nil || len(runs) != 3 {
+		d.Fatalf("%d runs, %v", len(runs), err)
+	}
+	for _, child := range d.load(runs[0].RunID).Children {
+		if child.Latency > time.Minute {
+			d.Errorf("in the fork, %s took %v", child.Name, child.Latency)
+		}
 	}
 }
 
@@ -122,6 +129,34 @@ func signalAndUndo(d *desk, b *browser) {
 	b.click("Delete…")
 	b.click("Delete the run")
 	b.see("No runs")
+}
+
+func undoOfARunThatWentOn(d *desk, b *browser) {
+	res := d.run(d.clerk(), "pay 10 20", synth.WithThread("ticket"))
+	approve := func() {
+		res, _ = synth.Resume(d.Context(), d.clerk(), res.RunID, synth.WithStore(d.db), synth.WithAnswers(synth.Answer{ID: res.Pending[0].ID, Action: synth.Approve}))
+	}
+	approve()
+	b.visit("runs/" + res.RunID)
+	b.click("Undo…")
+	b.until(`document.querySelectorAll("dialog li").length === 1`)
+	approve()
+	b.click("Undo the run")
+	b.see("The run has changed since this list was made")
+	b.until(`document.querySelectorAll("dialog li").length === 2`)
+	d.expectDone("paid 10", "paid 20")
+
+	b.click("Undo the run")
+	d.expectDone("paid 10", "paid 20", "took back", "took back")
+	b.until(`document.querySelector("h1 .badge").innerText === "undone"`)
+	b.lacks("Undo…")
+	b.look("run-undone")
+	if undone := d.load(res.RunID); undone.Latency != res.Latency {
+		d.Errorf("the undo changed the latency from %v to %v", res.Latency, undone.Latency)
+	}
+	b.click("Thread")
+	b.until(`[...document.querySelectorAll(".call .badge")].map(e => e.innerText).join() === "undone,undone"`)
+	b.look("chat-undone")
 }
 
 func schedulesByHand(d *desk, b *browser) {

@@ -28,13 +28,15 @@ type shop struct {
 	url, path, key string
 	db             journal.Store
 	server         atomic.Pointer[server.Server]
+	// others are served beside the shop's own agents.
+	others []synth.Runner
 	// release lets a call of the tool "track" end.
 	release chan struct{}
 	refunds atomic.Int64
 }
 
-func openShop(t testing.TB, key string) *shop {
-	s := &shop{TB: t, path: filepath.Join(t.TempDir(), "runs.db"), key: key, release: make(chan struct{})}
+func openShop(t testing.TB, key string, others ...synth.Runner) *shop {
+	s := &shop{TB: t, path: filepath.Join(t.TempDir(), "runs.db"), key: key, others: others, release: make(chan struct{})}
 	s.start()
 	web := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { s.server.Load().ServeHTTP(w, r) }))
 	s.url = web.URL
@@ -57,7 +59,7 @@ func (s *shop) start() {
 	s.db, err = sqlite.Open(s.Context(), s.path)
 	s.check(err)
 	srv, err := server.New(server.Config{
-		Store: s.db, Runners: []synth.Runner{s.support(), s.team()}, APIKey: s.key, Drain: time.Millisecond, Logger: slog.New(slog.DiscardHandler),
+		Store: s.db, Runners: append([]synth.Runner{s.support(), s.team()}, s.others...), APIKey: s.key, Drain: time.Millisecond, Logger: slog.New(slog.DiscardHandler),
 		Models: map[string]llm.Model{
 			"brief": priced("brief", synthtest.Script(synthtest.Say("Order 17 is on its way."))),
 			"judge": priced("judge", synthtest.Script(synthtest.Say(`{"reason": "It is polite and specific.", "score": 0.9}`))),

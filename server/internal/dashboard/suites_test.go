@@ -23,9 +23,9 @@ import (
 func TestSuitesPromptsAndComparisons(t *testing.T) {
 	s := openShop(t, "")
 	b := openBrowser(t, s.url)
-	for _, panel := range []string{"evals", "scenarios", "prompts", "compare", "telemetry", "verification"} {
+	for _, panel := range []string{"evals", "scenarios", "prompts", "compare", "telemetry", "verification", "schedules"} {
 		b.visit(panel)
-		b.until(`document.querySelector("main form, main .empty")`)
+		b.until(`document.querySelector("main form, main .empty, main h2 ~ p")`)
 		b.look(panel + "-empty")
 	}
 	for _, part := range []func(*shop, *browser){
@@ -260,6 +260,12 @@ func comparisonAfterAReload(s *shop, b *browser) {
 	b.until(`/^A[^]*Instructions\s+Be formal/.test(document.querySelector(".answer")?.innerText)`)
 	b.click("Save B as an eval case")
 	b.holds("Labels", "trial=tone")
+	b.fill("Suite", "tone")
+	b.click("Save case")
+	b.see("Saved in tone", "comes from a run with another model or prompt")
+	if saved := s.read("/v1/documents/suites/tone"); !strings.Contains(saved, `"tried_instructions":"Be warm."`) {
+		b.Error(saved)
+	}
 	b.look("compare-run")
 
 	b.fill("Instructions B", strings.Repeat("Too long. ", 7000))

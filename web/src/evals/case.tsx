@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import { pretty } from "../format";
-import { Field } from "../ui";
+import { Block, Field } from "../ui";
 import { answerLine, conversationOf, labelsText, type Case } from "./dataset";
 import "./evals.css";
 
@@ -13,7 +13,7 @@ interface CaseProps {
   named?: boolean;
 }
 
-const ownFields = ["name", "input", "typed_json", "expected", "contains", "tools", "rubric", "person_answers", "labels", "turns", "synth_run"];
+const ownFields = ["name", "input", "typed_json", "expected", "contains", "tools", "rubric", "person_answers", "labels", "turns", "synth_run", "tried_model", "tried_instructions"];
 
 export function CaseFields(props: CaseProps): JSX.Element {
   const { label, value, set, named } = props;
@@ -47,8 +47,21 @@ export function CaseFields(props: CaseProps): JSX.Element {
       <Field label="Rubric" rows={1} hint="For the judge" {...text("rubric")} />
       <Field label="The person answers" hint="approve, reject, a value" {...lines("person_answers")} />
       {labels}
+      <Tried value={value} />
       {others.length > 0 && <p class="case-input alone small faint">{others.map(([column, given]) => `${column}: ${JSON.stringify(given)}`).join(" · ")}</p>}
     </div>
+  );
+}
+
+/** Shows the model and the prompt that a case's run was trying out. */
+function Tried({ value: { tried_model: model, tried_instructions: instructions } }: { value: Case }): JSX.Element | null {
+  if (!model && !instructions) return null;
+  return (
+    <details class="case-input alone small">
+      <summary class="wait">This case comes from a run with another model or prompt. The suite checks it against the agent's own.</summary>
+      <Block label="Model that was tried" text={model} />
+      <Block label="Instructions that were tried" text={instructions} />
+    </details>
   );
 }
 

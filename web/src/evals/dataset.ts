@@ -16,6 +16,8 @@ export interface Case {
   /** Is text only while it is being typed. */
   labels?: Record<string, string> | string;
   turns?: Case[];
+  tried_model?: string;
+  tried_instructions?: string;
   [column: string]: unknown;
 }
 

@@ -8,7 +8,6 @@ import { Await, Field, Form } from "../ui";
 import { CaseFields } from "./case";
 import { tidy, type Case, type Dataset, type Suite } from "./dataset";
 import { latest, refusal, shelfPath, store, type Shelved } from "./stored";
-import { variantOf } from "./variant";
 
 /** Saves a run as a case of a suite, with its labels and the conversation before it. */
 export function SaveCase({ run }: { run: Run }): JSX.Element {
@@ -30,12 +29,10 @@ function CaseForm({ run, made }: { run: Run; made: Case }): JSX.Element {
     setSavedIn(suite);
     draft.discard();
   }, { done: `Added the case to ${suite}.` });
-  const { model, instructions } = variantOf(run);
   return (
     <Form class="stack save-case" submit={save.run}>
       <Field label="Suite" required value={suite} set={(typed) => draft.set((now) => ({ ...now, suite: typed }))} />
       <CaseFields label="the case" named value={added} set={(edited) => draft.set((now) => ({ ...now, added: edited }))} />
-      {(model || instructions) && <p class="small wait">This run tried another model or prompt. A suite runs the agent with its own.</p>}
       <div class="row">
         <ChangeButton change={save} submit class="primary">Save case</ChangeButton>
         {suites.filter(hasRun).map((doc) => <a href={link("evals", doc.name)}>Saved in {doc.name}</a>)}

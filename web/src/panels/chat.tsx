@@ -40,7 +40,7 @@ export function Chat({ route }: { route: Route }): JSX.Element {
       tools={
         <>
           <AgentChoice value={agent} />
-          <Choice label="Model" value={model} set={setModel} options={models} none={described?.model ?? "its own"} />
+          <Choice label="Model" value={model} set={setModel} options={models.filter((name) => name !== described?.model)} none={described?.model ?? "its own"} />
           {frameworks.length > 0 && <Choice label="Framework" value={framework} set={setFramework} options={frameworks} none="its own" />}
         </>
       }

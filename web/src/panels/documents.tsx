@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
-import { ApiError, at, post } from "../api";
+import { at, post } from "../api";
 import { ChangeButton, useAddress, useChange, useDraft, useRead } from "../data";
 import { count } from "../format";
 import { useAgent, useServed, type Route } from "../hooks";
@@ -32,8 +32,8 @@ export function Documents({ route }: { route: Route }): JSX.Element {
   const reader = useServed().agents.find((a) => a.tools?.some((tool) => tool.name === "search_knowledge"));
   const agent = useAgent(route, reader?.name);
   const base = at`v1/knowledge/${agent}`;
-  const listed = useRead<{ documents: Document[] | null }>(agent ? `${base}/documents` : null);
-  const hasNone = !agent || (listed.error instanceof ApiError && listed.error.status === 404);
+  const listed = useRead<{ documents: Document[] | null; no_base?: boolean }>(agent ? `${base}/documents` : null);
+  const hasNone = !agent || listed.data?.no_base;
   const sync = useChange(() => post<Synced>(`${base}/sync`), {
     done: (s) => `${s.added} added, ${s.changed} changed, ${s.removed} removed${s.unreadable?.length ? `, ${s.unreadable.length} unreadable` : ""}.`,
   });

@@ -5,10 +5,10 @@ import { useFetched } from "../data";
 import { count, when } from "../format";
 import { link } from "../hooks";
 import { PendingItem } from "../pending";
-import type { Pending } from "../types";
+import type { Pending, Run } from "../types";
 import { Await, Empty, Page } from "../ui";
 
-type Listed = Pending & { run_id: string; agent: string; input?: string; thread_id?: string; asked?: string };
+type Listed = Pending & Pick<Run, "run_id" | "status" | "eval"> & { agent: string; input?: string; thread_id?: string; asked?: string };
 
 const keyOf = (item: Listed): string => `${item.run_id}/${item.id}`;
 
@@ -38,7 +38,7 @@ export function Inbox(): JSX.Element {
             {cards.size === 0 && <Empty title="Nothing is waiting">A run that needs a person appears here.</Empty>}
             {[...cards].map(([key, item]) => (
               // With more pages, an item that is missing may only have moved to the next.
-              <PendingItem key={key} runID={item.run_id} item={item} gone={!more && !waiting.has(key)}><Origin item={item} /></PendingItem>
+              <PendingItem key={key} run={item} item={item} gone={!more && !waiting.has(key)}><Origin item={item} /></PendingItem>
             ))}
             {more && <button onClick={() => setMost(most + pageSize)}>Show older items</button>}
           </div>

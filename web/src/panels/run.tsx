@@ -6,7 +6,7 @@ import { ChangeButton, useChange, useRead } from "../data";
 import { SaveCase } from "../evals/savecase";
 import { Evidence } from "../evidence";
 import { count, dollars, percent, textOf, tokens, took, when } from "../format";
-import { go, link, refine, type Route } from "../hooks";
+import { go, link, refine, useScope, type Route } from "../hooks";
 import { began, ended, isGoing, lasted, statusOf, useRun, type Step } from "../live";
 import { Markdown } from "../markdown";
 import { Outlook } from "../outlook";
@@ -23,7 +23,7 @@ export function RunPage({ route }: { route: Route }): JSX.Element {
   return (
     <Page
       title={<>{run.name} <Badge word={run.status} /></>}
-      about={<>{run.run_id} · {when(run.started)}{run.fork_of && <> · <a href={link("runs", run.fork_of)}>forked from {run.fork_of}</a></>}</>}
+      about={<>{run.run_id} · {when(run.started)}{run.fork_of && <> · <a href={link("runs", run.fork_of)}>forked from {run.fork_of}</a></>}{run.eval && ` · part of the eval ${run.eval}`}</>}
       tools={<Actions run={run} steps={steps} />}
     >
       <div class="stats">
@@ -53,12 +53,14 @@ export function RunPage({ route }: { route: Route }): JSX.Element {
 function Actions({ run, steps }: { run: Run; steps: Step[] }): JSX.Element {
   const remove = useChange(() => del(at`v1/runs/${run.run_id}`).then(() => go("runs")), { done: "The run was deleted." });
   const stopped = !isGoing(run.status);
+  // Undoing a run again only retries the undos that failed, and takes back writes that have since been settled.
+  const mayUndo = useScope("approve") && (run.status !== "undone" || !!run.leftovers?.some(({ reason }) => reason !== "no_undo"));
   const hasWrites = steps.some((step) => !step.inherited && step.effect !== "read" && step.effect !== "group" && step.kind !== "model");
   return (
     <>
       {run.thread_id && <a class="button" href={link("chat", run.thread_id)}>Thread</a>}
       <a class="button" href={link("flow", run.run_id)}>Flow</a>
-      {stopped && hasWrites && <Undo runID={run.run_id} />}
+      {stopped && hasWrites && mayUndo && <Undo runID={run.run_id} />}
       {stopped && (
         <Confirm label="Delete…" title="Delete this run?">
           {() => <><p>Its record is deleted for good. What it did is not undone, and what it said stays in its thread.</p><div><ChangeButton change={remove} class="danger">Delete the run</ChangeButton></div></>}
@@ -86,7 +88,7 @@ function Timeline({ run, steps, picked }: { run: Run; steps: Step[]; picked: num
   }, [picked]);
   const pick = (index: number): void => refine({ step: steps[Math.min(steps.length - 1, index)]?.key ?? "" });
   const start = Date.parse(run.started);
-  const span = ended(run) - start;
+  const span = steps.reduce((last, step) => Math.max(last, ended(run, step)), ended(run)) - start; // an undo comes after the run's end
   const hottest = steps.reduce((most, step) => Math.max(most, step.kind === "model" ? tokens(step.usage) : 0), 1);
   const first = Math.max(0, top - rowsInView);
   return (
