@@ -166,6 +166,9 @@ func vetAnswer(t *record.Tree, answer Answer) (*Answer, error) {
 		}
 		return nil, fault.New(ErrNotFound, "answer", fmt.Sprintf("The pending items are %v.", ids), "run %q has no item %q", t.ID, answer.ID)
 	}
+	if err := checkAnswerer(t, step, answer); err != nil {
+		return nil, err
+	}
 	// A reason, edited arguments and a client's result are outside text, on their way to the model.
 	if answer.Action == Reject || step.Kind == KindApproval || step.Kind == KindClientCall {
 		answer.Value = redactorsOfRun(&t.Header).json(answer.json())

@@ -1,6 +1,7 @@
 package synth
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
@@ -256,6 +257,9 @@ func (r *run) askApprover(ctx context.Context, item *Pending) (answer Answer, er
 		return answer, panicked
 	}
 	answer.ID = item.ID
+	if record.EvalOf(r.ID(), r.header.Labels) != "" { // the approver is one of the suite's options
+		answer.By = record.EvalSigner + cmp.Or(answer.By, "approver")
+	}
 	return answer, err
 }
 

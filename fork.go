@@ -29,6 +29,7 @@ type ForkPoint struct {
 //
 // Undoing it takes back only its own writes. Approvals that had not been used are asked again, writes that were open are in doubt,
 // and what the copied steps cost is not counted again. A fork reads its thread but adds nothing to it.
+// The fork of an eval's run is an ordinary run, whose approvals are a person's to give.
 func Fork(ctx context.Context, store journal.Store, runID string, at ForkPoint) (*Result, error) {
 	store = withinTenant(ctx, store)
 	t, err := engine.Load(ctx, store, runID)
@@ -48,6 +49,7 @@ func Fork(ctx context.Context, store journal.Store, runID string, at ForkPoint) 
 		return nil, err
 	}
 	header := t.Header
+	header.Labels = labelsOfFork(t)
 	if at.Input != nil {
 		if err := addEdit(&header, cut, at.Input); err != nil {
 			return nil, err

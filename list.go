@@ -38,6 +38,7 @@ func summariesOf(heads []journal.Head) []*Result {
 		_ = json.Unmarshal(head.Summary, res) // without a summary the head still says enough
 		res.RunID, res.Name, res.Status = head.ID, head.Name, head.Status
 		res.Started, res.Wake, res.Labels = head.Created, head.Wake, head.Labels
+		res.Eval = record.EvalOf(head.ID, head.Labels)
 		delete(res.Labels, record.PartOfLabel)
 		results[i] = res
 	}

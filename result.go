@@ -67,6 +67,9 @@ type Result struct {
 	ThreadID string `json:"thread_id,omitempty"`
 	// ParentID is the id of the run that started this one as a separate run.
 	ParentID string `json:"parent_id,omitempty"`
+	// Eval is the id of the eval that the run belongs to, if any. Such a run takes answers
+	// only from its case, so do not show its Pending items to a person, other than writes in doubt.
+	Eval string `json:"eval,omitempty"`
 	// ForkOf is the id of the run that this one was forked from.
 	ForkOf string            `json:"fork_of,omitempty"`
 	Labels map[string]string `json:"labels,omitempty"`

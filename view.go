@@ -26,6 +26,7 @@ func resultOfRun(t *record.Tree, input Value) *Result {
 	res.Status, res.Error = t.State.Status, t.State.Error
 	res.ThreadID, res.ParentID, res.ForkOf = header.Thread, header.Parent, header.ForkOf
 	res.Labels, res.Origin = header.Labels, Origin(header.Origin)
+	res.Eval = record.EvalOf(t.ID, header.Labels)
 	res.Journal = slices.Clip(t.Records)
 	res.Started = t.Records[0].Time
 	res.Latency = t.Updated.Sub(res.Started)

@@ -158,6 +158,10 @@ type Pending struct {
 	// Input is the run's input as text, cut to 2,000 bytes.
 	Input    string `json:"input,omitempty"`
 	ThreadID string `json:"thread_id,omitempty"`
+	// Status is the run's. A write in doubt cannot be retried once that is final.
+	Status journal.Status `json:"status"`
+	// Eval is the id of the eval that the run belongs to. Only its writes in doubt are listed.
+	Eval string `json:"eval,omitempty"`
 	// Asked is when the run began to wait for the item.
 	Asked time.Time `json:"asked,omitzero"`
 	synth.Pending

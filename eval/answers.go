@@ -13,6 +13,7 @@ import (
 	"github.com/synth/synth"
 	"github.com/synth/synth/fault"
 	"github.com/synth/synth/internal/codec/strictjson"
+	stored "github.com/synth/synth/internal/record"
 	"github.com/synth/synth/internal/text/clip"
 	"github.com/synth/synth/journal"
 )
@@ -108,15 +109,19 @@ func actionNamed(text string) synth.Action {
 
 // signature is the [synth.Answer.By] of a case's answer. The journal keeps it, so an eval
 // that goes on after an interruption knows which answers its run has had.
-func signature(index int) string { return fmt.Sprintf("eval, answer %d", index+1) }
+func signature(index int) string { return fmt.Sprintf("%sanswer %d", stored.EvalSigner, index+1) }
+
+func asksAPerson(step *synth.Span) bool {
+	return slices.Contains([]string{synth.KindApproval, synth.KindQuestion, synth.KindClientCall, synth.KindInDoubt}, step.Kind)
+}
 
 // addSignatures collects who answered the items among the steps.
 func addSignatures(found map[string]bool, steps []*synth.Span) {
 	for _, step := range steps {
 		var answer synth.Answer
-		asks := step.Kind == synth.KindApproval || step.Kind == synth.KindQuestion || step.Kind == synth.KindClientCall
-		if asks && json.Unmarshal(step.Output, &answer) == nil {
-			found[answer.By] = true
+		if asksAPerson(step) && json.Unmarshal(step.Output, &answer) == nil {
+			signed, _, _ := strings.Cut(answer.By, " (") // a server adds the name of the key
+			found[signed] = true
 		}
 		addSignatures(found, step.Steps)
 	}
@@ -183,34 +188,14 @@ func (s *Suite) converse(ctx context.Context, c *Case, trial Trial, run runFunc)
 	return res, finding, nil
 }
 
-// stoppedNote is the note that says where a run stood when its eval cancelled it.
-const stoppedNote = "eval_stopped"
-
-type stoppedAt struct {
-	Status  journal.Status  `json:"status"`
-	Pending []synth.Pending `json:"pending"`
-}
-
-// withdraw cancels a run that is paused or waiting, so that nobody can approve it later and it never wakes.
-func (s *Suite) withdraw(ctx context.Context, res *synth.Result) error {
-	if s.Store == nil || !slices.Contains([]journal.Status{journal.Paused, journal.Waiting}, res.Status) {
-		return nil
+// whyPaused completes the sentence "the run is paused" with the cause and the cure.
+func whyPaused(res *synth.Result) string {
+	for _, item := range res.Pending {
+		if item.Kind == synth.KindInDoubt {
+			return fmt.Sprintf(", because the write %q was cut off and may have taken effect; check that, and settle it in the Inbox or with `synth resume %s --settle %s=RESULT`",
+				subjectOf(item), res.RunID, item.ID)
+		}
 	}
-	ctx = context.WithoutCancel(ctx)
-	err := synth.Annotate(ctx, s.Store, res.RunID, stoppedNote, stoppedAt{res.Status, res.Pending})
-	if errors.Is(err, synth.ErrNotFound) {
-		return nil // the run is in another store
-	}
-	return errors.Join(err, synth.Cancel(ctx, s.Store, res.RunID))
-}
-
-// beforeWithdrawal returns a run as it stood before withdraw, so that it is scored the same a second time.
-func beforeWithdrawal(res *synth.Result) *synth.Result {
-	var stopped stoppedAt
-	if !res.Status.Final() || json.Unmarshal(res.Notes[stoppedNote], &stopped) != nil {
-		return res
-	}
-	earlier := *res
-	earlier.Status, earlier.Pending, earlier.Error = stopped.Status, stopped.Pending, nil
-	return &earlier
+	item := res.Pending[0]
+	return fmt.Sprintf(" for the %s %q; say what the person answers, under person_answers", item.Kind, subjectOf(item))
 }

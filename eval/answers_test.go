@@ -79,6 +79,34 @@ func TestAnInterruptedCaseGoesOnWithItsNextAnswer(t *testing.T) {
 	}
 }
 
+func TestARunThatWaitsOrIsInDoubtIsScoredTheSameOnceCancelled(t *testing.T) {
+	worker := synth.Func("worker", func(ctx context.Context, task string) (string, error) {
+		if task == "wait" {
+			return synth.Await[string](ctx, "parcel", 0)
+		}
+		return synth.Step(ctx, "pay", func(context.Context) (string, error) { return "", synth.ErrInDoubt })
+	})
+	undoing := *worker
+	undoing.UndoOnFailure = true
+	for _, agent := range []*synth.Agent{worker, &undoing} {
+		suite := eval.Suite{Store: journal.NewMemory(), ID: "same", Cases: []eval.Case{{Input: "wait", Status: journal.Waiting}, {Input: "pay", Status: journal.Done}}}
+		for range 2 {
+			report, err := suite.Run(t.Context(), agent)
+			if advice := report.Cases[1].Failure(); err != nil || !report.Cases[0].Passed || !strings.Contains(advice, "--settle") {
+				t.Fatal(report, err)
+			}
+		}
+	}
+}
+
+func TestASuitesApproverMayAnswer(t *testing.T) {
+	var refunds atomic.Int64
+	approve := synth.WithApprover(func(context.Context, synth.Pending) (synth.Answer, error) {
+		return synth.Answer{Action: synth.Approve}, nil
+	})
+	eval.Suite{Cases: []eval.Case{{Input: "Refund both.", Expected: "Handled"}}, Options: []synth.Option{approve}}.Test(t, cashier(&refunds))
+}
+
 func TestAQuestionIsAnsweredWithoutAStore(t *testing.T) {
 	asker := synth.Func("asker", func(ctx context.Context, _ string) (string, error) {
 		seats, err := synth.Ask[int](ctx, "seats", "How many?")

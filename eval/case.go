@@ -118,8 +118,7 @@ func (c *Case) check(res *synth.Result) []synth.Finding {
 			why = ": " + res.Error.Message
 		}
 		if res.Status == journal.Paused && len(res.Pending) > 0 {
-			item := res.Pending[0]
-			why = fmt.Sprintf(" for the %s %q; say what the person answers, under person_answers", item.Kind, subjectOf(item))
+			why = whyPaused(res)
 		}
 		if find("status", res.Status == want, "the run is %s%s", res.Status, why); res.Status != want {
 			return findings

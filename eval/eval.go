@@ -25,6 +25,7 @@ import (
 	"github.com/synth/synth"
 	"github.com/synth/synth/fault"
 	"github.com/synth/synth/internal/codec/strictjson"
+	stored "github.com/synth/synth/internal/record"
 	"github.com/synth/synth/journal"
 	"github.com/synth/synth/llm"
 	"github.com/synth/synth/trace"
@@ -46,9 +47,12 @@ type Suite struct {
 	Concurrency, Repeat int
 	// Store keeps the runs, labelled "eval" with the ID. Running a suite again with
 	// the same ID pays only for what had not finished. A run that is left paused or waiting
-	// is cancelled there, so that nobody can approve it later.
+	// is cancelled there.
 	Store journal.Store
 	ID    string
+	// Cancel, if set, is called instead to end a run that is left paused or waiting. Set it
+	// for [Suite.RunWith] if the runs are kept elsewhere, such as on a server.
+	Cancel func(ctx context.Context, runID string) error
 	// Labels are given to every run, unless its case has another value.
 	Labels map[string]string
 	// Options apply to every run, such as an approver.
@@ -72,8 +76,9 @@ type Trial struct {
 	// History is the conversation before Input, which is then a string.
 	History         []*llm.Message
 	RunID, ThreadID string
-	Labels          map[string]string
-	// Answers, if there are any, ask that the paused run RunID be resumed with them.
+	// Labels must be given to the run. They mark it as the eval's, so that no person can answer it.
+	Labels map[string]string
+	// Answers, if there are any, ask that the paused run RunID be resumed with them, unchanged.
 	Answers []synth.Answer
 }
 
@@ -105,7 +110,7 @@ func (s Suite) local(r synth.Runner) runFunc {
 }
 
 // RunWith is [Suite.Run] for something that runs elsewhere, such as on a server. Unless the
-// suite's Store has those runs, it is for run to cancel one that is left paused.
+// suite's Store has those runs, set [Suite.Cancel] too.
 func (s Suite) RunWith(ctx context.Context, run func(context.Context, Trial) (*synth.Result, error)) (*Report, error) {
 	attempts, err := s.plan()
 	if err != nil {
@@ -246,7 +251,7 @@ func (s *Suite) attempt(ctx context.Context, a attempt, run runFunc) *Outcome {
 	for i, turn := range a.turns() {
 		trial.Input = turn.Input
 		trial.History = turn.History
-		trial.Labels = mergeLabels(s.Labels, a.Labels, turn.Labels, map[string]string{"eval": s.ID})
+		trial.Labels = mergeLabels(s.Labels, a.Labels, turn.Labels, map[string]string{"eval": s.ID, stored.EvalLabel: s.ID})
 		if len(a.Turns) > 0 {
 			trial.ThreadID, trial.RunID = a.id, fmt.Sprint(a.id, "-", i+1)
 		}

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/synth/synth"
+	"github.com/synth/synth/internal/host/variant"
 	"github.com/synth/synth/journal"
 	"github.com/synth/synth/llm"
 )
@@ -28,6 +29,7 @@ type Selection struct {
 // FromRuns makes cases of stored runs. It passes over the runs of evals, unless the
 // labels ask for them. A case has its run's input, labels and earlier conversation, without files.
 // Its Meta names the run under "synth_run", which keeps a saved dataset out of bundles.
+// If the run tried another model or prompt, Meta has those as "tried_model" and "tried_instructions".
 func FromRuns(ctx context.Context, store journal.Store, s Selection) (cases []Case, _ error) {
 	const pageSize = 200
 	page := s.Query
@@ -38,7 +40,7 @@ func FromRuns(ctx context.Context, store journal.Store, s Selection) (cases []Ca
 		}
 		for _, summary := range summaries {
 			page.Before, page.BeforeID = summary.Started, summary.RunID
-			if summary.Labels["eval"] != s.Labels["eval"] || summary.Latency < s.MinLatency || summary.Usage.Total() < s.MinTokens {
+			if !s.wantsRunsOf(summary.Eval) || summary.Latency < s.MinLatency || summary.Usage.Total() < s.MinTokens {
 				continue
 			}
 			res, err := synth.Load(ctx, store, summary.RunID)
@@ -57,6 +59,11 @@ func FromRuns(ctx context.Context, store journal.Store, s Selection) (cases []Ca
 			}
 		}
 	}
+}
+
+// wantsRunsOf reports whether the runs of an eval are selected. The eval "" stands for ordinary runs.
+func (s Selection) wantsRunsOf(eval string) bool {
+	return eval == "" || eval == s.Labels["eval"]
 }
 
 func (s Selection) matches(res *synth.Result) bool {
@@ -104,6 +111,12 @@ func historyOf(ctx context.Context, store journal.Store, res *synth.Result) ([]*
 
 func (s Selection) caseOf(ctx context.Context, store journal.Store, res *synth.Result) (Case, error) {
 	c := Case{Name: res.RunID, Input: res.Input.Text, Labels: ownLabels(res.Labels), Meta: map[string]string{"synth_run": res.RunID}}
+	tried, _ := variant.Split(res.Origin)
+	for key, value := range map[string]string{"tried_model": tried.Model, "tried_instructions": tried.Instructions} {
+		if value != "" {
+			c.Meta[key] = value
+		}
+	}
 	if res.Input.Text == "" && res.Input.JSON != nil {
 		c.Input = res.Input.JSON
 	} else {

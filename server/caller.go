@@ -11,6 +11,7 @@ import (
 
 	"github.com/synth/synth"
 	"github.com/synth/synth/internal/conversation"
+	"github.com/synth/synth/internal/record"
 	"github.com/synth/synth/journal"
 	"github.com/synth/synth/server/internal/webhook"
 )
@@ -86,6 +87,19 @@ func (c Identity) Require(scope Scope) error {
 
 // person returns the name that an answer records.
 func (c Identity) person() string { return cmp.Or(c.Name, c.User) }
+
+// answerer returns the name that an answer records, given the name that the request claims.
+// Only the main key, which belongs to a program, may speak for a person. Any key may pass on an eval's answer.
+func (c Identity) answerer(claimed string) string {
+	name := c.person()
+	switch {
+	case name == "", name == mainKey.Name && claimed != "":
+		return claimed
+	case c.User == "" && record.SignedByEval(claimed):
+		return claimed + " (" + name + ")"
+	}
+	return name
+}
 
 // withinTenant returns a name that no other caller of the tenant has.
 func (c Identity) withinTenant() string {

@@ -9,7 +9,6 @@ import (
 	"fmt"
 	"maps"
 	"net/http"
-	"strings"
 	"sync/atomic"
 	"time"
 
@@ -17,6 +16,7 @@ import (
 	"github.com/synth/synth/client"
 	"github.com/synth/synth/eval"
 	"github.com/synth/synth/internal/codec/strictjson"
+	"github.com/synth/synth/internal/record"
 	"github.com/synth/synth/journal"
 )
 
@@ -241,16 +241,11 @@ func (s *Server) closeEval(ctx context.Context, open openEval, report *storedRep
 	return s.shared.Remove(ctx, openEvalSpace, open.key())
 }
 
-// isEvalRun reports whether a run has the label and the id that package eval gives its own.
-func isEvalRun(id string, labels map[string]string) bool {
-	return labels["eval"] != "" && strings.HasPrefix(id, "eval-"+labels["eval"]+"-")
-}
-
 func (s *Server) cancelRunsOfEval(ctx context.Context, id string) error {
 	unfinished := []journal.Status{journal.Queued, journal.Running, journal.Interrupted, journal.Paused, journal.Waiting}
 	heads, err := s.Store(ctx).List(ctx, journal.Query{Labels: map[string]string{"eval": id}, Status: unfinished, Limit: maxPage})
 	for _, head := range heads {
-		if !isEvalRun(head.ID, head.Labels) {
+		if record.EvalOf(head.ID, head.Labels) != id {
 			continue
 		}
 		if _, cancelErr := s.Cancel(ctx, head.ID); !errors.Is(cancelErr, synth.ErrConflict) { // it may have ended since

@@ -47,11 +47,6 @@ func TestAnEvalAnswersForThePersonWithTheScopeApprove(t *testing.T) {
 	if paused := r.want(200, "GET /v1/runs?status=paused", "", runner...); strings.Contains(paused, "refund") {
 		t.Error(paused)
 	}
-	// This stands for a run whose eval was killed before it could answer.
-	r.want(200, "POST /v1/runs", `{"input": "refund", "run_id": "eval-2-ab-1", "labels": {"eval": "2"}, "wait": true}`, runner...)
-	if pending := r.want(200, "GET /v1/pending", "", runner...); strings.Contains(pending, "refund") {
-		t.Error(pending)
-	}
 }
 
 // gated answers "quick" at once, and anything else when release is closed.

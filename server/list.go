@@ -26,6 +26,7 @@ func (s *Server) listRoutes() []route {
 	return []route{
 		listing("GET /v1/runs", users, "List or search runs, newest first", s.listRunsOfModel, "q", "from", "to", "verdict", "agent", "model", "status", "label", "thread_id"),
 		listing("GET /v1/pending", users, "List what runs need from a person", s.listPending, "agent", "label", "thread_id", "kind"),
+		listing("GET /v1/pending/count", users, "Count the runs that need a person, up to the limit", s.countPending, "agent", "label", "thread_id"),
 		listing("GET /v1/agents", users, "Describe the entrypoints", s.listAgents, "agent", "kind"),
 		listing("GET /v1/tools", users, "List the entrypoints' tools", s.listTools, "agent"),
 	}

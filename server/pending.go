@@ -35,9 +35,8 @@ func (s *Server) listPending(r *http.Request, q listQuery) (client.PendingPage, 
 		if err != nil {
 			return page, err
 		}
-		// An eval's case answers its own approvals and questions.
 		wanted := func(item synth.Pending) bool {
-			return (q.kind == "" || q.kind == item.Kind) && (item.Kind == synth.KindInDoubt || !isEvalRun(summary.RunID, summary.Labels))
+			return (q.kind == "" || q.kind == item.Kind) && isForAPerson(summary, item)
 		}
 		hasAllItems := len(summary.Pending) > 0 && len(summary.Pending) < summaryItems
 		if hasAllItems && !slices.ContainsFunc(summary.Pending, wanted) {
@@ -55,7 +54,7 @@ func (s *Server) listPending(r *http.Request, q listQuery) (client.PendingPage, 
 		for _, item := range cmp.Or(res, new(synth.Result)).Pending {
 			if wanted(item) {
 				page.Pending = append(page.Pending, client.Pending{
-					RunID: res.RunID, Agent: res.Name, ThreadID: res.ThreadID, Pending: item,
+					RunID: res.RunID, Agent: res.Name, ThreadID: res.ThreadID, Status: res.Status, Eval: res.Eval, Pending: item,
 					Input: clip.Middle(res.Input.String(), pendingInputBytes, nil), Asked: askedAt(res.Steps, item),
 				})
 			}
@@ -67,6 +66,36 @@ func (s *Server) listPending(r *http.Request, q listQuery) (client.PendingPage, 
 		cursor = cursorAt(summary.Started, summary.RunID)
 	}
 	return page, nil
+}
+
+// isForAPerson reports whether a person may answer a run's item. An eval's case answers its own approvals and questions.
+func isForAPerson(run *synth.Result, item synth.Pending) bool {
+	return run.Eval == "" || item.Kind == synth.KindInDoubt
+}
+
+// A pendingCount says how many runs need a person. More is set if counting stopped at the limit.
+type pendingCount struct {
+	Runs int  `json:"runs"`
+	More bool `json:"more,omitempty"`
+}
+
+// countPending counts the runs that listPending would list, from their summaries alone.
+func (s *Server) countPending(r *http.Request, q listQuery) (pendingCount, error) {
+	var count pendingCount
+	for summary, err := range s.runsThatNeedAPerson(r.Context(), q.Query) {
+		if err != nil {
+			return count, err
+		}
+		if !slices.ContainsFunc(summary.Pending, func(item synth.Pending) bool { return isForAPerson(summary, item) }) {
+			continue
+		}
+		if count.Runs == q.Limit {
+			count.More = true
+			break
+		}
+		count.Runs++
+	}
+	return count, nil
 }
 
 // askedAt returns when the step of a pending item began.

@@ -19,6 +19,7 @@ import (
 	"github.com/synth/synth/internal/host"
 	"github.com/synth/synth/internal/host/schedule"
 	"github.com/synth/synth/internal/protocol/sse"
+	"github.com/synth/synth/internal/record"
 	"github.com/synth/synth/journal"
 )
 
@@ -127,6 +128,9 @@ func (s *Server) enqueue(ctx context.Context, req client.RunRequest) (*synth.Res
 	if req.Labels, err = s.labelsFor(ctx, e, req.ThreadID, req.Labels); err != nil {
 		return nil, err
 	}
+	if Caller(ctx).User != "" && record.EvalOf(req.RunID, req.Labels) != "" { // it would be hidden from the inbox and from webhooks
+		return nil, badRequest("Choose another id.", "%.80q has the form of the id of an eval's run", req.RunID)
+	}
 	origin := e.origin
 	origin.Caller = cmp.Or(Caller(ctx).Name, origin.Caller)
 	origin.Trace, _ = ctx.Value(traceKey{}).(string)
@@ -145,10 +149,7 @@ func (s *Server) requeue(ctx context.Context, id string, answers []synth.Answer)
 	}
 	answers = slices.Clone(answers)
 	for i := range answers {
-		// Only the main key, which belongs to a program, may speak for a person.
-		if name := Caller(ctx).person(); name != "" && (name != mainKey.Name || answers[i].By == "") {
-			answers[i].By = name
-		}
+		answers[i].By = Caller(ctx).answerer(answers[i].By)
 	}
 	if s.taking.Err() != nil {
 		return nil, draining()

@@ -4,6 +4,7 @@ import (
 	"context"
 	"time"
 
+	"github.com/synth/synth/internal/record"
 	"github.com/synth/synth/journal"
 	"github.com/synth/synth/server/internal/webhook"
 )
@@ -26,10 +27,15 @@ func (s *Server) addWebhooks() error {
 	return nil
 }
 
+// isAnnounced reports whether a run's stops are sent to webhooks. The server's own runs and an eval's are not.
+func isAnnounced(head journal.Head) bool {
+	return head.Name != webhook.Name && head.Name != verifierName && record.EvalOf(head.ID, head.Labels) == ""
+}
+
 // expectStop is called before anything that may stop a run. Call announce afterwards, to
 // send the webhooks. If this process dies in between, another sends them.
 func (s *Server) expectStop(ctx context.Context, head journal.Head) (announce func(), _ error) {
-	if s.webhooks == nil || head.Name == webhook.Name || head.Name == verifierName {
+	if s.webhooks == nil || !isAnnounced(head) {
 		return func() {}, nil
 	}
 	mark, err := s.webhooks.Mark(ctx, Caller(ctx).Tenant, head)

@@ -50,7 +50,7 @@ func (c *Console) Drive(ctx context.Context, target Target, req host.Request, d 
 		}
 		stopped()
 		progress.endLine()
-		if errors.Is(err, synth.ErrPaused) && c.Interactive() && !d.NoInput && !d.Events {
+		if errors.Is(err, synth.ErrPaused) && c.Interactive() && !d.NoInput && !d.Events && last.Result.Eval == "" {
 			if answers := asker.Ask(ctx, last.Result.Pending); len(answers) > 0 {
 				req = host.Request{Agent: last.Result.Name, RunID: last.Result.RunID, Answers: answers}
 				continue

@@ -18,6 +18,10 @@ func (c *Console) DescribePending(res *synth.Result, line CommandLine) {
 	resume := line("resume", res.RunID)
 	for _, item := range res.Pending {
 		c.DescribeItem(item)
+		if res.Eval != "" && item.Kind != synth.KindInDoubt {
+			c.Say(Plain, "  The run belongs to the eval %s, and only its case can answer this.", res.Eval)
+			continue
+		}
 		for _, flag := range answerFlags(item.Kind, res.Status) {
 			c.Say(Plain, "  %s "+flag, resume, item.ID)
 		}

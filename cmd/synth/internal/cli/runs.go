@@ -48,7 +48,14 @@ func (in *invocation) forkCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "fork RUN_ID", Short: "Copy a run up to a step, as a new run to resume", Args: cobra.ExactArgs(1),
 		RunE: in.withStore(func(ctx context.Context, db journal.Store, args []string) error {
+			original, err := synth.Load(ctx, db, args[0])
+			if err != nil {
+				return err
+			}
 			res, err := synth.Fork(ctx, db, args[0], at)
+			if err == nil && original.Eval != "" {
+				in.Say(console.Yellow, "The original belongs to an eval. The fork is an ordinary run: people can approve its calls, and they really run.")
+			}
 			return in.printNewRun(res, err, asJSON)
 		}),
 	}
