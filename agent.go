@@ -238,12 +238,17 @@ func (a *Agent) Execute(ctx context.Context, in Value) (Value, error) {
 	if err == nil || errors.Is(err, ErrPaused) {
 		return answer, err
 	}
+	return Value{}, a.reportFailure(ctx, outer, limits.Timeout, err)
+}
+
+// reportFailure gives the error that ends the agent to its hook, and returns it.
+func (a *Agent) reportFailure(ctx context.Context, outer *scope, timeout time.Duration, err error) error {
 	if errors.Is(context.Cause(ctx), errAgentTimeout) && outer.Err() == nil {
 		err = fault.New(ErrLimit, "limits", "Resume the run, or raise limits.timeout (Limits.Timeout in Go).",
-			"%s was active for more than %v", cmp.Or(a.Name, "the agent"), limits.Timeout)
+			"%s was active for more than %v", cmp.Or(a.Name, "the agent"), timeout)
 	}
 	if !outer.Inert() {
 		a.Hooks.tellError(ctx, err)
 	}
-	return Value{}, err
+	return err
 }

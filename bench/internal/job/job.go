@@ -166,6 +166,7 @@ func (w *Work) together(ctx context.Context, run Run) Report {
 	w.text.Store(0)
 	before := resident()
 	open(w.Runs)
+	time.Sleep(time.Second) // lets a store take what the runs have buffered
 	return Report{Resident: resident() - before}
 }
 

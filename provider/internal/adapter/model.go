@@ -75,7 +75,7 @@ func (m *Model) Generate(ctx context.Context, req *llm.Request) iter.Seq2[llm.Ch
 				return
 			}
 			if err != nil {
-				yield(usageSoFar(whole, reply), m.explain(ctx, err))
+				m.yieldFailure(ctx, whole, reply, err)
 				return
 			}
 			piece := reply.finish()
@@ -91,17 +91,18 @@ func (m *Model) Generate(ctx context.Context, req *llm.Request) iter.Seq2[llm.Ch
 	}
 }
 
-// usageSoFar returns the chunk that goes with an error. Earlier is what came before a pause, or nil.
-func usageSoFar(earlier *llm.Reply, failed *Reply) llm.Chunk {
+// yieldFailure yields an error with the usage so far. Earlier is what came before a pause, or nil.
+func (m *Model) yieldFailure(ctx context.Context, earlier *llm.Reply, failed *Reply, err error) {
+	var chunk llm.Chunk
 	usage := failed.Usage
 	if earlier != nil {
 		usage = usage.Add(earlier.Usage)
 	}
-	if usage == (llm.Usage{Unknown: true}) {
-		return llm.Chunk{}
+	if usage != (llm.Usage{Unknown: true}) {
+		usage.Unknown = true
+		chunk.Reply = &llm.Reply{Stop: llm.StopOther, Usage: usage}
 	}
-	usage.Unknown = true
-	return llm.Chunk{Reply: &llm.Reply{Stop: llm.StopOther, Usage: usage}}
+	failed.yield(chunk, m.explain(ctx, err))
 }
 
 func (m *Model) attempt(ctx context.Context, req *llm.Request, reply *Reply) error {
