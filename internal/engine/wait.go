@@ -230,5 +230,5 @@ func (r *Run) block(step *record.Step, count int) {
 }
 
 func pauseError(steps int) error {
-	return fault.New(fault.Paused, "run", "Resume it once its pending items are answered, or its wait is over.", "the run is paused, with %d pending", steps)
+	return fault.New(fault.Paused, "run", "Resume it once its pending items are answered, or its wait is over.", "the run is paused, and waits in %d of its steps", steps)
 }
