@@ -121,7 +121,9 @@ func (a *attached) run(w http.ResponseWriter, r *http.Request) {
 	}
 	if req.Worker != nil {
 		worker := synth.Worker{Draining: taking.Done(), RetryFor: req.Worker.RetryFor}
-		target.Options = slices.Concat(target.Options, host.WorkerOptions(ctx, target.Store, worker))
+		var options []synth.Option
+		ctx, options = host.AsWorker(ctx, target.Store, worker)
+		target.Options = slices.Concat(target.Options, options)
 	}
 	stream := sse.NewWriter(w)
 	if stream.Flush() != nil {

@@ -178,11 +178,12 @@ func (s *Server) attempt(ctx context.Context, head journal.Head) (res *synth.Res
 	if remote, ok := e.runner.(host.Remote); ok {
 		return s.resumeRemote(ctx, remote, head.ID, s.workerFor(head), f.see)
 	}
+	working, asWorker := host.AsWorker(ctx, s.Store(ctx), s.workerFor(head))
 	local := host.Host{
 		Runners: []synth.Runner{e.runner}, Store: s.Store(ctx), Choices: s.choices(),
-		Options: slices.Concat([]synth.Option{synth.WithTracer(s.cfg.Tracer)}, l.options, host.WorkerOptions(ctx, s.Store(ctx), s.workerFor(head))),
+		Options: slices.Concat([]synth.Option{synth.WithTracer(s.cfg.Tracer)}, l.options, asWorker),
 	}
-	return local.Resume(ctx, head, synth.WithObserver(f.see))
+	return local.Resume(working, head, synth.WithObserver(f.see))
 }
 
 func (s *Server) count(ctx context.Context, res *synth.Result, before journal.Head, began time.Time) {

@@ -17,26 +17,28 @@ const (
 	longestStorePause  = 5 * time.Second
 )
 
-// WorkerOptions returns the options of a run that a worker drives until ctx ends. While the
-// store is full or down such a run holds on to its records, since a write whose result
-// was dropped would be in doubt.
-func WorkerOptions(ctx context.Context, store journal.Store, worker synth.Worker) []synth.Option {
-	patient := journal.WithAbilities(patientStore{store, ctx.Done()}, journal.AbilitiesOf(store))
-	return []synth.Option{synth.WithWorker(worker), synth.WithStore(patient)}
+// AsWorker returns the context and the options of a run that a worker drives until ctx ends.
+// While the store is full or down such a run holds on to its records, since a write whose
+// result was dropped would be in doubt.
+func AsWorker(ctx context.Context, store journal.Store, worker synth.Worker) (context.Context, []synth.Option) {
+	patient := journal.WithAbilities(patientStore{store}, journal.AbilitiesOf(store))
+	return context.WithValue(ctx, workerStop{}, ctx.Done()), []synth.Option{synth.WithWorker(worker), synth.WithStore(patient)}
 }
 
-// A patientStore repeats appends that fail with [journal.ErrStore], until stop is closed.
-type patientStore struct {
-	journal.Store
-	stop <-chan struct{}
-}
+// workerStop is the context key of the channel that is closed when a worker stops driving its run.
+type workerStop struct{}
+
+// A patientStore repeats a worker's appends that fail with [journal.ErrStore], until the worker stops.
+// It holds nothing of one run, so that runs get equal stores and share what is cached of them.
+type patientStore struct{ journal.Store }
 
 func (s patientStore) Claim(ctx context.Context, id string, notify func()) (journal.Writer, error) {
 	writer, err := s.Store.Claim(ctx, id, notify)
-	if err != nil {
-		return nil, err
+	stop, ofWorker := ctx.Value(workerStop{}).(<-chan struct{})
+	if err != nil || !ofWorker {
+		return writer, err
 	}
-	return patientWriter{writer, s.stop}, nil
+	return patientWriter{writer, stop}, nil
 }
 
 type patientWriter struct {

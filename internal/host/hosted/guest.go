@@ -130,13 +130,16 @@ func (g *Guest) Drive(ctx context.Context, runners []synth.Runner, options ...sy
 		<-sent
 	}()
 	local := host.Host{Runners: runners, Store: g.Store(), Options: slices.Concat(options, g.Options())}
+	working := ctx
 	if settings := g.Brief.Worker; settings != nil {
 		watching, stop := context.WithCancel(ctx)
 		defer stop()
 		worker := synth.Worker{Draining: g.draining(watching), RetryFor: settings.RetryFor}
-		local.Options = append(local.Options, host.WorkerOptions(ctx, g.Store(), worker)...)
+		var asWorker []synth.Option
+		working, asWorker = host.AsWorker(ctx, g.Store(), worker)
+		local.Options = append(local.Options, asWorker...)
 	}
-	res, err := local.Resume(ctx, head, synth.WithObserver(func(_ context.Context, ev synth.Event) {
+	res, err := local.Resume(working, head, synth.WithObserver(func(_ context.Context, ev synth.Event) {
 		if ev.Result == nil {
 			events <- ev
 		}
