@@ -14,7 +14,6 @@ import (
 	"github.com/synth/synth/internal/codec/strictjson"
 	"github.com/synth/synth/internal/text/clip"
 	"github.com/synth/synth/internal/text/grounding"
-	"github.com/synth/synth/llm"
 )
 
 // A Check scores one thing about an answer. Checks run at the same time.
@@ -25,10 +24,8 @@ type Check struct {
 }
 
 // DefaultChecks returns every built-in check that needs no model.
-func DefaultChecks() []Check { return defaultChecks(nil) }
-
-func defaultChecks(judge llm.Model) []Check {
-	return []Check{Schema(nil), Support(judge), Drift(nil), Contradiction(nil), Loops(), Citations()}
+func DefaultChecks() []Check {
+	return []Check{Schema(nil), Support(nil), Drift(nil), Contradiction(nil), Loops(), Citations()}
 }
 
 const (

@@ -44,14 +44,21 @@ const byJudge grounding.Method = "judge"
 // maxClaims bounds those that a verdict lists.
 const maxClaims = 200
 
+// verifierJudge is the context key under which a check finds [Verifier.Judge].
+type verifierJudge struct{}
+
 // Support decides each claim of the answer by the sources, the calls' results and the ground truth.
 // A contradicted claim blocks. An undecided one flags if it has a name, number or date that
 // no source supports, or is very likely unsupported.
 //
-// A judge, if it is not nil, is asked about the undecided claims, in one call. Those that it
-// finds contradicted or unsupported block. [Self] is the agent's own model.
-func Support(judge llm.Model) Check {
+// A judge is asked about the undecided claims, in one call. Those that it finds contradicted
+// or unsupported block. [Self] is the agent's own model, and nil means [Verifier.Judge], if that is set.
+func Support(own llm.Model) Check {
 	return Check{"support", func(ctx context.Context, c Case) (Finding, error) {
+		judge := own
+		if judge == nil {
+			judge, _ = ctx.Value(verifierJudge{}).(llm.Model)
+		}
 		sources := c.sources()
 		if len(sources) == 0 {
 			return skip("there are no sources")

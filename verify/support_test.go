@@ -65,6 +65,15 @@ func TestTheJudgeGetsOnlyUndecidedClaimsInOneCall(t *testing.T) {
 	}
 }
 
+func TestTheJudgeAlsoServesChecksThatTheUserLists(t *testing.T) {
+	judge := synthtest.Script(ruling("unsupported"))
+	v := &verify.Verifier{Inline: true, Judge: judge, Checks: verify.DefaultChecks()}
+	res, _ := clerk(v, right+" "+vague).Run(t.Context(), question)
+	if got := verify.VerdictOf(res); got.Action != verify.Block || judge.Calls() != 1 {
+		t.Errorf("got %s after %d calls", got.Action, judge.Calls())
+	}
+}
+
 func TestSelfJudgesAndIsCountedInEitherMode(t *testing.T) {
 	for _, mode := range []string{"inline", "background", "background, in a run that goes on"} {
 		synctest.Test(t, func(t *testing.T) {

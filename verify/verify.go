@@ -75,8 +75,8 @@ func (s Step) isModel() bool { return s.Kind == "model" || s.Kind == "llm" }
 type Verifier struct {
 	// Checks replaces [DefaultChecks].
 	Checks []Check
-	// Judge decides the claims that the default support check cannot. [Self] is the agent's own model.
-	// With Checks of your own, give the judge to [Support] instead.
+	// Judge decides the claims that a [Support] check cannot, unless that check has a judge of its own.
+	// [Self] is the agent's own model.
 	Judge llm.Model
 	// Backend, if set, scores cases in place of Checks.
 	Backend    Backend
@@ -208,8 +208,9 @@ func (v *Verifier) scoreRemotely(ctx context.Context, cases []Case) []*Verdict {
 func (v *Verifier) runChecks(ctx context.Context, c Case) []Finding {
 	checks := v.Checks
 	if len(checks) == 0 {
-		checks = defaultChecks(v.Judge)
+		checks = DefaultChecks()
 	}
+	ctx = context.WithValue(ctx, verifierJudge{}, v.Judge)
 	findings := make([]Finding, len(checks))
 	var wg sync.WaitGroup
 	for i, check := range checks {
