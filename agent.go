@@ -15,97 +15,115 @@ import (
 	"github.com/synth/synth/llm"
 )
 
-// An Agent answers with a model and tools. It holds no run state, so one agent
-// serves any number of goroutines; do not change it while it does.
+// An Agent answers an input by calling a model and tools. It holds no run state, so any number of
+// goroutines can run one agent at once. Do not change its fields while it runs.
 type Agent struct {
-	// Name is "agent" if empty.
+	// Name identifies the agent in stored runs and traces. The default is "agent".
 	Name string
 	// Description tells a caller, such as another agent's model, what the agent is for.
 	Description string
 
-	// Model is required, unless Loop is set.
+	// Model is the model that the agent calls. It is required unless Loop is set.
 	Model llm.Model
 	// Fallback models are tried in order when Model and its retries have failed.
 	Fallback []llm.Model
-	// TitleModel, if set, names a thread after the agent's first turn in it.
+	// TitleModel, if set, writes a title for a thread after the agent's first turn in it.
 	TitleModel llm.Model
 	// Instructions are the system prompt.
 	Instructions string
-	// InstructionsFunc, if set, gives further instructions for one run. It is called after
-	// Setup, and like it again on a resume.
+	// InstructionsFunc, if set, returns further instructions for one run. It is called after Setup,
+	// when the run starts and each time that it resumes.
 	InstructionsFunc func(ctx context.Context) (string, error)
-	// Setup, if set, readies one run of the agent, wherever that is driven. It reads the run's
-	// labels, caller and tenant with [Info], and returns ctx with dependencies added by [Provide].
-	// It is not a step: it is called again on a resume, in a replay and for an undo. The
-	// context ends when the agent stops, so [context.AfterFunc] can close what it opened.
+	// Setup, if set, prepares one run of the agent, in the process that executes it. It can read
+	// the run's labels, caller and tenant with [Info], and returns ctx with dependencies added by
+	// [Provide]. Setup is not a step: it is called again on a resume, in a replay and for an undo.
+	// The context ends when the agent stops, so [context.AfterFunc] can close what Setup opened.
 	Setup func(ctx context.Context) (context.Context, error)
-	// Settings go with every request. A ToolChoice that forces a call applies to the first turn only.
+	// Settings are sent with every model request. A ToolChoice that forces a call applies to the
+	// first turn only.
 	Settings llm.Settings
 
-	// Tools and Toolkits are what the model can call. The names of all their tools must differ.
-	Tools    []Tool
+	// Tools are the tools that the model can call. Their names must be unique, also among the tools
+	// of the Toolkits.
+	Tools []Tool
+	// Toolkits add groups of tools, with their instructions and guards.
 	Toolkits []Toolkit
-	// Middleware wraps every tool, the first listed outermost.
+	// Middleware wraps every tool. The first in the list is outermost.
 	Middleware []Middleware
-	// ModelMiddleware wraps every turn's call of the model, the first listed outermost.
+	// ModelMiddleware wraps the model call of every turn. The first in the list is outermost.
 	ModelMiddleware []ModelMiddleware
-	// Permissions decides on each call of this agent, and of everything that it runs. Nil allows all.
+	// Permissions decides whether each tool call may run, for this agent and for everything that it
+	// runs. Nil allows all calls.
 	Permissions Policy
-	// Trust names untrusted tools, and says what becomes of the calls that their results could steer.
+	// Trust names the tools whose results are untrusted, and says how to treat the calls that those
+	// results could have influenced.
 	Trust TrustPolicy
-	// Guards run in order at each of their stages.
+	// Guards check or rewrite what passes through the agent. At each [Stage] they run in order.
 	Guards []Guard
 
 	// InputSchema, if set, is the JSON Schema that the input must fit.
 	InputSchema json.RawMessage
 	// OutputSchema, if set, is the JSON Schema that the answer must fit. [RunAs] sets it for one run.
 	OutputSchema json.RawMessage
-	// OutputMode is chosen by what the models can do, if empty.
+	// OutputMode says how the model is made to follow OutputSchema. The default is the best mode
+	// that the agent's models support.
 	OutputMode OutputMode
-	// Validate, if set, judges each answer of the built-in loop, and can send the model back to work.
+	// Validate, if set, checks each answer, and can make the model try again. It does not apply to
+	// a custom Loop.
 	Validate Validator
 
-	// UndoOnFailure has a run that this agent is the root of undone if it fails or is
-	// cancelled: see [UndoRun]. A pause, or a tool's error that the model reads, is no failure.
+	// UndoOnFailure undoes the run, as [UndoRun] does, if it fails or is cancelled. It applies only
+	// when this agent is the root of the run. A pause is not a failure, and nor is a tool error
+	// that is returned to the model.
 	UndoOnFailure bool
-	// Schedules start runs of this agent, and Quotas limit them, where a server serves it.
+	// Schedules start runs of this agent at set times. They apply only when a server serves it.
 	Schedules []Schedule
-	Quotas    []Quota
+	// Quotas limit the concurrency and rate of this agent's runs. They apply only when a server
+	// serves it.
+	Quotas []Quota
 
+	// Context says how requests are kept within the model's context window.
 	Context ContextPolicy
-	Limits  Limits
-	Hooks   Hooks
+	// Limits bound the turns, tool calls and time of each run.
+	Limits Limits
+	// Hooks are called as the agent works.
+	Hooks Hooks
 
-	// Loop, if set, takes the place of the model-and-tools loop. It reaches the
-	// agent's tools with [CallTool] and its model with [CallModel], under the agent's
-	// permissions, guards and limits. [Func] and framework.Adapt set it.
+	// Loop, if set, replaces the built-in loop of model and tool calls. It calls the agent's tools
+	// with [CallTool] and its model with [CallModel], under the agent's permissions, guards and
+	// limits. [Func] and framework.Adapt set it.
 	Loop func(ctx context.Context, in Value) (Value, error)
 }
 
-// Limits bound one run of an agent. Zero means the default, and negative means none.
-// A run that reaches one fails with [ErrLimit], and can resume under a higher one.
+// Limits bound one run of an agent. In each field, zero selects the default and a negative value
+// means no limit. A run that reaches a limit fails with [ErrLimit], and can resume under a higher
+// one.
 type Limits struct {
-	// MaxTurns is how many replies the model may give: 100.
+	// MaxTurns is the most replies that the model may give. The default is 100.
 	MaxTurns int
-	// MaxToolCalls is how many calls it may make in all: 500.
+	// MaxToolCalls is the most tool calls that the model may make in total. The default is 500.
 	MaxToolCalls int
-	// MaxRepeats is how often in a row the model may make the same calls and get the same results: 5.
+	// MaxRepeats is how many times in a row the model may make the same calls and get the same
+	// results. The default is 5.
 	MaxRepeats int
-	// MaxConcurrency is how many tools run at once: 10.
+	// MaxConcurrency is the most tools that run at once. The default is 10.
 	MaxConcurrency int
-	// MaxResultBytes is how much of a tool's result the model sees at once:
-	// 50,000, or less for a small context window.
+	// MaxResultBytes is the most bytes of a tool's result that the model sees at once. The default
+	// is 50,000, or less for a small context window.
 	MaxResultBytes int
-	// MaxRetries is how often a failed model call, or an answer that does not fit
-	// its schema, is tried again: 3. Negative means never.
+	// MaxRetries is how many times a failed model call, or an answer that does not fit its schema,
+	// is retried. The default is 3. A negative value turns retries off.
 	MaxRetries int
-	// RetryBackoff is the first wait, which then doubles: 1 s. A provider's Retry-After overrides it.
+	// RetryBackoff is the delay before the first retry. It doubles for each further retry, and a
+	// provider's Retry-After header overrides it. The default is 1 second.
 	RetryBackoff time.Duration
-	// Timeout bounds active time, from the start or the latest resume: 10 min.
+	// Timeout is the longest that the agent may work, counted from its start or its latest resume.
+	// The default is 10 minutes.
 	Timeout time.Duration
-	// ToolTimeout bounds one call of a tool that is not a [Group]: 2 min.
+	// ToolTimeout is the longest that one tool call may take. It does not apply to a tool whose
+	// effect is [Group]. The default is 2 minutes.
 	ToolTimeout time.Duration
-	// IdleTimeout is how long a model's stream may be silent: 2 min.
+	// IdleTimeout is the longest that a model's stream may send nothing. The default is 2 minutes.
 	IdleTimeout time.Duration
 }
 
@@ -132,12 +150,12 @@ func (l Limits) withDefaults() Limits {
 	}
 }
 
-// Run is [Run] for this agent.
+// Run runs the agent to its end or its first pause. See the function [Run].
 func (a *Agent) Run(ctx context.Context, input any, opts ...Option) (*Result, error) {
 	return Run(ctx, a, input, opts...)
 }
 
-// Stream is [Stream] for this agent.
+// Stream runs the agent and yields events as they happen. See the function [Stream].
 func (a *Agent) Stream(ctx context.Context, input any, opts ...Option) iter.Seq2[Event, error] {
 	return Stream(ctx, a, input, opts...)
 }

@@ -17,34 +17,41 @@ import (
 // Action is what an [Answer] does.
 type Action string
 
-// The actions.
+// The actions that an [Answer] can take.
 const (
-	// Approve lets a call run, or says yes to a question or takes its default. For a call,
-	// the Value may give other arguments, all of them.
+	// Approve lets a tool call run. The answer's Value, if set, replaces all of the call's
+	// arguments. For a question, Approve answers yes, or accepts the question's default.
 	Approve Action = "approve"
-	// Reject refuses a call or a question. The Value may give a reason.
+	// Reject refuses a tool call or a question. The answer's Value may give a reason.
 	Reject Action = "reject"
-	// Reply answers a question, or gives a client call its result, with the Value.
+	// Reply gives the answer's Value as the answer to a question, or as the result of a client
+	// call.
 	Reply Action = "answer"
 	// Retry runs a step that is in doubt again.
 	Retry Action = "retry"
-	// Settle gives a step that is in doubt the Value as its result.
+	// Settle records the answer's Value as the result of a step that is in doubt, without running
+	// the step again.
 	Settle Action = "settle"
 )
 
-// An Answer decides one pending item. Giving it again is harmless; changing it is [ErrConflict].
+// An Answer decides one [Pending] item. Giving the same answer again has no effect. Giving a
+// different one fails with [ErrConflict].
 type Answer struct {
-	// ID is that of the [Pending] item, or the key or the name of its Step.
-	ID     string `json:"id"`
+	// ID identifies the item: its [Pending.ID], or the key or name of its step.
+	ID string `json:"id"`
+	// Action must be one that the item's kind accepts.
 	Action Action `json:"action"`
-	// Value is any JSON value. Where a string does not fit, its content is read as JSON.
+	// Value is any JSON value. If it is a string and the item needs another type, the string is
+	// parsed as JSON.
 	Value any `json:"value,omitempty"`
-	// By is who answered. At is when, and is set by Synth.
-	By string    `json:"by,omitempty"`
+	// By records who answered.
+	By string `json:"by,omitempty"`
+	// At is the time of the answer. Synth sets it.
 	At time.Time `json:"at,omitzero"`
 }
 
-// UnmarshalJSON keeps the Value as a json.RawMessage, so that numbers keep their digits.
+// UnmarshalJSON decodes an Answer. It keeps the Value as a [json.RawMessage], so that numbers lose
+// no precision.
 func (a *Answer) UnmarshalJSON(data []byte) error {
 	type fields Answer
 	var decoded struct {
@@ -98,7 +105,7 @@ func (p *Pending) answerAtDeadline() *Answer {
 	return fitted
 }
 
-// Validate reports whether a is an answer that the item accepts.
+// Validate returns an error if the item does not accept the answer a.
 func (p *Pending) Validate(a Answer) error {
 	a, err := a.encoded()
 	if err == nil {

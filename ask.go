@@ -22,69 +22,75 @@ import (
 
 // The kinds of [Pending] item, which are also the kinds of their steps.
 const (
-	// KindApproval is a tool call that waits for [Approve] or [Reject].
+	// KindApproval is a tool call that needs approval. Answer it with [Approve] or [Reject].
 	KindApproval = "approval"
-	// KindQuestion comes from [Ask], and takes [Reply], [Approve] or [Reject].
+	// KindQuestion is a question from [Ask]. Answer it with [Reply], [Approve] or [Reject].
 	KindQuestion = "question"
-	// KindInDoubt is a write that was cut off, and takes [Retry] or [Settle].
+	// KindInDoubt is a write that may or may not have taken effect. Answer it with [Retry] or
+	// [Settle].
 	KindInDoubt = "in_doubt"
-	// KindClientCall is a call of a [ClientTool], and takes [Reply] or [Reject].
+	// KindClientCall is a call of a [ClientTool]. Answer it with [Reply] or [Reject].
 	KindClientCall = "client_call"
 )
 
 // A Pending item is something that a run waits for a person to decide.
 type Pending struct {
-	// ID is what an [Answer] names.
+	// ID identifies the item in an [Answer].
 	ID string `json:"id"`
 	// Kind is [KindApproval], [KindQuestion], [KindInDoubt] or [KindClientCall].
 	Kind string `json:"kind"`
-	// Step is the step that the item is about.
+	// Step is the key of the step that the item is about.
 	Step string `json:"step"`
 	// Tool is the name of the tool, if the step is a tool call.
 	Tool string `json:"tool"`
 	// CallID is the provider's id for that call.
 	CallID string `json:"call_id,omitempty"`
 	// Args are the tool's arguments, or a question's details.
-	Args   json.RawMessage `json:"args"`
-	Prompt string          `json:"prompt"`
+	Args json.RawMessage `json:"args"`
+	// Prompt is the text to show to the person.
+	Prompt string `json:"prompt"`
 	// Dir is the tool's [Tool.Dir], so that a call can be shown as a change to the file on disk.
 	Dir string `json:"dir,omitempty"`
-	// Untrusted lists the values for which an approval is asked, if untrusted text is the cause.
+	// Untrusted lists the argument values that no trusted text supplied, if they are why the call
+	// needs approval. See [TrustPolicy].
 	Untrusted []UntrustedValue `json:"untrusted,omitempty"`
 	// Schema describes the value that answers a question, settles a step, or replaces an approved call's arguments.
 	Schema json.RawMessage `json:"schema,omitempty"`
-	// Default answers a question that is just approved.
+	// Default is the answer that a question gets from [Approve].
 	Default json.RawMessage `json:"default,omitempty"`
-	// At the Deadline the item gets the action OnDeadline: it is rejected, or approved for its Default.
-	Deadline   time.Time `json:"deadline,omitzero"`
-	OnDeadline Action    `json:"on_deadline,omitempty"`
+	// Deadline, if not zero, is when the item is answered automatically.
+	Deadline time.Time `json:"deadline,omitzero"`
+	// OnDeadline is the action taken at the Deadline: [Reject], or [Approve] to accept the Default.
+	OnDeadline Action `json:"on_deadline,omitempty"`
 }
 
-// A Question says more about what [Ask] asks.
+// A Question holds the optional settings of a call to [Ask].
 type Question struct {
-	// Details are shown with the prompt. If they differ on a resume, the run has diverged.
+	// Details are shown with the prompt. If they differ on a resume, the run fails with
+	// [ErrDiverged].
 	Details any
-	// Schema, if set, is the JSON Schema of the answer, in place of its type's.
+	// Schema, if set, is the JSON Schema of the answer. It replaces the schema of Ask's type
+	// parameter.
 	Schema json.RawMessage
-	// Default is the answer if the person just approves.
+	// Default is the answer if the person approves without giving a value.
 	Default any
-	// Deadline, if positive, is how long the person has. Then the question takes its
-	// Default, or is rejected if it has none.
+	// Deadline, if positive, is how long the person has to answer. After that the question takes
+	// its Default, or is rejected if it has none.
 	Deadline time.Duration
 	// RejectAtDeadline rejects the question at its deadline even if it has a Default.
 	RejectAtDeadline bool
-	// ErrorAtDeadline makes Ask return an error that matches [ErrTimeout] at the deadline,
-	// so that code can tell silence from a no or from the Default.
+	// ErrorAtDeadline makes Ask return an error that matches [ErrTimeout] at the deadline, so that
+	// the caller can distinguish a missing answer from a rejection or the Default.
 	ErrorAtDeadline bool
 }
 
-// Ask is a step that waits for a person. Until there is an answer it returns an
-// error that matches [ErrPaused]: return that, and the run pauses. When the run
-// resumes, Ask returns the answer. A refusal is false for a bool, and otherwise
-// [ErrRejected].
+// Ask is a step that asks a person a question. Until there is an answer, it returns an error that
+// matches [ErrPaused]. Return that error, and the run pauses. When the run resumes, Ask returns the
+// answer. If the person rejects the question, Ask returns false when T is bool, and otherwise an
+// error that matches [ErrRejected].
 //
-// An answer belongs to the prompt that was shown. If the prompt has changed when the
-// run resumes, the question is asked again, unless a write has already followed the answer.
+// An answer belongs to the prompt that was shown. If the prompt has changed when the run resumes,
+// the question is asked again, unless a write has already followed the answer.
 func Ask[T any](ctx context.Context, name, prompt string, more ...Question) (T, error) {
 	var value T
 	s := scopeOf(ctx)

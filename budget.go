@@ -20,20 +20,22 @@ import (
 // maxBudgets bounds the budgets of one tenant.
 const maxBudgets = 1000
 
-// A Budget limits what a tenant's runs may use in a period, in whichever process they run.
-// Once it is spent, a run fails with [ErrLimit] before its next model call, and can resume
-// when there is room again. The calls that are under way at that moment are still paid for.
+// A Budget limits what a tenant's runs may use in a period, across all processes. Once the budget
+// is spent, a run fails with [ErrLimit] before its next model call. The run can resume in the next
+// period, or under a higher budget. Calls already in progress finish and are counted, so usage can
+// exceed the budget.
 type Budget struct {
-	// Label, if set, gives each value of that label a budget of its own. With Value it is the
-	// budget of that one value, in place of the others' for the same period. Runs without
-	// the label are not bound by it.
+	// Label, if set, gives each value of that label its own budget. The budget does not apply to
+	// runs without the label.
 	Label string `json:"label,omitempty"`
+	// Value, if set, restricts the budget to that value of Label. For that value it replaces the
+	// label's general budget for the same period.
 	Value string `json:"value,omitempty"`
 	// Per is "day", "week" or "month". Periods are those of the calendar in UTC, and a week begins on Monday.
 	Per string `json:"per"`
-	// Cost is in US dollars. Under it a model whose price is unknown is refused.
+	// Cost is the limit in US dollars. While it is set, a model whose price is unknown is refused.
 	Cost float64 `json:"cost_usd,omitempty"`
-	// Tokens counts input and output together.
+	// Tokens is the limit on input and output tokens together.
 	Tokens int64 `json:"tokens,omitempty"`
 }
 
@@ -68,8 +70,8 @@ func (b Budget) check(earlier []Budget) error {
 	return fault.New(ErrConfig, "budget", suggestion, "%s", cause)
 }
 
-// SetBudgets replaces the budgets of a store, or of a tenant's view of one. Given none it
-// removes them. A run that is under way keeps those that it began with until it stops.
+// SetBudgets replaces the budgets of a store, or of a tenant's view of one. With no budgets it
+// removes them all. A run that is executing keeps the budgets that it started with until it stops.
 func SetBudgets(ctx context.Context, store journal.Store, budgets ...Budget) error {
 	store = withinTenant(ctx, store)
 	if _, err := ledgerOf(store); err != nil {
@@ -92,7 +94,7 @@ func SetBudgets(ctx context.Context, store journal.Store, budgets ...Budget) err
 	return store.Put(ctx, record.BudgetSpace, record.BudgetKey, strictjson.Must(budgets))
 }
 
-// Budgets returns what [SetBudgets] stored.
+// Budgets returns the store's budgets, as set by [SetBudgets].
 func Budgets(ctx context.Context, store journal.Store) (budgets []Budget, _ error) {
 	store = withinTenant(ctx, store)
 	data, err := store.Get(ctx, record.BudgetSpace, record.BudgetKey)

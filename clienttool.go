@@ -11,9 +11,10 @@ import (
 	"github.com/synth/synth/llm"
 )
 
-// ClientTool returns a tool that the run's caller carries out, such as one that needs a
-// browser. A call pauses the run with a pending item of [KindClientCall]. A [Reply] gives
-// the call its result, and a [Reject] its error. The arguments have been checked by then.
+// ClientTool returns a tool that the run's caller executes, such as one that needs a browser. A
+// call's arguments are checked against the schema, and then the run pauses with a pending item of
+// kind [KindClientCall]. Answer it with [Reply] to give the call's result, or with [Reject] to give
+// an error.
 func ClientTool(name, description string, arguments json.RawMessage) Tool {
 	run := func(ctx context.Context, args json.RawMessage) (Value, error) {
 		s := scopeOf(ctx)

@@ -16,28 +16,31 @@ import (
 	"github.com/synth/synth/llm"
 )
 
-// A ContextPolicy keeps requests within the model's window. When one grows too
-// large, old tool results are pruned, and then old turns are dropped or
-// summarised. Stored history stays whole, and the task is always sent.
+// A ContextPolicy keeps requests within the model's context window. When a request grows too large
+// it is compacted: old tool results are pruned, and then old turns are dropped or summarised. The
+// stored history is not changed, and the agent's task is always sent.
 type ContextPolicy struct {
-	// MaxTokens is the window: the model's own, or 200,000 if that is unknown.
+	// MaxTokens is the size of the context window. The default is the model's own window, or
+	// 200,000 if that is unknown.
 	MaxTokens int
-	// CompactAt is the share of the window at which compaction begins: 0.85.
+	// CompactAt is the fraction of the window at which compaction begins. The default is 0.85.
 	CompactAt float64
-	// Reserve is kept for the reply: 16,384 tokens, or a quarter of a small window,
-	// or more if Settings.MaxTokens needs it. Negative means none.
+	// Reserve is the number of tokens kept free for the reply. The default is 16,384, or a quarter
+	// of a small window, or more if Settings.MaxTokens needs it. A negative value reserves none.
 	Reserve int
 	// Summarizer, if set, writes a summary of the turns that are dropped.
 	Summarizer llm.Model
 	// SummarizeAt, if positive, summarises old turns, without pruning, once the
 	// messages have this many tokens. The agent's model does so if there is no Summarizer.
 	SummarizeAt int
-	// MaxMessages, if positive, is a sliding window: older messages are dropped.
+	// MaxMessages, if positive, is the most messages that a request holds. Older ones are dropped.
 	MaxMessages int
-	// MaxTools is the most tools that a request lists: 64, or all if the agent has ModelMiddleware.
-	// With more, the model searches for those that it needs. Negative lists them all.
+	// MaxTools is the most tools that a request lists. If the agent has more, the model searches
+	// for those that it needs. The default is 64, or no limit if the agent has ModelMiddleware. A
+	// negative value means no limit.
 	MaxTools int
-	// Thread has the agent continue its run's thread even as a child, such as a member of a flow.
+	// Thread makes the agent continue the run's thread even when it runs as a child, for example as
+	// a member of a flow.
 	Thread bool
 }
 

@@ -10,25 +10,28 @@ import (
 // same type as llm.ErrorKind and journal.ErrorKind, whose constants match in the same way.
 type ErrorKind = fault.Kind
 
-// The kinds of error that runs themselves give.
+// The kinds of error that runs return. Test for them with [errors.Is].
 const (
-	// ErrPaused means that the run waits: for answers to [Result.Pending], or for [Result.Waits].
+	// ErrPaused means that the run is waiting for answers to [Result.Pending], or for the times and
+	// signals in [Result.Waits].
 	ErrPaused = fault.Paused
 	// ErrInterrupted means that the context ended. The run can resume.
 	ErrInterrupted = fault.Interrupted
-	// ErrCancelled means that [Cancel] ended the run for good.
+	// ErrCancelled means that [Cancel] ended the run. The run cannot resume.
 	ErrCancelled = fault.Cancelled
 	// ErrInDoubt is what a write returns when it cannot tell whether it took effect.
 	ErrInDoubt = fault.InDoubt
-	// ErrRejected means that a person or a policy refused, or let a deadline pass.
+	// ErrRejected means that a person or a policy refused a call or a question, or that its
+	// deadline passed.
 	ErrRejected ErrorKind = "rejected"
-	// ErrDiverged means that the code no longer fits the run's journal.
+	// ErrDiverged means that the code no longer takes the steps that the run's journal recorded.
 	ErrDiverged = fault.Diverged
-	// ErrTimeout means that the time passed before a signal or an answer came.
+	// ErrTimeout means that a timeout passed before a signal or an answer arrived.
 	ErrTimeout ErrorKind = "timeout"
-	// ErrUndone means that the run's writes were taken back. See [UndoRun].
+	// ErrUndone means that the run was undone. See [UndoRun].
 	ErrUndone ErrorKind = "undone"
-	// ErrConnection means that a provider, a server or a remote agent could not be reached, or broke off.
+	// ErrConnection means that a provider, a server or a remote agent could not be reached, or that
+	// the connection was lost.
 	ErrConnection = fault.Connection
 	// ErrOutput means that the answer did not fit its schema.
 	ErrOutput ErrorKind = "output"
@@ -38,17 +41,18 @@ const (
 	ErrLimit = fault.Limit
 	// ErrConfig means that a setting or an input is wrong, or that a function was misused.
 	ErrConfig = fault.Config
-	// ErrConflict means that a run has another owner or input, or that an item has another answer.
+	// ErrConflict means that a request conflicts with what is stored. For example, the run is
+	// already executing or has a different input, or a pending item has a different answer.
 	ErrConflict = fault.Conflict
 	// ErrNotFound means that there is no such run, item, tool or model.
 	ErrNotFound = fault.NotFound
 )
 
-// An Error is what runs and steps return.
+// An Error is the type of the errors that runs and steps return.
 //
-// A step's error is stored, and code gets the stored form on the first execution as on
-// a replay. In that form errors.Is finds the kinds and the sentinels that the error
-// wrapped. Errors.As finds the Error itself, and its Detail or else an [llm.Error].
+// A step's error is stored, and the caller gets the stored form both on the first execution and on
+// a replay. In that form, [errors.Is] matches the kinds and sentinel errors that the original
+// wrapped. [errors.As] finds the Error itself, and its Detail or else an [llm.Error].
 type Error = fault.Error
 
 // AsError describes any error as a run would report it, with the kind and the

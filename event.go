@@ -13,7 +13,8 @@ import (
 // EventType says what an [Event] reports.
 type EventType string
 
-// The types of event. The first seven are not stored: a step's end carries its whole text.
+// The types of event. Those from EventText to EventDiscard are only streamed, and are not stored.
+// EventStepEnd carries a step's whole text.
 const (
 	// EventText carries a piece of a model's reply in Text.
 	EventText EventType = "text"
@@ -27,7 +28,8 @@ const (
 	EventToolArgs EventType = "tool_args"
 	// EventToolOutput carries whole lines that a running call has printed in Text. See [Progress].
 	EventToolOutput EventType = "tool_output"
-	// EventDiscard says to drop the text, fields and arguments of this Step: another attempt may follow.
+	// EventDiscard tells the reader to drop the text, fields and arguments that it has received for
+	// this Step. Another attempt may follow.
 	EventDiscard EventType = "discard"
 
 	// EventStepStart carries the Span of a step that has begun.
@@ -44,42 +46,52 @@ const (
 	EventDone EventType = "done"
 )
 
-// An Event is something that happened in a run. Replayed steps give none.
+// An Event reports something that happened in a run. Its Type determines which fields are set.
+// Replayed steps produce no events.
 type Event struct {
-	Type  EventType `json:"type"`
-	RunID string    `json:"run_id"`
-	Step  string    `json:"step,omitempty"`
-	// Seq is the number of the record behind the event, if any. A tool's call and
-	// result share theirs with the start and end of its step.
+	// Type says what happened.
+	Type EventType `json:"type"`
+	// RunID is the id of the run.
+	RunID string `json:"run_id"`
+	// Step is the key of the step that the event is about.
+	Step string `json:"step,omitempty"`
+	// Seq is the number of the journal record that the event comes from, if any. A tool's call and
+	// result events have the same numbers as the start and end of its step.
 	Seq int64 `json:"seq,omitempty"`
-	// Agent names the runner that the step belongs to, and Depth counts the runners above it.
+	// Agent is the name of the runner that the step belongs to.
 	Agent string `json:"agent,omitempty"`
-	Depth int    `json:"depth,omitempty"`
+	// Depth is the number of runners above that runner.
+	Depth int `json:"depth,omitempty"`
 
+	// Text is the text that the event carries. See [EventType].
 	Text string `json:"text,omitempty"`
 	// Field and Value are the name and the JSON of a field of a typed answer.
 	Field string          `json:"field,omitempty"`
 	Value json.RawMessage `json:"value,omitempty"`
-	// Span comes with a step's start and end, without the steps below it.
-	Span *Span     `json:"span,omitempty"`
+	// Span is set when a step starts or ends. It does not include child steps.
+	Span *Span `json:"span,omitempty"`
+	// Call is the tool call that the event is about, if any.
 	Call *ToolCall `json:"call,omitempty"`
-	// Result comes with the last event.
+	// Result is set on the last event.
 	Result *Result `json:"result,omitempty"`
 }
 
-// Hooks watch one agent. Each is optional, and none is called for work that is
-// replayed. The tool hooks may be called concurrently. A panic in a hook is the agent's error.
+// Hooks are functions that observe one agent. Each is optional, and none is called for work that is
+// replayed. The tool hooks may be called concurrently. If a hook panics, the agent fails with that
+// error.
 type Hooks struct {
-	// TurnStart and TurnEnd surround one reply of the model and its calls. Turns count from 1.
+	// TurnStart and TurnEnd are called before and after each turn: one model reply and its tool
+	// calls. Turns count from 1.
 	TurnStart func(ctx context.Context, turn int)
 	TurnEnd   func(ctx context.Context, turn int)
-	// ToolUse comes before a tool runs, and ToolResult after it has returned.
+	// ToolUse is called before a tool runs, and ToolResult after it has returned.
 	ToolUse    func(ctx context.Context, call ToolCall)
 	ToolResult func(ctx context.Context, call ToolCall)
-	// Error sees each failed model attempt and tool call that the agent goes on from, and
-	// the error that ends it.
+	// Error is called for each failed model attempt or tool call after which the agent continues,
+	// and for the error that ends the agent.
 	Error func(ctx context.Context, err error)
-	// Compaction sees the estimated size of a request, in tokens, before and after.
+	// Compaction is called when a request is compacted, with its estimated size in tokens before
+	// and after.
 	Compaction func(ctx context.Context, before, after int)
 }
 
@@ -118,8 +130,8 @@ func NewEventReader(runID string) *EventReader { return &EventReader{record.NewT
 // Seq returns the number of the last record that was read, or 0.
 func (r *EventReader) Seq() int64 { return r.tree.Seq() }
 
-// Read yields the events of the records that follow [EventReader.Seq]. Each time
-// that the run stops gives an event with a Result.
+// Read yields the events of the records that follow [EventReader.Seq]. Wherever the run stopped, it
+// yields an event with a Result.
 func (r *EventReader) Read(records []journal.Record) iter.Seq2[Event, error] {
 	return func(yield func(Event, error) bool) {
 		for _, next := range records {

@@ -16,20 +16,21 @@ import (
 type ForkPoint struct {
 	// Step is the key of the first step not to copy.
 	Step string
-	// Input, if not nil, edits that step. It replaces the input of a runner, or the
-	// arguments of a tool, which must be a JSON object. Before a model call it is a
-	// further message from the user. Without a Step it replaces the run's input.
+	// Input, if not nil, changes that step. For a runner it replaces the input. For a tool it
+	// replaces the arguments, and must be a JSON object. For a model call it is added as a further
+	// user message. If Step is empty, it replaces the run's input.
 	Input any
-	// RunID names the new run. One is made up if it is empty.
+	// RunID is the id of the new run. If it is empty, one is generated.
 	RunID string
 }
 
-// Fork copies a run up to a step, as a new run. The copy is paused, and does nothing
-// until someone calls [Resume] or [Requeue].
+// Fork copies a stored run, up to a step, into a new run. The copy is paused until [Resume] or
+// [Requeue] is called.
 //
-// Undoing it takes back only its own writes. Approvals that had not been used are asked again, writes that were open are in doubt,
-// and what the copied steps cost is not counted again. A fork reads its thread but adds nothing to it.
-// The fork of an eval's run is an ordinary run, whose approvals are a person's to give.
+// In the copy, unused approvals are asked for again, unfinished writes are in doubt, and the cost
+// of the copied steps is not counted again. Undoing the copy undoes only the writes that it made
+// itself. The copy reads the original's thread, but adds nothing to it.
+// The copy of an eval's run is an ordinary run, so a person must give its approvals.
 func Fork(ctx context.Context, store journal.Store, runID string, at ForkPoint) (*Result, error) {
 	store = withinTenant(ctx, store)
 	t, err := engine.Load(ctx, store, runID)
@@ -124,12 +125,11 @@ func isArguments(text string) bool {
 	return json.Valid(data) && data[0] == '{' && !record.TooDeep(data)
 }
 
-// Import stores a journal from another store, or from [Result.Journal], as a new run.
-// An unfinished run does nothing until someone calls [Resume] or [Requeue]: one that was
-// running or queued becomes paused.
+// Import stores a journal from another store, or from [Result.Journal], as a new run. A run that
+// was running or queued becomes paused, and does nothing until [Resume] or [Requeue] is called.
 //
-// A run on a thread needs that thread in the store, unless its journal comes from
-// `synth runs export`, which includes the conversation.
+// A run on a thread needs that thread in the store, unless its journal comes from `synth runs
+// export`, which includes the conversation.
 func Import(ctx context.Context, store journal.Store, runID string, records []journal.Record) (*Result, error) {
 	store = withinTenant(ctx, store)
 	return adopt(ctx, store, runID, records, false)

@@ -8,78 +8,86 @@ import (
 	"github.com/synth/synth/llm"
 )
 
-// A Stage is a point in an agent's work where guards run. Stages combine with |.
+// A Stage is a point in an agent's work where guards run. Combine stages with the | operator.
 type Stage uint8
 
 // The stages. Guards on OnModel, OnToolCall and OnToolResult also cover everything that the agent
 // runs, even a run with an id of its own.
 const (
-	// OnInput comes before the first model call.
+	// OnInput checks the agent's input, before the first model call.
 	OnInput Stage = 1 << iota
-	// OnModel comes before each attempt to call a model.
+	// OnModel runs before each attempt to call a model.
 	OnModel
-	// OnToolCall sees each call before anyone else does.
+	// OnToolCall checks each tool call, before permissions are applied and the tool runs.
 	OnToolCall
-	// OnAnswer sees the final answer, which is held back until it passes.
+	// OnAnswer checks the final answer, which is withheld until it passes.
 	OnAnswer
-	// OnOutput sees all of the model's text before anyone else does, the answer
-	// after OnAnswer. With either, the model's reasoning is never shown.
+	// OnOutput checks all of the model's text before it is shown. It checks the answer after
+	// OnAnswer does. With a guard on either stage, the model's reasoning is never shown.
 	OnOutput
-	// OnDone sees the answer once it has been released, and cannot change it.
+	// OnDone checks the answer after it has been released, and cannot change it.
 	OnDone
-	// OnToolResult sees what a tool returns, or its error, before that is stored or shown.
-	// A result that does not pass is withheld, and the call is not repeated.
+	// OnToolResult checks a tool's result or error before it is stored or shown. A result that does
+	// not pass is withheld, and the call is not repeated.
 	OnToolResult
 )
 
-// A Guard is a rule that can rewrite what passes through an agent, or stop the
-// run. Each check is a step, and a resume never asks for a verdict twice.
-// Package guard has ready-made ones.
+// A Guard is a rule that can rewrite what passes through an agent, or stop the run. Each check is a
+// step, so a resumed run does not repeat it. Package guard has ready-made guards.
 type Guard struct {
-	// Name appears in the error of a verdict.
+	// Name appears in the error when the guard stops a run.
 	Name string
-	// On is the stages at which Check is called.
+	// On is the set of stages at which Check is called.
 	On Stage
-	// Check may change c.Text or c.Call.Args. An error is a verdict, of kind
-	// [ErrGuard], unless it has another kind: then it is a fault that a resume retries.
+	// Check inspects c, and may change c.Text or c.Call.Args. Returning an error stops the run with
+	// [ErrGuard]. If the error already has another kind, it counts as a failure of the check
+	// itself, and a resume runs the check again.
 	Check func(ctx context.Context, c *Check) error
-	// Settled keeps a stream live under an OnOutput guard. It returns how many
-	// bytes at the start of text can be judged whatever follows, and those go to
-	// Check as a Partial. If it is nil, all text waits for the end of the reply.
+	// Settled lets a reply stream while an OnOutput guard checks it. Given the text so far, it
+	// returns how many leading bytes can be checked regardless of what follows. Those bytes go to
+	// Check with Partial set. If Settled is nil, no text is released until the reply ends.
 	Settled func(text string) int
-	// Redactors remove data before it is stored, as Check then does again.
+	// Redactors remove data before it is stored, which is earlier than Check runs. Check should
+	// remove the same data.
 	Redactors []Redactor
 }
 
-// A Check is what a guard looks at.
+// A Check holds what a [Guard] inspects. Its Stage determines which fields are set.
 type Check struct {
+	// Stage is the stage at which the guard is being called.
 	Stage Stage
-	// Text is the input, output, result or answer. If JSON is set, it must stay valid JSON.
+	// Text is the input, model output, tool result or answer. A guard may change it.
 	Text string
+	// JSON reports that Text is JSON. A guard that changes Text must keep it valid.
 	JSON bool
-	// Partial marks a piece of a stream, and Before is the end of the text that
-	// preceded it. The whole text is checked again afterwards.
+	// Partial reports that Text is one piece of a stream. The whole text is checked again
+	// afterwards.
 	Partial bool
-	Before  string
-	// Earlier marks text that came with the input: a message of its history, or a text file.
+	// Before is the end of the text that preceded a Partial piece.
+	Before string
+	// Earlier reports that Text came with the input, as a message of its history or a text file.
 	Earlier bool
-	// Call is set at OnToolCall.
+	// Call is the tool call to check. It is set at OnToolCall.
 	Call *ToolCall
-	// Tool is set at OnToolResult, to the name of the tool.
+	// Tool is the name of the tool that returned Text. It is set at OnToolResult.
 	Tool string
 
-	// Agent is the guard's own agent, and Input its input.
+	// Agent is the agent that the guard belongs to.
 	Agent *Agent
+	// Input is the text of that agent's input.
 	Input string
-	// At OnModel: the model about to be called, and what the guard's agent and
-	// its children have used so far. Usage includes an estimate for replies whose
-	// provider reported none. Cost is nil if unknown.
+	// Model is the model that is about to be called. It is set at OnModel.
 	Model llm.Model
+	// Usage is what Agent and its children have used so far, with an estimate for replies whose
+	// provider reported no usage. It is set at OnModel.
 	Usage llm.Usage
-	Cost  *float64
-	// At OnAnswer and OnDone: the agent's tool calls, the schema that its model's
-	// answer was held to, if any, and the time since it started or resumed.
-	Calls   []ToolCall
-	Schema  json.RawMessage
+	// Cost is the cost so far in US dollars, or nil if unknown. It is set at OnModel.
+	Cost *float64
+	// Calls are the agent's tool calls. They are set at OnAnswer and OnDone.
+	Calls []ToolCall
+	// Schema is the schema that the model's answer had to fit, if any. It is set at OnAnswer and
+	// OnDone.
+	Schema json.RawMessage
+	// Elapsed is the time since the agent started or resumed. It is set at OnAnswer and OnDone.
 	Elapsed time.Duration
 }

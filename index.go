@@ -18,8 +18,8 @@ import (
 // This file derives from a run's journal what its store indexes: its text, its account in
 // the ledger, and the labels that only a head has.
 
-// VerdictLabel is a label of the runs that have a verdict: "pass", "flag" or "block". Of
-// several verdicts it is the worst.
+// VerdictLabel is the label that holds a run's verdict: "pass", "flag" or "block". If the run has
+// several verdicts, the label holds the worst.
 const VerdictLabel = "synth.verdict"
 
 const (

@@ -17,21 +17,23 @@ import (
 // This file decides whose turn it is on a thread. The thread's log holds the line of runs,
 // and whoever claims it moves the line on, so no crash can leave it stuck.
 
-// Busy says what becomes of a message to a thread whose last run is not over.
+// Busy says what happens to a message that is sent to a thread whose last run has not finished. See
+// [WithIfBusy].
 type Busy string
 
-// The choices.
+// The ways to handle a message to a busy thread.
 const (
 	// BusyReject refuses the message with [ErrConflict]. It is the default.
 	BusyReject Busy = "reject"
 	// BusyQueue starts a run for the message once the earlier ones are over.
 	BusyQueue Busy = "queue"
-	// BusySteer gives the message to the thread's latest run, whose model reads it before its
-	// next turn, even while a call waits for approval. The Result is that run's. If that run
-	// cannot take it, as a flow cannot, the message is queued.
+	// BusySteer delivers the message to the thread's latest run, even while a call waits for
+	// approval. The model reads the message before its next turn, and the Result is that run's. If
+	// that run cannot take messages, as with a flow, the message is queued.
 	BusySteer Busy = "steer"
-	// BusyInterrupt cancels the earlier runs once their open writes have ended, and then starts
-	// a run for the message. Their messages and finished calls stay in the thread, and nothing is undone.
+	// BusyInterrupt cancels the earlier runs once their writes in progress have ended, and then
+	// starts a run for the message. Their messages and finished calls stay in the thread, and
+	// nothing is undone.
 	BusyInterrupt Busy = "interrupt"
 )
 
@@ -42,7 +44,8 @@ const (
 // A server does that by itself.
 func WithIfBusy(choice Busy) Option { return func(o *options) { o.ifBusy = choice } }
 
-// BehindLabel is a label, with the value "true", of the runs that wait for their turn on a thread.
+// BehindLabel is the label of a run that is queued behind another run on its thread. Its value is
+// "true".
 const BehindLabel = "synth.behind"
 
 // maxQueued is how many runs may wait for their turn on one thread.
@@ -270,18 +273,19 @@ func (r *run) awaitTurn() (*Result, error) {
 	}
 }
 
-// A Turn says which run has a thread.
+// A Turn says which run holds a thread, and which runs are waiting for it.
 type Turn struct {
-	// RunID is empty if the thread is free.
-	RunID  string
+	// RunID is the id of the run that holds the thread, or empty if the thread is free.
+	RunID string
+	// Status is the status of that run.
 	Status journal.Status
 	// Queued lists the runs that wait for their turn, in order.
 	Queued []string
 }
 
-// AdvanceThread passes a thread's turn on if the run that has it is over and another is queued,
-// and says whose turn it is. It is for a worker, which resumes a run with [BehindLabel] once
-// that is no longer among the Queued.
+// AdvanceThread hands a thread to the next queued run, if the run that holds the thread is over. It
+// returns the run that now holds the thread, and those still queued. It is meant for workers: a
+// worker resumes a run that has [BehindLabel] once that run is no longer in [Turn.Queued].
 func AdvanceThread(ctx context.Context, store journal.Store, threadID string) (Turn, error) {
 	store = withinTenant(ctx, store)
 	l, err := claimLine(ctx, &options{store: store, queuing: true}, threadID, "")
@@ -296,8 +300,9 @@ func AdvanceThread(ctx context.Context, store journal.Store, threadID string) (T
 	return Turn{RunID: l.Open, Status: status, Queued: l.Runs()[1:]}, nil
 }
 
-// CloseTurn adds the unfinished turn of a run that has failed, or was cancelled or undone, to
-// its thread, as the next message would. A run that may still go on keeps its turn.
+// CloseTurn adds the messages of a failed, cancelled or undone run to its thread, and releases the
+// thread. Otherwise that happens when the thread gets its next message. A run that may still
+// continue keeps the thread.
 func CloseTurn(ctx context.Context, store journal.Store, threadID string) error {
 	store = withinTenant(ctx, store)
 	l, err := claimLine(ctx, &options{store: store, queuing: true}, threadID, "")
@@ -311,17 +316,20 @@ func CloseTurn(ctx context.Context, store journal.Store, threadID string) error 
 
 // An UnfinishedTurn is a run on a thread whose messages have not been added to it yet.
 type UnfinishedTurn struct {
+	// RunID and Status are the id and the status of the run.
 	RunID  string         `json:"run_id"`
 	Status journal.Status `json:"status"`
-	// Messages are those so far, without what a guard has yet to pass. A call that has not
-	// ended has no result.
+	// Messages are the run's messages so far, without any text that a guard has yet to check. A
+	// call that has not ended has no result.
 	Messages []*llm.Message `json:"messages"`
-	Pending  []Pending      `json:"pending,omitempty"`
-	Error    *Error         `json:"error,omitempty"`
+	// Pending and Error are the same as in the run's [Result].
+	Pending []Pending `json:"pending,omitempty"`
+	Error   *Error    `json:"error,omitempty"`
 }
 
-// UnfinishedTurns returns the run that has a thread, if any, and then those in its queue.
-// Seq numbers the record of the thread's log to go by. Programs call memory.Threads.Get, which includes them.
+// UnfinishedTurns returns the run that holds a thread, if any, followed by the runs queued behind
+// it. It reports the state as of record number seq of the thread's log. Most programs call
+// memory.Threads.Get instead, which includes these turns.
 func UnfinishedTurns(ctx context.Context, store journal.Store, threadID string, seq int64) ([]UnfinishedTurn, error) {
 	store = withinTenant(ctx, store)
 	waiting, err := conversation.ReadLine(ctx, store, threadID, seq)

@@ -13,8 +13,8 @@ import (
 	"github.com/synth/synth/llm"
 )
 
-// InDoubtLabel is a label, with the value "true", by which [List] finds the runs that have
-// a write in doubt, whatever their status.
+// InDoubtLabel is the label of a run that has a write in doubt, whatever the run's status. Its
+// value is "true". Use it with [List] to find such runs.
 const InDoubtLabel = "synth.in_doubt"
 
 // List returns stored runs, newest first. Each Result is a summary: it has no steps

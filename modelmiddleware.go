@@ -11,26 +11,28 @@ import (
 	"github.com/synth/synth/llm"
 )
 
-// A ModelCall is what one turn asks of a model. Its slices are the call's own, but the messages
-// in them are the conversation's: to change one, put a new message in its place.
+// A ModelCall holds the model and the request of one turn. Middleware may change its slices, but
+// not the messages in them, which are shared with the conversation. To change a message, replace it
+// with a new one.
 type ModelCall struct {
+	// Model is the model to call.
 	Model llm.Model
 	llm.Request
 	// Turn counts the agent's turns from 1.
 	Turn int
 }
 
-// A ModelFunc gets the reply of a turn. The innermost one calls the model, with the agent's
-// retries, fallbacks and guards. Calls of it must not overlap.
+// A ModelFunc returns the model's reply for one turn. The innermost ModelFunc calls the model, with
+// the agent's retries, fallbacks and guards. Do not call a ModelFunc concurrently.
 type ModelFunc func(ctx context.Context, call ModelCall) (*llm.Reply, error)
 
-// ModelMiddleware wraps a turn's call of the model. It may change the call, which holds for this
-// turn alone; change the reply; or call next again, or not at all. A call to a tool that it took
-// out of the request is refused.
+// ModelMiddleware wraps the model call of a turn. It may change the call, for this turn only, or
+// change the reply. It may call next more than once, or not at all. If it removes a tool from the
+// request, calls to that tool are refused.
 //
-// The reply that it returns is recorded, so it is not called again for that turn on a resume.
-// Text is streamed as the model writes it, and is discarded if the middleware changes it. To
-// keep text from being seen at all, use a [Guard].
+// The reply that it returns is recorded, so a resumed run does not call the middleware again for
+// that turn. Text is streamed as the model writes it, and is discarded if the middleware then
+// changes it. To keep text from being seen at all, use a [Guard].
 type ModelMiddleware func(next ModelFunc) ModelFunc
 
 // givesReply reports whether a step's output, if it has one, is the reply of a turn.

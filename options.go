@@ -10,9 +10,12 @@ import (
 	"github.com/synth/synth/llm"
 )
 
-// An Option sets how a run is carried out. Inside a run, only [WithName], [WithThread],
-// [WithOutputSchema] and [WithObserver] apply to a child, and [WithStore] or [WithRunID] make a separate run.
-// The permissions and guards of the agents above it bind that run too.
+// An Option configures a run.
+//
+// When [Run] is called inside another run, it starts a child step, and only [WithName],
+// [WithThread], [WithOutputSchema] and [WithObserver] apply. Passing [WithStore] or [WithRunID]
+// there starts a separate run instead. The permissions and guards of the enclosing agents apply to
+// that run too.
 type Option func(*options)
 
 type options struct {
@@ -49,24 +52,26 @@ func collect(opts []Option) *options {
 // WithStore keeps the run's journal in store, so that it can resume.
 func WithStore(store journal.Store) Option { return func(o *options) { o.store = store } }
 
-// WithRunID names the run. If the store has a run of that name it goes on from
-// where it stopped, or gives its recorded result; another input is [ErrConflict].
+// WithRunID sets the run's id. If the store already has a run with that id, the run continues from
+// where it stopped, or returns its recorded result if it has finished. If the stored run has a
+// different input, the error matches [ErrConflict].
 func WithRunID(id string) Option { return func(o *options) { o.runID = id } }
 
-// WithOwnRules lets [Enqueue], within a run, queue a run that the permissions, guards and
-// budgets of the agents above do not bind. They are code, so a worker could not apply them.
-// The run still has its parent's tenant, labels and caller.
+// WithOwnRules lets [Enqueue], called inside a run, queue a run that is not subject to the
+// permissions, guards and budgets of the enclosing agents. The option is needed because those rules
+// are code, which a worker could not apply. The queued run still has its parent's tenant, labels
+// and caller.
 func WithOwnRules() Option { return func(o *options) { o.ownRules = true } }
 
 // WithName names a child's step, which is otherwise named after its runner.
 // Names are unique under their parent.
 func WithName(name string) Option { return func(o *options) { o.name = name } }
 
-// WithThread continues the conversation with this id in the run's store. A child is passed its
-// own run's thread with WithThread(Info(ctx).ThreadID).
+// WithThread makes the run continue the conversation with this id in the run's store. To pass the
+// current run's thread to a child, use WithThread(Info(ctx).ThreadID).
 func WithThread(id string) Option { return func(o *options) { o.thread = id } }
 
-// WithLabels adds labels to a new run, by which runs can be listed.
+// WithLabels adds labels to a new run. [List] and [Search] can filter by them.
 func WithLabels(labels map[string]string) Option {
 	return func(o *options) {
 		if o.labels == nil {
@@ -95,36 +100,39 @@ type Origin struct {
 // WithOrigin records where a new run came from.
 func WithOrigin(origin Origin) Option { return func(o *options) { o.origin = origin } }
 
-// WithAnswers answers pending items before the run goes on. If one is not
-// acceptable, none is recorded.
+// WithAnswers answers pending items before the run continues. If any answer is invalid, none is
+// recorded.
 func WithAnswers(answers ...Answer) Option {
 	return func(o *options) { o.answers = append(o.answers, answers...) }
 }
 
-// WithApprover has pending items answered on the spot, one at a time. The answer
-// needs no ID. An answer without an Action leaves the item pending, and an error
-// fails the run, which can resume.
+// WithApprover calls approve for each pending item, one at a time, instead of pausing the run. The
+// answer needs no ID. An answer without an Action leaves the item pending. If approve returns an
+// error, the run fails and can resume.
 func WithApprover(approve func(context.Context, Pending) (Answer, error)) Option {
 	return func(o *options) { o.approver = approve }
 }
 
-// WithObserver passes each event to see, one at a time and in order. The run
-// waits for it, so it must be quick, and must not take steps of the run. If it panics,
-// the run fails with that error and can resume.
+// WithObserver calls see with each event of the run, one at a time and in order. The run waits for
+// see to return, so see must be quick, and must not create steps in the run. If it panics, the run
+// fails with that error and can resume.
 func WithObserver(see func(context.Context, Event)) Option {
 	return func(o *options) { o.observers = append(o.observers, &observer{see: see}) }
 }
 
-// A Worker describes a process that drives stored runs, and comes back to those that wait.
-// Package server has one.
+// A Worker describes a process that executes stored runs, and resumes those that are waiting.
+// Package server has such a worker. See [WithWorker].
 type Worker struct {
-	// Draining, if set, is closed when the worker begins to shut down. From then on the run
-	// is interrupted at its next write. Writes that are open go on until the run's context ends.
+	// Draining, if set, is a channel that the worker closes when it begins to shut down. After
+	// that, the run is interrupted before its next write. Writes in progress continue until the
+	// run's context ends.
 	Draining <-chan struct{}
-	// RetryFor is how long a fault that passes, such as an overloaded provider, leaves the
-	// run waiting to be tried again, before it has failed: 1 h. Negative means not at all.
+	// RetryFor is how long the run keeps being retried after a temporary failure, such as an
+	// overloaded provider. After that time the run fails. The default is 1 hour. A negative value
+	// makes the run fail at once.
 	RetryFor time.Duration
 }
 
-// WithWorker says that a worker drives the run, so that the run need not wait in the process.
+// WithWorker declares that a worker executes the run and will resume it later. The run then stops
+// instead of waiting in the process, for example during a [Sleep].
 func WithWorker(w Worker) Option { return func(o *options) { o.worker = &w } }

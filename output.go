@@ -14,12 +14,13 @@ import (
 	"github.com/synth/synth/llm"
 )
 
-// OutputMode is how a model is held to an answer's schema. The answer is validated in every mode.
+// An OutputMode says how a model is made to answer in a schema. The answer is validated in every
+// mode.
 type OutputMode string
 
-// The modes, from the most preferred.
+// The output modes, in order of preference.
 const (
-	// OutputNative uses the provider's own constraint.
+	// OutputNative uses the provider's structured output feature.
 	OutputNative OutputMode = "native"
 	// OutputTool has the model give the answer as the arguments of a tool.
 	OutputTool OutputMode = "tool"

@@ -22,9 +22,9 @@ func agentScope(ctx context.Context, function string) (*scope, error) {
 	return s.within(ctx), nil
 }
 
-// CallTool is a step that calls a tool of the agent that ctx belongs to, as a model
-// would: through its guards, schema, permissions, middleware and limits. Step is the
-// step's name. The arguments are any value that encodes as a JSON object, or nil.
+// CallTool is a step, named by step, that calls one of the current agent's tools. The call goes
+// through the agent's guards, the tool's schema, permissions, middleware and limits, as a model's
+// call does. The arguments are any value that encodes as a JSON object, or nil.
 func CallTool(ctx context.Context, step, tool string, args any) (Value, error) {
 	at, err := agentScope(ctx, "CallTool")
 	if err != nil {
@@ -47,12 +47,12 @@ func CallTool(ctx context.Context, step, tool string, args any) (Value, error) {
 	return *record.OutputAs[Value](calls[0].end), nil
 }
 
-// CallModel is a step that asks the model of the agent that ctx belongs to, with the
-// agent's middleware, retries, fallbacks, guards and limits. Step is the step's name. The
-// agent's instructions and settings apply where the request has none. Long results are
-// shortened, and the messages are compacted by the agent's [ContextPolicy].
+// CallModel is a step, named by step, that sends a request to the current agent's model. The
+// agent's middleware, retries, fallbacks, guards and limits apply. So do its instructions and
+// settings, where the request has none. Long tool results are shortened, and the messages are
+// compacted by the agent's [ContextPolicy].
 //
-// It runs none of the calls in the reply: use [CallTool] for each.
+// CallModel does not run the tool calls in the reply. Use [CallTool] for each.
 func CallModel(ctx context.Context, step string, req llm.Request) (*llm.Reply, error) {
 	at, err := agentScope(ctx, "CallModel")
 	if err != nil {
@@ -79,8 +79,8 @@ func CallModel(ctx context.Context, step string, req llm.Request) (*llm.Reply, e
 	return &reply, nil
 }
 
-// ToolSpecs describes the present tools of the agent that ctx belongs to, including
-// those that its toolkits load, for a request to [CallModel].
+// ToolSpecs describes the tools that the current agent has now, including those that its toolkits
+// load. Use it to build a request for [CallModel].
 func ToolSpecs(ctx context.Context) ([]llm.ToolSpec, error) {
 	at, err := agentScope(ctx, "ToolSpecs")
 	if err != nil {
@@ -93,8 +93,9 @@ func ToolSpecs(ctx context.Context) ([]llm.ToolSpec, error) {
 	return slices.Clone(box.specs), nil
 }
 
-// ToolNamed returns the tool that [CallTool] would call by this name, so that a loop can tell
-// whether it may run beside others. Do not call its Run.
+// ToolNamed returns the current agent's tool with the given name, and whether there is one. A
+// custom [Agent.Loop] can use it to find out whether the tool may run concurrently. Call the tool
+// with [CallTool], not through its Run field.
 func ToolNamed(ctx context.Context, name string) (Tool, bool) {
 	if at, err := agentScope(ctx, "ToolNamed"); err == nil {
 		if box, err := at.agent.toolbox(false); err == nil && box.find(name) != nil {
@@ -106,9 +107,9 @@ func ToolNamed(ctx context.Context, name string) (Tool, bool) {
 
 type historyKey struct{ agent *session }
 
-// ContextWithHistory returns a context in which [History] gives messages. A loop that
-// keeps its own conversation passes it to [CallTool], so that its agent's tools and
-// hand-offs can see that conversation. Outside an agent it returns ctx.
+// ContextWithHistory returns a context in which [History] returns messages. A custom [Agent.Loop]
+// that keeps its own conversation passes this context to [CallTool], so that tools and hand-offs
+// can see the conversation. Outside an agent it returns ctx.
 func ContextWithHistory(ctx context.Context, messages []*llm.Message) context.Context {
 	s := scopeOf(ctx)
 	if s == nil || s.agent == nil {

@@ -50,9 +50,10 @@ func (s *scope) bindingAgents(stage Stage) iter.Seq[*session] {
 	}
 }
 
-// RulingOn returns what the permissions of all the agents above ctx say of a call,
-// without making it. A tool uses it so that a rule holds on its road too: a search
-// asks about read_file for each file that it would show. Outside a run it allows all.
+// RulingOn returns the combined ruling of the enclosing agents' permissions on a call, without
+// making the call. A tool can use it to obey the rules written for another tool. For example, a
+// search tool asks about read_file for each file before it shows that file. Outside a run, RulingOn
+// allows every call.
 func RulingOn(ctx context.Context, call ToolCall) Ruling {
 	s := scopeOf(ctx)
 	if s == nil {

@@ -14,11 +14,12 @@ import (
 // maxProgressBytes is how much of one call's output its watchers are shown.
 const maxProgressBytes = 1 << 20
 
-// Progress returns a writer for what a running tool call prints. Each whole line reaches the
-// run's watchers as an [EventToolOutput], with secrets masked, up to 1 MiB. Nothing is stored
-// or sent to the model. It is safe for concurrent use.
+// Progress returns a writer for the live output of the current tool call. Each complete line is
+// sent to the run's streams and observers as an [EventToolOutput], with secrets masked, up to 1
+// MiB. The output is not stored or sent to the model. The writer is safe for concurrent use.
 //
-// The writer discards everything outside a tool call, and where a guard has yet to pass the call's result.
+// The writer discards its input outside a tool call, and when a guard must check the call's result
+// first.
 func Progress(ctx context.Context) io.Writer {
 	s := scopeOf(ctx)
 	if s == nil || s.agent == nil || s.Step().Kind != record.KindTool || s.held || s.agent.stages&OnToolResult != 0 {

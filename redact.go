@@ -15,14 +15,14 @@ import (
 // A Redactor is the part of a [Guard] that only removes data. It runs before an input
 // or a model's reply is stored, so that the data reaches no store, Result or export.
 type Redactor struct {
-	// On is the stages whose text it redacts: [OnInput], [OnOutput] or [OnToolCall].
+	// On is the set of stages whose text is redacted: [OnInput], [OnOutput] or [OnToolCall].
 	On Stage `json:"on"`
-	// Kinds names kinds of personal data to remove, such as "card". They are stored with a
-	// run and cross between processes, so they also apply where the runner's code is not at hand.
+	// Kinds names kinds of personal data to remove, such as "card". The kinds are stored with a
+	// run, so they also apply in a process that does not have the runner's code.
 	Kinds []string `json:"kinds,omitempty"`
-	// Redact, if set, returns text without any other data. If isJSON is set the result must
-	// be JSON too. It is not a step, so it must depend on nothing but its arguments, and
-	// must leave its own results unchanged.
+	// Redact, if set, removes any other data from text and returns the result. If isJSON is set,
+	// the result must be JSON too. Redact is not a step, so it must depend only on its arguments.
+	// Applied to its own result, it must change nothing.
 	Redact func(text string, isJSON bool) string `json:"-"`
 }
 

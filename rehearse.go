@@ -9,12 +9,12 @@ import (
 	"github.com/synth/synth/journal"
 )
 
-// CheckRun reports whether a stored run would survive a resume with this runner, as
-// after a deploy. It replays the run with no model call and no effect, and changes
-// nothing in the store. Of the options only [WithModel] applies.
+// CheckRun reports whether a stored run could resume with this runner, for example after a deploy.
+// It replays the run without calling a model or causing an effect, and changes nothing in the
+// store. [WithModel] is the only option that applies.
 //
-// The error matches [ErrDiverged] if the code no longer fits the journal, no longer comes
-// to a recorded write, or would lose a signal or a call that a person has approved.
+// The error matches [ErrDiverged] if the code no longer fits the journal, no longer reaches a
+// recorded write, or would lose a signal or a call that a person has approved.
 func CheckRun(ctx context.Context, runner Runner, store journal.Store, runID string, opts ...Option) error {
 	store = withinTenant(ctx, store)
 	t, err := engine.Load(ctx, store, runID)

@@ -14,7 +14,7 @@ import (
 // A Replay is a recorded run that supplies the results of a new one. Tests usually
 // get one from a file, through synthtest.Recording.
 type Replay struct {
-	// Journal is that of the recorded run: see [Result.Journal].
+	// Journal holds the records of the recorded run. See [Result.Journal].
 	Journal []journal.Record
 	// LiveTools runs tools and steps, rather than giving their recorded results.
 	LiveTools bool

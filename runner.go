@@ -18,10 +18,11 @@ import (
 // A Runner is anything that can be run: an agent, a function, a pipeline, a
 // graph, a team or a remote agent. Any of them nests in any other.
 type Runner interface {
-	// Describe is cheap, and calls no model or tool.
+	// Describe returns the runner's name and other properties. It must be cheap, and must not call
+	// a model or a tool.
 	Describe() Spec
-	// Execute is the runner's body, which [Run] calls as a group step. It is
-	// entered again on a resume, so whatever it does to the world goes in a step.
+	// Execute does the runner's work. [Run] calls it as a [Group] step. It is called again on a
+	// resume, so every side effect must be inside a step.
 	Execute(ctx context.Context, in Value) (Value, error)
 }
 
@@ -30,38 +31,42 @@ type Spec struct {
 	// Name is required. A stored run resumes only with a runner of the same name.
 	Name string `json:"name"`
 	// Kind is required, and labels the runner in traces: "agent", "func", "graph" and so on.
-	Kind        string `json:"kind"`
+	Kind string `json:"kind"`
+	// Description tells a caller, such as an agent's model, what the runner is for.
 	Description string `json:"description,omitempty"`
 	// Model names the model that the runner calls, if any.
 	Model string `json:"model,omitempty"`
-	// Window is how many tokens that model's requests are kept within.
+	// Window is the size, in tokens, of the context window that requests to Model are kept within.
 	Window int `json:"window,omitempty"`
-	// InputSchema, if set, is checked before Execute is called. OutputSchema only describes.
-	InputSchema  json.RawMessage `json:"input_schema,omitempty"`
+	// InputSchema, if set, is the JSON Schema that the input is checked against before Execute is
+	// called.
+	InputSchema json.RawMessage `json:"input_schema,omitempty"`
+	// OutputSchema describes the answer. [Run] does not check the answer against it.
 	OutputSchema json.RawMessage `json:"output_schema,omitempty"`
-	Tools        []Tool          `json:"tools,omitempty"`
+	// Tools are the tools that the runner can call.
+	Tools []Tool `json:"tools,omitempty"`
 	// Redactors are applied to the input of a run before it is stored.
 	Redactors []Redactor `json:"redactors,omitempty"`
-	// UndoOnFailure has a run of this runner undone if it fails or is cancelled.
+	// UndoOnFailure undoes a run of this runner if the run fails or is cancelled.
 	UndoOnFailure bool `json:"undo_on_failure,omitempty"`
-	// Schedules and Quotas are kept by the servers that serve this runner.
+	// Schedules and Quotas are applied by the servers that serve this runner.
 	Schedules []Schedule `json:"schedules,omitempty"`
 	Quotas    []Quota    `json:"quotas,omitempty"`
 	// Steerable is set if the runner takes messages while it works. See [BusySteer].
 	Steerable bool `json:"steerable,omitempty"`
 	// ContinuesThread is set if the runner is passed its run's thread even as a child.
 	ContinuesThread bool `json:"continues_thread,omitempty"`
-	// Members are the runners that this one arranges.
+	// Members are the runners that this one is composed of, such as the stages of a pipeline.
 	Members []Runner `json:"-"`
 }
 
 // Run runs r to its end or its first pause. Called within a run, it runs r as a child step.
 //
-// The input is a string, a [Value], an [llm.Part] or a slice of them, a
-// conversation as []*llm.Message, or any other value, which is passed as JSON.
-// Nil means the recorded input of the run named by [WithRunID].
+// The input is a string, a [Value], an [llm.Part] or a slice of them, a conversation as
+// []*llm.Message, or any other value, which is passed as JSON. Nil means the recorded input of the
+// run named by [WithRunID].
 //
-// A run that started returns its Result also beside an error.
+// Once the run has started, Run returns its Result even when it also returns an error.
 func Run(ctx context.Context, r Runner, input any, opts ...Option) (*Result, error) {
 	o := collect(opts)
 	parent := scopeOf(ctx)
@@ -79,7 +84,7 @@ func Run(ctx context.Context, r Runner, input any, opts ...Option) (*Result, err
 	return parent.runSeparately(ctx, r, input, o)
 }
 
-// Resume goes on with a stored run. Pass [WithStore], and [WithAnswers] if it is paused.
+// Resume continues a stored run. Pass [WithStore], and [WithAnswers] if the run has pending items.
 func Resume(ctx context.Context, r Runner, runID string, opts ...Option) (*Result, error) {
 	o := collect(opts)
 	o.runID = runID
@@ -89,8 +94,8 @@ func Resume(ctx context.Context, r Runner, runID string, opts ...Option) (*Resul
 	return drive(ctx, r, nil, o)
 }
 
-// RunAs is [Run] for an answer of type T. An agent is held to T's schema, which
-// comes from the same struct tags as a tool's.
+// RunAs is like [Run], but decodes the answer into a T. An agent's answer must fit the schema of T,
+// which comes from the struct tags described at [NewTool].
 func RunAs[T any](ctx context.Context, r Runner, input any, opts ...Option) (T, *Result, error) {
 	var answer T
 	if agent, ok := r.(*Agent); ok && (agent.Loop == nil || agent.Model != nil) && !isUntyped(reflect.TypeFor[T]()) {

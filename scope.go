@@ -68,35 +68,40 @@ func (s *scope) within(ctx context.Context) *scope {
 
 // RunInfo tells a step about itself and its run.
 type RunInfo struct {
+	// RunID and ThreadID identify the run and its thread. ThreadID is empty if there is no thread.
 	RunID, ThreadID string
-	// Tenant is whose run it is: see [journal.Tenant]. It is "" for the default tenant.
+	// Tenant is the tenant that owns the run, or "" for the default tenant. See [journal.Tenant].
 	Tenant string
 	// Caller is who started the run, from its [Origin].
 	Caller string
-	// Labels are the run's. Do not change them.
+	// Labels are the run's labels. Do not change them.
 	Labels map[string]string
-	// Store is nil if the run has none.
+	// Store is the run's store, or nil if it has none.
 	Store journal.Store
 	// Agent is the nearest running agent, or nil. It may be a changed copy of the one that
 	// was defined, for example with another model. Do not change it.
 	Agent *Agent
-	// Instructions are that agent's in this run, with those of its InstructionsFunc and toolkits.
-	// OutputSchema is what its answer must fit, if anything.
+	// Instructions are Agent's instructions in this run, including those from its InstructionsFunc
+	// and toolkits.
 	Instructions string
+	// OutputSchema is the schema that Agent's answer must fit, if any.
 	OutputSchema json.RawMessage
-	// Step is the step's key, and Depth counts the runners above the one that it belongs to.
-	Step  string
+	// Step is the step's key.
+	Step string
+	// Depth is the number of runners above the one that the step belongs to.
 	Depth int
-	// Attempt is 1 when the step first starts.
+	// Attempt counts the times that the step has started, from 1.
 	Attempt int
 	// IdempotencyKey is the same in every attempt at this step, and differs in a fork.
 	IdempotencyKey string
-	// HasThread is set if the runner that the step belongs to continues the run's thread, if that has one.
+	// HasThread reports whether the step's runner continues the run's thread. It can be true even
+	// if the run has no thread, so check ThreadID too.
 	HasThread bool
-	// Held is set if a guard has yet to pass what the step writes. Keep such text out of notes.
+	// Held reports that the step's output is withheld until a guard has checked it. Do not put such
+	// text in notes.
 	Held bool
-	// Mark is that of the text that this very step has read so far. Code that keeps the
-	// step's result passes it to [AddMark] when it gives that result again.
+	// Mark says what kind of outside text this step itself has read so far. Code that caches the
+	// step's result should pass the mark to [AddMark] when it reuses the result.
 	Mark llm.Mark
 }
 
@@ -124,12 +129,12 @@ func Info(ctx context.Context) RunInfo {
 	return info
 }
 
-// UniqueName returns name the first time that the present step calls it, and then
-// name-2, name-3 and so on. It is for a library function that takes a step and may be
+// UniqueName returns a step name that is unique within the current step: name on the first call,
+// and then name-2, name-3 and so on. Use it in a library function that creates a step and may be
 // called any number of times. Outside a run it returns name.
 //
-// The numbers follow the order of the calls. So calls with one name must either come
-// in the same order on every resume, or be interchangeable.
+// The numbers follow the order of the calls. So calls with one name must either come in the same
+// order on every resume, or be interchangeable.
 func UniqueName(ctx context.Context, name string) string {
 	if s := scopeOf(ctx); s != nil {
 		return s.Unique(name)

@@ -24,28 +24,32 @@ const (
 
 // A SearchQuery selects runs. Zero fields match everything.
 type SearchQuery struct {
-	// Query has the filters of [List], and pages the search. A thread is the label "thread".
+	// Query holds the same filters and paging as for [List]. To select a thread, use the label
+	// "thread".
 	journal.Query
-	// Words must all be in a run's input or answer, as whole words in any letter case. If
-	// it is a run's id, that run comes first.
+	// Words must all appear in a run's input or answer, as whole words in any letter case. If Words
+	// is a run's id, that run comes first.
 	Words string
 	// Since leaves out the runs that began earlier.
 	Since time.Time
-	// Verdict is "pass", "flag" or "block".
+	// Verdict selects the runs with that verdict: "pass", "flag" or "block".
 	Verdict string
 }
 
-// A SearchPage holds summaries of runs, as [List] gives them.
+// A SearchPage is one page of the results of [Search].
 type SearchPage struct {
+	// Runs holds summaries of the matching runs, as [List] returns them.
 	Runs []*Result
-	// Scanned is how many runs were read, in a store that has no index of words: Redis, and an
-	// encrypted store. One search reads at most 2,000, so a page may be short and still have a Next.
+	// Scanned is the number of runs that were read, if the store has no word index, as with Redis
+	// and encrypted stores. One search reads at most 2,000 runs, so a page may be short and still
+	// have a Next.
 	Scanned int
 	// Next, if set, is the query for the next page. Its Before says how far back this one looked.
 	Next *SearchQuery
 }
 
-// Search finds stored runs by the words of their whole inputs and answers, newest first.
+// Search returns the stored runs whose input or answer contains the query's words, newest first. It
+// searches the full texts, not their summaries.
 func Search(ctx context.Context, store journal.Store, q SearchQuery) (*SearchPage, error) {
 	store = withinTenant(ctx, store)
 	wanted := journal.Words(q.Words)

@@ -15,38 +15,43 @@ import (
 	"github.com/synth/synth/internal/record"
 )
 
-// Effect says what a step does to the world, and so what happens when a run
-// resumes with the step unfinished.
+// An Effect says whether a step changes anything outside the run. It determines what happens when a
+// run resumes with that step unfinished.
 type Effect string
 
-// The effects.
+// The effects that a step or a tool can have.
 const (
-	// Read changes nothing, and runs again.
+	// Read is for a step that changes nothing. An unfinished Read runs again.
 	Read Effect = "read"
-	// Idempotent is safe to repeat, perhaps thanks to [RunInfo.IdempotencyKey], and runs again.
+	// Idempotent is for a step that is safe to repeat, for example because it uses
+	// [RunInfo.IdempotencyKey]. An unfinished one runs again.
 	Idempotent Effect = "idempotent"
-	// Write never runs again by itself: the run pauses with the step in doubt.
+	// Write is for a step that is not safe to repeat. An unfinished Write is in doubt, and pauses
+	// the run until it is answered with [Retry] or [Settle].
 	Write Effect = "write"
-	// Group only arranges other steps. It is entered again, and only a group can pause.
+	// Group is for a step that only runs other steps. An unfinished Group is entered again. It is
+	// the only kind of step whose body can pause.
 	Group Effect = "group"
 )
 
 func (e Effect) valid() bool { return e == Read || e == Idempotent || e == Write || e == Group }
 
-// A StepOption is an [Effect], a [StepSpec], a [RetryPolicy] or [Undo]. Options add up: a later one replaces only what it sets.
+// A StepOption configures a [Step]. It is an [Effect], a [StepSpec], a [RetryPolicy] or the result
+// of [Undo]. Options are combined: a later one replaces only the settings that it sets.
 type StepOption interface{ applyTo(*StepSpec) }
 
-// A StepSpec says more about a step than its effect.
+// A StepSpec is a [StepOption] that holds several settings of a step.
 type StepSpec struct {
 	// Kind labels the step in traces. It is "step" if empty.
 	Kind string
-	// Effect is Write if empty.
+	// Effect says whether the step is safe to repeat. The default is [Write].
 	Effect Effect
-	// Input is recorded. If it is different when the step is replayed, the run has diverged.
+	// Input is recorded with the step. If it differs when the step is replayed, the run fails with
+	// [ErrDiverged].
 	Input any
 	// Timeout, if positive, bounds one attempt. A write that times out is in doubt.
 	Timeout time.Duration
-	// Retry tries the step again after it fails, if it allows more than one try.
+	// Retry says how to retry the step after it fails. By default it is not retried.
 	Retry RetryPolicy
 
 	undo undoOption
@@ -66,15 +71,15 @@ func (s StepSpec) applyTo(spec *StepSpec) {
 	}
 }
 
-// Step calls fn once in the life of a run, and gives its recorded value or error
-// ever after. The name must be unique under the step that ctx belongs to, and the
-// same on every resume. T must survive a trip through JSON.
+// Step calls fn once per run and records the outcome. When the run resumes, Step returns the
+// recorded value or error without calling fn. The name must be unique within the enclosing step,
+// and the same on every resume. T must encode to JSON and decode from it without loss.
 //
 // A step is a [Write] unless an option says otherwise. Steps may run concurrently.
 //
-// Any step may return an error that matches [ErrPaused]: return it. To pass on a
-// step's failure, wrap it with %w. A resume retries a failed write only if the run's
-// error wraps the write's.
+// Any step may return an error that matches [ErrPaused]; return that error to pause the run. To
+// pass on a step's failure, wrap it with %w. A resume retries a failed write only if the run's
+// error wraps the write's error.
 func Step[T any](ctx context.Context, name string, fn func(context.Context) (T, error), opts ...StepOption) (T, error) {
 	var value T
 	s := scopeOf(ctx)
@@ -137,9 +142,9 @@ func (s *scope) planStep(name string, result reflect.Type, spec *StepSpec) (*eng
 	return plan, err
 }
 
-// Func makes a function runnable: an agent whose loop is plain Go. Its input is
-// checked against In's schema. Give it Tools to call with [CallTool], or Guards.
-// It panics if a type cannot be stored.
+// Func returns an agent that runs fn in place of a model loop. Its input is checked against the
+// schema of In. You can give the agent Guards, and Tools for fn to call with [CallTool]. Func
+// panics if In or Out cannot be stored.
 func Func[In, Out any](name string, fn func(context.Context, In) (Out, error)) *Agent {
 	in, out := reflect.TypeFor[In](), reflect.TypeFor[Out]()
 	if err := cmp.Or(strictjson.Storable(in), strictjson.Storable(out)); err != nil {

@@ -16,13 +16,14 @@ import (
 // step, and each delay is a [Sleep], so a crash does not reset the count or the delay.
 // All tries have the same idempotency key. A write that is in doubt is not tried again.
 type RetryPolicy struct {
-	// Tries is how often the step may run in all.
+	// Tries is the most times that the step runs, including the first.
 	Tries int
-	// Delay comes before the second try, and then doubles: 1 s.
+	// Delay is the wait before the second try. It doubles for each further try. The default is 1
+	// second.
 	Delay time.Duration
-	// MaxDelay bounds the doubling: 1 h.
+	// MaxDelay is the longest wait between tries. The default is 1 hour.
 	MaxDelay time.Duration
-	// If, when set, says whether an error is worth another try. A [Fatal] one never is.
+	// If, when set, reports whether an error should be retried. A [Fatal] error is never retried.
 	If func(error) bool
 }
 

@@ -13,7 +13,8 @@ import (
 
 // This file holds what can be done to a stored run without running it.
 
-// Load returns where a stored run stands. A run that is not in the store is [ErrNotFound].
+// Load returns the current state of a stored run. If the store has no such run, the error matches
+// [ErrNotFound].
 func Load(ctx context.Context, store journal.Store, runID string) (*Result, error) {
 	store = withinTenant(ctx, store)
 	t, err := loadTree(ctx, store, runID)
@@ -43,9 +44,9 @@ func loadTree(ctx context.Context, store journal.Store, runID string) (*record.T
 	return t, nil
 }
 
-// Enqueue stores a run without starting it, for a worker to [Resume]. It needs
-// [WithStore]. If the run exists with the same input, it is left as it is. For a message that
-// is steered in, the Result is that of the run that has it.
+// Enqueue stores a run without starting it, so that a worker can [Resume] it. It requires
+// [WithStore]. If the run already exists with the same input, it is left unchanged. If [BusySteer]
+// delivers the input to an earlier run, Enqueue returns the Result of that run.
 func Enqueue(ctx context.Context, runner Runner, input any, opts ...Option) (*Result, error) {
 	o := collect(opts)
 	if o.store == nil {
@@ -102,9 +103,9 @@ func compareWithRunning(ctx context.Context, spec Spec, input any, o *options, c
 	return resultOfRun(t, decodeStored(t.Header.Input)), nil
 }
 
-// Requeue records answers and queues a run that has stopped, for a worker to
-// [Resume]. If the run is being run, its owner finds the answers. If one answer is not
-// acceptable, none is recorded.
+// Requeue records answers and queues a stopped run, so that a worker can [Resume] it. If the run is
+// executing, the answers are delivered to the process that executes it. If any answer is invalid,
+// none is recorded.
 func Requeue(ctx context.Context, store journal.Store, runID string, answers ...Answer) (*Result, error) {
 	store = withinTenant(ctx, store)
 	r, err := claimIfStopping(ctx, store, runID)
@@ -158,8 +159,8 @@ func (r *run) commit(status journal.Status, cause *Error) (*Result, error) {
 	return r.snapshot(), nil
 }
 
-// Cancel ends a run for good. A run that is being run stops soon after, wherever that
-// is. Cancelling it again does nothing, and cancelling one that is done is [ErrConflict].
+// Cancel ends a run permanently. If the run is executing, in any process, it stops soon afterwards.
+// Cancelling a run again does nothing. If the run is already done, the error matches [ErrConflict].
 func Cancel(ctx context.Context, store journal.Store, runID string) error {
 	store = withinTenant(ctx, store)
 	r, err := claimStored(ctx, store, runID)
@@ -186,8 +187,8 @@ func Cancel(ctx context.Context, store journal.Store, runID string) error {
 	}
 }
 
-// Note attaches a value to the Result of the runner that ctx belongs to, in place
-// of any of that name. With a store it also works after the run has stopped.
+// Note attaches a named value to the current runner's [Result.Notes], replacing any note of that
+// name. If the run has a store, Note also works after the run has stopped.
 func Note(ctx context.Context, name string, value any) error {
 	s := scopeOf(ctx)
 	if s == nil {
@@ -206,8 +207,9 @@ func Note(ctx context.Context, name string, value any) error {
 	return annotate(context.WithoutCancel(ctx), s.run.opts.store, s.run.ID(), s.Step().Key, record.Note{Name: name, Value: data})
 }
 
-// Annotate is [Note] for a stored run, for example to add a score. If the run is being
-// run, Annotate waits a few seconds for it to stop, and then fails with [ErrConflict].
+// Annotate attaches a named value, such as a score, to a stored run, as [Note] does from inside a
+// run. If the run is executing, Annotate waits a few seconds for it to stop, and then fails with
+// [ErrConflict].
 func Annotate(ctx context.Context, store journal.Store, runID, name string, value any) error {
 	store = withinTenant(ctx, store)
 	data, err := record.Marshal(value, "the note")

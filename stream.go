@@ -8,9 +8,9 @@ import (
 	"github.com/synth/synth/internal/engine"
 )
 
-// Stream is [Run] with events as they happen. The last event carries the Result,
-// and comes with Run's error, if any. Leaving the loop early interrupts the run.
-// A run gets at most 64 events ahead of the loop, and then waits for it.
+// Stream is like [Run], but yields events as they happen. The last event carries the Result, and is
+// yielded with the run's error, if any. Leaving the loop early interrupts the run. If the loop
+// falls 64 events behind, the run waits for it.
 func Stream(ctx context.Context, r Runner, input any, opts ...Option) iter.Seq2[Event, error] {
 	return func(yield func(Event, error) bool) {
 		// Within a run the loop's body may take steps itself, so it must never hold the run up.

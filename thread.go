@@ -150,8 +150,9 @@ func (s *session) endTurn(answer *llm.Message) (goesOn bool, _ error) {
 	return s.run.addToThread(s, turn)
 }
 
-// History returns the conversation that ctx is part of: that of the nearest
-// agent that has one, up to its latest reply, or else the run's thread.
+// History returns the current conversation: the messages of the nearest enclosing agent that has
+// any, up to its latest reply. If there is no such agent, it returns the messages of the run's
+// thread.
 func History(ctx context.Context) ([]*llm.Message, error) {
 	s := scopeOf(ctx)
 	if s == nil {

@@ -20,12 +20,13 @@ type Tracer interface {
 // A LiveTracer is a [Tracer] that also exports a run while it works.
 type LiveTracer interface {
 	Tracer
-	// Follow is told of a run that begins to work, and must not block. Read returns the run's records
-	// from a number on, and may be called from any goroutine. Stop is called after any Export.
+	// Follow is called when a run starts or resumes, and must not block. The read function returns
+	// the run's records starting at number from, and may be called from any goroutine. The returned
+	// stop function is called when the run stops, after any call of Export.
 	Follow(runID string, read func(from int64) ([]journal.Record, error)) (stop func())
 }
 
-// WithTracer exports the run.
+// WithTracer exports the run to t each time that the run stops.
 func WithTracer(t Tracer) Option { return func(o *options) { o.tracer = t } }
 
 // storedRecords returns the run's records from a number on, once its store has them.

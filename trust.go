@@ -13,23 +13,26 @@ import (
 // This file records that a run has read untrusted text. trustrule.go judges calls by
 // that, and trustledger.go knows which texts of the run are trusted.
 
-// A TrustPolicy says which tools give untrusted text, and what becomes of the calls that
-// such text could have steered. It binds everything that its agent runs.
+// A TrustPolicy defends against prompt injection. It says which tools return untrusted text, and
+// how to treat the calls that such text could have influenced. It applies to its agent and to
+// everything that the agent runs.
 //
-// Once a run has read untrusted text, a write or an outgoing request asks for approval
-// unless each of its arguments stands whole in trusted text: what the user and the developer
+// Once a run has read untrusted text, a write or an outgoing request needs approval unless each of
+// its arguments appears in full in trusted text. Trusted text is what the user and the developer
 // wrote, and the results of other tools whose own arguments were trusted.
 type TrustPolicy struct {
 	// Untrusted names tools whose results an outsider can write, as [Tool.Untrusted] does.
 	// A * matches anything, and an MCP tool also matches without its server's name.
 	Untrusted []string
-	// Strict asks for every write and outgoing request, whatever its arguments, after such text or web content.
+	// Strict requires approval for every write and outgoing request, whatever its arguments, once
+	// the run has read untrusted text or web content.
 	Strict bool
-	// Deny refuses a call in place of asking, for an agent that has nobody to ask.
+	// Deny refuses a call instead of asking for approval. Use it for an agent that runs unattended.
 	Deny bool
 }
 
-// And returns a policy that holds all that either of two does.
+// And combines two policies. The result has the Untrusted tools of both, and sets Strict or Deny if
+// either policy does.
 func (p TrustPolicy) And(other TrustPolicy) TrustPolicy {
 	return TrustPolicy{Untrusted: slices.Concat(p.Untrusted, other.Untrusted), Strict: p.Strict || other.Strict, Deny: p.Deny || other.Deny}
 }
@@ -46,9 +49,10 @@ func (p TrustPolicy) distrusts(tool string) bool {
 	})
 }
 
-// An UntrustedValue is a part of a call's arguments that no trusted text gave.
+// An UntrustedValue is a part of a call's arguments that does not appear in any trusted text. See
+// [TrustPolicy].
 type UntrustedValue struct {
-	// Argument is the argument's name, and Value is the part of it that was not given.
+	// Argument is the argument's name, and Value is the untrusted part of it.
 	Argument string `json:"argument"`
 	Value    string `json:"value"`
 	// Step is the step that read the value, Source names its tool, attachment or
@@ -58,8 +62,9 @@ type UntrustedValue struct {
 	Passage string `json:"passage,omitempty"`
 }
 
-// MarkOf returns the strongest mark of the run that ctx belongs to. Code that keeps text
-// for later runs stores this with it, and passes it to [AddMark] when the text is read again.
+// MarkOf returns the strongest [llm.Mark] of the current run, which says what kind of outside text
+// the run has read. Code that saves text for later runs should save the mark with it, and pass the
+// mark to [AddMark] when the text is read again.
 func MarkOf(ctx context.Context) llm.Mark {
 	if s := scopeOf(ctx); s != nil {
 		return s.run.mark()
@@ -67,8 +72,8 @@ func MarkOf(ctx context.Context) llm.Mark {
 	return ""
 }
 
-// AddMark records that the result of the step that ctx belongs to holds text from
-// outsiders. Nothing removes a mark. It does nothing outside a run, or if mark is empty.
+// AddMark records that the result of the current step contains text that an outsider could have
+// written. A mark cannot be removed. AddMark does nothing outside a run, or if mark is empty.
 func AddMark(ctx context.Context, mark llm.Mark) {
 	if s := scopeOf(ctx); s != nil {
 		s.addMark(mark, "")

@@ -18,8 +18,8 @@ import (
 // This file takes back what a run did. The run's code is replayed to find out how, and
 // then each write is undone, the latest first, in a step below a root of its own.
 
-// Undo is a [StepOption] that says how to take the step back. [UndoRun] calls undo with
-// the step's recorded result, if the step had succeeded. T is the step's result type.
+// Undo returns a [StepOption] that says how to undo the step. [UndoRun] calls undo with the step's
+// recorded result, if the step succeeded. T is the step's result type.
 func Undo[T any](undo func(ctx context.Context, result T) error) StepOption {
 	return undoOption(func(ctx context.Context, output json.RawMessage) error {
 		var result T
@@ -34,17 +34,18 @@ type undoOption func(context.Context, json.RawMessage) error
 
 func (u undoOption) applyTo(spec *StepSpec) { spec.undo = u }
 
-// A FinishedCall is what [Tool.Undo] is told of the call that it takes back.
+// A FinishedCall describes the tool call that [Tool.Undo] is to undo.
 type FinishedCall struct {
+	// Args and Result are the call's recorded arguments and result.
 	Args   json.RawMessage
 	Result Value
 	// Kept is the JSON of what the call gave to [KeepForUndo], or nil.
 	Kept json.RawMessage
 }
 
-// KeepForUndo stores a value with the result of the tool call that ctx belongs to, such
-// as the bytes that it overwrites. [Tool.Undo] gets it. No model, event or Result does.
-// Outside a run it does nothing.
+// KeepForUndo stores a value that is needed to undo the current tool call, such as the bytes that
+// the call overwrites. [Tool.Undo] receives it as [FinishedCall.Kept]. The value does not appear in
+// model requests, events or Results. Outside a run KeepForUndo does nothing.
 func KeepForUndo(ctx context.Context, value any) error {
 	data, err := record.Marshal(value, "the data for undoing the call")
 	if s := scopeOf(ctx); s != nil && err == nil {
@@ -78,23 +79,25 @@ func (s *session) setUpAgain(ctx context.Context) (context.Context, error) {
 	return s.def.setUp(ctx)
 }
 
-// A Leftover is a write that undoing its run did not take back.
+// A Leftover is a write that is still in effect after [UndoRun].
 type Leftover struct {
+	// Step and Name are the key and the name of the write's step.
 	Step string `json:"step"`
 	Name string `json:"name"`
-	// Reason is "no_undo" if the write has none, "not_reached" if the code no longer comes
-	// to it, "in_doubt" if it may not have taken effect, or "failed" if its undo did.
+	// Reason is "no_undo" if the write has no undo function, "not_reached" if the code no longer
+	// reaches the write, "in_doubt" if the write may not have taken effect, or "failed" if its undo
+	// function failed.
 	Reason string `json:"reason"`
 	// Error is the message of an undo that failed.
 	Error string `json:"error,omitempty"`
 }
 
-// UndoRun takes back the writes of a stored run that has stopped, and of its children,
-// the latest first. Pass [WithStore]. The run ends as undone, and never goes forward again.
-// [Result.Leftovers] lists the writes that are still in effect.
+// UndoRun undoes the writes of a stopped run and of its children, latest first, by calling their
+// [Undo] and [Tool.Undo] functions. Pass [WithStore]. The run ends with the status undone, and
+// cannot continue. [Result.Leftovers] lists the writes that are still in effect.
 //
-// Each undo is a write step, so UndoRun can pause with one in doubt, and can be called
-// again after a crash. Calling it on a run that is undone tries the failed undos again.
+// Each undo is itself a write step, so UndoRun can pause with an undo in doubt, and can be called
+// again after a crash. Calling it on a run that is already undone retries the undos that failed.
 func UndoRun(ctx context.Context, r Runner, runID string, opts ...Option) (*Result, error) {
 	o := collect(opts)
 	if o.store == nil {
@@ -110,8 +113,8 @@ func UndoRun(ctx context.Context, r Runner, runID string, opts ...Option) (*Resu
 	return res, err
 }
 
-// QueueUndo is [UndoRun] for a worker to carry out, with [Resume]. A run that is being
-// run is [ErrConflict]: cancel it first.
+// QueueUndo queues a stored run to be undone, as by [UndoRun], when a worker calls [Resume]. If the
+// run is executing, the error matches [ErrConflict]: cancel the run first.
 func QueueUndo(ctx context.Context, store journal.Store, runID string) (*Result, error) {
 	store = withinTenant(ctx, store)
 	r, err := claimIfStopping(ctx, store, runID)

@@ -12,18 +12,20 @@ import (
 
 // A PlannedUndo says what undoing a run would do about one of its writes.
 type PlannedUndo struct {
+	// Step and Name are the key and the name of the write's step.
 	Step string `json:"step"`
 	Name string `json:"name"`
 	// Input is the write's recorded input, such as a call's arguments.
 	Input json.RawMessage `json:"input,omitempty"`
-	// Reason is empty if the write would be taken back. Otherwise it is that of the [Leftover]
-	// that the write would become, or "unknown" if there was no runner to ask.
+	// Reason is empty if the write would be undone. Otherwise it is the [Leftover.Reason] that the
+	// write would get, or "unknown" if [PreviewUndo] was given no runner.
 	Reason string `json:"reason,omitempty"`
 }
 
-// PreviewUndo lists the writes of a stored run that are still in effect, in the order that
-// [UndoRun] would take them. It replays the run with no model call and no effect, and changes
-// nothing in the store. With a nil runner it only lists the writes. Of the options only [WithModel] applies.
+// PreviewUndo lists the writes of a stored run that are still in effect, in the order in which
+// [UndoRun] would undo them. It replays the run without calling a model or causing an effect, and
+// changes nothing in the store. If runner is nil, it lists the writes without finding out which can
+// be undone. [WithModel] is the only option that applies.
 func PreviewUndo(ctx context.Context, runner Runner, store journal.Store, runID string, opts ...Option) ([]PlannedUndo, error) {
 	store = withinTenant(ctx, store)
 	t, err := engine.Load(ctx, store, runID)

@@ -18,9 +18,9 @@ import (
 
 // This file indexes runs whose own process did not.
 
-// Reindex brings a stored run's summary, search entry and usage in line with its journal.
-// It is for code that appends to a journal by itself. While the run is being run the error
-// is [ErrConflict], and its owner does the same.
+// Reindex rebuilds a stored run's summary, search entry and usage from its journal. Only code that
+// appends to a journal directly needs it. If the run is executing, the error matches [ErrConflict],
+// and the process that executes the run updates them itself.
 func Reindex(ctx context.Context, store journal.Store, runID string) error {
 	r, err := claimStored(ctx, store, runID)
 	if err != nil {
@@ -49,9 +49,10 @@ func (r *run) ensureIndex(t *record.Tree, head *journal.Head) {
 	}
 }
 
-// Upgrade adds the runs that an earlier release stored to the store's search and ledger, and
-// gives its threads their runs' labels. It returns at once if that has been done, and goes on where
-// it stopped if it is cut off. Whatever needs it calls it, so call it yourself only to choose the moment.
+// Upgrade adds the runs that an earlier release stored to the store's search index and usage
+// ledger, and copies the labels of those runs to their threads. It returns at once if that has been
+// done, and continues where it stopped if it was interrupted. The functions that depend on the
+// upgrade call it themselves, so call it only to choose when the work happens.
 func Upgrade(ctx context.Context, store journal.Store) error {
 	if journal.AbilitiesOf(store).Ledger == nil {
 		return nil

@@ -15,52 +15,62 @@ import (
 
 // A UsageQuery selects and groups what a store's ledger holds. Zero fields match everything.
 type UsageQuery struct {
-	// From and To bound the time, and To is not part of it. The ledger counts in days of UTC,
-	// so any day that they touch is counted whole.
+	// From and To bound the time, and To is exclusive. Usage is kept per UTC day, so every day that
+	// overlaps the range is counted in full.
 	From, To time.Time
-	// GroupBy has any of "agent", "model", "day", "thread", "tenant" and "label:KEY".
+	// GroupBy lists what to group by: any of "agent", "model", "day", "thread", "tenant" and
+	// "label:KEY".
 	GroupBy []string
-	Agent   string
-	// Labels must all be present. A thread is the label "thread".
+	// Agent selects the runs of the runner with that name.
+	Agent string
+	// Labels selects the runs that have all of these labels. To select a thread, use the label
+	// "thread".
 	Labels map[string]string
 	// AllTenants sums every tenant's usage. A tenant's view of a store ignores it.
 	AllTenants bool
 }
 
-// A UsageReport has the sums of each group, and of them all.
+// A UsageReport is the result of [SumUsage]: the sums of each group, and their total.
 type UsageReport struct {
-	// Groups are in the order of their days, and then the costliest first.
+	// Groups are sorted by day, and then by cost, highest first.
 	Groups []UsageGroup `json:"groups"`
-	Total  UsageSums    `json:"total"`
+	// Total is the sum of all the groups.
+	Total UsageSums `json:"total"`
 }
 
-// A UsageGroup sums the runs that agree in all that the query groups by.
+// A UsageGroup holds the sums for the runs that have the same values for [UsageQuery.GroupBy].
 type UsageGroup struct {
-	// Group has a value for each of the query's GroupBy. It is "" for runs without a thread or
-	// the label. A day is written as 2026-03-01.
+	// Group maps each entry of the query's GroupBy to its value. The value is "" for runs without a
+	// thread, or without the label. A day is written as 2026-03-01.
 	Group map[string]string `json:"group"`
 	UsageSums
 }
 
-// UsageSums says what some runs have used. A run counts on the day that it began, under the
-// first model that replied. Its tokens and cost count on the day and the model of each call.
+// UsageSums holds the totals for a set of runs. A run is counted on the day that it began, under
+// the first model that replied. Its tokens and cost are counted under the day and the model of each
+// call.
 type UsageSums struct {
+	// Runs counts the runs.
 	Runs int64 `json:"runs"`
-	// Errors counts the runs that stand as failed.
+	// Errors counts the runs whose current status is failed.
 	Errors int64 `json:"errors"`
-	// Cost is the US dollars that are known. It lacks some of what UnknownCostRuns runs have cost.
-	Cost            float64 `json:"cost_usd"`
-	UnknownCostRuns int64   `json:"unknown_cost_runs"`
-	ModelCalls      int64   `json:"model_calls"`
-	// Input includes an estimate for each call whose provider reported nothing.
+	// Cost is the known cost in US dollars.
+	Cost float64 `json:"cost_usd"`
+	// UnknownCostRuns counts the runs whose cost is partly or wholly missing from Cost.
+	UnknownCostRuns int64 `json:"unknown_cost_runs"`
+	// ModelCalls counts the calls of models.
+	ModelCalls int64 `json:"model_calls"`
+	// Input, Output, Cached and CacheWrite count tokens, as in [llm.Usage]. Input includes an
+	// estimate for each call whose provider reported no usage.
 	Input      int64 `json:"input_tokens"`
 	Output     int64 `json:"output_tokens"`
 	Cached     int64 `json:"cached_tokens"`
 	CacheWrite int64 `json:"cache_write_tokens"`
 	// Verdicts counts runs by "pass", "flag" and "block".
 	Verdicts map[string]int64 `json:"verdicts"`
-	// LatencyMS sums the milliseconds from start to end of the EndedRuns, which have ended or failed.
-	EndedRuns int64   `json:"ended_runs"`
+	// EndedRuns counts the runs that have ended or failed.
+	EndedRuns int64 `json:"ended_runs"`
+	// LatencyMS is the total time from start to end of those runs, in milliseconds.
 	LatencyMS float64 `json:"latency_ms"`
 }
 
@@ -80,11 +90,11 @@ func ledgerOf(store journal.Store) (journal.Ledger, error) {
 	return nil, fault.New(ErrConfig, "usage", "Use one of Synth's stores, or implement journal.Ledger.", "the store keeps no ledger of usage")
 }
 
-// SumUsage sums what runs have used, including runs that have since been deleted. A run's
-// usage reaches the ledger each time that it stops.
+// SumUsage sums what runs have used, including runs that have since been deleted. It reads the
+// store's usage ledger, which is updated each time that a run stops.
 //
-// The ledger keeps running sums for each label, and a thread counts as a label. A query
-// that names two or more labels has to read the account of every run, which is much slower.
+// The ledger keeps running sums for each label, and a thread counts as a label. A query that names
+// two or more labels has to read the account of every run, which is much slower.
 func SumUsage(ctx context.Context, store journal.Store, q UsageQuery) (*UsageReport, error) {
 	store = withinTenant(ctx, store)
 	ledger, err := ledgerOf(store)

@@ -23,11 +23,13 @@ func SchemaFor[T any]() json.RawMessage {
 	return described
 }
 
-// WithOutputSchema holds an agent's answer to a JSON Schema in this run, in place of its own.
+// WithOutputSchema sets the JSON Schema that an agent's answer must fit in this run. It replaces
+// [Agent.OutputSchema].
 func WithOutputSchema(schema json.RawMessage) Option { return func(o *options) { o.schema = schema } }
 
-// A Validator judges an agent's answer, as a recorded step. Its error goes to the model, which
-// goes back to work with its tools, up to [Limits.MaxRetries] times. A [Fatal] error ends the run.
+// A Validator checks an agent's answer, in a recorded step. If it returns an error, the model is
+// shown the error and tries again with its tools, up to [Limits.MaxRetries] times. A [Fatal] error
+// ends the run.
 type Validator func(ctx context.Context, answer Value) error
 
 // ValidatorFor makes a Validator from a function of a typed answer.

@@ -17,6 +17,7 @@ import (
 
 // A Value is what goes into and comes out of a runner or a tool.
 type Value struct {
+	// Text is the content as plain text.
 	Text string `json:"text,omitempty"`
 	// JSON is structured data. A model reads it when there is no Text.
 	JSON json.RawMessage `json:"json,omitempty"`
@@ -26,7 +27,7 @@ type Value struct {
 	History []*llm.Message `json:"history,omitempty"`
 	// Stop, on an answer, says why the model stopped.
 	Stop llm.Stop `json:"stop,omitempty"`
-	// Citations, on an answer, are the sources that it rests on.
+	// Citations, on an answer, are the sources that it is based on.
 	Citations []llm.Citation `json:"citations,omitempty"`
 }
 

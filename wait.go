@@ -20,16 +20,17 @@ import (
 
 // The kinds of [Wait], which are also the kinds of their steps.
 const (
-	// KindSleep comes from [Sleep], or is the delay of a [RetryPolicy].
+	// KindSleep is a wait for a time, from [Sleep] or from the delay of a [RetryPolicy].
 	KindSleep = "sleep"
-	// KindSignal comes from [Await].
+	// KindSignal is a wait for a signal, from [Await].
 	KindSignal = "signal"
 )
 
-// A Wait is something other than a person that a run waits for.
+// A Wait is a time or a signal that a run is waiting for.
 type Wait struct {
 	// Kind is [KindSleep] or [KindSignal].
 	Kind string `json:"kind"`
+	// Step is the key of the step that is waiting.
 	Step string `json:"step"`
 	// Signal is the name of the signal that ends the wait, if one does.
 	Signal string `json:"signal,omitempty"`
@@ -37,17 +38,18 @@ type Wait struct {
 	Until time.Time `json:"until,omitzero"`
 }
 
-// Sleep is a step that waits for a length of time, counted from when the run first came to it.
+// Sleep is a step that waits for the duration d, counted from when the run first reached the step.
 //
-// A sleep of up to a minute passes in the process, or of up to a second under a worker.
-// A longer one returns an error that matches [ErrPaused]: return that, and the run is
-// left waiting, with no goroutine and no claim. A server resumes it when the time has
-// come. Without one, [Resume] it at [Result.Wake] or later.
+// A sleep of up to a minute blocks in the process; under a worker the limit is a second. A longer
+// sleep returns an error that matches [ErrPaused]. Return that error, and the run waits in the
+// store, without a goroutine or an owner. A server resumes the run when the time comes. Without a
+// server, call [Resume] at [Result.Wake] or later.
 func Sleep(ctx context.Context, name string, d time.Duration) error {
 	return SleepUntil(ctx, name, time.Now().Add(d))
 }
 
-// SleepUntil is [Sleep] until a moment. The moment that was recorded stands on a resume.
+// SleepUntil is like [Sleep], but waits until the given time. A resumed run uses the time that was
+// first recorded.
 func SleepUntil(ctx context.Context, name string, moment time.Time) error {
 	s := scopeOf(ctx)
 	if s == nil {
@@ -64,12 +66,13 @@ type signalInput struct {
 	Schema json.RawMessage `json:"schema,omitempty"`
 }
 
-// Await is a step that waits for the next signal of this name, which [SendSignal] sends,
-// and returns its value. Signals that came earlier are kept for it, in order. If timeout is
-// positive and passes first, the error matches [ErrTimeout]. It pauses as [Sleep] does.
+// Await is a step that waits for the next signal with the given name, and returns its value.
+// Signals are sent by [SendSignal]; those that arrived earlier are delivered in order. If timeout
+// is positive and passes first, the error matches [ErrTimeout]. A long wait pauses the run, as in
+// [Sleep].
 //
-// A step may await one name many times: the steps are numbered. A value's fields that T
-// lacks are ignored, and a signal that does not fit T is passed over.
+// Await may be called many times with the same name: the steps are numbered. Fields of a signal's
+// value that T lacks are ignored. A signal whose value does not fit T is skipped.
 func Await[T any](ctx context.Context, name string, timeout time.Duration) (T, error) {
 	var none T
 	s := scopeOf(ctx)
@@ -130,10 +133,12 @@ func (s *scope) wait(ctx context.Context, key string, start *record.Start) (*eng
 
 // A Signal is a message to a run, for [Await].
 type Signal struct {
+	// Name is the name that the run passes to [Await].
 	Name string `json:"name"`
 	// Value is any JSON value.
 	Value any `json:"value,omitempty"`
-	// Key, if set, makes it safe to send the signal again: a run takes each name and key once.
+	// Key, if set, makes it safe to send the signal again: a run receives each pair of Name and Key
+	// only once.
 	Key string `json:"key,omitempty"`
 }
 
@@ -155,9 +160,10 @@ func checkSignalName(name string) error {
 	return nil
 }
 
-// SendSignal durably gives a signal to a stored run. If the run is waiting for it, the run
-// is queued, for a worker or a [Resume]. Otherwise the signal is kept until the run awaits it.
-// A run that has ended is [ErrConflict], unless it had taken this very signal.
+// SendSignal stores a signal for a run to receive with [Await]. If the run is waiting for the
+// signal, the run is queued for a worker or a call of [Resume]. Otherwise the signal is kept until
+// the run awaits it. If the run has ended, the error matches [ErrConflict], unless the run had
+// already received this same signal.
 func SendSignal(ctx context.Context, store journal.Store, runID string, signal Signal) (*Result, error) {
 	store = withinTenant(ctx, store)
 	message, err := signal.message()

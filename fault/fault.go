@@ -1,7 +1,7 @@
 // Package fault defines the error that every part of Synth returns, and its kinds.
 //
-// Most programs use it through aliases: synth.Error is [Error], and
-// synth.ErrConfig, llm.ErrConfig and journal.ErrConfig are all [Config].
+// Most programs use it through aliases: synth.Error is [Error], and synth.ErrConfig, llm.ErrConfig
+// and journal.ErrConfig are all [Config].
 package fault
 
 import (
@@ -27,25 +27,27 @@ const (
 	Paused Kind = "paused"
 	// Interrupted means that a run's context ended. The run can resume.
 	Interrupted Kind = "interrupted"
-	// Cancelled means that a run was ended for good.
+	// Cancelled means that a run was cancelled. It cannot resume.
 	Cancelled Kind = "cancelled"
-	// InDoubt means that a write cannot tell whether it took effect.
+	// InDoubt means that a write may or may not have taken effect.
 	InDoubt Kind = "in_doubt"
-	// Diverged means that the code no longer fits a run's journal.
+	// Diverged means that the code no longer takes the steps that a run's journal recorded.
 	Diverged Kind = "diverged"
-	// Crash means that the process which had a run's code died under it.
+	// Crash means that the process that was executing a run's code died.
 	Crash Kind = "crash"
 	// Guard means that a guard or a verifier stopped a run.
 	Guard Kind = "guard"
 	// Config means that a setting, a file or an input is wrong, or that a function was misused.
 	Config Kind = "config"
-	// Conflict means that something has another owner, input or answer.
+	// Conflict means that a request conflicts with what is stored. For example, a run is already
+	// executing or has a different input, or a pending item has a different answer.
 	Conflict Kind = "conflict"
 	// NotFound means that there is no such run, item, key, tool or model.
 	NotFound Kind = "not_found"
 	// Limit means that a limit of size, count or time was reached.
 	Limit Kind = "limit"
-	// Connection means that a provider or a server could not be reached, or broke off.
+	// Connection means that a provider or a server could not be reached, or that the connection was
+	// lost.
 	Connection Kind = "connection"
 	// Store means that a store is full, unreachable or damaged.
 	Store Kind = "store"
@@ -53,12 +55,14 @@ const (
 	Other Kind = "error"
 )
 
-// An Error says what failed and what to do about it. It never holds a key or a password.
+// An Error says what failed and what to do about it. It never contains a key or a password.
 type Error struct {
+	// Kind is the error's stable code.
 	Kind Kind `json:"kind"`
 	// Component is what failed: a provider, tool, guard or part of Synth.
 	Component string `json:"component,omitempty"`
-	Message   string `json:"message"`
+	// Message says what went wrong.
+	Message string `json:"message"`
 	// Suggestion is a sentence that says what to do. It may be empty.
 	Suggestion string `json:"suggestion"`
 	// Step is the key of the step where the error began.
@@ -84,11 +88,12 @@ func New(kind Kind, component, suggestion, format string, args ...any) *Error {
 // Error returns the message.
 func (e *Error) Error() string { return e.Message }
 
-// Is reports whether target is the error's Kind. A nil Error, such as that of a run which
-// is done, matches nothing.
+// Is reports whether target is the error's Kind. A nil *Error, such as the Error field of a
+// successful run's Result, matches nothing.
 func (e *Error) Is(target error) bool { return e != nil && target == error(e.Kind) }
 
-// As finds target in the error's Detail.
+// As reports whether the error's Detail matches target, and if so sets target. It is called by
+// [errors.As].
 func (e *Error) As(target any) bool {
 	return e != nil && e.Detail != nil && errors.As(e.Detail, target)
 }

@@ -11,7 +11,8 @@ type ErrorKind = fault.Kind
 
 // The kinds of provider failure.
 const (
-	// ErrConfig is found before any request is made, such as a missing key.
+	// ErrConfig means that the configuration is wrong, for example that a key is missing. No
+	// request was made.
 	ErrConfig = fault.Config
 	// ErrAuth means that the provider refused the key.
 	ErrAuth ErrorKind = "auth"
@@ -27,25 +28,31 @@ const (
 	ErrBadRequest ErrorKind = "bad_request"
 	// ErrServer means that the provider failed.
 	ErrServer ErrorKind = "server"
-	// ErrConnection means that the provider was unreachable or silent, or broke off.
+	// ErrConnection means that the provider could not be reached, stopped responding, or closed the
+	// connection early.
 	ErrConnection = fault.Connection
 )
 
-// An Error is one failed attempt to reach a model. It never holds a key.
-// A run stores it, so errors.As finds it in the error of a run that it ended.
+// An Error describes one failed attempt to call a model. It never contains an API key. If it ends a
+// run, [errors.As] finds it in the run's error, even after the run is loaded from a store.
 type Error struct {
-	Kind       ErrorKind
-	Provider   string
-	Message    string
+	// Kind classifies the failure.
+	Kind ErrorKind
+	// Provider is the name of the provider that was called.
+	Provider string
+	// Message says what went wrong.
+	Message string
+	// Suggestion says what to do about it. It may be empty.
 	Suggestion string
 	// Status is the HTTP status, if there was one.
 	Status int
-	// Retry is set if the same request may succeed later, and not before RetryAfter.
-	Retry      bool
+	// Retry reports that the same request may succeed later.
+	Retry bool
+	// RetryAfter is the least time to wait before a retry.
 	RetryAfter time.Duration
 }
 
-// Error returns the message, after the provider's name.
+// Error returns the provider's name followed by the message.
 func (e *Error) Error() string {
 	if e.Provider == "" {
 		return e.Message

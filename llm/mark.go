@@ -1,19 +1,20 @@
 package llm
 
-// A Mark says what kind of text from outsiders a run had read. Whatever a model writes
-// after such text may follow it, so the mark stays with the messages and notes of that run.
-// The zero value means none.
+// A Mark records what kind of outside text a run has read. Such text can influence whatever the
+// model writes afterwards, so the mark is stored with that run's messages and notes. The zero value
+// means that the run has read none.
 type Mark string
 
 // The marks, from the weaker to the stronger.
 const (
-	// MarkWeb follows the results of the built-in web tools, or of a provider's.
+	// MarkWeb means that the run has read a result of a built-in web tool, or of a provider's web
+	// tool.
 	MarkWeb Mark = "web"
-	// MarkUntrusted follows a source that was declared untrusted.
+	// MarkUntrusted means that the run has read a source that was declared untrusted.
 	MarkUntrusted Mark = "untrusted"
 )
 
-// And returns the stronger of two marks. One that is unknown counts as [MarkUntrusted].
+// And returns the stronger of two marks. An unknown mark counts as [MarkUntrusted].
 func (m Mark) And(other Mark) Mark {
 	switch {
 	case m != "" && m != MarkWeb, other != "" && other != MarkWeb:

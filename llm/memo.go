@@ -1,16 +1,16 @@
 package llm
 
-// A Memo lets adapters keep work between the requests of one conversation, so
-// that each message and schema is encoded once. Those requests never overlap.
-// The zero value is ready to use.
+// A Memo is a cache that provider adapters share between the requests of one conversation, so that
+// each message and schema is encoded once. Requests that share a Memo never run concurrently. The
+// zero value is ready to use.
 type Memo struct {
 	slots []memoSlot
 }
 
 type memoSlot struct{ owner, state any }
 
-// Remembered returns the state that owner keeps in m, which starts as a zero T.
-// With a nil Memo the state is new each time.
+// Remembered returns the state of type T that is stored in m under the key owner. The first call
+// stores a zero T. If m is nil, every call returns a new T.
 func Remembered[T any](m *Memo, owner any) *T {
 	if m == nil {
 		return new(T)

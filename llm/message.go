@@ -1,8 +1,8 @@
-// Package llm is the neutral vocabulary that agents and model providers share:
+// Package llm defines the provider-independent types that agents and model providers share:
 // messages, the [Model] interface, usage and provider errors.
 //
-// Most programs only pass a Model to an agent. Implement Model to add a
-// provider, and check the result with the suite in package modeltest.
+// Most programs only pass a Model to an agent. Implement Model to add a provider, and check the
+// result with the suite in package modeltest.
 package llm
 
 import (
@@ -16,26 +16,30 @@ type Role string
 
 // The roles. System instructions are not a message: see [Request].
 const (
-	User      Role = "user"
+	// User messages come from the user.
+	User Role = "user"
+	// Assistant messages come from the model.
 	Assistant Role = "assistant"
 	// Tool messages hold the results of the calls in the message before them.
 	Tool Role = "tool"
-	// Context messages come from the runtime: a summary, recalled notes, a
-	// correction. Their text says so, as providers receive them in a user turn.
+	// Context messages are added by Synth, such as a summary, recalled notes or a correction.
+	// Providers receive them as user turns, so their text says where they come from.
 	Context Role = "context"
 )
 
 // A Message is one turn of a conversation. It must not change once it has been
 // in a [Request], because adapters keep its encoded form.
 type Message struct {
-	Role  Role   `json:"role"`
+	// Role says who wrote the message.
+	Role Role `json:"role"`
+	// Parts are the message's content, in order.
 	Parts []Part `json:"parts"`
-	// Origin names the API and model that wrote an assistant message. An adapter
-	// sets it, and sends reasoning and opaque data back only where they belong.
+	// Origin names the API and model that wrote an assistant message. The provider adapter sets it,
+	// and uses it to send reasoning and opaque data back only to an API that accepts them.
 	Origin string `json:"origin,omitempty"`
-	// Opaque is what the origin needs in order to send the message again. Keep it unchanged.
+	// Opaque is provider data that is needed to send the message again. Do not change it.
 	Opaque json.RawMessage `json:"opaque,omitempty"`
-	// Mark is that of the run that added the message to a thread. Keep it unchanged.
+	// Mark is the mark of the run that added the message to a thread. Do not change it.
 	Mark Mark `json:"mark,omitempty"`
 }
 
@@ -44,20 +48,27 @@ type PartKind string
 
 // The kinds of part.
 const (
-	TextPart      PartKind = "text"
+	// TextPart holds text.
+	TextPart PartKind = "text"
+	// ReasoningPart holds a model's reasoning.
 	ReasoningPart PartKind = "reasoning"
-	ImagePart     PartKind = "image"
-	FilePart      PartKind = "file"
-	CallPart      PartKind = "call"
-	ResultPart    PartKind = "result"
-	// ProviderCallPart and ProviderResultPart report, within an assistant message, a
-	// use of one of the [ProviderTools]. The provider has made the call, so nobody runs it.
+	// ImagePart holds an image.
+	ImagePart PartKind = "image"
+	// FilePart holds any other file, such as a PDF.
+	FilePart PartKind = "file"
+	// CallPart holds a model's call of a tool.
+	CallPart PartKind = "call"
+	// ResultPart holds the result of a call.
+	ResultPart PartKind = "result"
+	// ProviderCallPart and ProviderResultPart report, within an assistant message, a use of one of
+	// the [ProviderTools]. The provider has already made the call, so the agent does not run it.
 	ProviderCallPart   PartKind = "provider_call"
 	ProviderResultPart PartKind = "provider_result"
 )
 
 // A Part is one piece of a message. Kind says which fields are in use.
 type Part struct {
+	// Kind says what the part holds.
 	Kind PartKind `json:"kind"`
 	// Text is the text, the reasoning, or a tool's result.
 	Text string `json:"text,omitempty"`
@@ -75,17 +86,17 @@ type Part struct {
 	Failed bool `json:"failed,omitempty"`
 	// Untrusted marks an attachment, a text or a result that an outsider could have written.
 	Untrusted bool `json:"untrusted,omitempty"`
-	// Derived marks a part of a thread that may repeat or follow such text.
+	// Derived marks a part of a thread that may repeat untrusted text, or be influenced by it.
 	Derived bool `json:"derived,omitempty"`
 	// Files holds the images and files that come with a result.
 	Files []Part `json:"files,omitempty"`
 
-	// An image or file has a MediaType, and either Data or a URL.
+	// MediaType is the MIME type of an image or file. Its content is in either Data or URL.
 	MediaType string `json:"media_type,omitempty"`
 	Data      []byte `json:"data,omitempty"`
 	URL       string `json:"url,omitempty"`
 
-	// Opaque is what the message's origin needs back unchanged, such as a signature.
+	// Opaque is provider data, such as a signature, that must be sent back unchanged.
 	Opaque json.RawMessage `json:"opaque,omitempty"`
 }
 
@@ -98,13 +109,16 @@ func (p Part) IsTextFile() bool {
 	return textual && p.Kind == FilePart && p.URL == "" && utf8.Valid(p.Data)
 }
 
-// A Citation is a source that an answer rests on: a web page that one of the
-// [ProviderTools] found, or a passage of a document.
+// A Citation is a source that an answer is based on: a web page that one of the [ProviderTools]
+// found, or a passage of a document.
 type Citation struct {
+	// URL is the address of a web page.
 	URL string `json:"url,omitempty"`
-	// File is a document's path. Page counts from 1, and is 0 if the document has no pages.
-	File  string `json:"file,omitempty"`
-	Page  int    `json:"page,omitempty"`
+	// File is the path of a document.
+	File string `json:"file,omitempty"`
+	// Page counts from 1, and is 0 if the document has no pages.
+	Page int `json:"page,omitempty"`
+	// Title is the title of the source.
 	Title string `json:"title,omitempty"`
 	// Text is the passage of the answer that cites the source.
 	Text string `json:"text,omitempty"`

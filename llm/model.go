@@ -10,28 +10,30 @@ import (
 type Model interface {
 	// Info describes the model. It is cheap, and makes no request.
 	Info() Info
-	// Generate makes one attempt and never retries. It yields deltas, then
-	// either one chunk with the whole Reply or one error; a stream that broke
-	// off is an error. A chunk beside an error may carry a Reply with the usage
-	// so far. Leaving the loop early releases the connection.
+	// Generate sends one request and never retries. It yields pieces of the reply, and then either
+	// one chunk with the whole Reply or one error. A stream that ends early is an error. The chunk
+	// that is yielded with an error may carry a Reply with the usage so far. Leaving the loop early
+	// releases the connection.
 	Generate(ctx context.Context, req *Request) iter.Seq2[Chunk, error]
 }
 
 // Info says what a model is and what it can do.
 type Info struct {
+	// Provider and Name identify the model, for example "ollama" and "qwen3".
 	Provider string `json:"provider"`
 	Name     string `json:"name"`
 	// Window is the context size in tokens, or 0 if unknown.
 	Window int `json:"window,omitempty"`
-	// Price is nil if unknown.
+	// Price is the model's price, or nil if unknown.
 	Price *Price `json:"price,omitempty"`
-	// Schema is set if the model can hold its answer to [Request.Schema], and
-	// SchemaWithTools if it can do so in a request that also offers tools.
-	Schema          bool `json:"schema,omitempty"`
+	// Schema reports that the model can constrain its answer to [Request.Schema].
+	Schema bool `json:"schema,omitempty"`
+	// SchemaWithTools reports that it can do so in a request that also offers tools.
 	SchemaWithTools bool `json:"schema_with_tools,omitempty"`
 	// NoTools is set if the model cannot call tools.
 	NoTools bool `json:"no_tools,omitempty"`
-	// NoStream is set if replies arrive whole, so that silence is no sign of a fault.
+	// NoStream reports that replies arrive in one piece, so a long wait for the first chunk is
+	// normal.
 	NoStream bool `json:"no_stream,omitempty"`
 }
 
@@ -50,14 +52,16 @@ type FileChecker interface {
 	CheckFiles(files []Part) error
 }
 
-// A Request asks for the next message.
+// A Request asks a model for the next message of a conversation.
 type Request struct {
+	// Instructions are the system prompt.
 	Instructions string
-	// Messages is a valid history: an assistant message with calls is followed
-	// by one Tool message, with exactly one result for each call, in order.
-	// Call ids may repeat between messages.
+	// Messages is the conversation so far. An assistant message with calls must be followed by one
+	// Tool message that has exactly one result for each call, in order. Call ids may repeat between
+	// messages.
 	Messages []*Message
-	// Tools is replaced, never changed in place, when the set of tools changes.
+	// Tools are the tools that the model may call. When the set changes, replace the slice; do not
+	// change it in place.
 	Tools []ToolSpec
 	// Schema, if set, is the JSON Schema of the answer. Its root is an object.
 	Schema json.RawMessage
@@ -69,17 +73,21 @@ type Request struct {
 // A ToolSpec offers a tool to a model. An adapter translates the name and schema
 // to what its API accepts, and reports calls under the name given here.
 type ToolSpec struct {
-	Name        string          `json:"name"`
-	Description string          `json:"description"`
-	Schema      json.RawMessage `json:"schema"`
-	// Auxiliary marks a tool of the runtime, which is of no use until another has been called.
-	// A model that can be held to a choice of tools should not be forced to call it.
+	// Name is the name that the model calls the tool by.
+	Name string `json:"name"`
+	// Description tells the model what the tool does and when to use it.
+	Description string `json:"description"`
+	// Schema is the JSON Schema of the tool's arguments.
+	Schema json.RawMessage `json:"schema"`
+	// Auxiliary marks a tool that Synth adds, which is useful only after another tool has been
+	// called. An adapter that forces the model to call a tool should leave it out of the choices.
 	Auxiliary bool `json:"auxiliary,omitempty"`
 }
 
-// Settings tune a request. Zero values leave the choice to the provider. A temperature
-// or effort that a model is known to refuse is fitted to it: see [Reply.Adjustments].
+// Settings tune a request. Zero values leave the choice to the provider. A temperature or effort
+// that a model is known to refuse is changed or dropped, and reported in [Reply.Adjustments].
 type Settings struct {
+	// Temperature is the sampling temperature.
 	Temperature *float64 `json:"temperature,omitempty"`
 	// MaxTokens bounds the reply, reasoning included.
 	MaxTokens int `json:"max_tokens,omitempty"`
@@ -91,11 +99,16 @@ type Settings struct {
 	ProviderTools ProviderTools `json:"provider_tools,omitzero"`
 }
 
-// ProviderTools selects tools that the provider runs on its own servers while it writes
-// a reply. Nothing can hold such a call back. A model that lacks one gives an [ErrConfig].
+// ProviderTools selects tools that the provider runs on its own servers while it writes a reply.
+// Such a call cannot be checked before it runs, so an agent refuses these tools if its permissions
+// or guards would have to check them. If the model lacks a selected tool, the request fails with
+// [ErrConfig].
 type ProviderTools struct {
-	WebSearch     bool `json:"web_search,omitempty"`
-	WebFetch      bool `json:"web_fetch,omitempty"`
+	// WebSearch lets the model search the web.
+	WebSearch bool `json:"web_search,omitempty"`
+	// WebFetch lets the model read web pages.
+	WebFetch bool `json:"web_fetch,omitempty"`
+	// CodeExecution lets the model run code on the provider's servers.
 	CodeExecution bool `json:"code_execution,omitempty"`
 }
 
@@ -115,13 +128,17 @@ func (t ProviderTools) Names() []string {
 	return names
 }
 
-// A Chunk is one piece of a streamed reply. An empty chunk is a sign of life.
+// A Chunk is one piece of a streamed reply. An empty chunk shows only that the stream is still
+// active.
 type Chunk struct {
-	Text      string
+	// Text is the next piece of the reply's text.
+	Text string
+	// Reasoning is the next piece of the model's reasoning.
 	Reasoning string
-	// Args is a fragment of the arguments of a call to Tool.
+	// Tool is the name of a tool that the model is calling, and Args is the next piece of that
+	// call's arguments.
 	Tool, Args string
-	// Call counts that call among those of the reply, from 1.
+	// Call is the position of that call among the reply's calls, counted from 1.
 	Call int
 	// Reply is set on the last chunk. Its text is that of all chunks together.
 	Reply *Reply
@@ -129,14 +146,16 @@ type Chunk struct {
 
 // A Reply is a model's finished message.
 type Reply struct {
-	// Message holds complete calls only: one that was cut off is left out.
+	// Message is what the model wrote. A tool call that was cut off is left out.
 	Message Message `json:"message"`
-	Stop    Stop    `json:"stop"`
-	Usage   Usage   `json:"usage"`
+	// Stop says why the model stopped writing.
+	Stop Stop `json:"stop"`
+	// Usage counts the tokens of the request and the reply.
+	Usage Usage `json:"usage"`
 	// Charge is set if the cost does not follow from Usage and [Info.Price]. Read it through [Reply.Cost].
 	Charge *Charge `json:"charge,omitempty"`
-	// Adjustments says, a sentence each, what the adapter left out of the request
-	// or changed in it so that the provider would take it.
+	// Adjustments lists what the adapter removed from the request or changed in it so that the
+	// provider would accept it. Each entry is one sentence.
 	Adjustments []string `json:"adjustments,omitempty"`
 }
 
@@ -158,11 +177,16 @@ type Stop string
 
 // The reasons to stop.
 const (
-	StopEnd     Stop = "end"
-	StopTools   Stop = "tool_calls"
-	StopLength  Stop = "length"
+	// StopEnd means that the model finished its answer.
+	StopEnd Stop = "end"
+	// StopTools means that the model is waiting for the results of its tool calls.
+	StopTools Stop = "tool_calls"
+	// StopLength means that the reply was cut off at a token limit.
+	StopLength Stop = "length"
+	// StopRefusal means that the model or the provider's filter refused to answer.
 	StopRefusal Stop = "refusal"
-	StopOther   Stop = "other"
+	// StopOther is any other reason.
+	StopOther Stop = "other"
 )
 
 // Collect reads a stream to its end and returns the reply.
@@ -182,7 +206,8 @@ func Collect(stream iter.Seq2[Chunk, error]) (*Reply, error) {
 	return reply, nil
 }
 
-// An Embedder turns texts into vectors, one for each, in order.
+// An Embedder turns texts into embedding vectors.
 type Embedder interface {
+	// Embed returns one vector for each text, in the same order.
 	Embed(ctx context.Context, texts []string) ([][]float32, error)
 }

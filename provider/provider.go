@@ -1,11 +1,11 @@
-// Package provider picks a model by its name, so that changing the name is all
-// it takes to change provider.
+// Package provider picks a model by its name, so that changing the name is all it takes to change
+// provider.
 //
 //	provider.Model("claude-sonnet-5-5")
 //	provider.Model("ollama/qwen3")
 //
-// It links every adapter. A program that needs only one can import that
-// adapter's package instead, and stay smaller.
+// Importing this package links every provider's adapter. For a smaller binary, import only the
+// package of the provider that you use, such as provider/anthropic.
 package provider
 
 import (
@@ -17,54 +17,61 @@ import (
 	"github.com/synth/synth/llm"
 )
 
-// Config names a model and says how to reach it. All of it is optional.
+// Config names a model and says how to reach it. Every field is optional.
 type Config struct {
-	// Model is "provider/name", a well-known bare name such as "gpt-5.4-mini",
-	// any name if BaseURL is set, "direct", "test", or "auto", which is the default.
+	// Model is "provider/name", a well-known bare name such as "gpt-5.4-mini", or any name if
+	// BaseURL is set. Three names are special. "auto", the default, picks the first usable provider
+	// in Priority. "test" is a stand-in that needs no key. "direct" uses no model, and calls the
+	// tool that the input names.
 	Model string
-	// Family is the maker's name for the model, such as "claude-sonnet-5-5", where Model
-	// is an ARN, a deployment or an alias. It selects the model's rules, window and price.
+	// Family is the model's standard name, such as "claude-sonnet-5-5". Set it when Model is an
+	// ARN, a deployment or an alias. It selects the model's request rules, context window and
+	// price.
 	Family string
 	// Priority lists the providers that "auto" tries. The default is the
 	// comma-separated SYNTH_PROVIDERS, or anthropic, bedrock, openai, gemini, vllm, ollama.
 	Priority []string
-	// BaseURL is the server's address, as the provider's own SDK reads it.
+	// BaseURL is the server's address, in the form that the provider's own SDK takes.
 	BaseURL string
-	// APIKey replaces the key from the provider's usual variable.
+	// APIKey replaces the key from the provider's usual environment variable.
 	APIKey string
-	// AllowHTTP lets a key travel unencrypted to another machine.
+	// AllowHTTP allows a key to be sent over unencrypted HTTP to another machine.
 	AllowHTTP bool
-	// NoStream asks for whole replies.
+	// NoStream requests each reply in one piece instead of as a stream.
 	NoStream bool
-	// NoCache turns prompt caching off, where it must be asked for.
+	// NoCache turns prompt caching off, for providers where a request has to ask for it.
 	NoCache bool
-	// Window and Price replace what the built-in table says of the model.
+	// Window, if set, replaces the built-in size of the model's context window, in tokens.
 	Window int
-	Price  *llm.Price
-	// Header is added to every request, and Extra to its body, by dotted path.
-	// A nil value in Extra removes that field.
+	// Price, if set, replaces the model's built-in price.
+	Price *llm.Price
+	// Header is added to every request.
 	Header http.Header
-	Extra  map[string]any
-	// HTTPClient replaces the shared client.
+	// Extra sets fields in the JSON body of every request. Each key is a dotted path, and a nil
+	// value removes that field.
+	Extra map[string]any
+	// HTTPClient, if set, replaces the HTTP client that all models share by default.
 	HTTPClient *http.Client
 	// Progress receives a line for each stage of a local/ model's download and start.
 	Progress io.Writer
 }
 
-// Model returns the model of that name: see [Config.Model]. It never fails. A fault
-// such as a missing key comes from the model's first call, as an [llm.ErrConfig].
+// Model returns the model with the given name; [Config.Model] lists the forms of a name. It never
+// fails. A problem such as a missing key is reported by the model's first call, as an
+// [llm.ErrConfig].
 func Model(name string) llm.Model { return Config{Model: name}.pick() }
 
-// New returns the model that c describes, or an [llm.ErrConfig] that says what is
-// missing. It calls no model. A local/ model is an [io.Closer], which stops its server.
+// New returns the model that c describes, or an [llm.ErrConfig] that says what is missing. It calls
+// no model. A model whose name begins with "local/" implements [io.Closer]; close it to stop its
+// server.
 func New(c Config) (llm.Model, error) { return checked(c.pick()) }
 
 // Embedder returns the embedding model of that name, such as "text-embedding-3-small"
 // or "ollama/nomic-embed-text". Like [Model], it never fails.
 func Embedder(name string) llm.Embedder { return Config{Model: name}.pickEmbedder() }
 
-// NewEmbedder is [New] for an embedding model, which must be named: vectors of
-// different models cannot be compared, so there is no "auto".
+// NewEmbedder is like [New], but returns an embedding model. The model must be named. There is no
+// "auto", because vectors from different models cannot be compared.
 func NewEmbedder(c Config) (llm.Embedder, error) { return checked(c.pickEmbedder()) }
 
 func checked[T any](model T) (none T, _ error) {

@@ -16,9 +16,11 @@ import (
 
 // A Route says which provider a configuration leads to, and why.
 type Route struct {
+	// Provider is the provider's name, such as "anthropic".
 	Provider string `json:"provider"`
-	// Name is empty for the provider's default model.
-	Name   string `json:"name,omitempty"`
+	// Name is the model's name, or empty for the provider's default model.
+	Name string `json:"name,omitempty"`
+	// Reason says why this provider was chosen.
 	Reason string `json:"reason"`
 	// Skipped says why "auto" passed over each provider before this one.
 	Skipped []string `json:"skipped,omitempty"`
@@ -33,8 +35,8 @@ func (r Route) String() string {
 	return line
 }
 
-// Route returns the provider that [New] would use. It reads variables and AWS's
-// files, and makes no request, not even to a cloud's metadata service.
+// Route returns the provider that [New] would use. It reads environment variables and AWS's
+// configuration files. It makes no request, not even to a cloud's metadata service.
 func (c Config) Route() (Route, error) {
 	switch name := strings.TrimSpace(c.Model); {
 	case name == "direct" || name == "test":

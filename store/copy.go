@@ -22,15 +22,18 @@ const (
 
 // Copied counts what [Copy] has stored.
 type Copied struct {
-	Runs     int `json:"runs"`
-	Threads  int `json:"threads"`
-	Entries  int `json:"entries"`
+	// Runs and Threads count the runs and the threads.
+	Runs    int `json:"runs"`
+	Threads int `json:"threads"`
+	// Entries counts key-value entries.
+	Entries int `json:"entries"`
+	// Accounts counts the entries of the usage ledger.
 	Accounts int `json:"ledger_accounts"`
 }
 
-// Copy puts all that one store holds, for every tenant, into an empty one, which may be of
-// another kind or encrypted. Stop whatever uses the first before you copy it. It is left as
-// it is. If a copy is cut off, call Copy again with the same two stores.
+// Copy copies all the data of every tenant from one store into an empty one, which may be of
+// another kind or encrypted. Stop every program that uses the source before you copy it. The source
+// is not changed. If a copy is interrupted, call Copy again with the same two stores.
 func Copy(ctx context.Context, from, to journal.Store) (Copied, error) {
 	c := copier{from: from, to: to, source: journal.AbilitiesOf(from), target: journal.AbilitiesOf(to)}
 	if c.source.Inventory == nil || c.target.Inventory == nil {

@@ -28,8 +28,8 @@ func Open(ctx context.Context, address string) (journal.Store, error) {
 	return OpenWithKeys(ctx, address, encrypted.FromEnv())
 }
 
-// OpenWithKeys is [Open] with keys in place of SYNTH_STORE_KEY: see [encrypted.Open]. If keys
-// is nil, the store is not encrypted.
+// OpenWithKeys is like [Open], but uses keys instead of SYNTH_STORE_KEY; see [encrypted.Open]. If
+// keys is nil, the store is not encrypted.
 func OpenWithKeys(ctx context.Context, address string, keys encrypted.Keys) (journal.Store, error) {
 	db, err := open(ctx, address)
 	if err != nil || keys == nil {

@@ -8,9 +8,9 @@ import (
 )
 
 func ExampleSuite() {
-	var t *testing.T // your test's
+	var t *testing.T // the parameter of your test function
 	storetest.Suite{Create: func(*testing.T) func() journal.Store {
-		db := journal.NewMemory() // for a database: make an empty one here, and connect in the function
+		db := journal.NewMemory() // for a real database, create an empty one here and connect in the returned function
 		return func() journal.Store { return db }
 	}}.Run(t)
 }

@@ -2,8 +2,8 @@
 //
 //	model := anthropic.Model("claude-sonnet-5-5")
 //
-// Making a model never fails and makes no request. A fault such as a missing key
-// comes from its first call, as an [llm.ErrConfig].
+// Creating a model never fails and makes no request. A problem such as a missing key is reported by
+// the model's first call, as an [llm.ErrConfig].
 package anthropic
 
 import (
@@ -24,35 +24,41 @@ const (
 
 // Config says how to reach the API. The zero value reads the environment.
 type Config struct {
-	// BaseURL has no /v1. The default is ANTHROPIC_BASE_URL, or Anthropic's.
+	// BaseURL is the API's address, without /v1. The default is ANTHROPIC_BASE_URL, or else
+	// Anthropic's own.
 	BaseURL string
-	// APIKey defaults to ANTHROPIC_API_KEY, ANTHROPIC_AUTH_TOKEN, ANTHROPIC_PROFILE or
-	// workload identity. Those go only to the default base URL and to this machine.
+	// APIKey defaults to ANTHROPIC_API_KEY, ANTHROPIC_AUTH_TOKEN, ANTHROPIC_PROFILE or workload
+	// identity. Credentials from the environment are sent only to the default base URL and to this
+	// machine.
 	APIKey string
 	// NoCache turns prompt caching off.
 	NoCache bool
-	// AllowHTTP lets a key travel unencrypted to another machine.
+	// AllowHTTP allows a key to be sent over unencrypted HTTP to another machine.
 	AllowHTTP bool
-	// Family is the maker's name for the model, such as "claude-sonnet-5-5", where the
-	// model's own name does not show it. It selects the model's rules, window and price.
+	// Family is the model's standard name, such as "claude-sonnet-5-5". Set it when the model is
+	// served under another name. It selects the model's request rules, window and price.
 	Family string
-	// NoStream asks for whole replies.
+	// NoStream requests each reply in one piece instead of as a stream.
 	NoStream bool
-	// Window and Price replace what the built-in table says of the model.
+	// Window, if set, replaces the built-in size of the model's context window, in tokens.
 	Window int
-	Price  *llm.Price
-	// Header is added to every request, and Extra to its body, by dotted path.
-	// A nil value in Extra removes that field.
+	// Price, if set, replaces the model's built-in price.
+	Price *llm.Price
+	// Header is added to every request.
 	Header http.Header
-	Extra  map[string]any
-	// HTTPClient replaces the shared client.
+	// Extra sets fields in the JSON body of every request. Each key is a dotted path, and a nil
+	// value removes that field.
+	Extra map[string]any
+	// HTTPClient, if set, replaces the HTTP client that all models share by default.
 	HTTPClient *http.Client
 }
 
-// Model returns a model. An empty name means ANTHROPIC_MODEL, or a current Sonnet.
+// Model returns the named Claude model, configured from the environment. If name is empty, it uses
+// ANTHROPIC_MODEL, or else a current Sonnet model.
 func Model(name string) llm.Model { return Config{}.Model(name) }
 
-// Model returns a model. An empty name means ANTHROPIC_MODEL, or a current Sonnet.
+// Model returns the named Claude model. If name is empty, it uses ANTHROPIC_MODEL, or else a
+// current Sonnet model.
 func (c Config) Model(name string) llm.Model {
 	name = cmp.Or(name, os.Getenv("ANTHROPIC_MODEL"), defaultModel)
 	model := &adapter.Model{

@@ -2,8 +2,8 @@
 //
 //	model := bedrock.Model("global.anthropic.claude-sonnet-5-5")
 //
-// Making a model never fails and makes no request. A fault such as missing
-// credentials comes from its first call, as an [llm.ErrConfig].
+// Creating a model never fails and makes no request. A problem such as missing credentials is
+// reported by the model's first call, as an [llm.ErrConfig].
 package bedrock
 
 import (
@@ -29,27 +29,29 @@ type Config struct {
 	Region, Profile string
 	// BaseURL defaults to AWS_ENDPOINT_URL_BEDROCK_RUNTIME, or the region's endpoint.
 	BaseURL string
-	// APIKey defaults to AWS_BEARER_TOKEN_BEDROCK. Without one, requests are signed
-	// with credentials from AWS's usual chain. Neither of those goes to a BaseURL
-	// outside AWS and this machine.
+	// APIKey defaults to AWS_BEARER_TOKEN_BEDROCK. Without one, requests are signed with
+	// credentials from AWS's usual chain. Credentials from the environment are used only for a
+	// BaseURL in AWS or on this machine.
 	APIKey string
 	// NoCache turns prompt caching off.
 	NoCache bool
-	// AllowHTTP lets a key travel unencrypted to another machine.
+	// AllowHTTP allows a key to be sent over unencrypted HTTP to another machine.
 	AllowHTTP bool
-	// Family is the maker's name for the model, such as "claude-sonnet-5-5", where the
-	// model's own name does not show it. It selects the model's rules, window and price.
+	// Family is the model's standard name, such as "claude-sonnet-5-5". Set it when the model is
+	// served under another name. It selects the model's request rules, window and price.
 	Family string
-	// NoStream asks for whole replies.
+	// NoStream requests each reply in one piece instead of as a stream.
 	NoStream bool
-	// Window and Price replace what the built-in table says of the model.
+	// Window, if set, replaces the built-in size of the model's context window, in tokens.
 	Window int
-	Price  *llm.Price
-	// Header is added to every request, and Extra to its body, by dotted path.
-	// A nil value in Extra removes that field.
+	// Price, if set, replaces the model's built-in price.
+	Price *llm.Price
+	// Header is added to every request.
 	Header http.Header
-	Extra  map[string]any
-	// HTTPClient replaces the shared client.
+	// Extra sets fields in the JSON body of every request. Each key is a dotted path, and a nil
+	// value removes that field.
+	Extra map[string]any
+	// HTTPClient, if set, replaces the HTTP client that all models share by default.
 	HTTPClient *http.Client
 }
 

@@ -2,8 +2,8 @@
 //
 //	model := gemini.Model("gemini-3.8-flash")
 //
-// Making a model never fails and makes no request. A fault such as a missing key
-// comes from its first call, as an [llm.ErrConfig].
+// Creating a model never fails and makes no request. A problem such as a missing key is reported by
+// the model's first call, as an [llm.ErrConfig].
 package gemini
 
 import (
@@ -27,37 +27,42 @@ const (
 
 // Config says how to reach the API. The zero value reads the environment.
 type Config struct {
-	// BaseURL has no API version. The default is GOOGLE_GEMINI_BASE_URL, or Google's.
+	// BaseURL is the API's address, without an API version. The default is GOOGLE_GEMINI_BASE_URL,
+	// or else Google's own.
 	BaseURL string
-	// APIKey defaults to GOOGLE_API_KEY or GEMINI_API_KEY, which go only to the
-	// default base URL and to this machine.
+	// APIKey defaults to GOOGLE_API_KEY or GEMINI_API_KEY, which are sent only to the default base
+	// URL and to this machine.
 	APIKey string
-	// Project selects Vertex AI, with Application Default Credentials. So do
-	// GOOGLE_GENAI_USE_VERTEXAI and GOOGLE_CLOUD_PROJECT together.
-	// Location defaults to GOOGLE_CLOUD_LOCATION, or "global".
+	// Project, if set, selects Vertex AI with Application Default Credentials. Setting both
+	// GOOGLE_GENAI_USE_VERTEXAI and GOOGLE_CLOUD_PROJECT does the same. Location is the Vertex AI
+	// region. Its default is GOOGLE_CLOUD_LOCATION, or else "global".
 	Project, Location string
-	// AllowHTTP lets a key travel unencrypted to another machine.
+	// AllowHTTP allows a key to be sent over unencrypted HTTP to another machine.
 	AllowHTTP bool
-	// Family is the maker's name for the model, such as "gemini-3.8-flash", where the
-	// model's own name does not show it. It selects the model's rules, window and price.
+	// Family is the model's standard name, such as "gemini-3.8-flash". Set it when the model is
+	// served under another name. It selects the model's request rules, window and price.
 	Family string
-	// NoStream asks for whole replies.
+	// NoStream requests each reply in one piece instead of as a stream.
 	NoStream bool
-	// Window and Price replace what the built-in table says of the model.
+	// Window, if set, replaces the built-in size of the model's context window, in tokens.
 	Window int
-	Price  *llm.Price
-	// Header is added to every request, and Extra to its body, by dotted path.
-	// A nil value in Extra removes that field.
+	// Price, if set, replaces the model's built-in price.
+	Price *llm.Price
+	// Header is added to every request.
 	Header http.Header
-	Extra  map[string]any
-	// HTTPClient replaces the shared client.
+	// Extra sets fields in the JSON body of every request. Each key is a dotted path, and a nil
+	// value removes that field.
+	Extra map[string]any
+	// HTTPClient, if set, replaces the HTTP client that all models share by default.
 	HTTPClient *http.Client
 }
 
-// Model returns a model. An empty name means GEMINI_MODEL, or a current Flash.
+// Model returns the named Gemini model, configured from the environment. If name is empty, it uses
+// GEMINI_MODEL, or else a current Flash model.
 func Model(name string) llm.Model { return Config{}.Model(name) }
 
-// Model returns a model. An empty name means GEMINI_MODEL, or a current Flash.
+// Model returns the named Gemini model. If name is empty, it uses GEMINI_MODEL, or else a current
+// Flash model.
 func (c Config) Model(name string) llm.Model {
 	name = strings.TrimPrefix(cmp.Or(name, os.Getenv("GEMINI_MODEL"), defaultModel), "models/")
 	method := ":streamGenerateContent?alt=sse"

@@ -28,14 +28,15 @@ type Server struct {
 	// "medium"), the path of a GGUF file or of a folder of safetensors, or a name
 	// on Hugging Face: "owner/repository" or "owner/repository/file.gguf".
 	Model string
-	// Engine is "llama.cpp", "ollama" or "vllm". Empty means the first on PATH
-	// that reads the weights.
+	// Engine is "llama.cpp", "ollama" or "vllm". The default is the first of them that is on PATH
+	// and can read the weights.
 	Engine string
-	// Window is the context size in tokens. Zero means the size's own, or 8192.
+	// Window is the context size in tokens. The default is 8192, unless Model is a size that has
+	// its own.
 	Window int
-	// ForceTool is for a model too small to choose a tool. It must answer each
-	// user message with one call, held to the tools' schemas, and then with text.
-	// The size "tiny" implies it.
+	// ForceTool makes the model answer each user message with one tool call that fits the tool's
+	// schema, and then with text. Use it for a model that is too small to decide when to call a
+	// tool. The size "tiny" implies it.
 	ForceTool bool
 	// Args are added to the server's command line.
 	Args []string
@@ -84,18 +85,19 @@ func (s *Server) size() size {
 	return chosen
 }
 
-// Info implements [llm.Model]. Its name is that of the weights.
+// Info implements [llm.Model]. The model is named after its weights.
 func (s *Server) Info() llm.Info {
 	size := s.size()
 	return llm.Info{Provider: "local", Name: size.weights, Window: size.window, Price: &llm.Price{}, Schema: true}
 }
 
-// Ready reports, without starting anything, that no engine is installed.
+// Ready returns an error if the Engine is unknown, or if no suitable engine is installed. It starts
+// nothing.
 func (s *Server) Ready() error { return modelserver.Config{Engine: s.Engine}.Check() }
 
-// Start downloads the weights if need be, and returns the address of the
-// server's OpenAI-compatible API once it answers. If ctx ends first, the start
-// goes on until [Server.Close].
+// Start downloads the weights if necessary, starts the server, and returns the address of its
+// OpenAI-compatible API once it answers. If ctx ends first, Start returns, but the download and
+// startup continue until [Server.Close].
 func (s *Server) Start(ctx context.Context) (baseURL string, err error) {
 	l := s.launch()
 	select {

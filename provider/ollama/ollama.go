@@ -1,10 +1,10 @@
-// Package ollama reaches an Ollama server through its own API, which, unlike its
-// OpenAI-compatible one, can set the context size.
+// Package ollama reaches an Ollama server through its own API, which, unlike its OpenAI-compatible
+// one, can set the context size.
 //
 //	model := ollama.Model("qwen3")
 //
-// Making a model never fails and makes no request. A fault such as a missing name
-// comes from its first call, as an [llm.ErrConfig].
+// Creating a model never fails and makes no request. A problem such as a missing name is reported
+// by the model's first call, as an [llm.ErrConfig].
 package ollama
 
 import (
@@ -32,25 +32,26 @@ const (
 type Config struct {
 	// BaseURL defaults to OLLAMA_BASE_URL, OLLAMA_HOST, or port 11434 of this machine.
 	BaseURL string
-	// APIKey defaults to OLLAMA_API_KEY, which goes only to ollama.com.
+	// APIKey defaults to OLLAMA_API_KEY, which is sent only to ollama.com.
 	APIKey string
-	// AllowHTTP lets a key travel unencrypted to another machine.
+	// AllowHTTP allows a key to be sent over unencrypted HTTP to another machine.
 	AllowHTTP bool
-	// Family is the maker's name for the model, such as "gpt-oss", where the
-	// model's own name does not show it. It selects the model's rules.
+	// Family is the model's standard name, such as "gpt-oss". Set it when the model is served under
+	// another name. It selects the model's request rules.
 	Family string
-	// NoStream asks for whole replies.
+	// NoStream requests each reply in one piece instead of as a stream.
 	NoStream bool
 	// Window is the context size to ask for, which decides the server's use of
 	// memory. The default is OLLAMA_CONTEXT_LENGTH, or 16,384 tokens.
 	Window int
 	// Price defaults to zero for a model on this machine, and is otherwise unknown.
 	Price *llm.Price
-	// Header is added to every request, and Extra to its body, by dotted path.
-	// A nil value in Extra removes that field.
+	// Header is added to every request.
 	Header http.Header
-	Extra  map[string]any
-	// HTTPClient replaces the shared client.
+	// Extra sets fields in the JSON body of every request. Each key is a dotted path, and a nil
+	// value removes that field.
+	Extra map[string]any
+	// HTTPClient, if set, replaces the HTTP client that all models share by default.
 	HTTPClient *http.Client
 }
 

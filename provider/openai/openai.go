@@ -1,12 +1,11 @@
-// Package openai reaches OpenAI's models through the Responses API, and any server
-// that speaks Chat Completions: vLLM, llama.cpp, DeepSeek, Groq, Mistral,
-// OpenRouter, xAI, Azure and others.
+// Package openai reaches OpenAI's models through the Responses API, and any server that speaks Chat
+// Completions: vLLM, llama.cpp, DeepSeek, Groq, Mistral, OpenRouter, xAI, Azure and others.
 //
 //	model := openai.Model("gpt-5.4-mini")
 //	local := openai.Config{BaseURL: "http://127.0.0.1:8000/v1"}.Chat("my-model")
 //
-// Making a model never fails and makes no request. A fault such as a missing key
-// comes from its first call, as an [llm.ErrConfig].
+// Creating a model never fails and makes no request. A problem such as a missing key is reported by
+// the model's first call, as an [llm.ErrConfig].
 package openai
 
 import (
@@ -27,28 +26,31 @@ const defaultBaseURL = "https://api.openai.com/v1"
 
 // Config says how to reach a server. The zero value reaches OpenAI.
 type Config struct {
-	// BaseURL usually ends in /v1. The default is OPENAI_BASE_URL, or OpenAI's.
+	// BaseURL is the API's address, which usually ends in /v1. The default is OPENAI_BASE_URL, or
+	// else OpenAI's own.
 	BaseURL string
-	// APIKey defaults to the variable of the service at BaseURL, such as
-	// OPENAI_API_KEY or GROQ_API_KEY. No other server gets a key from the environment.
+	// APIKey defaults to the environment variable of the service at BaseURL, such as OPENAI_API_KEY
+	// or GROQ_API_KEY. No other server is sent a key from the environment.
 	APIKey string
 	// Provider names the server in [llm.Info] and in errors, in place of the default.
 	Provider string
-	// AllowHTTP lets a key travel unencrypted to another machine.
+	// AllowHTTP allows a key to be sent over unencrypted HTTP to another machine.
 	AllowHTTP bool
-	// Family is the maker's name for the model, such as "gpt-6.1-terra", where the
-	// model's own name does not show it. It selects the model's rules, window and price.
+	// Family is the model's standard name, such as "gpt-6.1-terra". Set it when the model is served
+	// under another name. It selects the model's request rules, window and price.
 	Family string
-	// NoStream asks for whole replies.
+	// NoStream requests each reply in one piece instead of as a stream.
 	NoStream bool
-	// Window and Price replace what the built-in table says of the model.
+	// Window, if set, replaces the built-in size of the model's context window, in tokens.
 	Window int
-	Price  *llm.Price
-	// Header is added to every request, and Extra to its body, by dotted path.
-	// A nil value in Extra removes that field.
+	// Price, if set, replaces the model's built-in price.
+	Price *llm.Price
+	// Header is added to every request.
 	Header http.Header
-	Extra  map[string]any
-	// HTTPClient replaces the shared client.
+	// Extra sets fields in the JSON body of every request. Each key is a dotted path, and a nil
+	// value removes that field.
+	Extra map[string]any
+	// HTTPClient, if set, replaces the HTTP client that all models share by default.
 	HTTPClient *http.Client
 }
 

@@ -1,12 +1,12 @@
-// Package encrypted is a view that encrypts what a store holds, with AES-256-GCM.
+// Package encrypted wraps a store so that its data is encrypted with AES-256-GCM.
 //
 //	db, err := sqlite.Open(ctx, "runs.db")
 //	db, err = encrypted.Open(ctx, db, encrypted.FromEnv())
 //
-// It encrypts records, posts, summaries, the titles of threads, values and texts, and so notes,
-// their vectors and documents. What a store needs to find and order things stays in the
-// clear: ids, names of agents, statuses, times, labels, spaces, most keys, and the ledger.
-// docs/encryption.md has the whole list.
+// It encrypts journal records, posts, run summaries, thread titles, key-value data and indexed
+// texts. That covers notes, their vectors and documents. The data that a store needs for lookup and
+// ordering is not encrypted: ids, names of agents, statuses, times, labels, spaces, most keys, and
+// the ledger. docs/encryption.md has the whole list.
 package encrypted
 
 import (
@@ -20,13 +20,14 @@ import (
 	"github.com/synth/synth/journal"
 )
 
-// Open returns the encrypted view of a store, which is either empty or already encrypted.
-// With a wrong key, or a store that has data in the clear, the error is [journal.ErrConfig]
-// and nothing is changed. Closing the view closes the store. Make tenants' views from this one.
+// Open returns an encrypted view of a store, which must be empty or already encrypted. With a wrong
+// key, or a store that has unencrypted data, the error is [journal.ErrConfig] and nothing is
+// changed. Closing the view closes the store. To use tenants, create their views from the encrypted
+// view.
 //
-// The view has no [journal.Vectors] and no [journal.LogSearch], since a database cannot search
-// what it cannot read. Package memory then searches in the process, and synth.Search scans.
-// Its [journal.FullText] keeps an index in the process.
+// The view has no [journal.Vectors] and no [journal.LogSearch], since a database cannot search what
+// it cannot read. Package memory then searches in the process, and synth.Search scans. Its
+// [journal.FullText] keeps an index in the process.
 func Open(ctx context.Context, store journal.Store, keys Keys) (journal.Store, error) {
 	inner := journal.AbilitiesOf(store)
 	if inner.Tenant != "" {

@@ -19,9 +19,9 @@ import (
 // KeySize is the number of bytes in a key.
 const KeySize = 32
 
-// Keys supplies the keys that may open a store, as from a key management service. The first is
-// the one that a new store and [Rotate] use. It is called when a store is opened, and again
-// after another process has rotated it.
+// Keys is a function that supplies the keys that may open a store, for example from a key
+// management service. A new store and [Rotate] use the first key. The function is called when a
+// store is opened, and again after another process has rotated the key.
 type Keys func(ctx context.Context) ([][]byte, error)
 
 // Static returns Keys that always gives the same keys.
@@ -159,12 +159,13 @@ func isEmpty(ctx context.Context, store journal.Store) (bool, error) {
 	return err == nil && len(spaces) == 0, err
 }
 
-// Rotate makes the first of keys the only one that opens a store, which any of them must open
-// now. Store is the one that [Open] is given. It takes a moment, however large the store is.
+// Rotate makes the first of keys the only key that opens the store. One of keys must open it now.
+// Pass the underlying store, not the view that [Open] returns. Rotate is quick, however large the
+// store is, because it does not encrypt the data again.
 //
-// What is written from then on has a new data key. What is already stored keeps its own, so
-// someone with the old key and an old backup can still read that. To replace those too,
-// copy the store with store.Copy.
+// Data written afterwards is encrypted with a new data key. Existing data keeps its data key, so
+// someone who has the old key and an old backup can still read that data. To replace those data
+// keys too, copy the store with store.Copy.
 func Rotate(ctx context.Context, store journal.Store, keys Keys) error {
 	ciphers, err := keys.ciphers(ctx)
 	if err != nil {

@@ -1,10 +1,10 @@
-// Package postgres keeps journals, key-value data and vectors in PostgreSQL, for
-// processes on any number of machines.
+// Package postgres keeps journals, key-value data and vectors in PostgreSQL, for processes on any
+// number of machines.
 //
-// Its tables are named synth_* and made in the first schema of the search path.
-// A claim lasts while its store renews a lease and keeps a connection open, and
-// every append checks it, so an owner that stalled cannot write after another
-// took over. Calls are retried while the server restarts, and never applied twice.
+// Its tables are named synth_* and made in the first schema of the search path. A process keeps its
+// claim on a run for as long as it renews a lease and keeps a connection open. Every append checks
+// the claim, so a stalled process cannot write after another has taken over. Calls are retried
+// while the server restarts, and never applied twice.
 package postgres
 
 import (
@@ -37,10 +37,11 @@ var migrations embed.FS
 
 // Options tune a store. The zero value is the default.
 type Options struct {
-	// Lease is how long a silent owner keeps its claims: 10 seconds by default.
+	// Lease is how long a process keeps its claims on runs after it stops renewing them. The
+	// default is 10 seconds.
 	Lease time.Duration
-	// RetryFor is how long a call keeps trying an unreachable server: 30 seconds
-	// by default, and not at all if negative.
+	// RetryFor is how long a call keeps retrying while the server is unreachable. The default is 30
+	// seconds. A negative value turns retries off.
 	RetryFor time.Duration
 }
 
@@ -57,8 +58,8 @@ type store struct {
 	session   *pgx.Conn // its end tells others that the owner is dead
 }
 
-// Open connects to the database at a URL, and creates or upgrades its tables.
-// The URL takes pgx's parameters, and lease and retry_for as in [Options].
+// Open connects to the database at a URL, and creates or upgrades its tables. The URL takes pgx's
+// parameters, and also lease and retry_for, which set the fields of [Options].
 func Open(ctx context.Context, url string) (journal.Store, error) {
 	u, timing, err := storage.ParseURL(url, urlForm)
 	if err != nil {
@@ -82,8 +83,8 @@ func Open(ctx context.Context, url string) (journal.Store, error) {
 	return db, err
 }
 
-// New is like [Open] for a pool that the caller has, and closes after the store.
-// From its first claim on, the store keeps one connection beyond the pool's size.
+// New is like [Open], but uses an existing pool. The caller closes the pool after closing the
+// store. Once the store has claimed a run, it keeps one connection open in addition to the pool's.
 func New(ctx context.Context, pool *pgxpool.Pool, opts Options) (journal.Store, error) {
 	return start(ctx, &store{pool: pool, timing: storage.Timing(opts)})
 }

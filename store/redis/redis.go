@@ -1,12 +1,12 @@
-// Package redis keeps journals and key-value data in Redis or Valkey, for
-// processes on any number of machines. It needs no server module.
+// Package redis keeps journals and key-value data in Redis or Valkey, for processes on any number
+// of machines. It needs no server module.
 //
-// The store is as durable as the server: run it with "appendonly yes",
-// "appendfsync always" and "maxmemory-policy noeviction".
+// The store is as durable as the server: run it with "appendonly yes", "appendfsync always" and
+// "maxmemory-policy noeviction".
 //
-// A claim lasts while its store renews a lease and keeps a connection open, and
-// every append checks it, so an owner that stalled cannot write after another
-// took over. Calls are retried while the server restarts, and never applied twice.
+// A process keeps its claim on a run for as long as it renews a lease and keeps a connection open.
+// Every append checks the claim, so a stalled process cannot write after another has taken over.
+// Calls are retried while the server restarts, and never applied twice.
 package redis
 
 import (
@@ -47,13 +47,14 @@ var source = "local P, call, op = KEYS[1], redis.call, {}\nlocal OK, NOT_OWNER, 
 
 // Options tune a store. The zero value is the default.
 type Options struct {
-	// Lease is how long a silent owner keeps its claims: 10 seconds by default.
+	// Lease is how long a process keeps its claims on runs after it stops renewing them. The
+	// default is 10 seconds.
 	Lease time.Duration
-	// RetryFor is how long a call keeps trying an unreachable server: 30 seconds
-	// by default, and not at all if negative.
+	// RetryFor is how long a call keeps retrying while the server is unreachable. The default is 30
+	// seconds. A negative value turns retries off.
 	RetryFor time.Duration
-	// Prefix keeps stores in one database apart: keys begin with "{Prefix}:".
-	// It is "synth" by default.
+	// Prefix separates stores that share a database: every key begins with "{Prefix}:". The default
+	// is "synth".
 	Prefix string
 }
 
@@ -72,8 +73,8 @@ type store struct {
 	presence   *redis.PubSub // its end tells others that the owner is dead
 }
 
-// Open connects to the server at a URL. The URL takes go-redis's parameters, and
-// lease, retry_for and prefix as in [Options].
+// Open connects to the server at a URL. The URL takes go-redis's parameters, and also lease,
+// retry_for and prefix, which set the fields of [Options].
 func Open(ctx context.Context, url string) (journal.Store, error) {
 	u, timing, err := storage.ParseURL(url, urlForm)
 	if err != nil {
@@ -98,7 +99,8 @@ func Open(ctx context.Context, url string) (journal.Store, error) {
 	return db, err
 }
 
-// New is like [Open] for a client that the caller has, and closes after the store.
+// New is like [Open], but uses an existing client. The caller closes the client after closing the
+// store.
 func New(ctx context.Context, client redis.UniversalClient, opts Options) (journal.Store, error) {
 	return start(ctx, &store{client: client}, opts)
 }

@@ -1,9 +1,9 @@
 // Package sqlite keeps journals and key-value data in one SQLite file, without cgo.
 //
-// Any number of processes on one machine may share the file. Each holds a lock
-// in the folder PATH-owners while it has the store open, so the runs of a
-// process that died can be claimed at once. Writes that arrive together share a
-// commit, which waits for the disk only if one of them asks to.
+// Any number of processes on one machine may share the file. Each holds a lock in the folder
+// PATH-owners while it has the store open, so the runs of a process that died can be claimed at
+// once. Concurrent writes share one commit, which is synced to disk only if one of them requires
+// it.
 package sqlite
 
 import (

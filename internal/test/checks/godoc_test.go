@@ -15,10 +15,9 @@ import (
 
 // compiledOnly says why go test cannot run a package's examples.
 var compiledOnly = map[string]string{
-	"app":               "Main exits",
-	"store/postgres":    "it needs a server",
-	"store/redis":       "it needs a server",
-	"journal/storetest": "it needs a test to run in",
+	"store/postgres":    "Open needs a PostgreSQL server, and an example cannot be skipped where none is installed",
+	"store/redis":       "Open needs a Redis server, and an example cannot be skipped where none is installed",
+	"journal/storetest": "Suite.Run needs a *testing.T, which only a test has",
 }
 
 func TestEveryPublicPackageHasAnOverviewAndAnExample(t *testing.T) {
@@ -43,6 +42,9 @@ func TestEveryPublicPackageHasAnOverviewAndAnExample(t *testing.T) {
 		runs := slices.ContainsFunc(examples, func(e *doc.Example) bool { return e.Output != "" })
 		if len(examples) == 0 || !runs && compiledOnly[name] == "" {
 			t.Errorf("%s has no example with an Output comment", pkg.ImportPath)
+		}
+		if runs && compiledOnly[name] != "" {
+			t.Errorf("%s has an example with an Output comment: remove it from compiledOnly", pkg.ImportPath)
 		}
 	}
 }
