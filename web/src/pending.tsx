@@ -101,7 +101,9 @@ export function PendingItem({ run, item, gone, children }: Props): JSX.Element {
   const [given, setGiven] = useState<Answer & { typed: Typed }>();
   const [givenElsewhere, setGivenElsewhere] = useState<Answer>();
   const typed = given?.typed ?? draft.value;
-  const question = questionOf(item);
+  const decided = given ?? givenElsewhere;
+  const approvedArgs = decided?.action === "approve" ? decided.value : undefined;
+  const question = questionOf(approvedArgs ? { ...item, args: approvedArgs } : item);
   const changed = changedFields(question.fields, typed.edits).length > 0;
   // Edits are unfolded even if they come from another tab, since they are what is approved.
   const everChanged = useRef(false);
@@ -142,8 +144,6 @@ export function PendingItem({ run, item, gone, children }: Props): JSX.Element {
     return () => void (unsent.current !== undefined && learn());
   }, [gone]);
 
-  const decided = given ?? givenElsewhere;
-  const approvedArgs = decided?.action === "approve" ? decided.value : undefined;
   const keepEditsInView = (e: MouseEvent): void => void (changed && e.preventDefault());
   const { style } = question;
   const doubt = item.kind === "in_doubt";
@@ -158,7 +158,7 @@ export function PendingItem({ run, item, gone, children }: Props): JSX.Element {
       {doubt && run.eval && <p class="wait">The eval {run.eval} made this write, and it was real. Check whether it took effect, and settle it.</p>}
       <p>{style === "state" ? item.prompt.replace(graphAdvice, "Change what you like, and approve to go on.") : item.prompt}</p>
       {item.untrusted?.map((value) => <Untrusted runID={runID} value={value} />)}
-      {item.args != null && style !== "state" && <pre class={style === "call" && changed && !approvedArgs ? "replaced" : ""}>{pretty(approvedArgs ?? item.args)}</pre>}
+      {item.args != null && style !== "state" && <pre class={style === "call" && changed && !decided ? "replaced" : ""}>{pretty(approvedArgs ?? item.args)}</pre>}
       {style !== "call" ? fields : question.fields.length > 0 && <details open={everChanged.current}><summary onClick={keepEditsInView}>Edit the arguments</summary><div class="stack">{fields}</div></details>}
       {item.deadline && <p class="faint">If nobody answers by {when(item.deadline)}, it is {item.on_deadline === "approve" ? "approved" : "rejected"}.</p>}
       <div class="row">

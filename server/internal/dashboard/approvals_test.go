@@ -125,6 +125,7 @@ func editThatLoses(d *desk, b *browser) {
 		b.see(`Your edit of pay was not used: it was approved elsewhere, by grace. You had typed {"cents":11}`)
 	}
 	b.until(`document.querySelector(".pending pre:not(.replaced)")?.innerText.includes("12")`)
+	b.holds("cents", "12")
 	b.look("inbox-lost-edit")
 
 	d.run(d.clerk(), "pay 20")
