@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"errors"
 	"reflect"
+	"slices"
 	"strings"
 	"time"
 
@@ -181,7 +182,6 @@ func SendSignal(ctx context.Context, store journal.Store, runID string, signal S
 		return nil, err
 	}
 	defer r.Close()
-	waitsBefore := r.countWaits()
 	if err := r.TakePosts(); err != nil {
 		return nil, err
 	}
@@ -194,15 +194,21 @@ func SendSignal(ctx context.Context, store journal.Store, runID string, signal S
 	if err != nil {
 		return nil, err
 	}
-	if status := r.status(); r.countWaits() < waitsBefore && (status == journal.Waiting || status == journal.Paused) {
+	if r.isWoken() {
 		return r.commit(journal.Queued, nil)
 	}
 	return r.snapshot(), r.Flush(true)
 }
 
-func (r *run) countWaits() (count int) {
-	r.Inspect(func(t *record.Tree) { count = len(t.Waiting()) })
-	return count
+// isWoken reports whether one of the waits that the run stopped in has ended since.
+func (r *run) isWoken() (woken bool) {
+	r.Inspect(func(t *record.Tree) {
+		woken = slices.ContainsFunc(t.State.Waiting, func(key string) bool {
+			step := t.Step(key)
+			return step != nil && step.End != nil
+		})
+	})
+	return woken
 }
 
 func (s Signal) message() (*record.Message, error) {

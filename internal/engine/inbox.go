@@ -102,6 +102,9 @@ func (r *Run) TakePosts() error {
 	for _, message := range messages {
 		r.deliver(message)
 	}
+	if len(messages) > 0 {
+		r.queueIfAtRest()
+	}
 	r.log.amend(func(b *journal.Batch) { b.Taken = append(b.Taken, taken...) })
 	r.unlock()
 	if lost {
@@ -111,6 +114,14 @@ func (r *Run) TakePosts() error {
 		return storeError(err)
 	}
 	return nil
+}
+
+// queueIfAtRest queues a run that is paused or waiting. A post makes its run due only until it
+// is taken, and the owner that takes it may not be going to drive the run. The caller holds r.mu.
+func (r *Run) queueIfAtRest() {
+	if before := r.tree.State; before.Status == journal.Paused || before.Status == journal.Waiting {
+		r.appendStatus(&record.Status{Status: journal.Queued, FailingSince: before.FailingSince})
+	}
 }
 
 // stop ends the run's context, as the post with this key asks. The caller holds r.mu.

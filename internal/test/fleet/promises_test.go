@@ -44,8 +44,21 @@ func (s *simulation) unfinished() (names []string) {
 	return names
 }
 
+// tellOpenJournals adds the records of the open runs to the story.
+func (s *simulation) tellOpenJournals() {
+	for _, tenant := range tenants {
+		for _, head := range s.openRuns(tenant) {
+			records, _ := journal.Tenant(s.store, tenant).Read(s.t.Context(), head.ID, 1, 0) // the store itself never fails
+			for _, r := range records {
+				s.tell("%s/%s recorded at %v: %s %s %s", tenant, head.ID, r.Time.Sub(s.began), r.Kind, r.Step, r.Data)
+			}
+		}
+	}
+}
+
 func (s *simulation) check() {
 	if left := s.unfinished(); len(left) > 0 {
+		s.tellOpenJournals()
 		s.broken("every run ends", "%v", left)
 		return
 	}
