@@ -160,20 +160,19 @@ func vetAnswers(t *record.Tree, answers []Answer) ([]*Answer, error) {
 func vetAnswer(t *record.Tree, answer Answer) (*Answer, error) {
 	step := stepOfItem(t, answer.ID)
 	if step == nil {
+		if item := relayedItem(t, answer.ID); item != nil {
+			return vetRelayed(t, item, answer)
+		}
 		var ids []string
 		for _, item := range pendingOfRun(t) {
 			ids = append(ids, item.ID)
 		}
 		return nil, fault.New(ErrNotFound, "answer", fmt.Sprintf("The pending items are %v.", ids), "run %q has no item %q", t.ID, answer.ID)
 	}
-	if err := checkAnswerer(t, step, answer); err != nil {
+	if err := checkAnswerer(t, step.Kind, answer); err != nil {
 		return nil, err
 	}
-	// A reason, edited arguments and a client's result are outside text, on their way to the model.
-	if answer.Action == Reject || step.Kind == KindApproval || step.Kind == KindClientCall {
-		answer.Value = redactorsOfRun(&t.Header).json(answer.json())
-	}
-	fitted, err := decodePending(step.Input).fit(answer)
+	fitted, err := fitRedacted(t, decodePending(step.Input), answer)
 	switch {
 	case err != nil:
 		return nil, err
@@ -184,10 +183,23 @@ func vetAnswer(t *record.Tree, answer Answer) (*Answer, error) {
 	case t.State.Status.Final() && step.Kind == KindInDoubt:
 		return nil, fault.New(ErrConflict, "answer", "Settle it, or fork the run.", "run %q is %s, so its write cannot be retried", t.ID, t.State.Status)
 	case t.State.Status.Final():
-		return nil, fault.New(ErrConflict, "answer", "", "run %q is %s, and takes no more answers", t.ID, t.State.Status)
+		return nil, takesNoAnswers(t)
 	case step.Wait.Expired(answer.At):
 		return nil, fault.New(ErrConflict, "answer", "Resume the run without this answer.",
 			"the deadline of item %s passed at %s", answer.ID, step.Wait.Until.Format(time.RFC3339))
 	}
 	return fitted, nil
+}
+
+// fitRedacted returns the form in which a run stores an answer to an item.
+func fitRedacted(t *record.Tree, item *Pending, answer Answer) (*Answer, error) {
+	// A reason, edited arguments and a client's result are outside text, on their way to the model.
+	if answer.Action == Reject || item.Kind == KindApproval || item.Kind == KindClientCall {
+		answer.Value = redactorsOfRun(&t.Header).json(answer.json())
+	}
+	return item.fit(answer)
+}
+
+func takesNoAnswers(t *record.Tree) error {
+	return fault.New(ErrConflict, "answer", "", "run %q is %s, and takes no more answers", t.ID, t.State.Status)
 }

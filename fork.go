@@ -32,7 +32,7 @@ type ForkPoint struct {
 // itself. The copy reads the original's thread, but adds nothing to it.
 // The copy of an eval's run is an ordinary run, so a person must give its approvals.
 func Fork(ctx context.Context, store journal.Store, runID string, at ForkPoint) (*Result, error) {
-	store = withinTenant(ctx, store)
+	store, runID = locate(ctx, store, runID)
 	t, err := engine.Load(ctx, store, runID)
 	if err != nil {
 		return nil, err
@@ -50,7 +50,7 @@ func Fork(ctx context.Context, store journal.Store, runID string, at ForkPoint) 
 		return nil, err
 	}
 	header := t.Header
-	header.Labels = labelsOfFork(t)
+	header.Labels = labelsOfFork(ctx, t)
 	if at.Input != nil {
 		if err := addEdit(&header, cut, at.Input); err != nil {
 			return nil, err
@@ -131,13 +131,12 @@ func isArguments(text string) bool {
 // A run on a thread needs that thread in the store, unless its journal comes from `synth runs
 // export`, which includes the conversation.
 func Import(ctx context.Context, store journal.Store, runID string, records []journal.Record) (*Result, error) {
-	store = withinTenant(ctx, store)
-	return adopt(ctx, store, runID, records, false)
+	return adopt(ctx, withinTenant(ctx, store), runID, records, false)
 }
 
 // adopt stores records as a new run. See [engine.Run.Adopt].
 func adopt(ctx context.Context, store journal.Store, id string, records []journal.Record, pause bool) (*Result, error) {
-	r, err := claim(ctx, &options{store: store, runID: id})
+	r, err := claim(ctx, &options{store: store, runID: newIDInCase(ctx, id)})
 	if err != nil {
 		return nil, err
 	}

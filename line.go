@@ -287,7 +287,7 @@ type Turn struct {
 // returns the run that now holds the thread, and those still queued. It is meant for workers: a
 // worker resumes a run that has [BehindLabel] once that run is no longer in [Turn.Queued].
 func AdvanceThread(ctx context.Context, store journal.Store, threadID string) (Turn, error) {
-	store = withinTenant(ctx, store)
+	store, threadID = locate(ctx, store, threadID)
 	l, err := claimLine(ctx, &options{store: store, queuing: true}, threadID, "")
 	if err != nil {
 		return Turn{}, err
@@ -304,7 +304,7 @@ func AdvanceThread(ctx context.Context, store journal.Store, threadID string) (T
 // thread. Otherwise that happens when the thread gets its next message. A run that may still
 // continue keeps the thread.
 func CloseTurn(ctx context.Context, store journal.Store, threadID string) error {
-	store = withinTenant(ctx, store)
+	store, threadID = locate(ctx, store, threadID)
 	l, err := claimLine(ctx, &options{store: store, queuing: true}, threadID, "")
 	if err != nil {
 		return err
@@ -331,7 +331,7 @@ type UnfinishedTurn struct {
 // it. It reports the state as of record number seq of the thread's log. Most programs call
 // memory.Threads.Get instead, which includes these turns.
 func UnfinishedTurns(ctx context.Context, store journal.Store, threadID string, seq int64) ([]UnfinishedTurn, error) {
-	store = withinTenant(ctx, store)
+	store, threadID = locate(ctx, store, threadID)
 	waiting, err := conversation.ReadLine(ctx, store, threadID, seq)
 	if err != nil {
 		return nil, err

@@ -22,7 +22,7 @@ const InDoubtLabel = "synth.in_doubt"
 // without their Args. So [Load] a run before showing a person what they decide on.
 // A run on a thread has the label "thread".
 func List(ctx context.Context, store journal.Store, q journal.Query) ([]*Result, error) {
-	store = withinTenant(ctx, store)
+	store, q = withinTenant(ctx, store), queryInCase(ctx, q)
 	q.Kind = journal.RunLog
 	heads, err := store.List(ctx, q)
 	if err != nil {

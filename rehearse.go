@@ -16,7 +16,7 @@ import (
 // The error matches [ErrDiverged] if the code no longer fits the journal, no longer reaches a
 // recorded write, or would lose a signal or a call that a person has approved.
 func CheckRun(ctx context.Context, runner Runner, store journal.Store, runID string, opts ...Option) error {
-	store = withinTenant(ctx, store)
+	store, runID = locate(ctx, store, runID)
 	t, err := engine.Load(ctx, store, runID)
 	if err != nil || t.State.Status.Final() || t.Undoing {
 		return err

@@ -144,6 +144,9 @@ func (r *run) open(runner Runner, spec *Spec, input any) (*Result, error) {
 		if err := r.TakePosts(); err != nil {
 			return nil, err
 		}
+		if err := r.acceptAnswers(r.relayedAnswers()); err != nil {
+			return r.snapshot(), err
+		}
 	}
 	if err := r.acceptAnswers(r.opts.answers); err != nil {
 		return r.snapshot(), err

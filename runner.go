@@ -119,7 +119,7 @@ func RunAs[T any](ctx context.Context, r Runner, input any, opts ...Option) (T, 
 func (s *scope) runChild(ctx context.Context, r Runner, input any, o *options) (*Result, error) {
 	spec := r.Describe()
 	key := s.Key(cmp.Or(o.name, spec.Name))
-	if o.thread != "" && o.thread != s.run.header.Thread {
+	if o.thread != "" && idInCase(s, o.thread) != s.run.header.Thread {
 		return nil, fault.New(ErrConfig, "thread", "Give it a run of its own with synth.WithRunID, or pass on synth.Info(ctx).ThreadID.",
 			"the child %s cannot continue the thread %q, which is not its run's", spec.Name, o.thread)
 	}

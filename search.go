@@ -51,7 +51,7 @@ type SearchPage struct {
 // Search returns the stored runs whose input or answer contains the query's words, newest first. It
 // searches the full texts, not their summaries.
 func Search(ctx context.Context, store journal.Store, q SearchQuery) (*SearchPage, error) {
-	store = withinTenant(ctx, store)
+	store, q.Query = withinTenant(ctx, store), queryInCase(ctx, q.Query)
 	wanted := journal.Words(q.Words)
 	if len(wanted) > maxSearchWords {
 		return nil, fault.New(ErrLimit, "search", "Use fewer.", "the search has %d words; the limit is %d", len(wanted), maxSearchWords)

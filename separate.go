@@ -25,6 +25,10 @@ func (s *scope) runSeparately(ctx context.Context, r Runner, input any, o *optio
 		name := r.Describe().Name
 		o.runID = digest([]byte(Info(s).IdempotencyKey + s.Unique("\x00"+name)))
 	}
+	o.runID, o.thread = idInCase(s, o.runID), idInCase(s, o.thread)
+	if o.approver == nil && caseOf(s) != "" { // the suite's approver answers for the whole case
+		o.approver = s.run.opts.approver
+	}
 	if o.store != nil {
 		if res, err := s.beforeSeparateRun(ctx, o); res != nil || err != nil {
 			return res, err
@@ -33,6 +37,7 @@ func (s *scope) runSeparately(ctx context.Context, r Runner, input any, o *optio
 		return nil, s.HoldWrite(ctx, o.runID)
 	}
 	res, err := drive(ctx, r, input, o)
+	s.run.noteSeparate(res)
 	if errors.Is(err, ErrPaused) {
 		err = fault.New(ErrPaused, engine.SeparateRun, "Answer its pending items with Requeue, and then resume the run that started it.",
 			"the separate run %q is %s", res.RunID, res.Status)
@@ -49,6 +54,11 @@ func withinTenant(ctx context.Context, store journal.Store) journal.Store {
 		}
 	}
 	return store
+}
+
+// locate returns the store and the id of the run or thread that code with this context means.
+func locate(ctx context.Context, store journal.Store, id string) (journal.Store, string) {
+	return withinTenant(ctx, store), idInCase(ctx, id)
 }
 
 // beforeSeparateRun returns a Result or an error if a separate run may not be driven in
@@ -86,6 +96,7 @@ func (s *scope) passOn(child *record.Header, o *options) error {
 		labels := maps.Clone(parent.Labels)
 		delete(labels, "thread")
 		maps.Copy(labels, child.Labels)
+		keepInEval(labels, parent.Labels)
 		child.Labels = labels
 	}
 	return nil

@@ -16,7 +16,7 @@ import (
 // Load returns the current state of a stored run. If the store has no such run, the error matches
 // [ErrNotFound].
 func Load(ctx context.Context, store journal.Store, runID string) (*Result, error) {
-	store = withinTenant(ctx, store)
+	store, runID = locate(ctx, store, runID)
 	t, err := loadTree(ctx, store, runID)
 	if err != nil {
 		return nil, err
@@ -53,6 +53,8 @@ func Enqueue(ctx context.Context, runner Runner, input any, opts ...Option) (*Re
 		return nil, fault.New(ErrConfig, "store", "Pass synth.WithStore.", "a run cannot be queued without a store")
 	}
 	o.store, o.queuing = withinTenant(ctx, o.store), true
+	o.runID, o.thread = newIDInCase(ctx, o.runID), idInCase(ctx, o.thread)
+	noteQueued(ctx, o.runID)
 	if taker, message, err := steer(ctx, runner, input, o); err != nil {
 		return nil, AsError(err)
 	} else if taker != "" {
@@ -107,7 +109,7 @@ func compareWithRunning(ctx context.Context, spec Spec, input any, o *options, c
 // executing, the answers are delivered to the process that executes it. If any answer is invalid,
 // none is recorded.
 func Requeue(ctx context.Context, store journal.Store, runID string, answers ...Answer) (*Result, error) {
-	store = withinTenant(ctx, store)
+	store, runID = locate(ctx, store, runID)
 	r, err := claimIfStopping(ctx, store, runID)
 	if errors.Is(err, ErrConflict) {
 		if err := postAnswers(ctx, store, runID, answers); err != nil {
@@ -162,7 +164,7 @@ func (r *run) commit(status journal.Status, cause *Error) (*Result, error) {
 // Cancel ends a run permanently. If the run is executing, in any process, it stops soon afterwards.
 // Cancelling a run again does nothing. If the run is already done, the error matches [ErrConflict].
 func Cancel(ctx context.Context, store journal.Store, runID string) error {
-	store = withinTenant(ctx, store)
+	store, runID = locate(ctx, store, runID)
 	r, err := claimStored(ctx, store, runID)
 	if errors.Is(err, ErrConflict) {
 		return engine.PostCancel(ctx, store, runID)
@@ -211,7 +213,7 @@ func Note(ctx context.Context, name string, value any) error {
 // run. If the run is executing, Annotate waits a few seconds for it to stop, and then fails with
 // [ErrConflict].
 func Annotate(ctx context.Context, store journal.Store, runID, name string, value any) error {
-	store = withinTenant(ctx, store)
+	store, runID = locate(ctx, store, runID)
 	data, err := record.Marshal(value, "the note")
 	if err != nil {
 		return err

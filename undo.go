@@ -116,7 +116,7 @@ func UndoRun(ctx context.Context, r Runner, runID string, opts ...Option) (*Resu
 // QueueUndo queues a stored run to be undone, as by [UndoRun], when a worker calls [Resume]. If the
 // run is executing, the error matches [ErrConflict]: cancel the run first.
 func QueueUndo(ctx context.Context, store journal.Store, runID string) (*Result, error) {
-	store = withinTenant(ctx, store)
+	store, runID = locate(ctx, store, runID)
 	r, err := claimIfStopping(ctx, store, runID)
 	if err != nil {
 		return nil, err

@@ -27,7 +27,7 @@ type PlannedUndo struct {
 // changes nothing in the store. If runner is nil, it lists the writes without finding out which can
 // be undone. [WithModel] is the only option that applies.
 func PreviewUndo(ctx context.Context, runner Runner, store journal.Store, runID string, opts ...Option) ([]PlannedUndo, error) {
-	store = withinTenant(ctx, store)
+	store, runID = locate(ctx, store, runID)
 	t, err := engine.Load(ctx, store, runID)
 	if err != nil {
 		return nil, err

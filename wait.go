@@ -166,7 +166,7 @@ func checkSignalName(name string) error {
 // the run awaits it. If the run has ended, the error matches [ErrConflict], unless the run had
 // already received this same signal.
 func SendSignal(ctx context.Context, store journal.Store, runID string, signal Signal) (*Result, error) {
-	store = withinTenant(ctx, store)
+	store, runID = locate(ctx, store, runID)
 	message, err := signal.message()
 	if err != nil {
 		return nil, err

@@ -9,6 +9,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/synth/synth"
 	"github.com/synth/synth/fault"
@@ -115,16 +116,74 @@ func asksAPerson(step *synth.Span) bool {
 	return slices.Contains([]string{synth.KindApproval, synth.KindQuestion, synth.KindClientCall, synth.KindInDoubt}, step.Kind)
 }
 
-// addSignatures collects who answered the items among the steps.
-func addSignatures(found map[string]bool, steps []*synth.Span) {
+// answeredSteps returns the steps in which a person's answer is recorded, at any depth.
+func answeredSteps(steps []*synth.Span) (found []*synth.Span) {
 	for _, step := range steps {
-		var answer synth.Answer
-		if asksAPerson(step) && json.Unmarshal(step.Output, &answer) == nil {
-			signed, _, _ := strings.Cut(answer.By, " (") // a server adds the name of the key
-			found[signed] = true
+		if asksAPerson(step) && step.Output != nil {
+			found = append(found, step)
 		}
-		addSignatures(found, step.Steps)
+		found = append(found, answeredSteps(step.Steps)...)
 	}
+	return found
+}
+
+func recordedAnswer(step *synth.Span) (answer synth.Answer) {
+	_ = json.Unmarshal(step.Output, &answer) // a damaged answer is nobody's
+	return answer
+}
+
+// signaturesIn returns who answered the items of a run, and of the separate runs that it waited on.
+func signaturesIn(res *synth.Result) map[string]bool {
+	var names []string
+	for _, step := range answeredSteps(res.Steps) {
+		names = append(names, recordedAnswer(step).By)
+	}
+	for _, separate := range stored.SeparatesIn(res.Notes) {
+		names = append(names, separate.AnsweredBy...)
+	}
+	found := map[string]bool{}
+	for _, name := range names {
+		signed, _, _ := strings.Cut(name, " (") // a server adds the name of the key
+		found[signed] = true
+	}
+	return found
+}
+
+// answersOf returns what the person said to a run's approvals and questions, in the order that they were asked.
+func answersOf(res *synth.Result) (answers []Answer) {
+	steps := answeredSteps(res.Steps)
+	slices.SortStableFunc(steps, func(a, b *synth.Span) int { return a.Start.Compare(b.Start) })
+	for _, step := range steps {
+		var item synth.Pending
+		if step.Kind != synth.KindApproval && step.Kind != synth.KindQuestion || json.Unmarshal(step.Input, &item) != nil {
+			continue
+		}
+		given := recordedAnswer(step)
+		answer := Answer{To: subjectOf(item), Action: given.Action, Value: given.Value}
+		if answer.Action == synth.Reply {
+			answer.Action = ""
+		}
+		if answer.validate() == nil {
+			answers = append(answers, answer)
+		}
+	}
+	return answers
+}
+
+// fit returns the answer in the form that an item takes, or says why it takes none.
+func (a Answer) fit(item synth.Pending) (synth.Answer, error) {
+	answer := synth.Answer{ID: item.ID, Action: cmp.Or(a.Action, synth.Reply), Value: a.Value}
+	if item.Kind == synth.KindApproval && answer.Action == synth.Reply {
+		return answer, fmt.Errorf("write approve or reject, not %s", clip.Line(string(strictjson.Must(a.Value)), 60))
+	}
+	err := item.Validate(answer)
+	// A file gives a number, such as a postcode, where the question wants text.
+	if written, ok := a.Value.(json.RawMessage); err != nil && ok && answer.Action == synth.Reply && !(cell{value: written}).structured() {
+		if answer.Value = (cell{value: written}).text(); item.Validate(answer) == nil {
+			return answer, nil
+		}
+	}
+	return answer, err
 }
 
 // nextAnswers gives each pending item the first answer for it that is not among those given, and adds it to them.
@@ -135,10 +194,11 @@ func (c *Case) nextAnswers(res *synth.Result, given map[string]bool) ([]synth.An
 			if given[signature(i)] || !planned.isFor(item) || item.Kind == synth.KindInDoubt {
 				continue
 			}
-			answer := synth.Answer{ID: item.ID, Action: cmp.Or(planned.Action, synth.Reply), Value: planned.Value, By: signature(i)}
-			if err := item.Validate(answer); err != nil {
+			answer, err := planned.fit(item)
+			if err != nil {
 				return nil, fmt.Errorf("answer %d does not fit the %s %q: %w", i+1, item.Kind, subjectOf(item), err)
 			}
+			answer.By = signature(i)
 			given[answer.By] = true
 			next = append(next, answer)
 			break
@@ -147,19 +207,36 @@ func (c *Case) nextAnswers(res *synth.Result, given map[string]bool) ([]synth.An
 	return next, nil
 }
 
+// sitOut runs a trial, and returns once its run has stopped for more than a short wait. A run in this
+// process sleeps through such a wait by itself, but one on a server stops.
+func sitOut(ctx context.Context, trial Trial, run runFunc) (*synth.Result, error) {
+	const longestWait, margin = time.Minute, 250 * time.Millisecond
+	for {
+		res, err := run(ctx, trial)
+		if res == nil || res.Status != journal.Waiting || res.Wake.IsZero() || time.Until(res.Wake).Abs() > longestWait {
+			return res, err
+		}
+		select {
+		case <-ctx.Done():
+			return nil, ctx.Err()
+		case <-time.After(max(time.Until(res.Wake), 0) + margin):
+			trial.Answers = nil
+		}
+	}
+}
+
 // converse runs a trial, and answers for the person. The finding is nil if the case has no answers.
 func (s *Suite) converse(ctx context.Context, c *Case, trial Trial, run runFunc) (*synth.Result, *synth.Finding, error) {
-	res, err := run(ctx, trial)
+	res, err := sitOut(ctx, trial, run)
 	if res == nil {
 		return nil, nil, err
 	}
-	res = beforeWithdrawal(res)
+	res = beforeWithdrawal(withSeparateItems(res))
 	if len(c.Answers) == 0 {
 		return res, nil, nil
 	}
 	finding := &synth.Finding{Name: "person_answers"}
-	given := map[string]bool{}
-	addSignatures(given, res.Steps)
+	given := signaturesIn(res)
 	for res.Status == journal.Paused {
 		if trial.Answers, err = c.nextAnswers(res, given); err != nil {
 			finding.Message = err.Error()
@@ -168,7 +245,7 @@ func (s *Suite) converse(ctx context.Context, c *Case, trial Trial, run runFunc)
 		if len(trial.Answers) == 0 {
 			break
 		}
-		resumed, err := run(ctx, trial)
+		resumed, err := sitOut(ctx, trial, run)
 		if ctx.Err() != nil && s.Store != nil { // the answers are stored for when the eval goes on
 			resumed, err = synth.Requeue(context.WithoutCancel(ctx), s.Store, res.RunID, trial.Answers...)
 		}
@@ -176,16 +253,39 @@ func (s *Suite) converse(ctx context.Context, c *Case, trial Trial, run runFunc)
 			finding.Message = fmt.Sprint("the answer was not taken: ", err)
 			return res, finding, nil
 		}
-		res = resumed
+		res = withSeparateItems(resumed)
 	}
 	for i, planned := range c.Answers {
-		if !given[signature(i)] {
-			finding.Message = fmt.Sprintf("the run did not ask for answer %d, %s", i+1, clip.Line(string(strictjson.Must(planned)), 200))
-			return res, finding, nil
+		if given[signature(i)] {
+			continue
 		}
+		finding.Message = fmt.Sprintf("the run did not ask for answer %d, %s", i+1, clip.Line(string(strictjson.Must(planned)), 200))
+		if asksForAnswer(res) {
+			item := res.Pending[0]
+			finding.Message = fmt.Sprintf("answer %d is for %q, but the run is paused for the %s %q", i+1, planned.To, item.Kind, subjectOf(item))
+		}
+		return res, finding, nil
 	}
 	finding.Passed = true
 	return res, finding, nil
+}
+
+// asksForAnswer reports whether a run is paused only for what a case could answer.
+func asksForAnswer(res *synth.Result) bool {
+	inDoubt := func(item synth.Pending) bool { return item.Kind == synth.KindInDoubt }
+	return res.Status == journal.Paused && len(res.Pending) > 0 && !slices.ContainsFunc(res.Pending, inDoubt)
+}
+
+// withAnswers adds the finding on a case's answers, if there is one, to its checks. If a fault in
+// the answers left the run paused, that finding takes the place of the one on the status.
+func withAnswers(checks []synth.Finding, answered *synth.Finding, res *synth.Result) []synth.Finding {
+	if answered == nil {
+		return checks
+	}
+	if !answered.Passed && asksForAnswer(res) {
+		checks = slices.DeleteFunc(checks, func(f synth.Finding) bool { return f.Name == "status" && !f.Passed })
+	}
+	return append(checks, *answered)
 }
 
 // whyPaused completes the sentence "the run is paused" with the cause and the cure.

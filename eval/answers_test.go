@@ -3,6 +3,7 @@ package eval_test
 import (
 	"bytes"
 	"context"
+	"errors"
 	"fmt"
 	"strings"
 	"sync/atomic"
@@ -34,7 +35,7 @@ func TestACaseAnswersForThePersonAndLeavesNothingToApprove(t *testing.T) {
 		{"person_answers: [{to: refund, action: approve}, approve]", "", 2},
 		{"person_answers: approve", `paused for the approval "refund"`, 1},
 		{"person_answers: [reject, reject, approve]", "did not ask for answer 3", 0},
-		{"person_answers: [{to: other, action: approve}]", "did not ask for answer 1", 0},
+		{"person_answers: [{to: other, action: approve}]", `answer 1 is for "other", but the run is paused for the approval "refund"`, 0},
 		{"person_answers: aprove", "answer 1 does not fit", 0},
 		{"status: paused", "", 0},
 	} {
@@ -157,5 +158,87 @@ func TestCasesThatBeginAlikeKeepTheirOwnBaselines(t *testing.T) {
 	good.Expected = "maybe"
 	if report, _ := (eval.Suite{Cases: []eval.Case{bad, good}, Baseline: baseline}).Run(t.Context(), echo); len(report.Regressions) != 1 {
 		t.Error(report.Regressions)
+	}
+}
+
+func casesIn(t *testing.T, yaml string) []eval.Case {
+	t.Helper()
+	cases, err := eval.Read(strings.NewReader(yaml), "yaml")
+	if err != nil {
+		t.Fatal(err)
+	}
+	return cases
+}
+
+func TestTheTerminalShowsWhatIsWrongWithAnAnswer(t *testing.T) {
+	for answers, cause := range map[string]string{
+		"yes":                                   `write approve or reject, not "yes"`,
+		"approved":                              `write approve or reject, not "approved"`,
+		"{to: pay, action: approve}":            `answer 1 is for "pay", but the run is paused for the approval "refund"`,
+		"{action: approve, value: {order: no}}": "the edited arguments for refund",
+	} {
+		report, err := eval.Suite{Cases: casesIn(t, "- {input: Go., person_answers: "+answers+"}")}.Run(t.Context(), cashier(new(atomic.Int64)))
+		if shown := report.String(); err != nil || !strings.Contains(shown, cause) || strings.Contains(shown, "say what the person answers") {
+			t.Error(answers, shown, err)
+		}
+	}
+}
+
+var postman = synth.Func("postman", func(ctx context.Context, input string) (string, error) {
+	switch input {
+	case "hi":
+		return input, nil
+	case "fail":
+		return "", errors.New("no post today")
+	}
+	return synth.Ask[string](ctx, "postcode", "Where to?")
+})
+
+func TestANumberInAFileAnswersAQuestionForText(t *testing.T) {
+	for _, postcode := range []string{"12345", "01234", "1.50", "true"} {
+		eval.Suite{Cases: casesIn(t, "- {input: Send., person_answers: "+postcode+", exact: '"+postcode+"'}")}.Test(t, postman)
+	}
+}
+
+func TestTheKeyAnswersIsRefused(t *testing.T) {
+	_, err := eval.Read(strings.NewReader("- {input: x, answers: approve, status: done}"), "yaml")
+	if err == nil || !strings.Contains(synth.AsError(err).Suggestion, "person_answers") {
+		t.Error(err)
+	}
+}
+
+func TestAScenarioGoesOnAfterATurnThatStopsAsExpected(t *testing.T) {
+	suite := eval.Suite{Store: journal.NewMemory(), ID: "same", Cases: casesIn(t, `
+- turns: [{input: Send., status: paused}, {input: hi, expected: hi}]
+- turns: [{input: fail, status: failed}, {input: hi, expected: hi}]`)}
+	for range 2 { // the second time, the runs are stored
+		if report, err := suite.Run(t.Context(), postman); err != nil || report.Passed != 2 || len(report.Cases[0].Turns) != 2 {
+			t.Fatal(report, err)
+		}
+	}
+}
+
+func TestACaseFromARunHasWhatThePersonAnswered(t *testing.T) {
+	for agent, answers := range map[*synth.Agent][]synth.Answer{
+		cashier(new(atomic.Int64)): {{Action: synth.Approve, Value: map[string]int{"order": 9}}, {Action: synth.Reject, Value: "too late"}},
+		postman:                    {{Action: synth.Reply, Value: "01234"}},
+	} {
+		db, asked := journal.NewMemory(), 0
+		_, err := agent.Run(t.Context(), "Go.", synth.WithStore(db), synth.WithApprover(func(context.Context, synth.Pending) (synth.Answer, error) {
+			asked++
+			return answers[asked-1], nil
+		}))
+		cases, listErr := eval.FromRuns(t.Context(), db, eval.Selection{})
+		var file bytes.Buffer
+		if err := errors.Join(err, listErr, eval.Write(&file, "yaml", cases)); err != nil {
+			t.Fatal(err)
+		}
+		cases = casesIn(t, file.String())
+		for i, answer := range answers {
+			if !strictjson.Equal(strictjson.Must(cases[0].Answers[i].Value), strictjson.Must(answer.Value)) {
+				t.Error(file.String())
+			}
+		}
+		eval.Suite{Cases: cases}.Test(t, agent)
 	}
 }

@@ -71,6 +71,10 @@ func assign(headers []string) (map[string]string, error) {
 		if column, _ := columnOf(header); column != "" || len(header) > 40 {
 			continue
 		}
+		if yamlkeys.Fold(strings.TrimSpace(header)) == "answers" { // the name of the field in Go, and other tools' name for the right answers
+			return nil, fault.New(fault.Config, "eval", `Name it "person_answers" for what the person answers, or "contains_any" for the right answers. To keep it as a note, give it another name.`,
+				"unknown column %q", header)
+		}
 		for _, column := range columns[1:] { // a mistyped check must not pass in silence
 			if assigned[column] == "" && levenshtein.ComputeDistance(yamlkeys.Fold(header), yamlkeys.Fold(column)) <= (len(column)+1)/4 {
 				return nil, fault.New(fault.Config, "eval", "Did you mean "+strconv.Quote(column)+"? If not, give it a name less like that.",

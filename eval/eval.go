@@ -46,11 +46,11 @@ type Suite struct {
 	// Concurrency is how many cases run at once: 8. Repeat is how often each runs: once.
 	Concurrency, Repeat int
 	// Store keeps the runs, labelled "eval" with the ID. Running a suite again with
-	// the same ID pays only for what had not finished. A run that is left paused or waiting
-	// is cancelled there.
+	// the same Name and ID pays only for what had not finished. A run that is left paused or
+	// waiting is cancelled there, and so is any separate run that a case leaves unfinished.
 	Store journal.Store
 	ID    string
-	// Cancel, if set, is called instead to end a run that is left paused or waiting. Set it
+	// Cancel, if set, is called instead to end such a run. Set it
 	// for [Suite.RunWith] if the runs are kept elsewhere, such as on a server.
 	Cancel func(ctx context.Context, runID string) error
 	// Labels are given to every run, unless its case has another value.
@@ -87,8 +87,11 @@ type runFunc = func(context.Context, Trial) (*synth.Result, error)
 // Run evaluates r. A case that fails is part of the report, not an error. If ctx ends,
 // the error comes with a report of the cases that had finished.
 func (s Suite) Run(ctx context.Context, r synth.Runner) (*Report, error) {
-	s.Name = cmp.Or(s.Name, r.Describe().Name)
-	return s.RunWith(ctx, s.local(r))
+	report, err := s.RunWith(ctx, s.local(r))
+	if report != nil {
+		report.Name = cmp.Or(s.Name, r.Describe().Name)
+	}
+	return report, err
 }
 
 func (s Suite) local(r synth.Runner) runFunc {
@@ -150,7 +153,7 @@ func (s *Suite) each(ctx context.Context, attempts []attempt, try func(attempt) 
 	if s.Baseline != nil {
 		report.Regressions = report.compare(s.Baseline, attempts)
 	}
-	return report, nil
+	return report, s.CancelRuns(context.WithoutCancel(ctx))
 }
 
 // Validate reports what would keep the suite from running: a case that has no input, or that could not fail.
@@ -186,6 +189,7 @@ func (s *Suite) plan() ([]attempt, error) {
 		}
 		// A run's id follows from its input, so a dataset may be edited before the eval goes on.
 		hash := sha256.New()
+		hash.Write([]byte(s.Name))
 		for _, turn := range c.turns() {
 			fmt.Fprintf(hash, "%q %q", name, inputText(turn.Input))
 			if len(turn.History) > 0 {
@@ -245,22 +249,28 @@ func inColumn(header string, err error) error {
 	return fault.New(fault.Config, "eval", synth.AsError(err).Suggestion, "column %q: %v", header, err)
 }
 
+// key is what tells the suite's runs from those of any other eval.
+func (s *Suite) key() string { return fmt.Sprintf("%.8x", sha256.Sum256([]byte(s.Name+"#"+s.ID))) }
+
 func (s *Suite) attempt(ctx context.Context, a attempt, run runFunc) *Outcome {
 	trial := Trial{RunID: a.id}
+	own := map[string]string{"eval": s.ID, stored.EvalLabel: s.ID, stored.SuiteLabel: s.key(), stored.CaseLabel: a.id}
 	var turns []*Outcome
 	for i, turn := range a.turns() {
 		trial.Input = turn.Input
 		trial.History = turn.History
-		trial.Labels = mergeLabels(s.Labels, a.Labels, turn.Labels, map[string]string{"eval": s.ID, stored.EvalLabel: s.ID})
+		trial.Labels = mergeLabels(s.Labels, a.Labels, turn.Labels, own)
 		if len(a.Turns) > 0 {
 			trial.ThreadID, trial.RunID = a.id, fmt.Sprint(a.id, "-", i+1)
 		}
 		outcome := s.score(ctx, turn, trial, run)
 		turns = append(turns, outcome)
-		if outcome.Result == nil || outcome.Result.Status != journal.Done {
-			outcome.Passed = outcome.Passed && i == len(a.turns())-1
+		if !outcome.Passed && (outcome.Result == nil || outcome.Result.Status != journal.Done) {
 			break
 		}
+	}
+	if ctx.Err() == nil { // otherwise the case needs them when it goes on
+		s.withdrawSeparate(ctx, turns)
 	}
 	outcome := turns[0]
 	if len(a.Turns) > 0 {
@@ -292,11 +302,9 @@ func (s *Suite) score(ctx context.Context, c Case, trial Trial, run runFunc) *Ou
 	}
 	err = s.withdraw(ctx, res)
 	o.Result, o.Actual, o.Lineage, o.Checks = res, res.Text, trace.LineageOf(res), c.check(res)
-	if answered != nil {
-		o.Checks = append(o.Checks, *answered)
-	}
+	o.Checks = withAnswers(o.Checks, answered, res)
 	if err != nil {
-		o.Checks = append(o.Checks, synth.Finding{Name: "cancel", Message: fmt.Sprintf("run %s could not be cancelled: %v", res.RunID, err)})
+		o.Checks = append(o.Checks, notCancelled(res.RunID, err))
 	}
 	if o.Passed = allPassed(o.Checks); !o.Passed {
 		return o

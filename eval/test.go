@@ -15,7 +15,7 @@ func (s Suite) Test(t *testing.T, r synth.Runner) *Report {
 		t.Fatalf("%v\n%s", err, synth.AsError(err).Suggestion)
 	}
 	run := s.local(r)
-	report, _ := s.each(t.Context(), attempts, func(a attempt) (outcome *Outcome) {
+	report, err := s.each(t.Context(), attempts, func(a attempt) (outcome *Outcome) {
 		t.Run(a.name, func(t *testing.T) {
 			if outcome = s.attempt(t.Context(), a, run); !outcome.Passed {
 				t.Errorf("%s\ninput:  %s\nanswer: %s", outcome.Failure(), inputText(outcome.Input), outcome.Actual)
@@ -23,6 +23,9 @@ func (s Suite) Test(t *testing.T, r synth.Runner) *Report {
 		})
 		return outcome
 	})
+	if err != nil {
+		t.Error(err)
+	}
 	for _, regression := range report.Regressions {
 		t.Error(regression)
 	}

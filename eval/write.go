@@ -109,8 +109,8 @@ func (r *Report) String() string {
 	table := tabwriter.NewWriter(&out, 0, 0, 2, ' ', 0)
 	for _, o := range listed {
 		mark := map[bool]string{true: "✓", false: "✗"}[o.Passed]
-		note := cmp.Or(strings.TrimPrefix(o.Failure(), "✗ "), o.Actual)
-		fmt.Fprintf(table, "%s %s\t%.2f\t%s\t%s\n", mark, clip.Line(o.title(), 30), o.Score, display.Took(o.Totals().Latency), clip.Line(note, 80))
+		note := cmp.Or(clip.Line(strings.TrimPrefix(o.Failure(), "✗ "), 240), clip.Line(o.Actual, 80))
+		fmt.Fprintf(table, "%s %s\t%.2f\t%s\t%s\n", mark, clip.Line(o.title(), 30), o.Score, display.Took(o.Totals().Latency), note)
 	}
 	_ = table.Flush() // to memory
 	for _, regression := range r.Regressions {

@@ -27,6 +27,7 @@ func (t Threads) Delete(ctx context.Context, id string) error {
 	if id == "" { // it would match every run that has no thread
 		return missingThread(id, journal.ErrNotFound)
 	}
+	id = inCase(ctx, id)
 	w, err := conversation.ClaimThread(ctx, t.Store, id)
 	if err != nil {
 		return err

@@ -15,6 +15,7 @@ import (
 	"github.com/synth/synth"
 	"github.com/synth/synth/fault"
 	"github.com/synth/synth/internal/conversation"
+	"github.com/synth/synth/internal/record"
 	"github.com/synth/synth/internal/text/clip"
 	"github.com/synth/synth/journal"
 	"github.com/synth/synth/llm"
@@ -43,10 +44,19 @@ func fromHead(h journal.Head) *Thread {
 	return &Thread{ID: strings.TrimPrefix(h.ID, conversation.ThreadPrefix), Title: h.Name, Created: h.Created, Updated: h.Updated}
 }
 
+// inCase returns the id of the thread that code with this context means. Each case of an eval has threads of its own.
+func inCase(ctx context.Context, id string) string {
+	return record.IDInCase(synth.Info(ctx).Labels, id)
+}
+
 // List yields the threads, newest first, without their messages.
 func (t Threads) List(ctx context.Context) iter.Seq2[*Thread, error] {
 	return func(yield func(*Thread, error) bool) {
-		for q := (journal.Query{Kind: journal.ThreadLog, Limit: 100}); ; {
+		q := journal.Query{Kind: journal.ThreadLog, Limit: 100}
+		if owner := synth.Info(ctx).Labels[record.CaseLabel]; owner != "" {
+			q.Labels = map[string]string{record.CaseLabel: owner}
+		}
+		for {
 			heads, err := t.Store.List(ctx, q)
 			if err != nil {
 				yield(nil, err)
@@ -67,6 +77,7 @@ func (t Threads) List(ctx context.Context) iter.Seq2[*Thread, error] {
 
 // Get returns a thread, or fails with [synth.ErrNotFound].
 func (t Threads) Get(ctx context.Context, id string) (*Thread, error) {
+	id = inCase(ctx, id)
 	found, whole, err := t.read(ctx, id)
 	if err != nil {
 		return nil, err
@@ -101,6 +112,7 @@ func missingThread(id string, err error) error {
 // keep is negative. A tool call is always copied with its results. If newID is empty, an id is
 // generated.
 func (t Threads) Fork(ctx context.Context, id string, keep int, newID string) (*Thread, error) {
+	id = inCase(ctx, id)
 	source, whole, err := t.read(ctx, id)
 	switch {
 	case err != nil:
@@ -140,7 +152,7 @@ func (t Threads) Import(ctx context.Context, from Thread) (*Thread, error) {
 
 func (t Threads) create(ctx context.Context, from Thread, view conversation.View, labels map[string]string) (*Thread, error) {
 	const longestID = 200
-	id := cmp.Or(from.ID, strings.ToLower(rand.Text()[:16]))
+	id := inCase(ctx, cmp.Or(from.ID, strings.ToLower(rand.Text()[:16])))
 	if len(id) > longestID || !utf8.ValidString(id) || strings.ContainsFunc(id, func(r rune) bool { return r == '/' || unicode.IsControl(r) }) {
 		return nil, fault.New(synth.ErrConfig, "memory", "Choose another id.",
 			"the thread id %.40q must be at most %d bytes of text, without a slash", id, longestID)
@@ -170,7 +182,7 @@ func (t Threads) create(ctx context.Context, from Thread, view conversation.View
 }
 
 func (t Threads) claim(ctx context.Context, id string) (*conversation.ThreadWriter, error) {
-	w, err := conversation.ClaimThread(ctx, t.Store, id)
+	w, err := conversation.ClaimThread(ctx, t.Store, inCase(ctx, id))
 	if err == nil && !w.Exists() {
 		w.Release(ctx)
 		return nil, missingThread(id, journal.ErrNotFound)

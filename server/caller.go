@@ -77,6 +77,11 @@ func runKey(ctx context.Context, runID string) string {
 	return journal.JoinID(Caller(ctx).Tenant, runID)
 }
 
+// inCase returns the id of the run that a tool means when it calls the server. Each case of an eval has ids of its own.
+func inCase(ctx context.Context, runID string) string {
+	return record.IDInCase(synth.Info(ctx).Labels, runID)
+}
+
 // Require returns an error for [WriteError] unless the caller has a scope.
 func (c Identity) Require(scope Scope) error {
 	if scope == anyScope || slices.Contains(c.Scopes, scope) {

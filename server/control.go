@@ -25,12 +25,12 @@ func (s *Server) controlRoutes() []route {
 
 // SendSignal gives a signal to a stored run, as [synth.SendSignal] does, and has the run driven.
 func (s *Server) SendSignal(ctx context.Context, runID string, signal synth.Signal) (*synth.Result, error) {
-	return s.submit(ctx, s.signalling(ctx, runID, signal))
+	return s.submit(ctx, s.signalling(ctx, inCase(ctx, runID), signal))
 }
 
 // QueueUndo has a worker take back the writes of a run that has stopped. It does not wait for that.
 func (s *Server) QueueUndo(ctx context.Context, runID string) (*synth.Result, error) {
-	return s.submit(ctx, s.undoing(ctx, runID))
+	return s.submit(ctx, s.undoing(ctx, inCase(ctx, runID)))
 }
 
 func (s *Server) signalling(ctx context.Context, id string, signal synth.Signal) submission {

@@ -1,7 +1,6 @@
 package server
 
 import (
-	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/json"
@@ -16,7 +15,6 @@ import (
 	"github.com/synth/synth/client"
 	"github.com/synth/synth/eval"
 	"github.com/synth/synth/internal/codec/strictjson"
-	"github.com/synth/synth/internal/record"
 	"github.com/synth/synth/journal"
 )
 
@@ -185,35 +183,26 @@ func (s *Server) runEval(ctx context.Context, job evalJob) (*storedReport, error
 	switch {
 	case err == nil:
 		return new(job.report(evalDone, *report)), nil
-	case ctx.Err() != nil || report == nil:
+	case ctx.Err() != nil || !errors.Is(err, synth.ErrInterrupted):
 		return nil, err
 	}
 	return new(job.report(evalStopped, *report)), nil
 }
 
-// runTrial returns once a trial's run has stopped. Like synth eval, it sits out a wait of up to a minute.
-func (s *Server) runTrial(ctx context.Context, agent string, t eval.Trial) (res *synth.Result, err error) {
+// runTrial returns once a trial's run has stopped.
+func (s *Server) runTrial(ctx context.Context, agent string, t eval.Trial) (*synth.Result, error) {
 	labels := map[string]string{noRetryLabel: "true"} // the report could not include a later answer
 	maps.Copy(labels, t.Labels)
-	start := s.starting(ctx, client.RunRequest{Agent: agent, Input: t.Input, History: t.History, RunID: t.RunID, ThreadID: t.ThreadID, Labels: labels})
-	work := start
+	work := s.starting(ctx, client.RunRequest{Agent: agent, Input: t.Input, History: t.History, RunID: t.RunID, ThreadID: t.ThreadID, Labels: labels})
 	if len(t.Answers) > 0 {
 		// The answers keep their own By. The caller's scope was checked when the eval began.
 		work = s.resuming(asTenant(ctx, Caller(ctx).Tenant), t.RunID, t.Answers)
 	}
-	for {
-		res, err = s.launch(ctx, work, client.Reply{Wait: true}, nil, nil)
-		if s.taking.Err() != nil {
-			<-ctx.Done() // a refusal by a server that is closing must not count as the case's outcome
-		}
-		if res == nil || res.Status != journal.Waiting || res.Wake.IsZero() || time.Until(res.Wake) > time.Minute {
-			return res, err
-		}
-		if !sleep(ctx, max(time.Until(res.Wake), 0)+evalTick) {
-			return nil, ctx.Err()
-		}
-		work = start
+	res, err := s.launch(ctx, work, client.Reply{Wait: true}, nil, nil)
+	if s.taking.Err() != nil {
+		<-ctx.Done() // a refusal by a server that is closing must not count as the case's outcome
 	}
+	return res, err
 }
 
 // closeEval cancels what is left of an eval's runs, and stores its last report. Without one
@@ -229,7 +218,7 @@ func (s *Server) closeEval(ctx context.Context, open openEval, report *storedRep
 		}
 		report.Status = evalStopped
 	}
-	if err := s.cancelRunsOfEval(ctx, report.ID); err != nil {
+	if err := s.emptySuite(ctx, report.Name, report.ID).CancelRuns(ctx); err != nil {
 		return err
 	}
 	if err := s.keepReport(ctx, open.Document, *report); err != nil {
@@ -239,20 +228,6 @@ func (s *Server) closeEval(ctx context.Context, open openEval, report *storedRep
 		return err
 	}
 	return s.shared.Remove(ctx, openEvalSpace, open.key())
-}
-
-func (s *Server) cancelRunsOfEval(ctx context.Context, id string) error {
-	unfinished := []journal.Status{journal.Queued, journal.Running, journal.Interrupted, journal.Paused, journal.Waiting}
-	heads, err := s.Store(ctx).List(ctx, journal.Query{Labels: map[string]string{"eval": id}, Status: unfinished, Limit: maxPage})
-	for _, head := range heads {
-		if record.EvalOf(head.ID, head.Labels) != id {
-			continue
-		}
-		if _, cancelErr := s.Cancel(ctx, head.ID); !errors.Is(cancelErr, synth.ErrConflict) { // it may have ended since
-			err = cmp.Or(err, cancelErr)
-		}
-	}
-	return err
 }
 
 // endEval stops the eval whose report has this name, and waits until the report says so.

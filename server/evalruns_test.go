@@ -7,7 +7,9 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"strings"
+	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/synth/synth"
 	"github.com/synth/synth/client"
@@ -37,7 +39,7 @@ func TestNobodyCanApproveWhatAKilledEvalLeft(t *testing.T) {
 		if refusal := r.want(409, "POST /v1/runs/"+id+"/resume", approval, staff...); !strings.Contains(refusal, "belongs to the eval") {
 			t.Error(refusal)
 		}
-		r.want(409, "POST /v1/runs/"+id+"/resume", strings.Replace(approval, "NAME", "eval, answer 1", 1), user...)
+		r.want(404, "POST /v1/runs/"+id+"/resume", strings.Replace(approval, "NAME", "eval, answer 1", 1), user...)
 	}
 	if listed := r.want(200, "GET /v1/pending", "", staff...) + r.want(200, "GET /v1/pending/count", "", staff...); listed != "{\"pending\":[]}\n{\"runs\":0}\n" {
 		t.Error(listed)
@@ -89,5 +91,101 @@ func TestASuiteAnswersAndCancelsOverHTTP(t *testing.T) {
 			t.Fatal(report, err)
 		}
 		r.await(report.Cases[1].Result.RunID, journal.Cancelled)
+	}
+}
+
+// delegator has a separate run of the parrot make a refund. By its input it only queues that run, or first sleeps.
+func delegator(refunder synth.Runner) *synth.Agent {
+	return synth.Func("delegator", func(ctx context.Context, input string) (string, error) {
+		if input == "queue" {
+			_, err := synth.Enqueue(ctx, refunder, "refund", synth.WithStore(synth.Info(ctx).Store), synth.WithRunID("queued"), synth.WithThread("talk"))
+			return "queued", err
+		}
+		if input == "sleep" {
+			if err := synth.Sleep(ctx, "nap", 1500*time.Millisecond); err != nil {
+				return "", err
+			}
+		}
+		_, err := synth.Run(ctx, refunder, "refund", synth.WithRunID("awaited"))
+		return "handled", err
+	})
+}
+
+const delegatedCases = `[{"input": "queue", "expected": "queued", "labels": {"user": "ada"}}, {"input": "pause", "status": "paused"},
+	{"input": "sleep", "person_answers": "approve", "expected": "handled"}]`
+
+func TestAnEvalAnswersAndEndsItsSeparateRuns(t *testing.T) {
+	refunder := parrot()
+	for name, evaluate := range map[string]func(*testing.T, *rig){
+		"on the server": func(t *testing.T, r *rig) {
+			r.want(202, "POST /v1/evals", `{"name": "n", "id": "1", "agent": "delegator", "cases": `+delegatedCases+`}`)
+			if report := r.awaitReport("n#1", `"status":"done"`); !strings.Contains(report, `"passed":3`) {
+				t.Error(report)
+			}
+		},
+		"over HTTP": func(t *testing.T, r *rig) {
+			cases, err := eval.Read(strings.NewReader(delegatedCases), "json")
+			check(t, err)
+			suite := eval.Suite{Cases: cases, Cancel: func(ctx context.Context, runID string) error {
+				_, err := r.Cancel(ctx, runID)
+				return err
+			}}
+			report, err := suite.RunWith(t.Context(), func(ctx context.Context, trial eval.Trial) (*synth.Result, error) {
+				if len(trial.Answers) > 0 {
+					return r.Resume(ctx, trial.RunID, trial.Answers...)
+				}
+				return r.Run(ctx, client.RunRequest{Agent: "delegator", Input: trial.Input, RunID: trial.RunID, Labels: trial.Labels})
+			})
+			if err != nil || report.Passed != 3 {
+				t.Error(report, err)
+			}
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			db := journal.NewMemory()
+			evaluate(t, start(t, server.Config{Store: db}, refunder, delegator(refunder)))
+			runs, err := synth.List(t.Context(), db, journal.Query{})
+			check(t, err)
+			for _, run := range runs {
+				if !run.Status.Final() || !strings.HasPrefix(run.RunID, "eval-") {
+					t.Errorf("%s is left %s", run.RunID, run.Status)
+				}
+			}
+		})
+	}
+}
+
+func TestAnEndUserHasNoneOfAnEvalsRunsAndThreads(t *testing.T) {
+	refunder := parrot()
+	r := start(t, server.Config{SignIn: signInByHeader}, refunder, delegator(refunder))
+	staff, user := []string{"Who", "/staff"}, []string{"Who", "/ada"}
+	r.want(200, "POST /v1/runs", `{"input": "hi", "run_id": "older", "wait": true}`, user...)
+	r.want(202, "POST /v1/evals", `{"name": "n", "id": "1", "agent": "delegator", "cases": [{"input": "queue", "expected": "queued", "labels": {"user": "ada"}}]}`, staff...)
+	r.awaitReport("n#1", `"status":"done"`, staff...)
+	seen := r.want(200, "GET /v1/runs?limit=1", "", user...) + r.want(200, "GET /v1/threads", "", user...)
+	if strings.Contains(seen, "eval-") || strings.Contains(seen, "talk") || !strings.Contains(seen, "older") {
+		t.Error(seen)
+	}
+	if got := r.want(200, "POST /v1/runs", `{"input": "hi", "run_id": "queued", "thread_id": "talk", "if_busy": "steer", "wait": true}`, user...); strings.Contains(got, "eval") {
+		t.Error(got)
+	}
+}
+
+func TestEvalsWithOneIDAndDifferentNamesStayApart(t *testing.T) {
+	var quick atomic.Int64
+	release := make(chan struct{})
+	r := start(t, server.Config{}, gated(release, &quick), parrot())
+	r.want(202, "POST /v1/evals", quickAndSlow)
+	r.awaitReport("suite s#1", `"passed":1`)
+	for name, agent := range map[string]string{"B": "gated", "C": parrot().Name} {
+		r.want(202, "POST /v1/evals", `{"id": "1", "name": "`+name+`", "agent": "`+agent+`", "cases": [{"input": "quick", "status": "done"}]}`)
+		if report := r.awaitReport(name+"#1", `"status":"done"`); !strings.Contains(report, `"passed":1`) {
+			t.Error(report)
+		}
+	}
+	close(release)
+	if report := r.awaitReport("suite s#1", `"status":"done"`); !strings.Contains(report, `"passed":2`) || quick.Load() != 2 {
+		t.Errorf("%s, and the quick case ran %d times", report, quick.Load())
 	}
 }

@@ -110,9 +110,18 @@ func summaryOfReport(doc document) (summary evalSummary, ok bool) {
 	return summary, ok
 }
 
+// emptySuite returns a suite that has the runs of the eval NAME#ID, and no cases.
+func (s *Server) emptySuite(ctx context.Context, name, id string) eval.Suite {
+	return eval.Suite{Name: name, ID: id, Store: s.Store(ctx), Cancel: func(ctx context.Context, runID string) error {
+		_, err := s.Cancel(ctx, runID)
+		return err
+	}}
+}
+
 // suiteOf returns the suite that a request describes, without its baseline.
 func (s *Server) suiteOf(ctx context.Context, req evalRequest) (suite eval.Suite, err error) {
-	suite = eval.Suite{Name: req.Name, ID: req.ID, Store: s.Store(ctx), Judge: s.serving().models[req.Judge]}
+	suite = s.emptySuite(ctx, req.Name, req.ID)
+	suite.Judge = s.serving().models[req.Judge]
 	if req.Judge != "" && suite.Judge == nil {
 		return suite, badRequest("/v1/setup lists the models.", "the judge %.100q is not on offer here", req.Judge)
 	}

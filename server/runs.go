@@ -216,7 +216,7 @@ func (s *Server) Enqueue(ctx context.Context, req client.RunRequest) (*synth.Res
 
 // Requeue is [Server.Enqueue] for a stored run, with answers if it is paused.
 func (s *Server) Requeue(ctx context.Context, runID string, answers ...synth.Answer) (*synth.Result, error) {
-	return s.submit(ctx, s.resuming(ctx, runID, answers))
+	return s.submit(ctx, s.resuming(ctx, inCase(ctx, runID), answers))
 }
 
 // Stream is [Server.Enqueue] that yields the run's events, as [Server.Events] does.
@@ -235,6 +235,7 @@ func (s *Server) stream(ctx context.Context, work submission) iter.Seq2[synth.Ev
 
 // Cancel ends a run for good, and returns where it stands once it has stopped or a second has passed.
 func (s *Server) Cancel(ctx context.Context, runID string) (*synth.Result, error) {
+	runID = inCase(ctx, runID)
 	if head, err := s.Store(ctx).Head(ctx, runID); err == nil && head.Kind == journal.RunLog && !head.Status.Final() {
 		announce, err := s.expectStop(ctx, head)
 		if err != nil {

@@ -1,16 +1,20 @@
 package server
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"maps"
+	"strings"
 
 	"github.com/synth/synth/fault"
+	"github.com/synth/synth/internal/conversation"
+	"github.com/synth/synth/internal/record"
 	"github.com/synth/synth/journal"
 )
 
-// A userView shows one end user's logs, which are those with the user's label. Any other is
-// not found. It does not embed the store, so that a new method of stores is not let through unseen.
+// A userView shows one end user's logs, which are those with the user's label that are not an eval's.
+// Any other is not found. It does not embed the store, so that a new method of stores is not let through unseen.
 type userView struct {
 	journal.KV
 	store journal.Store
@@ -32,7 +36,7 @@ var errNotTheUsers = errors.New("the log is another user's")
 
 func (v userView) Head(ctx context.Context, id string) (journal.Head, error) {
 	head, err := v.store.Head(ctx, id)
-	if err == nil && head.Labels[userLabel] != v.user {
+	if err == nil && (head.Labels[userLabel] != v.user || isOfEval(head)) {
 		hidden := fault.New(fault.NotFound, "store", "Check the spelling, and that this is the store it was saved in.", "%q is not in this store", id)
 		hidden.Cause = errNotTheUsers
 		return journal.Head{}, hidden
@@ -75,7 +79,25 @@ func (v userView) list(q journal.Query, find func(journal.Query) ([]journal.Head
 		return nil, nil
 	}
 	q.Labels = withLabel(maps.Clone(q.Labels), userLabel, v.user)
-	return find(q)
+	q.Limit = cmp.Or(max(q.Limit, 0), 100)
+	var own []journal.Head
+	for {
+		heads, err := find(q)
+		for _, head := range heads {
+			q.Before, q.BeforeID = head.Created, head.ID
+			if !isOfEval(head) && len(own) < q.Limit {
+				own = append(own, head)
+			}
+		}
+		if err != nil || len(heads) < q.Limit || len(own) == q.Limit {
+			return own, err
+		}
+	}
+}
+
+// isOfEval reports whether a log is an eval's, whose case may have any user's label.
+func isOfEval(head journal.Head) bool {
+	return record.EvalOf(strings.TrimPrefix(head.ID, conversation.ThreadPrefix), head.Labels) != ""
 }
 
 func (v userView) Post(ctx context.Context, id, key string, data []byte) ([]byte, error) {

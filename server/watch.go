@@ -200,7 +200,7 @@ func (f *follower) poll(ctx context.Context) ([]synth.Event, error) {
 // Events yields a run's events after the record numbered seq, wherever it is being
 // driven. The last has the Result, whatever its status: an error is the server's own.
 func (s *Server) Events(ctx context.Context, runID string, seq int64) iter.Seq2[synth.Event, error] {
-	return s.events(ctx, runID, seq, 0)
+	return s.events(ctx, inCase(ctx, runID), seq, 0)
 }
 
 // events is Events, but does not end with a pause or a failure from before the record numbered from.

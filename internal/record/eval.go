@@ -1,7 +1,12 @@
 package record
 
 import (
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"maps"
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -11,6 +16,15 @@ import (
 // EvalLabel is on every run of an eval, with the eval's id. Separate runs that it starts
 // inherit the label. An end user cannot set it, since its name begins with "synth.".
 const EvalLabel = "synth.eval"
+
+// SuiteLabel tells apart evals that have the same id and different names.
+const SuiteLabel = "synth.suite"
+
+// CaseLabel has the id of one repetition of one case. The ids of all its runs and threads begin with that id.
+const CaseLabel = "synth.case"
+
+// EvalLabels are all of the labels that make a run an eval's.
+var EvalLabels = []string{"eval", EvalLabel, SuiteLabel, CaseLabel}
 
 // EvalSigner begins the name in an answer's By if an eval gave the answer.
 const EvalSigner = "eval, "
@@ -33,3 +47,45 @@ func EvalOf(runID string, labels map[string]string) string {
 
 // SignedByEval reports whether the By of an answer names an eval.
 func SignedByEval(by string) bool { return strings.HasPrefix(by, EvalSigner) }
+
+// IDInCase returns the id of the run or thread that code means by id, in a run with these labels.
+// Each case of an eval has ids of its own, so it can neither take nor reach a real run's.
+// An id that is already the case's stays as it is.
+func IDInCase(labels map[string]string, id string) string {
+	const longestID = 200
+	owner := labels[CaseLabel]
+	if owner == "" || id == "" {
+		return id
+	}
+	if rest, ok := strings.CutPrefix(id, owner); ok && (rest == "" || rest[0] == '-' || rest[0] == '.') {
+		return id
+	}
+	if len(id) <= longestID && len(owner)+1+len(id) > longestID {
+		return fmt.Sprintf("%s.%.8x", owner, sha256.Sum256([]byte(id)))
+	}
+	return owner + "." + id
+}
+
+// SeparateNote begins the names of the notes in which a case's run has a [Separate].
+const SeparateNote = "synth.separate/"
+
+// A Separate tells an eval of a separate run that a case has started. It is a note on the
+// case's run, so that the eval learns of it wherever the runs are kept.
+type Separate struct {
+	RunID string `json:"run_id"`
+	// Pending has the run's approvals and questions, with the ids by which the case's run takes their answers.
+	Pending []json.RawMessage `json:"pending,omitempty"`
+	// AnsweredBy has the By of each answer that the run has had.
+	AnsweredBy []string `json:"answered_by,omitempty"`
+}
+
+// SeparatesIn returns the separate runs that a run's notes tell of, in a fixed order.
+func SeparatesIn(notes map[string]json.RawMessage) (all []Separate) {
+	for _, name := range slices.Sorted(maps.Keys(notes)) {
+		var separate Separate
+		if strings.HasPrefix(name, SeparateNote) && json.Unmarshal(notes[name], &separate) == nil {
+			all = append(all, separate)
+		}
+	}
+	return all
+}

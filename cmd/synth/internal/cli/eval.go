@@ -3,8 +3,6 @@ package cli
 import (
 	"cmp"
 	"context"
-	"crypto/rand"
-	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io"
@@ -12,7 +10,6 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -94,9 +91,6 @@ func (e *evaluation) prepare() error {
 	return err
 }
 
-// unfinishedEvals is the key-value space that maps an eval's fingerprint to its id.
-const unfinishedEvals = "synth/evals"
-
 func (in *invocation) evaluate(ctx context.Context, e *evaluation) (*eval.Report, error) {
 	ref, err := in.locate(e.ref)
 	if err = cmp.Or(err, e.prepare()); err != nil {
@@ -115,13 +109,11 @@ func (in *invocation) evaluate(ctx context.Context, e *evaluation) (*eval.Report
 	if err != nil {
 		return nil, err
 	}
-	key := fingerprint(ref, fmt.Sprint(e.Name, e.Labels), e.dataset)
-	if id, err := e.Store.Get(ctx, unfinishedEvals, key); err == nil && !e.fresh {
-		e.ID = string(id)
-		in.Say(console.Dim, "Going on with the interrupted eval %s. --fresh starts again.", id)
+	if err := e.Validate(); err != nil {
+		return nil, fmt.Errorf("%s: %w", e.dataset, err)
 	}
-	e.ID = cmp.Or(e.ID, strings.ToLower(rand.Text()[:8]))
-	if err := e.Store.Put(ctx, unfinishedEvals, key, []byte(e.ID)); err != nil {
+	key := e.commandKey(ref)
+	if err := in.beginEval(ctx, e, key, versionOf(ctx, ref, e.dataset)); err != nil {
 		return nil, err
 	}
 	e.Progress = in.evalProgress()
@@ -140,9 +132,9 @@ func (in *invocation) evaluate(ctx context.Context, e *evaluation) (*eval.Report
 		return nil, fault.New(synth.ErrInterrupted, "", "Run the same command to go on. Nothing that finished is paid for again.", "%v", err)
 	}
 	if err != nil {
-		err = fmt.Errorf("%s: %w", e.dataset, err)
+		return nil, err
 	}
-	return report, cmp.Or(err, e.Store.Remove(ctx, unfinishedEvals, key))
+	return report, e.Store.Remove(ctx, unfinishedEvals, key)
 }
 
 // entrypoint returns the one that --agent names or, if the target has several, the dataset.
@@ -181,25 +173,6 @@ func lastOf(events iter.Seq2[synth.Event, error], see func(synth.Event)) (res *s
 		}
 	}
 	return res, err
-}
-
-// fingerprint changes when a target does, so that an eval never mixes two versions of it.
-func fingerprint(ref targetRef, entrypoint, dataset string) string {
-	dataset, _ = filepath.Abs(dataset) // it has been read
-	hash, dir := sha256.New(), ref.path
-	fmt.Fprintln(hash, ref.path, ref.model, entrypoint, dataset)
-	if info, err := os.Stat(dir); err == nil && !info.IsDir() {
-		fmt.Fprintln(hash, info.Size(), info.ModTime())
-		dir = filepath.Dir(dir)
-	}
-	entries, _ := os.ReadDir(dir)
-	for _, entry := range entries {
-		info, err := entry.Info()
-		if err == nil && filepath.Join(dir, entry.Name()) != dataset && slices.Contains([]string{".go", ".yaml", ".yml", ".md"}, filepath.Ext(entry.Name())) {
-			fmt.Fprintln(hash, entry.Name(), info.Size(), info.ModTime())
-		}
-	}
-	return fmt.Sprintf("%x", hash.Sum(nil))
 }
 
 // evalProgress rewrites one line on a terminal, and elsewhere writes a line for each tenth.

@@ -166,6 +166,9 @@ func (in *invocation) datasetCommand() *cobra.Command {
 			if err == nil {
 				in.Say(console.Plain, "Cases written: %d", len(cases))
 			}
+			if err == nil && slices.ContainsFunc(cases, func(c eval.Case) bool { return len(c.Answers) > 0 }) {
+				in.Say(console.Yellow, "Some cases answer as the person did, under person_answers. A call that they approve really runs in an eval.")
+			}
 			return err
 		}),
 	}

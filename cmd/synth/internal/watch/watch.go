@@ -78,6 +78,15 @@ func filesOf(path string) (folder string, files []string) {
 	return path, files
 }
 
+// Files returns the files that the sources stand for.
+func Files(sources ...string) (all []string) {
+	for _, source := range sources {
+		_, files := filesOf(source)
+		all = append(all, files...)
+	}
+	return all
+}
+
 func anySavedSince(files []string, read time.Time) bool {
 	return slices.ContainsFunc(files, func(file string) bool {
 		info, err := os.Stat(file)
