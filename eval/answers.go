@@ -263,6 +263,9 @@ func (s *Suite) converse(ctx context.Context, c *Case, trial Trial, run runFunc)
 		if asksForAnswer(res) {
 			item := res.Pending[0]
 			finding.Message = fmt.Sprintf("answer %d is for %q, but the run is paused for the %s %q", i+1, planned.To, item.Kind, subjectOf(item))
+		} else if items := separateItems(res); len(items) > 0 && res.Status == journal.Done {
+			finding.Message = fmt.Sprintf("a separate run paused for the %s %q, but the case's run did not wait for it; return its error, from a tool as synth.Fatal(err)",
+				items[0].Kind, subjectOf(items[0]))
 		}
 		return res, finding, nil
 	}

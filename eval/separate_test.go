@@ -144,7 +144,7 @@ func TestACaseAnswersASeparateRunThatItWaitsOn(t *testing.T) {
 	var refunds atomic.Int64
 	delegate := synth.NewTool("delegate", "Delegate.", func(ctx context.Context, _ struct{}) (string, error) {
 		_, err := cashier(&refunds).Run(ctx, "go", synth.WithRunID("cashier"))
-		return "delegated", err
+		return "delegated", synth.Fatal(err)
 	})
 	for _, runner := range []*synth.Agent{
 		separately("direct", cashier(&refunds)),
@@ -177,6 +177,18 @@ func TestACaseAnswersASeparateRunThatItWaitsOn(t *testing.T) {
 		return synth.Answer{Action: synth.Approve}, nil
 	})
 	eval.Suite{Cases: []eval.Case{{Input: "Go.", Expected: "Handled"}}, Options: []synth.Option{approve}}.Test(t, separately("direct", cashier(&refunds)))
+}
+
+func TestACaseIsToldOfASeparateRunThatItsRunDidNotWaitOn(t *testing.T) {
+	careless := synth.Func("careless", func(ctx context.Context, _ string) (string, error) {
+		_, _ = cashier(new(atomic.Int64)).Run(ctx, "go", synth.WithRunID("cashier"))
+		return "Handled.", nil
+	})
+	suite := eval.Suite{Store: journal.NewMemory(), Cases: casesIn(t, "- {input: Go., person_answers: approve}")}
+	report, err := suite.Run(t.Context(), careless)
+	if err != nil || !strings.Contains(report.String(), "did not wait") || len(unfinishedIn(t, suite.Store)) > 0 {
+		t.Error(report, err)
+	}
 }
 
 func TestAPersonCannotAnswerASeparateRunThroughItsCase(t *testing.T) {
