@@ -233,7 +233,10 @@ func TestACaseFromARunHasWhatThePersonAnswered(t *testing.T) {
 		if err := errors.Join(err, listErr, eval.Write(&file, "yaml", cases)); err != nil {
 			t.Fatal(err)
 		}
-		cases = casesIn(t, file.String())
+		if given := casesIn(t, file.String())[0].Answers; len(given) > 0 {
+			t.Errorf("the case would answer %v, which nobody chose for an eval", given)
+		}
+		cases = casesIn(t, strings.Replace(file.String(), "synth_answered", "person_answers", 1))
 		for i, answer := range answers {
 			if !strictjson.Equal(strictjson.Must(cases[0].Answers[i].Value), strictjson.Must(answer.Value)) {
 				t.Error(file.String())

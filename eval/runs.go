@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/synth/synth"
+	"github.com/synth/synth/internal/codec/strictjson"
 	"github.com/synth/synth/internal/host/variant"
 	"github.com/synth/synth/journal"
 	"github.com/synth/synth/llm"
@@ -27,8 +28,9 @@ type Selection struct {
 }
 
 // FromRuns makes cases of stored runs. It passes over the runs of evals, unless the
-// labels ask for them. A case has its run's input, labels and earlier conversation, without files,
-// and what the person answered. A call that was approved runs again whenever the case does.
+// labels ask for them. A case has its run's input, labels and earlier conversation, without files.
+// It has no Answers, since a person approved the call once, and not for every eval. What the
+// person answered is in its Meta under "synth_answered", in the form of the column person_answers.
 // Its Meta names the run under "synth_run", which keeps a saved dataset out of bundles.
 // If the run tried another model or prompt, Meta has those as "tried_model" and "tried_instructions".
 func FromRuns(ctx context.Context, store journal.Store, s Selection) (cases []Case, _ error) {
@@ -111,7 +113,10 @@ func historyOf(ctx context.Context, store journal.Store, res *synth.Result) ([]*
 }
 
 func (s Selection) caseOf(ctx context.Context, store journal.Store, res *synth.Result) (Case, error) {
-	c := Case{Name: res.RunID, Input: res.Input.Text, Answers: answersOf(res), Labels: ownLabels(res.Labels), Meta: map[string]string{"synth_run": res.RunID}}
+	c := Case{Name: res.RunID, Input: res.Input.Text, Labels: ownLabels(res.Labels), Meta: map[string]string{"synth_run": res.RunID}}
+	if answers := answersOf(res); len(answers) > 0 {
+		c.Meta["synth_answered"] = string(strictjson.Must(answers))
+	}
 	tried, _ := variant.Split(res.Origin)
 	for key, value := range map[string]string{"tried_model": tried.Model, "tried_instructions": tried.Instructions} {
 		if value != "" {

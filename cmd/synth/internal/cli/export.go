@@ -166,8 +166,8 @@ func (in *invocation) datasetCommand() *cobra.Command {
 			if err == nil {
 				in.Say(console.Plain, "Cases written: %d", len(cases))
 			}
-			if err == nil && slices.ContainsFunc(cases, func(c eval.Case) bool { return len(c.Answers) > 0 }) {
-				in.Say(console.Yellow, "Some cases answer as the person did, under person_answers. A call that they approve really runs in an eval.")
+			if err == nil && slices.ContainsFunc(cases, func(c eval.Case) bool { return c.Meta["synth_answered"] != "" }) {
+				in.Say(console.Yellow, "Some runs had a person's answers, which are noted as synth_answered. Rename that to person_answers to have the eval give them. A call that they approve really runs.")
 			}
 			return err
 		}),
