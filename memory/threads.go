@@ -9,12 +9,11 @@ import (
 	"slices"
 	"strings"
 	"time"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/synth/synth"
 	"github.com/synth/synth/fault"
 	"github.com/synth/synth/internal/conversation"
+	"github.com/synth/synth/internal/engine"
 	"github.com/synth/synth/internal/record"
 	"github.com/synth/synth/internal/text/clip"
 	"github.com/synth/synth/journal"
@@ -151,11 +150,10 @@ func (t Threads) Import(ctx context.Context, from Thread) (*Thread, error) {
 }
 
 func (t Threads) create(ctx context.Context, from Thread, view conversation.View, labels map[string]string) (*Thread, error) {
-	const longestID = 200
 	id := inCase(ctx, cmp.Or(from.ID, strings.ToLower(rand.Text()[:16])))
-	if len(id) > longestID || !utf8.ValidString(id) || strings.ContainsFunc(id, func(r rune) bool { return r == '/' || unicode.IsControl(r) }) {
+	if engine.CheckID("thread", id) != nil {
 		return nil, fault.New(synth.ErrConfig, "memory", "Choose another id.",
-			"the thread id %.40q must be at most %d bytes of text, without a slash", id, longestID)
+			"the thread id %.40q must be at most %d bytes of text, without a slash", id, record.MaxIDBytes)
 	}
 	w, err := conversation.ClaimThread(ctx, t.Store, id)
 	if err != nil {

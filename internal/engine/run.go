@@ -173,14 +173,12 @@ func Unknown(id string) error {
 	return fault.New(fault.NotFound, "journal", "Check the id and the store: `synth runs list` shows the runs.", "there is no run %q", id)
 }
 
-const maxIDBytes = 200
-
 // CheckID reports whether id can name a run or a thread. What says which it is.
 func CheckID(what, id string) error {
 	forbidden := func(r rune) bool { return r == '/' || unicode.IsControl(r) }
-	if len(id) > maxIDBytes || !utf8.ValidString(id) || strings.ContainsFunc(id, forbidden) {
+	if len(id) > record.MaxIDBytes || !utf8.ValidString(id) || strings.ContainsFunc(id, forbidden) {
 		return fault.New(fault.Config, what, "Choose another id.",
-			"the %s id %.40q must be at most %d bytes of text, without a slash", what, id, maxIDBytes)
+			"the %s id %.40q must be at most %d bytes of text, without a slash", what, id, record.MaxIDBytes)
 	}
 	return nil
 }

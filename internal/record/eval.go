@@ -52,7 +52,6 @@ func SignedByEval(by string) bool { return strings.HasPrefix(by, EvalSigner) }
 // Each case of an eval has ids of its own, so it can neither take nor reach a real run's.
 // An id that is already the case's stays as it is.
 func IDInCase(labels map[string]string, id string) string {
-	const longestID = 200
 	owner := labels[CaseLabel]
 	if owner == "" || id == "" {
 		return id
@@ -60,7 +59,7 @@ func IDInCase(labels map[string]string, id string) string {
 	if rest, ok := strings.CutPrefix(id, owner); ok && (rest == "" || rest[0] == '-' || rest[0] == '.') {
 		return id
 	}
-	if len(id) <= longestID && len(owner)+1+len(id) > longestID {
+	if len(id) <= MaxIDBytes && len(owner)+1+len(id) > MaxIDBytes {
 		return fmt.Sprintf("%s.%.8x", owner, sha256.Sum256([]byte(id)))
 	}
 	return owner + "." + id

@@ -14,6 +14,8 @@ const (
 	// MaxDepth bounds how deeply a stored value nests. Decoders refuse deep JSON, so
 	// without a bound a value could be stored that can never be read.
 	MaxDepth = 200
+	// MaxIDBytes bounds the id of a run or a thread.
+	MaxIDBytes = 200
 	// envelopeDepth allows for the structs that Synth puts around a value.
 	envelopeDepth = 8
 )

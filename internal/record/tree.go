@@ -357,5 +357,7 @@ func (t *Tree) applyNote(r journal.Record, note *Note) {
 		*notes = map[string]json.RawMessage{}
 	}
 	(*notes)[note.Name] = note.Value
-	t.upgradeVerdict(owner)
+	if note.Name == "verdict" {
+		t.upgradeVerdict(owner)
+	}
 }
